@@ -1,0 +1,1 @@
+"""Quadrille: one person directs a fleet of four-legged robots."""

@@ -1,0 +1,1 @@
+"""One robot's planner, executor, reasoner and locomotion."""

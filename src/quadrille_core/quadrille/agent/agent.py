@@ -1,0 +1,22 @@
+"""One robot's software."""
+
+from __future__ import annotations
+
+from quadrille.agent.executor import Executor
+from quadrille.agent.locomotion import Locomotion
+from quadrille.agent.part import Brief
+from quadrille.agent.planner import Planner
+from quadrille.agent.reasoner import Reasoner
+from quadrille.agent.switchboard import Switchboard
+
+
+class Agent(Switchboard):
+    """The four nodes. Each control step, a transport delivers the Sense and then ticks."""
+
+    def __init__(self, brief: Brief) -> None:
+        self.brief = brief
+        self.planner = Planner(brief)
+        self.executor = Executor(brief)
+        self.reasoner = Reasoner(brief)
+        self.locomotion = Locomotion(brief)
+        super().__init__([self.planner, self.executor, self.reasoner, self.locomotion])

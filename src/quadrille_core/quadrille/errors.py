@@ -1,0 +1,40 @@
+"""The one error that bad input raises, and help in wording it."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable
+from pathlib import Path
+
+LISTED_NAMES = 12
+
+
+class InputError(Exception):
+    """Something that the user wrote is wrong. The command line prints it and exits with 2."""
+
+    def __init__(self, message: str, path: Path | None = None, line: int | None = None) -> None:
+        super().__init__(message, path, line)
+        self.message, self.path, self.line = message, path, line
+
+    def __str__(self) -> str:
+        where = ":".join(str(part) for part in (self.path, self.line) if part is not None)
+        return f"{where}: {self.message}" if where else self.message
+
+
+def nearest(name: str, known: Iterable[str]) -> str | None:
+    """The known name that `name` most likely misspells."""
+    by_folded = {other.casefold(): other for other in known}
+    close = difflib.get_close_matches(name.casefold(), by_folded, n=1)
+    return by_folded[close[0]] if close else None
+
+
+def unknown_name(kind: str, name: str, known: Iterable[str]) -> str:
+    """For example: no place called "dokc". Did you mean "dock"? Places: bench, dock."""
+    names = sorted(known)
+    text = f'no {kind} called "{name}".'
+    if (guess := nearest(name, names)) is not None:
+        text += f' Did you mean "{guess}"?'
+    if not names:
+        return f"{text} There are no {kind}s."
+    more = ", ..." if len(names) > LISTED_NAMES else "."
+    return f"{text} {kind.capitalize()}s: {', '.join(names[:LISTED_NAMES])}{more}"

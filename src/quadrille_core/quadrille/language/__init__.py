@@ -1,0 +1,1 @@
+"""What users say, turned into tasks."""

@@ -1,0 +1,1 @@
+"""What nodes, peers, bodies and operators say to each other. Every message is immutable."""

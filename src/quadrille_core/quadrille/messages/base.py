@@ -1,0 +1,59 @@
+"""What every message is, and the messages that ask the transport for a service."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+FactValue = bool | float | str
+
+
+class Message:
+    """Base of every message. Subclasses are frozen dataclasses, and their arrays are never written."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Job(Message):
+    """A search too long for a tick. The transport calls `work(site)` and delivers what it returns.
+
+    `work` may run in another process, so it is picklable and touches nothing of its sender's.
+    A later job with the same key cancels this one.
+    """
+
+    key: str
+    work: Callable[[Any], Message]
+
+
+@dataclass(frozen=True, slots=True)
+class CancelJob(Message):
+    key: str
+
+
+@dataclass(frozen=True, slots=True)
+class Transmit(Message):
+    """Sends `payload` by radio to the robot named, or to all in range. It may never arrive."""
+
+    payload: Message
+    to: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Decision(Message):
+    """One line of decisions.jsonl.
+
+    For a rule's firing, `ruleset` is its file's stem. What the software decides by itself, such as
+    the guard's stops, has a `ruleset` that names the mechanism and an empty `file`.
+    """
+
+    t: float
+    robot: str
+    ruleset: str
+    rule: str
+    action: str
+    facts: Mapping[str, FactValue] = field(default_factory=dict)
+    peers: tuple[str, ...] = ()
+    file: str = ""
+    line: int = 0

@@ -1,0 +1,128 @@
+"""What robots say to each other about space.
+
+Peers share no clock, so every time here is a duration, or a stamp that only its author reads. Any
+of these may be lost, late, repeated or reordered.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from quadrille.geometry import Array, Footprint, Point, Pose2
+from quadrille.messages.base import Message
+
+
+class Activity(StrEnum):
+    IDLE = "idle"  # no order: standing, making room or going back
+    WORKING = "working"
+    KNOTTED = "knotted"  # following a joint plan
+    FIXED = "fixed"  # cannot move: stopped, fallen or busy where it stands
+
+
+@dataclass(frozen=True, slots=True)
+class Echo:
+    """The last beacon heard from a neighbour, which acknowledges the claim in it."""
+
+    robot: str
+    boot: int
+    sequence: int
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Beacon(Message):
+    robot: str
+    boot: int
+    sequence: int
+    pose: Pose2
+    footprint: Footprint
+    tolerance: float  # m by which it may stray from its claim
+    speed: float  # m/s at which it means to travel
+    activity: Activity
+    goal: Point
+    claim: Array  # (n, 3) poses that it holds or asks for
+    held: int  # how many of those, from the first, it holds
+    route: Array  # (n, 3) of seconds from now, x and y; it stays at the last
+    route_id: int
+    echoes: tuple[Echo, ...]
+    stalled: float = 0.0  # s for which it has wanted to move and got no nearer
+    knot: str = ""  # the joint plan that it follows, or followed last
+    knot_progress: int = 0  # how many of its legs in that plan it has walked
+    zones: tuple[ZoneState, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class ZoneState(Message):
+    """Whether a zone is closed. The highest version wins, and closed wins a tie."""
+
+    zone: str
+    closed: bool
+    version: int = 0  # 0 from an operator or an order: the robot that takes it gives it the next
+
+
+@dataclass(frozen=True, slots=True)
+class Situation:
+    """One robot's side of a conflict, with the revision of its route that it could offer."""
+
+    robot: str
+    priority: int
+    idle: bool
+    completion: float  # share of its way that is behind it
+    remaining: float  # m
+    waited: float  # s lost to traffic in this journey
+    awaited_by: tuple[str, ...]
+    can_replan: bool
+    detour: float  # s that its revision would cost it
+
+
+@dataclass(frozen=True, slots=True)
+class Negotiate(Message):
+    """The request of a peer's `negotiate` service. Asking again with one id gets one answer."""
+
+    boot: int
+    id: int
+    situation: Situation
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict(Message):
+    """The response of the `negotiate` service. Each request gets one at once, sent to its author."""
+
+    boot: int  # of the request
+    id: int
+    situation: Situation  # of the robot that answers
+    winner: str  # empty while that robot is still working out its revision
+    ruleset: str = ""
+    rule: str = ""
+    file: str = ""
+    line: int = 0
+    speaker: str = ""  # the robot for which the rule fired
+    passed: bool = False  # the rule's loser cannot yield, so the right of way went to it
+    knot: bool = False  # neither can yield
+
+
+@dataclass(frozen=True, slots=True)
+class Wait:
+    """A leg may start once `robot` has walked `legs` of its own."""
+
+    robot: str
+    legs: int
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Leg:
+    robot: str
+    path: Array  # (n, 2)
+    waits: tuple[Wait, ...]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class JointPlan(Message):
+    """How a knot is untied, from the leader to each robot in it."""
+
+    id: str
+    leader: str
+    members: tuple[str, ...]
+    goals: Array  # (n, 2): where each member was heading, so that a stale plan is refused
+    legs: tuple[Leg, ...]
+    hopeless: tuple[str, ...] = ()  # members for which the leader found no way

@@ -1,0 +1,1 @@
+"""Gaits and the three motion control mechanisms."""

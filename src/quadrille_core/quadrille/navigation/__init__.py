@@ -1,0 +1,1 @@
+"""Routes, traffic and the guard."""

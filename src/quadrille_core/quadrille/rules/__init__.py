@@ -1,0 +1,1 @@
+"""Ordered IF/THEN rulesets."""

@@ -1,0 +1,1 @@
+"""The simulated world: clock, bodies, sensors, faults, records and the in-process transport."""

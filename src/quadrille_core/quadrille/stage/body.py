@@ -1,0 +1,39 @@
+"""What the stage needs of a simulated body, at any level."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, Protocol
+
+from quadrille.messages.body import Actuation, Level, Sense
+from quadrille.world.scenario import Size
+
+
+class Truth(NamedTuple):
+    """Where a trunk really is, in the map frame: one row of poses.csv."""
+
+    x: float
+    y: float
+    z: float
+    roll: float
+    pitch: float
+    yaw: float
+
+
+class Body(Protocol):
+    @property
+    def level(self) -> Level: ...
+
+    @property
+    def truth(self) -> Truth: ...
+
+    def sense(self) -> Sense:
+        """Its own noisy IMU, joints and odometry. The stage adds the fix and the scan."""
+
+    def act(self, actuation: Actuation, period: float) -> None:
+        """Obey for one control step of `period` seconds."""
+
+    def brake(self, period: float) -> None:
+        """In place of `act` while its software is dead: come to rest, standing."""
+
+    def push(self, impulse: Size) -> None:
+        """Take this impulse [N s, map frame] over the next 0.1 s."""

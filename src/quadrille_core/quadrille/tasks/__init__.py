@@ -1,0 +1,1 @@
+"""Tasks, and the plan steps that carry them out."""

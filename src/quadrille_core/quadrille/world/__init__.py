@@ -1,0 +1,1 @@
+"""Scenarios, maps and frames."""

@@ -1,0 +1,160 @@
+"""A scenario once it has been read and checked."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum, StrEnum
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from quadrille.geometry import Point, Pose2
+from quadrille.messages.body import Level
+
+Size = tuple[float, float, float]  # length, width and height, m
+
+STEP_OVER_HEIGHT = 0.25  # m: a lower box is terrain, a higher one is a wall
+STEP_ACROSS_WIDTH = 0.4  # m: a wider hole is as good as a wall
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """A map as in nav_msgs/OccupancyGrid: 0 is free, 100 occupied, -1 unknown, row 0 the lowest."""
+
+    cells: NDArray[np.int8]
+    resolution: float
+    map_from_grid: Pose2  # the outer corner of cell (0, 0)
+
+    @property
+    def blocked(self) -> NDArray[np.bool_]:
+        """Where no robot may go: occupied or unknown."""
+        return np.asarray((self.cells < 0) | (self.cells >= 100))
+
+
+class Shape(StrEnum):
+    BOX = "box"
+    PLATFORM = "platform"
+    RAMP = "ramp"
+    HOLE = "hole"
+    ROUGH = "rough"
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    name: str
+    shape: Shape
+    size: Size
+    at: Pose2  # its centre on the floor
+    known: bool = True
+    friction: float | None = None
+
+    @property
+    def is_wall(self) -> bool:
+        """Whether legs can neither climb nor cross it."""
+        if self.shape is Shape.HOLE:
+            return min(self.size[:2]) > STEP_ACROSS_WIDTH
+        return self.shape is Shape.BOX and self.size[2] > STEP_OVER_HEIGHT
+
+
+@dataclass(frozen=True)
+class Place:
+    position: Point
+    yaw: float | None = None
+
+
+@dataclass(frozen=True)
+class Zone:
+    """A named rectangle that can be closed to robots."""
+
+    size: Point
+    at: Pose2
+    closed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    """The ground that robots work on. Exactly one of `floor` and `grid` is set."""
+
+    floor: Point | None = None
+    grid: Grid | None = None
+    obstacles: tuple[Obstacle, ...] = ()
+    places: Mapping[str, Place] = field(default_factory=dict)
+    zones: Mapping[str, Zone] = field(default_factory=dict)
+    keepout_mask: Grid | None = None  # Nav2's: robots keep off occupied cells
+    speed_mask: Grid | None = None  # Nav2's: percent of top speed, where 0 is no limit
+
+
+class Priority(IntEnum):
+    LOW = 0
+    NORMAL = 1
+    HIGH = 2
+    RUSH = 3
+
+
+class RoutePlanner(StrEnum):
+    GRID = "grid"
+    VISIBILITY = "visibility"
+
+
+@dataclass(frozen=True)
+class RobotSpec:
+    name: str
+    at: Pose2
+    model: str = "default"  # or an example-robot-data name, or the absolute path of a URDF or xacro
+    priority: Priority = Priority.NORMAL
+    speed: float | None = None  # its top speed, m/s
+    level: Level | None = None  # None is `auto`
+    planner: RoutePlanner = RoutePlanner.GRID
+
+
+@dataclass(frozen=True)
+class OrderSpec:
+    robot: str
+    text: str
+    time: float = 0.0  # not before
+    after: str | None = None  # a robot whose earlier-listed orders must have ended
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class Push:
+    robot: str
+    time: float
+    impulse: Size  # N s over 0.1 s, map frame
+
+
+@dataclass(frozen=True)
+class Halt:
+    robot: str
+    time: float
+    duration: float | None = None  # after which its software starts afresh
+
+
+@dataclass(frozen=True)
+class Partition:
+    robot: str
+    time: float
+    duration: float
+
+
+@dataclass(frozen=True)
+class Faults:
+    loss: float = 0.0
+    delay: float = 0.0
+    pushes: tuple[Push, ...] = ()
+    halts: tuple[Halt, ...] = ()
+    partitions: tuple[Partition, ...] = ()
+    skews: Mapping[str, float] = field(default_factory=dict)  # s added to a robot's clock
+
+
+@dataclass(frozen=True, eq=False)
+class Scenario:
+    path: Path
+    world: Site  # the truth, for the stage alone
+    site: Site  # what robots are told: the world less its `known: false` obstacles
+    robots: tuple[RobotSpec, ...]
+    orders: tuple[OrderSpec, ...] = ()
+    faults: Faults = field(default_factory=Faults)
+    time_limit: float = 600.0

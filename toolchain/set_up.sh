@@ -1,0 +1,147 @@
+# The self-contained set-up behind ./quadrille. Everything lands in the user's cache, in a
+# folder named after a digest of what it was made from, so clones share what they can. A folder
+# counts only once it holds a `.complete` file: an interrupted step is simply made again.
+
+cache=${QUADRILLE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/quadrille}
+
+say() { echo "quadrille: $*"; }
+
+# A short digest of the first argument and of the files at the paths that follow, under $root.
+digest() {
+  local salt=$1
+  shift
+  {
+    echo "$salt"
+    (cd "$root" && find "$@" -type f ! -name '*.pyc' -print0 | LC_ALL=C sort -z | xargs -0 sha256sum)
+  } | sha256sum | cut -c1-12
+}
+
+# once FOLDER WHAT COMMAND...: runs COMMAND to fill FOLDER, unless that was done before.
+once() {
+  local folder=$1 what=$2 status
+  shift 2
+  [[ -e $folder/.complete ]] && return
+  mkdir -p "$(dirname "$folder")"
+  set +e
+  (
+    set -e
+    flock 9
+    [[ -e $folder/.complete ]] && exit
+    say "$what"
+    rm -rf "$folder"
+    "$@" >"$folder.log" 2>&1
+    touch "$folder/.complete"
+  ) 9>"$folder.lock"
+  status=$?
+  set -e
+  if ((status)); then
+    tail -n 40 "$folder.log"
+    say "failed while $what. The whole log is $folder.log; run again to retry."
+    exit "$status"
+  fi
+}
+
+# Without a conda installer on PATH, PyPI's py-rattler fetches micromamba.
+fetch_micromamba() {
+  python3 -m venv "$1/venv"
+  "$1/venv/bin/pip" install py-rattler==0.30.0
+  "$1/venv/bin/python" "$root/toolchain/fetch_micromamba.py" "$1/prefix"
+}
+
+make_environment() {
+  local installer
+  if ! installer=$(command -v micromamba || command -v mamba); then
+    once "$cache/micromamba" "fetching micromamba" fetch_micromamba "$cache/micromamba"
+    installer=$cache/micromamba/prefix/bin/micromamba
+  fi
+  MAMBA_ROOT_PREFIX=$cache/mamba "$installer" create --yes --quiet --prefix "$1" \
+    --override-channels --channel conda-forge --file "$root/environment.yml"
+  "$1/bin/python" -m pip install -r "$root/toolchain/requirements.txt"
+  # The ROS wheels bring lark-parser, which unpacks over lark.
+  "$1/bin/python" -m pip uninstall --yes lark-parser lark
+  "$1/bin/python" -m pip install -c "$root/toolchain/requirements.txt" lark
+}
+
+prepend() { export "$1=$2${!1:+:${!1}}"; }
+
+use_environment() {
+  local folder
+  export CONDA_PREFIX=$1 GZ_CONFIG_PATH=$1/share/gz
+  export OGRE_RESOURCE_PATH=$1/lib/OGRE OGRE2_RESOURCE_PATH=$1/lib/OGRE-Next
+  prepend PATH "$1/bin"
+  for folder in "$1"/lib/python3.11/site-packages/ros_*.libs; do
+    prepend LD_LIBRARY_PATH "$folder"
+  done
+  use_prefix "$1"
+}
+
+use_prefix() {
+  prepend AMENT_PREFIX_PATH "$1"
+  prepend CMAKE_PREFIX_PATH "$1"
+}
+
+use_install_space() {
+  use_prefix "$1"
+  prepend LD_LIBRARY_PATH "$1/lib"
+  prepend PYTHONPATH "$1/lib/python3.11/site-packages"
+}
+
+# colcon_build FOLDER ARGUMENT...
+colcon_build() {
+  local folder=$1
+  shift
+  mkdir -p "$folder"
+  (cd "$folder" && colcon build --merge-install --metas "$root/colcon.meta" \
+    --event-handlers console_cohesion+ "$@" --cmake-args --no-warn-unused-cli -DBUILD_TESTING=OFF \
+    "-DCMAKE_PROJECT_INCLUDE=$root/toolchain/wheel_includes.cmake")
+}
+
+compile() {
+  colcon_build "$1" --paths "$2"
+  rm -rf "$1/build" "$1/log"
+}
+
+# A compiled package is rebuilt when any of its files changes.
+use_compiled() {
+  local name=${1##*/} folder
+  [[ -d $root/$1 ]] || return 0
+  folder=$cache/compiled/$name-$(digest "$pins" "$1" colcon.meta toolchain/wheel_includes.cmake)
+  once "$folder" "compiling $name" compile "$folder" "$root/$1"
+  use_install_space "$folder/install"
+}
+
+# The other packages are linked to this clone, so they are rebuilt only when files come or go.
+use_linked() {
+  local layout folder manifest manifests=() packages=()
+  for manifest in "$root"/src/*/package.xml; do
+    case $manifest in */quadrille_msgs/package.xml | */quadrille_gazebo/package.xml) continue ;; esac
+    packages+=("${manifest%/*}")
+  done
+  layout=$(cd "$root" && find launch urdf config rules -type f ! -name '*.pyc' | LC_ALL=C sort)
+  mapfile -t manifests < <(cd "$root" && find src -maxdepth 2 \
+    \( -name setup.py -o -name setup.cfg -o -name package.xml -o -name CMakeLists.txt \))
+  folder=$cache/linked/$(digest "$pins $root $layout" "${manifests[@]}")
+  once "$folder" "building the workspace" \
+    colcon_build "$folder" --symlink-install --paths "${packages[@]}"
+  use_install_space "$folder/install"
+  for manifest in "$folder"/build/*/setup.py; do
+    prepend PYTHONPATH "${manifest%/*}"
+  done
+  prepend PATH "$folder/install/bin"
+}
+
+set_up() {
+  root=$1
+  # A ROS or Python set-up in the caller's shell is built for another interpreter.
+  unset AMENT_PREFIX_PATH CMAKE_PREFIX_PATH COLCON_PREFIX_PATH LD_LIBRARY_PATH PYTHONHOME PYTHONPATH
+  # Left to themselves, the ROS wheels start each Python again with a library path that aborts Gazebo.
+  export _ROS_WHEELS_BOOTSTRAP_COMPLETE=1 PYTHONNOUSERSITE=1
+  pins=$(digest "" environment.yml toolchain/requirements.txt)
+  once "$cache/env/$pins" "installing ROS 2, Gazebo and Pinocchio in $cache (a few minutes, once)" \
+    make_environment "$cache/env/$pins"
+  use_environment "$cache/env/$pins"
+  use_compiled toolchain/tf2_msgs
+  use_compiled src/quadrille_msgs
+  use_compiled src/quadrille_gazebo
+  use_linked
+}

@@ -1,0 +1,16 @@
+# Targets imported from the ROS wheels name include folders of the machine that built them.
+# CMake refuses a folder that does not exist, so keep only those that do.
+function(quadrille_keep_existing_includes)
+  get_directory_property(imported IMPORTED_TARGETS)
+  foreach(target ${imported})
+    get_property(folders TARGET ${target} PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
+    set(kept "")
+    foreach(folder IN LISTS folders)
+      if(EXISTS "${folder}" OR NOT IS_ABSOLUTE "${folder}")
+        list(APPEND kept "${folder}")
+      endif()
+    endforeach()
+    set_property(TARGET ${target} PROPERTY INTERFACE_INCLUDE_DIRECTORIES "${kept}")
+  endforeach()
+endfunction()
+cmake_language(DEFER CALL quadrille_keep_existing_includes)
