@@ -35,7 +35,7 @@ once() {
   status=$?
   set -e
   if ((status)); then
-    tail -n 40 "$folder.log"
+    tail -n 40 "$folder.log" | cut -c1-300
     say "failed while $what. The whole log is $folder.log; run again to retry."
     exit "$status"
   fi
@@ -59,7 +59,7 @@ make_environment() {
   "$1/bin/python" -m pip install -r "$root/toolchain/requirements.txt"
   # The ROS wheels bring lark-parser, which unpacks over lark.
   "$1/bin/python" -m pip uninstall --yes lark-parser lark
-  "$1/bin/python" -m pip install -c "$root/toolchain/requirements.txt" lark
+  "$1/bin/python" -m pip install "$(grep '^lark==' "$root/toolchain/requirements.txt")"
 }
 
 prepend() { export "$1=$2${!1:+:${!1}}"; }
