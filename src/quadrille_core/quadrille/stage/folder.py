@@ -1,0 +1,98 @@
+"""The folder that a run writes to."""
+
+from __future__ import annotations
+
+import fcntl
+import itertools
+import json
+import os
+import time
+from pathlib import Path
+
+from quadrille.errors import InputError
+
+SUMMARY = "summary.json"
+SUMMARY_DRAFT = ".summary.json.new"
+RECORD_FILES = frozenset(
+    {"poses.csv", "decisions.jsonl", "run.mcap", "report.html", SUMMARY, SUMMARY_DRAFT}
+)
+
+
+class RunFolder:
+    """Emptied of an earlier run, and locked against a simultaneous one until `release`."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            path.mkdir(parents=True, exist_ok=True)
+            self._lock = os.open(path, os.O_RDONLY)
+        except FileExistsError:
+            raise InputError("this is a file. Give --out a folder.", path) from None
+        except OSError as error:
+            raise self._unwritable(error) from None
+        try:
+            self._claim()
+        except InputError:
+            self.release()
+            raise
+
+    def release(self) -> None:
+        os.close(self._lock)
+
+    def _claim(self) -> None:
+        try:
+            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(
+                "another run is writing here. Choose another --out.", self.path
+            ) from None
+        except OSError:
+            pass  # some network file systems cannot lock a folder
+        try:
+            for entry in self._earlier_run():
+                entry.unlink()
+            (self.path / SUMMARY_DRAFT).touch()
+        except OSError as error:
+            raise self._unwritable(error) from None
+
+    def _earlier_run(self) -> list[Path]:
+        """Its files, with the summary last, since that is what marks the others as ours."""
+        entries = sorted(self.path.iterdir(), key=lambda entry: (entry.name == SUMMARY, entry))
+        ours = RECORD_FILES if _is_summary(self.path / SUMMARY) else {SUMMARY_DRAFT}
+        for entry in entries:
+            if entry.name not in ours or entry.is_dir():
+                raise InputError(
+                    f'this folder holds "{entry.name}", which is not from an earlier run. '
+                    "Give --out a new or empty folder.",
+                    self.path,
+                )
+        return entries
+
+    def _unwritable(self, error: OSError) -> InputError:
+        return InputError(f"cannot write here: {error.strerror}. Choose another --out.", self.path)
+
+
+def fresh_folder(parent: Path, stem: str) -> Path:
+    """Makes a folder that nobody has used, named after `stem` and the time."""
+    name = f"{stem}-{time.strftime('%Y%m%d-%H%M%S')}"
+    for count in itertools.count(1):
+        path = parent / (name if count == 1 else f"{name}-{count}")
+        try:
+            parent.mkdir(parents=True, exist_ok=True)
+            if not path.exists():
+                path.mkdir()
+                break
+        except OSError as error:
+            if not path.exists():
+                raise InputError(
+                    f"cannot write here: {error.strerror}. Use --out.", parent
+                ) from None
+    return path
+
+
+def _is_summary(path: Path) -> bool:
+    try:
+        summary = json.loads(path.read_bytes())
+    except (OSError, ValueError, RecursionError):
+        return False
+    return isinstance(summary, dict) and {"format", "transport", "orders"} <= summary.keys()

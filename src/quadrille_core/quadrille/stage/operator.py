@@ -1,0 +1,122 @@
+"""Stands in for the person who gives a scenario's orders and watches them end."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict, deque
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from quadrille.agent.switchboard import EARLY
+from quadrille.messages.base import Message
+from quadrille.messages.orders import CancelOrder, Order, OrderStatus, RobotStatus, Status
+from quadrille.stage.result import OrderRecord
+from quadrille.world.scenario import OrderSpec
+
+Key = tuple[str, str]  # a robot, and the id of one of its orders
+
+
+@dataclass(frozen=True)
+class _Scheduled:
+    order: Order
+    time: float
+    follows: tuple[Key, ...]  # orders that must have ended
+
+
+class Operator:
+    """It also keeps track of the orders that others give, once a robot reports on them."""
+
+    def __init__(self, specs: Sequence[OrderSpec], time_limit: float) -> None:
+        self.orders: dict[Key, OrderRecord] = {}
+        self.robots: dict[str, RobotStatus] = {}  # of the live robots that have reported
+        self._time_limit = time_limit
+        self._open: set[Key] = set()
+        self._scheduled: dict[str, deque[_Scheduled]] = defaultdict(deque)
+        self._schedule(specs)
+        self._own = list(self.orders)
+
+    def tick(self, now: float, live: Collection[str]) -> list[tuple[str, Message]]:
+        """What to send to which robot in this frame."""
+        if now + EARLY >= self._time_limit:
+            return self._time_out(now)
+        mail: list[tuple[str, Message]] = []
+        for robot, queue in self._scheduled.items():
+            if queue and robot in live and self._is_due(now, queue[0]):
+                mail.append((robot, queue.popleft().order))
+        return mail
+
+    def expect(self, robot: str, id_: str, text: str) -> None:
+        """Counts an order as open, if it is new."""
+        if (robot, id_) not in self.orders:
+            self.orders[robot, id_] = OrderRecord(id_, robot, text)
+            self._open.add((robot, id_))
+
+    def hear(self, now: float, report: OrderStatus) -> None:
+        key = (report.robot, report.id)
+        self.expect(report.robot, report.id, report.text)
+        if key not in self._open:
+            return
+        record = self.orders[key]
+        if record.started is None and report.status is not Status.QUEUED:
+            record = replace(record, started=now)
+        self.orders[key] = replace(
+            record, status=report.status, step=report.step, progress=report.progress
+        )
+        if report.status.ended:
+            self._end(now, key, report.status, report.reason)
+
+    def lose(self, now: float, robot: str, back_at: float = math.inf) -> list[OrderStatus]:
+        """Fails a halted robot's orders, except those that are not due until it is back."""
+        self.robots.pop(robot, None)
+        later = deque(entry for entry in self._scheduled[robot] if entry.time >= back_at)
+        self._scheduled[robot] = later
+        kept = {(robot, entry.order.id) for entry in later}
+        lost = [key for key in self.orders if key[0] == robot and key in self._open - kept]
+        reason = f"{robot} halted: its software stopped at {now:.1f} s"
+        return [self._end(now, key, Status.FAILED, reason) for key in lost]
+
+    def end_all(self, now: float, status: Status, reason: str) -> list[OrderStatus]:
+        self._scheduled.clear()
+        return [self._end(now, key, status, reason) for key in self.orders if key in self._open]
+
+    def is_finished(self, live: Collection[str]) -> bool:
+        """Whether every order has ended, and every live robot is at rest where it belongs."""
+        return not self._open and all(
+            name in self.robots and self.robots[name].settled for name in live
+        )
+
+    def _schedule(self, specs: Sequence[OrderSpec]) -> None:
+        ids = [f"scenario-{number}" for number in range(1, len(specs) + 1)]
+        last_awaited: dict[str, dict[str, int]] = defaultdict(dict)
+        for index, spec in enumerate(specs):
+            if spec.after not in (None, spec.robot):
+                last_awaited[str(spec.after)][spec.robot] = index
+        latest: dict[str | None, Key] = {}
+        for index, (id_, spec) in enumerate(zip(ids, specs, strict=True)):
+            waiting = tuple(name for name, at in last_awaited[spec.robot].items() if at > index)
+            follows = tuple(latest[name] for name in (spec.robot, spec.after) if name in latest)
+            entry = _Scheduled(Order(id_, spec.text, waiting), spec.time, follows)
+            self._scheduled[spec.robot].append(entry)
+            self.expect(spec.robot, id_, spec.text)
+            latest[spec.robot] = (spec.robot, id_)
+
+    def _is_due(self, now: float, entry: _Scheduled) -> bool:
+        return now + EARLY >= entry.time and self._open.isdisjoint(entry.follows)
+
+    def _time_out(self, now: float) -> list[tuple[str, Message]]:
+        """The limit binds the scenario's own orders, not those given to a fleet that stays up."""
+        late = [key for key in self._own if key in self._open]
+        self._own, self._scheduled = [], defaultdict(deque)
+        for key in late:
+            self._end(now, key, Status.TIMED_OUT, self.time_out_reason)
+        return [(robot, CancelOrder(id_)) for robot, id_ in late]
+
+    @property
+    def time_out_reason(self) -> str:
+        return f"the scenario's time_limit of {self._time_limit:g} s ran out"
+
+    def _end(self, now: float, key: Key, status: Status, reason: str) -> OrderStatus:
+        self._open.remove(key)
+        record = replace(self.orders[key], status=status, reason=reason, ended=now)
+        self.orders[key] = record
+        return OrderStatus(*key, record.text, status, reason, record.step, record.progress)

@@ -1,0 +1,108 @@
+"""Writes poses.csv, decisions.jsonl and summary.json as a run goes."""
+
+from __future__ import annotations
+
+import csv
+import io
+import json
+import math
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from quadrille.messages.base import Decision, FactValue, Message
+from quadrille.stage.folder import SUMMARY, SUMMARY_DRAFT, RunFolder
+from quadrille.stage.observer import Observer
+from quadrille.stage.result import RunResult
+
+if TYPE_CHECKING:
+    from quadrille.stage.run import Run
+
+FORMAT = 1
+POSES_HEADER = "t,name,x,y,z,roll,pitch,yaw,level\n"
+POSE_ROW = "%.3f,%s,%.4f,%.4f,%.4f,%.4f,%.4f,%.4f,%s\n"
+SUMMARY_PERIOD = 1.0  # s of wall time between rewrites
+
+
+class Recorder(Observer):
+    """Whole frames and lines are flushed at once, so a killed run leaves readable files."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._files = ExitStack()
+        self._summary_due = 0.0
+
+    def on_start(self, run: Run) -> None:
+        self._files.callback(RunFolder(self._path).release)
+        self._about = {"scenario": str(run.scenario.path.resolve()), "seed": run.options.seed}
+        self._names = {robot.name: _csv_field(robot.name) for robot in run.scenario.robots}
+        self._write_summary(run.result(), complete=False)
+        self._poses, self._decisions = self._open("poses.csv"), self._open("decisions.jsonl")
+        self._poses.write(POSES_HEADER)
+
+    def on_frame(self, run: Run) -> None:
+        now, bodies = run.time, run.stage.bodies.items()
+        rows = [POSE_ROW % (now, self._names[n], *body.truth, body.level) for n, body in bodies]
+        self._poses.write("".join(rows))
+        if time.monotonic() >= self._summary_due:
+            self._write_summary(run.result(), complete=False)
+
+    def on_message(self, run: Run, robot: str, message: Message) -> None:
+        if isinstance(message, Decision):
+            self._decisions.write(_decision_line(message))
+
+    def on_end(self, result: RunResult) -> None:
+        with self._files:
+            self._write_summary(result, complete=True)
+
+    def _open(self, name: str) -> io.TextIOWrapper:
+        line_buffered = 1
+        file = (self._path / name).open("w", line_buffered, encoding="utf-8", newline="")
+        return self._files.enter_context(file)
+
+    def _write_summary(self, result: RunResult, complete: bool) -> None:
+        keys = ("id", "robot", "text", "status", "reason", "started", "ended")
+        summary = {
+            "format": FORMAT,
+            **self._about,
+            "transport": result.transport,
+            "sim_time": result.sim_time,
+            "wall_time": round(result.wall_time, 3),
+            "complete": complete,
+            "interrupted": result.interrupted,
+            "error": result.error,
+            "orders": [{key: getattr(order, key) for key in keys} for order in result.orders],
+        }
+        draft = self._path / SUMMARY_DRAFT
+        draft.write_text(json.dumps(summary, indent=2) + "\n", encoding="utf-8")
+        draft.replace(self._path / SUMMARY)
+        self._summary_due = time.monotonic() + SUMMARY_PERIOD
+
+
+def _csv_field(text: str) -> str:
+    buffer = io.StringIO()
+    csv.writer(buffer).writerow([text])
+    return buffer.getvalue().removesuffix("\r\n")
+
+
+def _decision_line(decision: Decision) -> str:
+    line = {
+        "t": round(decision.t, 3),
+        "robot": decision.robot,
+        "ruleset": decision.ruleset,
+        "rule": decision.rule,
+        "action": decision.action,
+        "facts": {name: _json_value(value) for name, value in decision.facts.items()},
+        "peers": decision.peers,
+        "file": decision.file,
+        "line": decision.line,
+    }
+    return json.dumps(line, default=lambda scalar: scalar.item()) + "\n"  # NumPy's scalars
+
+
+def _json_value(value: FactValue) -> FactValue:
+    """JSON has no infinity, so that is written as text."""
+    if isinstance(value, float):
+        return round(value, 6) if math.isfinite(value) else str(value)
+    return value

@@ -1,0 +1,39 @@
+"""How a run and its orders turned out."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from quadrille.messages.orders import Status
+
+
+@dataclass(frozen=True, slots=True)
+class OrderRecord:
+    """The latest that is known of one order. Times are the stage's."""
+
+    id: str
+    robot: str
+    text: str
+    status: Status = Status.QUEUED
+    reason: str = ""
+    step: str = ""
+    progress: float = 0.0
+    started: float | None = None
+    ended: float | None = None
+
+
+@dataclass(frozen=True)
+class RunResult:
+    transport: str
+    sim_time: float
+    wall_time: float
+    orders: tuple[OrderRecord, ...]
+    out: Path | None = None
+    interrupted: bool = False  # by Ctrl-C or a signal
+    error: str = ""  # what broke, if the simulation itself did
+
+    @property
+    def ok(self) -> bool:
+        """Whether every order was done, and nothing broke."""
+        return not self.error and all(order.status is Status.DONE for order in self.orders)

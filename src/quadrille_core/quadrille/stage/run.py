@@ -1,0 +1,231 @@
+"""One run of a scenario, the same on every transport."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import time
+from collections import deque
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+
+from quadrille.agent.switchboard import EARLY
+from quadrille.errors import InputError, unknown_name
+from quadrille.limits import limits
+from quadrille.messages.base import Decision, Message
+from quadrille.messages.body import Actuation
+from quadrille.messages.orders import Order, OrderStatus, RobotStatus, Status, Stop
+from quadrille.stage.gazebo.errors import PhysicsError
+from quadrille.stage.observer import Observer
+from quadrille.stage.operator import Operator
+from quadrille.stage.options import RunOptions
+from quadrille.stage.pacer import Pacer
+from quadrille.stage.recorder import Recorder
+from quadrille.stage.result import RunResult
+from quadrille.stage.stage import Stage
+from quadrille.stage.transport import Transport, TransportError, default_transport, find_transport
+from quadrille.world.scenario import Scenario
+
+BREAKDOWNS = (PhysicsError, TransportError)
+
+
+class Run:
+    """Call `play`, or enter it as a context manager and `step` it. Leaving completes the records.
+
+    `send`, `tell`, `end` and the pacer may be used from other threads.
+    """
+
+    transport: Transport
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        options: RunOptions,
+        observers: Iterable[Observer] = (),
+        transport: Callable[[Stage], Transport] | None = None,  # in place of the one named
+    ) -> None:
+        self.scenario, self.options = scenario, options
+        self.transport_name = options.transport or default_transport()
+        self._make_transport = transport or find_transport(self.transport_name)
+        self.stage = Stage(scenario, options)
+        self.operator = Operator(scenario.orders, scenario.time_limit)
+        self.pacer = Pacer(options.real_time_factor)
+        self.live: set[str] = set()  # the robots whose software is running
+        self._observers = [*([Recorder(options.out)] if options.out else []), *observers]
+        self._halts = deque(sorted(scenario.faults.halts, key=lambda halt: halt.time))
+        self._down_until = dict.fromkeys(self.stage.robots, 0.0)
+        self._stopped: set[str] = set()
+        self._outbox: deque[tuple[str, Message]] = deque()
+        self._told = itertools.count(1)
+        self._began = time.monotonic()
+        self._interrupted, self._error = False, ""
+        self._resources = ExitStack()
+
+    def __enter__(self) -> Run:
+        try:
+            for observer in self._observers:
+                observer.on_start(self)
+                self._resources.callback(self._see_off, observer)
+            self._resources.enter_context(self.stage)
+            self._show_frame()
+            self.transport = self._make_transport(self.stage)
+            self._resources.callback(self.transport.close)
+            self._halt_and_boot()
+        except BaseException as error:
+            self._close(error)
+            raise
+        return self
+
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
+        self._close(error)
+
+    @property
+    def time(self) -> float:
+        return self.stage.time
+
+    @property
+    def finished(self) -> bool:
+        if self._interrupted:
+            return True
+        if self.options.stay_up:
+            return False
+        return self._out_of_time or (not self._outbox and self.operator.is_finished(self.live))
+
+    def play(self) -> RunResult:
+        """The whole run. Ctrl-C and a breakdown end it early, and show in the result."""
+        with suppress(KeyboardInterrupt, *BREAKDOWNS), self:
+            self.step_to_end()
+        return self.result()
+
+    def step(self) -> None:
+        """Advances one frame."""
+        self.pacer.wait(limits().rates.frame, self.transport.idle)
+        self._halt_and_boot()
+        self._exchange(self._collect_mail())
+        while not self.stage.at_frame:
+            self._exchange([])
+        self._show_frame()
+
+    def step_to(self, sim_time: float) -> None:
+        while self.time + EARLY < sim_time:
+            self.step()
+
+    def step_to_end(self) -> None:
+        while not self.finished:
+            self.step()
+
+    def send(self, robot: str, message: Message) -> None:
+        """Delivers any message to that robot in the next frame."""
+        if robot not in self.stage.robots:
+            raise InputError(unknown_name("robot", robot, self.stage.robots))
+        self._outbox.append((robot, message))
+
+    def tell(self, robot: str, text: str) -> str:
+        """Gives an order, and returns its id."""
+        order = Order(f"told-{next(self._told)}", text)
+        self.send(robot, order)
+        return order.id
+
+    def end(self) -> None:
+        """Ends the run after this frame, as Ctrl-C would."""
+        self._interrupted = True
+        self.pacer.paused = False
+
+    def result(self) -> RunResult:
+        """As things stand."""
+        return RunResult(
+            transport=self.transport_name,
+            sim_time=self.time,
+            wall_time=time.monotonic() - self._began,
+            orders=tuple(self.operator.orders.values()),
+            out=self.options.out,
+            interrupted=self._interrupted,
+            error=self._error,
+        )
+
+    @property
+    def _out_of_time(self) -> bool:
+        return not self.options.stay_up and self.time + EARLY >= self.scenario.time_limit
+
+    def _halt_and_boot(self) -> None:
+        now = self.time
+        while self._halts and self._halts[0].time <= now + EARLY:
+            halt = self._halts.popleft()
+            until = math.inf if halt.duration is None else halt.time + halt.duration
+            self._down_until[halt.robot] = max(until, self._down_until.get(halt.robot, until))
+            if halt.robot in self.live:
+                self.live.remove(halt.robot)
+                self.transport.halt(halt.robot)
+            self._fail_orders_of(halt.robot)
+        for robot in [name for name, until in self._down_until.items() if until <= now + EARLY]:
+            del self._down_until[robot]
+            self.transport.start(self.stage.boot(robot))
+            self.live.add(robot)
+            if robot in self._stopped:
+                self._outbox.appendleft((robot, Stop(latched=True)))
+
+    def _fail_orders_of(self, robot: str) -> None:
+        for report in self.operator.lose(self.time, robot, self._down_until[robot]):
+            self._show(robot, report)
+
+    def _collect_mail(self) -> list[tuple[str, Message]]:
+        mail = [self._outbox.popleft() for _ in range(len(self._outbox))]
+        for robot, message in mail:
+            if isinstance(message, Order):
+                self.operator.expect(robot, message.id, message.text)
+                if robot not in self.live:
+                    self._fail_orders_of(robot)
+            elif isinstance(message, Stop):
+                self._note_stop(robot, message.latched)
+        mail += self.operator.tick(self.time, self.live)
+        return [(robot, message) for robot, message in mail if robot in self.live]
+
+    def _exchange(self, mail: list[tuple[str, Message]]) -> None:
+        actuations: dict[str, Actuation] = {}
+        for robot, message in self.transport.exchange(self.stage.sense(self.live), mail):
+            if robot not in self.live:
+                continue
+            if isinstance(message, Actuation):
+                actuations[robot] = message
+            else:
+                self._hear(robot, message)
+        self.stage.act(actuations)
+
+    def _hear(self, robot: str, message: Message) -> None:
+        if isinstance(message, OrderStatus):
+            self.operator.hear(self.time, message)
+        elif isinstance(message, RobotStatus):
+            self.operator.robots[robot] = message
+            self._note_stop(robot, message.stopped)
+        elif isinstance(message, Decision) and (skew := self.stage.skew(robot)):
+            message = replace(message, t=message.t - skew)
+        self._show(robot, message)
+
+    def _note_stop(self, robot: str, latched: bool) -> None:
+        """A stop outlasts a restart of the robot's software."""
+        (self._stopped.add if latched else self._stopped.discard)(robot)
+
+    def _show(self, robot: str, message: Message) -> None:
+        for observer in self._observers:
+            observer.on_message(self, robot, message)
+
+    def _show_frame(self) -> None:
+        for observer in self._observers:
+            observer.on_frame(self)
+
+    def _see_off(self, observer: Observer) -> None:
+        observer.on_end(self.result())
+
+    def _close(self, error: BaseException | None) -> None:
+        if isinstance(error, Exception):
+            known = isinstance(error, (InputError, *BREAKDOWNS))
+            self._error = str(error) if known else f"{type(error).__name__}: {error}"
+            status, reason = Status.FAILED, f"the run broke off: {self._error}"
+        elif error is None and self._out_of_time:
+            status, reason = Status.TIMED_OUT, self.operator.time_out_reason
+        else:
+            self._interrupted |= error is not None
+            status, reason = Status.CANCELLED, "the run was ended first"
+        self.operator.end_all(self.time, status, reason)
+        self._resources.close()

@@ -1,0 +1,148 @@
+"""The simulated world: a clock, bodies and their sensors. It never decides who goes first."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Collection, Mapping
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
+
+from quadrille.agent.part import Brief
+from quadrille.agent.switchboard import EARLY
+from quadrille.body.model import load_model
+from quadrille.geometry import Pose2, wrap
+from quadrille.limits import limits
+from quadrille.messages.body import Actuation, Level, Scan, Sense
+from quadrille.stage.body import Body
+from quadrille.stage.options import RunOptions
+from quadrille.stage.posed_body import PosedBody
+from quadrille.stage.scanner import Scanner
+from quadrille.stage.settings import random_stream, stage_settings
+from quadrille.world.scenario import RobotSpec, Scenario
+
+if TYPE_CHECKING:
+    from quadrille.stage.gazebo.physics import Physics
+
+
+class Stage:
+    """Each step is `sense`, then `act`. A frame is one step, or several while a body is dynamic."""
+
+    def __init__(self, scenario: Scenario, options: RunOptions) -> None:
+        self.scenario, self.options = scenario, options
+        self.robots = {robot.name: options.resolve(robot) for robot in scenario.robots}
+        self.bodies: dict[str, Body] = {}
+        self.ticks = 0  # control periods since the start
+        self._rates, self._fix = limits().rates, stage_settings().fix
+        self._frame_ticks = round(self._rates.frame / self._rates.control)
+        self._scan_ticks = round(self._rates.reasoner / self._rates.control)
+        footprints = {name: load_model(spec.model).footprint for name, spec in self.robots.items()}
+        self._scanner = Scanner(scenario.world, footprints, options.seed)
+        self._fix_noise = {name: random_stream(options.seed, name, "fix") for name in self.robots}
+        self._fix_due = dict.fromkeys(self.robots, 0.0)
+        self._boots = dict.fromkeys(self.robots, 0)
+        self._pushes = deque(sorted(scenario.faults.pushes, key=lambda push: push.time))
+        self._dynamic: dict[str, Body] = {}
+        self._physics: Physics | None = None
+        self._resources = ExitStack()
+
+    def __enter__(self) -> Stage:
+        try:
+            self.bodies = {name: self._make_body(spec) for name, spec in self.robots.items()}
+        except BaseException:
+            self._resources.close()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._resources.close()
+
+    @property
+    def time(self) -> float:
+        return round(self.ticks * self._rates.control, 9)
+
+    @property
+    def at_frame(self) -> bool:
+        """Whether the next step is the first of a frame, in which every body takes part."""
+        return self.ticks % self._frame_ticks == 0
+
+    def skew(self, robot: str) -> float:
+        """Seconds by which that robot's clock is ahead of the stage's."""
+        return self.scenario.faults.skews.get(robot, 0.0)
+
+    def boot(self, robot: str) -> Brief:
+        """What to tell that robot's software as it starts. Each call gives a new boot id."""
+        self._boots[robot] += 1
+        self._fix_due[robot] = self.time
+        return Brief(
+            robot=self.robots[robot],
+            site=self.scenario.site,
+            fleet=tuple(self.robots),
+            rules_dir=self.options.rules_dir,
+            seed=self.options.seed,
+            boot=self._boots[robot],
+        )
+
+    def poses(self) -> dict[str, Pose2]:
+        """Where each trunk truly is."""
+        truths = ((name, body.truth) for name, body in self.bodies.items())
+        return {name: Pose2(truth.x, truth.y, truth.yaw) for name, truth in truths}
+
+    def sense(self, live: Collection[str]) -> dict[str, Sense]:
+        """The readings of the live robots that take part in this step."""
+        if not self.at_frame:
+            return {name: body.sense() for name, body in self._dynamic.items() if name in live}
+        now = self.time
+        self._dynamic = {n: body for n, body in self.bodies.items() if body.level is Level.DYNAMIC}
+        scans = self._scanner.scan(self.poses()) if self.ticks % self._scan_ticks == 0 else {}
+        return {
+            name: self._sense_fully(name, now, scans.get(name))
+            for name in self.bodies
+            if name in live
+        }
+
+    def act(self, actuations: Mapping[str, Actuation]) -> None:
+        """Moves the world one step on. A body that was told nothing brakes."""
+        while self._pushes and self._pushes[0].time <= self.time + EARLY:
+            push = self._pushes.popleft()
+            self.bodies[push.robot].push(push.impulse)
+        for name, body in (self.bodies if self.at_frame else self._dynamic).items():
+            period = self._rates.control if name in self._dynamic else self._rates.frame
+            if name in actuations:
+                body.act(actuations[name], period)
+            else:
+                body.brake(period)
+        if self._dynamic and self._physics is not None:
+            self._physics.step(self._rates.control)
+            self.ticks += 1
+        else:
+            self.ticks += self._frame_ticks
+
+    def _sense_fully(self, name: str, now: float, scan: Scan | None) -> Sense:
+        own = self.bodies[name].sense()
+        fix = self._take_fix(name) if now + EARLY >= self._fix_due[name] else None
+        if fix is None and scan is None:
+            return own
+        return Sense(own.imu, own.joints, own.odometry, fix, scan)
+
+    def _take_fix(self, name: str) -> Pose2:
+        self._fix_due[name] += self._fix.period
+        truth = self.bodies[name].truth
+        x, y, yaw = self._fix_noise[name].standard_normal(3).tolist()
+        return Pose2(
+            truth.x + x * self._fix.position_noise,
+            truth.y + y * self._fix.position_noise,
+            wrap(truth.yaw + yaw * self._fix.yaw_noise),
+        )
+
+    def _make_body(self, spec: RobotSpec) -> Body:
+        assert spec.level is not None
+        rng = random_stream(self.options.seed, spec.name, "body")
+        if spec.level is not Level.DYNAMIC:
+            return PosedBody(spec, spec.level, self.scenario.world, rng)
+        if self._physics is None:
+            from quadrille.stage.gazebo.physics import Physics
+
+            physics = Physics(self.scenario.world, self.options.seed, self.options.external_gazebo)
+            self._resources.enter_context(physics)
+            self._physics = physics
+        return self._physics.add(spec, rng)
