@@ -1,0 +1,83 @@
+"""Reads the text files that users write, however their editor saved them."""
+
+from __future__ import annotations
+
+import codecs
+import re
+from pathlib import Path
+
+from quadrille.errors import InputError, nearest
+
+MEGABYTE = 1_000_000
+
+# UTF-32 comes first, since its little-endian mark begins with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+_CONTROL = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]")
+_TYPOGRAPHY = str.maketrans(
+    {"\xa0": " ", "\u202f": " ", "\f": " ", "\u2212": "-", "\u200b": None, "\ufeff": None}
+)
+
+
+def read_text(path: Path, max_bytes: int) -> str:
+    """The file's text, with plain spaces and minus signs, and every line ended by a line feed."""
+    text = _decode(read_bytes(path, max_bytes), path)
+    text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+    if found := _CONTROL.search(text):
+        raise InputError(
+            f"this is not plain text: it holds the control character {found[0]!r}. "
+            "Save it as UTF-8 text.",
+            path,
+            text.count("\n", 0, found.start()) + 1,
+        )
+    return text.translate(_TYPOGRAPHY)
+
+
+def read_bytes(path: Path, max_bytes: int) -> bytes:
+    if (problem := why_unreadable(path)) is not None:
+        raise InputError(problem, path)
+    try:
+        if path.stat().st_size > max_bytes:
+            raise InputError(f"larger than the limit of {max_bytes / MEGABYTE:g} MB.", path)
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}.", path) from None
+
+
+def why_unreadable(path: Path) -> str | None:
+    """What keeps `path` from being an ordinary file, with the neighbour that was likely meant."""
+    try:
+        if path.is_file():
+            return None
+        if path.exists():
+            return "this is a folder, not a file." if path.is_dir() else "not an ordinary file."
+        beside = [other.name for other in path.parent.iterdir()] if path.parent.is_dir() else []
+    except OSError as error:
+        return f"cannot be read: {error.strerror}."
+    guess = nearest(path.name, beside)
+    return "no such file." + (f' Did you mean "{guess}"?' if guess else "")
+
+
+def _decode(raw: bytes, path: Path) -> str:
+    for encoding in _likely_encodings(raw):
+        try:
+            return raw.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    raise InputError("this is not text in UTF-8 or UTF-16. Save it as UTF-8 text.", path)
+
+
+def _likely_encodings(raw: bytes) -> tuple[str, ...]:
+    for mark, encoding in _MARKS:
+        if raw.startswith(mark):
+            return (encoding,)
+    if raw[1:2] == b"\0":
+        return ("utf-16-le",)
+    if raw[:1] == b"\0":
+        return ("utf-16-be",)
+    return ("utf-8", "cp1252")

@@ -1,0 +1,191 @@
+"""Reads a YAML file into plain data, remembering the line of every value.
+
+Scalars stay text until a schema says what they are, so a robot called `no` keeps its name and
+`1e3` is a number wherever a number is wanted.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML, YAMLError, events
+
+from quadrille.errors import InputError
+from quadrille.text import MEGABYTE, read_text, why_unreadable
+
+MAX_BYTES = 4 * MEGABYTE
+MAX_DEPTH = 32
+MAX_VALUES = 300_000  # with every alias written out
+
+Location = tuple[str | int, ...]  # keys and list indices, from the top of the file
+
+_NULLS = ("", "~", "null", "Null", "NULL")
+_MERGE = "<<"
+
+
+@dataclass(frozen=True, slots=True)
+class _Node:
+    value: str | list[_Node] | dict[str, _Node] | None
+    line: int
+
+    def plain(self) -> Any:
+        if isinstance(self.value, dict):
+            return {key: node.plain() for key, node in self.value.items()}
+        if isinstance(self.value, list):
+            return [node.plain() for node in self.value]
+        return self.value
+
+    def child(self, step: str | int) -> _Node | None:
+        if isinstance(self.value, list) and isinstance(step, int):
+            return self.value[step] if step < len(self.value) else None
+        if isinstance(self.value, dict) and isinstance(step, str):
+            alike = (node for key, node in self.value.items() if key.lower() == step.lower())
+            return self.value.get(step) or next(alike, None)
+        return None
+
+
+class Document:
+    """A YAML file as dictionaries, lists, text and None."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._root = _parse(read_text(path, MAX_BYTES), path)
+        self.data = self._root.plain()
+
+    def line(self, *location: str | int) -> int:
+        """Of the value there, or of the nearest one that would hold it."""
+        node = self._root
+        for step in location:
+            if (child := node.child(step)) is None:
+                break
+            node = child
+        return node.line
+
+    def error(self, message: str, *location: str | int) -> InputError:
+        return InputError(message, self.path, self.line(*location))
+
+    def file(self, name: str, *location: str | int) -> Path:
+        """The file that the value at `location` names, relative to this one."""
+        typed = Path(name.replace("\\", "/"))
+        try:
+            path = self.path.parent / typed.expanduser()
+        except RuntimeError:  # it starts with a tilde, but names no user
+            path = self.path.parent / typed
+        if (problem := why_unreadable(path)) is not None:
+            raise self.error(
+                f'{location[-1]} "{name}": {problem} Paths are relative to {self.path.name}.',
+                *location,
+            )
+        return path
+
+
+def _parse(text: str, path: Path) -> _Node:
+    try:
+        return _Composer(YAML(typ="safe").parse(text), path).document()
+    except YAMLError as error:
+        raise _syntax_error(error, text, path) from None
+    except (AssertionError, ValueError, OverflowError) as error:  # a bad directive or escape
+        raise InputError(f"not valid YAML: {error}.", path, 1) from None
+
+
+def _syntax_error(error: YAMLError, text: str, path: Path) -> InputError:
+    problem = getattr(error, "problem", None) or str(error).splitlines()[0]
+    mark, start = getattr(error, "problem_mark", None), getattr(error, "context_mark", None)
+    line = mark.line + 1 if mark else text.count("\n", 0, getattr(error, "position", 0)) + 1
+    context = getattr(error, "context", None) or ""
+    if "\\t" in problem:
+        advice = "Use spaces, not tabs."
+    elif start and ("flow" in context or "quoted" in context):
+        line, advice = start.line + 1, "Check the commas, brackets and quotes that start here."
+    else:
+        advice = "Check the indentation, and put text that holds a colon in quotes."
+    return InputError(f"not valid YAML: {problem}. {advice}", path, line)
+
+
+class _Composer:
+    """Builds nodes from the parser's events, and stops as soon as a limit is passed."""
+
+    def __init__(self, stream: Iterator[Any], path: Path) -> None:
+        self._stream, self._path = stream, path
+        self._anchors: dict[str, tuple[_Node, int, int]] = {}  # with its size and height
+        self._values = 0
+        self._deepest = 0
+
+    def document(self) -> _Node:
+        root = _Node(None, 1)
+        for event in self._stream:
+            if isinstance(event, events.NodeEvent):
+                node = self._node(event, 1)
+                if root.value is None:
+                    root = node
+                elif node.value is not None:
+                    raise self._error('a second document starts here. Remove the "---".', event)
+        return root
+
+    def _node(self, event: Any, depth: int) -> _Node:
+        if isinstance(event, events.AliasEvent):
+            if event.anchor not in self._anchors:
+                raise self._error(f"*{event.anchor} refers to nothing above it.", event)
+            node, size, height = self._anchors[event.anchor]
+            self._count(size, depth + height, event)
+            return node
+        values_before, deepest_before, self._deepest = self._values, self._deepest, 0
+        self._count(1, depth, event)
+        node = _Node(self._value(event, depth), event.start_mark.line + 1)
+        if event.anchor:
+            self._anchors[event.anchor] = (
+                node,
+                self._values - values_before,
+                self._deepest - depth,
+            )
+        self._deepest = max(self._deepest, deepest_before)
+        return node
+
+    def _value(self, event: Any, depth: int) -> str | list[_Node] | dict[str, _Node] | None:
+        if isinstance(event, events.SequenceStartEvent):
+            return [self._node(item, depth + 1) for item in self._children()]
+        if isinstance(event, events.MappingStartEvent):
+            return self._mapping(depth + 1)
+        return None if not event.style and event.value in _NULLS else str(event.value).strip()
+
+    def _mapping(self, depth: int) -> dict[str, _Node]:
+        entries: dict[str, _Node] = {}
+        for event in self._children():
+            if not isinstance(event, events.ScalarEvent):
+                raise self._error("a key must be a plain name.", event)
+            key = event.value.strip()
+            if key in entries:
+                raise self._error(
+                    f'"{key}" is given twice, first on line {entries[key].line}. Keep one.', event
+                )
+            value = self._node(next(self._stream), depth).value
+            entries[key] = _Node(value, event.start_mark.line + 1)
+        return self._inherited(entries.pop(_MERGE)) | entries if _MERGE in entries else entries
+
+    def _inherited(self, merge: _Node) -> dict[str, _Node]:
+        entries: dict[str, _Node] = {}
+        for source in merge.value if isinstance(merge.value, list) else [merge]:
+            if not isinstance(source.value, dict):
+                raise InputError("<< takes keys and values, or an alias.", self._path, merge.line)
+            entries = source.value | entries
+        return entries
+
+    def _children(self) -> Iterator[Any]:
+        while not isinstance(event := next(self._stream), events.CollectionEndEvent):
+            yield event
+
+    def _count(self, values: int, depth: int, event: Any) -> None:
+        self._values += values
+        self._deepest = max(self._deepest, depth)
+        if depth > MAX_DEPTH:
+            raise self._error(f"nested deeper than the limit of {MAX_DEPTH} levels.", event)
+        if self._values > MAX_VALUES:
+            raise self._error(
+                f"more than the limit of {MAX_VALUES} values, with aliases written out.", event
+            )
+
+    def _error(self, message: str, event: Any) -> InputError:
+        return InputError(message, self._path, event.start_mark.line + 1)

@@ -1,0 +1,209 @@
+"""Reads a scenario file and checks that its parts agree with one another."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from quadrille.errors import InputError, unknown_name
+from quadrille.geometry import Footprint, Pose2
+from quadrille.world.document import Document, Location
+from quadrille.world.maps import DEFAULT_CELL, load_map
+from quadrille.world.scenario import (
+    Faults,
+    Grid,
+    Halt,
+    Obstacle,
+    OrderSpec,
+    Partition,
+    Place,
+    Push,
+    RobotSpec,
+    Scenario,
+    Site,
+    Zone,
+)
+from quadrille.world.scenario_format import ScenarioFile
+from quadrille.world.schema import validate
+from quadrille.world.starts import bad_starts
+
+DEFAULT_FOOTPRINT = Footprint(0.70, 0.32)
+
+_MODEL_SUFFIXES = (".urdf", ".xacro", ".xml")
+
+
+def load_scenario(
+    path: Path, footprint_of: Callable[[RobotSpec], Footprint] | None = None
+) -> Scenario:
+    """Raises InputError, with the file and line, for anything wrong in it or in its maps."""
+    document = Document(path)
+    written = validate(document, ScenarioFile)
+    world = _world(document, written)
+    robots = _robots(document, written)
+    _check_starts(document, world, robots, footprint_of or (lambda _: DEFAULT_FOOTPRINT))
+    roster = _Roster(document, robots)
+    known = tuple(obstacle for obstacle in world.obstacles if obstacle.known)
+    return Scenario(
+        path=path,
+        world=world,
+        site=dataclasses.replace(world, obstacles=known),
+        robots=robots,
+        orders=_orders(document, written, roster),
+        faults=_faults(document, written, roster),
+        time_limit=written.time_limit,
+    )
+
+
+class _Roster:
+    """Finds the robot that an order or a fault names, in any letter case."""
+
+    def __init__(self, document: Document, robots: Iterable[RobotSpec]) -> None:
+        self._document = document
+        self._names = {robot.name.lower(): robot.name for robot in robots}
+
+    def find(self, name: str, *location: str | int) -> str:
+        if name.lower() not in self._names:
+            raise self._document.error(unknown_name("robot", name, self._names.values()), *location)
+        return self._names[name.lower()]
+
+
+def _check_unique(document: Document, kind: str, names: Iterable[tuple[str, Location]]) -> None:
+    """Orders are English, so names that differ only in letter case are one name."""
+    seen: dict[str, Location] = {}
+    for name, location in names:
+        if (first := seen.setdefault(name.casefold(), location)) != location:
+            raise document.error(
+                f'two {kind} are called "{name}"; the first is on line {document.line(*first)}. '
+                "Rename one.",
+                *location,
+            )
+
+
+def _world(document: Document, written: ScenarioFile) -> Site:
+    _check_unique(document, "places", ((name, ("places", name)) for name in written.places))
+    _check_unique(document, "zones", ((name, ("zones", name)) for name in written.zones))
+    return Site(
+        floor=written.floor,
+        grid=_grid(document, written, "map"),
+        obstacles=_obstacles(document, written),
+        places={name: Place((at[0], at[1]), *at[2:]) for name, at in written.places.items()},
+        zones={
+            name: Zone(zone.size, Pose2(*zone.at), zone.closed)
+            for name, zone in written.zones.items()
+        },
+        keepout_mask=_grid(document, written, "keepout_mask"),
+        speed_mask=_grid(document, written, "speed_mask"),
+    )
+
+
+def _grid(document: Document, written: ScenarioFile, key: str) -> Grid | None:
+    if (name := getattr(written, key)) is None:
+        return None
+    return load_map(document.file(name, key), written.cell or DEFAULT_CELL)
+
+
+def _obstacles(document: Document, written: ScenarioFile) -> tuple[Obstacle, ...]:
+    obstacles = tuple(
+        Obstacle(
+            name=entry.name or f"{entry.shape}_{index + 1}",
+            shape=entry.shape,
+            size=getattr(entry, entry.shape),
+            at=Pose2(*entry.at),
+            known=entry.known,
+            friction=entry.friction,
+        )
+        for index, entry in enumerate(written.obstacles)
+    )
+    names = ((obstacle.name, ("obstacles", i, "name")) for i, obstacle in enumerate(obstacles))
+    _check_unique(document, "obstacles", names)
+    return obstacles
+
+
+def _robots(document: Document, written: ScenarioFile) -> tuple[RobotSpec, ...]:
+    names = ((entry.name, ("robots", i, "name")) for i, entry in enumerate(written.robots))
+    _check_unique(document, "robots", names)
+    return tuple(
+        RobotSpec(
+            name=entry.name,
+            at=Pose2(*entry.at),
+            model=_model(document, entry.model, index),
+            priority=entry.priority,
+            speed=entry.speed,
+            level=entry.level,
+            planner=entry.planner,
+        )
+        for index, entry in enumerate(written.robots)
+    )
+
+
+def _model(document: Document, model: str, index: int) -> str:
+    if model.lower().endswith(_MODEL_SUFFIXES) or "/" in model:
+        return str(document.file(model, "robots", index, "model").resolve())
+    return model.lower()
+
+
+def _check_starts(
+    document: Document,
+    world: Site,
+    robots: Sequence[RobotSpec],
+    footprint_of: Callable[[RobotSpec], Footprint],
+) -> None:
+    footprints = []
+    for index, robot in enumerate(robots):
+        try:
+            footprints.append(footprint_of(robot))
+        except InputError as error:
+            raise document.error(
+                f'robot "{robot.name}": {error}', "robots", index, "model"
+            ) from None
+    for index, where in bad_starts(world, robots, footprints):
+        robot, (length, width) = robots[index], footprints[index]
+        raise document.error(
+            f'robot "{robot.name}" starts at ({robot.at.x:g}, {robot.at.y:g}), {where}. '
+            f"Move it to clear ground: it covers {length:.2f} by {width:.2f} m.",
+            *("robots", index, "at"),
+        )
+
+
+def _orders(document: Document, written: ScenarioFile, roster: _Roster) -> tuple[OrderSpec, ...]:
+    orders = []
+    ordered: set[str] = set()
+    for index, entry in enumerate(written.orders):
+        here = ("orders", index)
+        robot = roster.find(entry.robot, *here, "robot")
+        after = entry.after and roster.find(entry.after, *here, "after")
+        if after is not None and after not in ordered:
+            raise document.error(
+                f'this order is to come after "{after}", which has no order listed above it. '
+                f"Move it below the order that it waits for.",
+                *(*here, "after"),
+            )
+        ordered.add(robot)
+        orders.append(OrderSpec(robot, entry.do, entry.time, after, document.line(*here, "do")))
+    return tuple(orders)
+
+
+def _faults(document: Document, written: ScenarioFile, roster: _Roster) -> Faults:
+    radio: dict[str, float] = {}
+    pushes, halts, partitions = [], [], []
+    skews: dict[str, float] = {}
+    for index, entry in enumerate(written.faults):
+        here = ("faults", index, entry.kind)
+        if entry.push is not None:
+            pushes.append(Push(roster.find(entry.push, *here), entry.time, entry.impulse))
+        elif entry.halt is not None:
+            halts.append(Halt(roster.find(entry.halt, *here), entry.time, entry.duration))
+        elif entry.partition is not None and entry.duration is not None:
+            robot = roster.find(entry.partition, *here)
+            partitions.append(Partition(robot, entry.time, entry.duration))
+        elif entry.skew is not None:
+            if (robot := roster.find(entry.skew, *here)) in skews:
+                raise document.error(f'"{robot}" has a skew already. Keep one.', *here)
+            skews[robot] = entry.seconds
+        elif twice := radio.keys() & entry.model_fields_set:
+            raise document.error(f'"{min(twice)}" is given twice. Keep one.', *here)
+        else:
+            radio |= entry.model_dump(exclude_unset=True)
+    loss, delay = radio.get("loss", 0.0), radio.get("delay", 0.0)
+    return Faults(loss, delay, tuple(pushes), tuple(halts), tuple(partitions), skews)

@@ -1,0 +1,156 @@
+"""The keys of scenario format 1, as users write them. `loading` turns them into a Scenario."""
+
+from __future__ import annotations
+
+import re
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from quadrille.messages.body import Level
+from quadrille.world.scenario import Priority, RoutePlanner, Scenario, Shape
+from quadrille.world.schema import (
+    Entry,
+    NonNegative,
+    Number,
+    Positive,
+    Share,
+    Text,
+    numbers,
+    one_of,
+    problem,
+)
+
+MAX_ROBOTS = 5_000
+MAX_ORDERS = 20_000
+MAX_OBSTACLES = 10_000
+MAX_FLOOR_SIDE = 2_000  # m
+MAX_NAME_LENGTH = 64
+RESERVED_NAMES = ("everyone", "fleet", "stage")
+
+# What each kind of fault needs beside the robot, and what else it may have.
+_ROBOT_FAULTS = {
+    "push": ({"time", "impulse"}, set()),
+    "halt": ({"time"}, {"duration"}),
+    "partition": ({"time", "duration"}, set()),
+    "skew": ({"seconds"}, set[str]()),
+}
+_RADIO_FAULTS = ("loss", "delay")
+
+
+def _robot_name(name: str) -> str:
+    if name.lower() in RESERVED_NAMES:
+        raise problem(f"this name is reserved, as are all of: {', '.join(RESERVED_NAMES)}.")
+    if not re.fullmatch(r"[A-Za-z](_?[A-Za-z0-9])*", name) or len(name) > MAX_NAME_LENGTH:
+        words = re.findall("[A-Za-z0-9]+", name[: MAX_NAME_LENGTH // 2])
+        mended = "_".join(words if words and words[0][0].isalpha() else ["robot", *words])
+        raise problem(
+            f"a robot's name is its ROS namespace: up to {MAX_NAME_LENGTH} letters and digits, "
+            f'starting with a letter, with single underscores between them. Try "{mended}".'
+        )
+    return name
+
+
+Placement = Annotated[tuple[Number, ...], numbers("[x, y]", "[x, y, yaw]")]
+Extent = Annotated[tuple[Positive, Positive, Positive], numbers("[length, width, height]")]
+FloorSide = Annotated[float, Field(gt=0, le=MAX_FLOOR_SIDE)]
+
+
+class ObstacleEntry(Entry):
+    name: Text | None = None
+    box: Extent | None = None
+    platform: Extent | None = None
+    ramp: Extent | None = None
+    hole: Extent | None = None
+    rough: Extent | None = None
+    at: Placement
+    known: bool = True
+    friction: NonNegative | None = None
+
+    @property
+    def shape(self) -> Shape:
+        return Shape(self.exactly_one(*Shape))
+
+    @model_validator(mode="after")
+    def _has_one_shape(self) -> Self:
+        self.exactly_one(*Shape)
+        return self
+
+
+class ZoneEntry(Entry):
+    size: Annotated[tuple[Positive, Positive], numbers("[length, width]")]
+    at: Placement
+    closed: bool = False
+
+
+class RobotEntry(Entry):
+    name: Annotated[Text, AfterValidator(_robot_name)]
+    at: Placement
+    model: Text = "default"
+    priority: Annotated[
+        Priority, one_of("priority level", {rank.name.lower(): rank for rank in Priority})
+    ] = Priority.NORMAL
+    speed: Positive | None = None
+    level: Annotated[
+        Level | None, one_of("level", {"auto": None} | {level.value: level for level in Level})
+    ] = None
+    planner: Annotated[
+        RoutePlanner, one_of("planner", {planner.value: planner for planner in RoutePlanner})
+    ] = RoutePlanner.GRID
+
+
+class OrderEntry(Entry):
+    robot: Text
+    do: Text
+    time: NonNegative = 0.0
+    after: Text | None = None
+
+
+class FaultEntry(Entry):
+    loss: Share | None = None
+    delay: NonNegative | None = None
+    push: Text | None = None
+    halt: Text | None = None
+    partition: Text | None = None
+    skew: Text | None = None
+    time: NonNegative = 0.0
+    duration: Positive | None = None
+    impulse: Annotated[tuple[Number, Number, Number], numbers("[x, y, z]")] = (0.0, 0.0, 0.0)
+    seconds: Number = 0.0
+
+    @property
+    def kind(self) -> str:
+        radio = [key for key in _RADIO_FAULTS if key in self.model_fields_set]
+        return self.exactly_one(*_ROBOT_FAULTS, *(radio[:1] or _RADIO_FAULTS))
+
+    @model_validator(mode="after")
+    def _has_the_keys_of_its_kind(self) -> Self:
+        needed, optional = _ROBOT_FAULTS.get(self.kind, (set(), set(_RADIO_FAULTS)))
+        if missing := needed - self.model_fields_set:
+            raise problem(f'a {self.kind} needs the key "{min(missing)}".')
+        if stray := self.model_fields_set - needed - optional - {self.kind}:
+            raise problem(f'a {self.kind} takes no "{min(stray)}". Remove it.', min(stray))
+        return self
+
+
+class ScenarioFile(Entry):
+    format: Annotated[int, one_of("format", {"1": 1, "1.0": 1})] = 1
+    floor: Annotated[tuple[FloorSide, FloorSide], numbers("[x, y]")] | None = None
+    map: Text | None = None
+    cell: Positive | None = None
+    keepout_mask: Text | None = None
+    speed_mask: Text | None = None
+    time_limit: Positive = Scenario.time_limit
+    places: dict[Text, Placement] = Field(default_factory=dict)
+    zones: dict[Text, ZoneEntry] = Field(default_factory=dict)
+    obstacles: list[ObstacleEntry] = Field(default_factory=list, max_length=MAX_OBSTACLES)
+    robots: list[RobotEntry] = Field(min_length=1, max_length=MAX_ROBOTS)
+    orders: list[OrderEntry] = Field(default_factory=list, max_length=MAX_ORDERS)
+    faults: list[FaultEntry] = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _has_one_ground(self) -> Self:
+        self.exactly_one("floor", "map")
+        if self.cell is not None and not (self.map or "").lower().endswith(".map"):
+            raise problem('"cell" goes only with a MovingAI .map file. Remove it.', "cell")
+        return self
