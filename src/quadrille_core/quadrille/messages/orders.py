@@ -49,6 +49,29 @@ class OrderStatus(Message):
     progress: float = 0.0  # 0 to 1
 
 
+class PlanStep:
+    """Base of the steps of a plan, which are frozen dataclasses. `str` gives one in words."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True, slots=True)
+class PlanRequest(Message):
+    """The request of the planner's `plan` service."""
+
+    id: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Plan(Message):
+    """The response of the `plan` service: the steps, or why there are none."""
+
+    id: str
+    steps: tuple[PlanStep, ...] = ()
+    refusal: str = ""
+
+
 @dataclass(frozen=True, slots=True)
 class Stop(Message):
     """Latches or lifts the stop. Latching ends every order, so a release alone moves nothing."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections import defaultdict, deque
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -65,14 +64,13 @@ class Operator:
         if report.status.ended:
             self._end(now, key, report.status, report.reason)
 
-    def lose(self, now: float, robot: str, back_at: float = math.inf) -> list[OrderStatus]:
+    def lose(self, now: float, robot: str, reason: str, back_at: float) -> list[OrderStatus]:
         """Fails a halted robot's orders, except those that are not due until it is back."""
         self.robots.pop(robot, None)
         later = deque(entry for entry in self._scheduled[robot] if entry.time >= back_at)
         self._scheduled[robot] = later
         kept = {(robot, entry.order.id) for entry in later}
         lost = [key for key in self.orders if key[0] == robot and key in self._open - kept]
-        reason = f"{robot} halted: its software stopped at {now:.1f} s"
         return [self._end(now, key, Status.FAILED, reason) for key in lost]
 
     def end_all(self, now: float, status: Status, reason: str) -> list[OrderStatus]:

@@ -24,7 +24,13 @@ from quadrille.stage.pacer import Pacer
 from quadrille.stage.recorder import Recorder
 from quadrille.stage.result import RunResult
 from quadrille.stage.stage import Stage
-from quadrille.stage.transport import Transport, TransportError, default_transport, find_transport
+from quadrille.stage.transport import (
+    Died,
+    Transport,
+    TransportError,
+    default_transport,
+    find_transport,
+)
 from quadrille.world.scenario import Scenario
 
 BREAKDOWNS = (PhysicsError, TransportError)
@@ -52,6 +58,7 @@ class Run:
         self.operator = Operator(scenario.orders, scenario.time_limit)
         self.pacer = Pacer(options.real_time_factor)
         self.live: set[str] = set()  # the robots whose software is running
+        self.closing = False
         self._observers = [*([Recorder(options.out)] if options.out else []), *observers]
         self._halts = deque(sorted(scenario.faults.halts, key=lambda halt: halt.time))
         self._down_until = dict.fromkeys(self.stage.robots, 0.0)
@@ -153,11 +160,7 @@ class Run:
         while self._halts and self._halts[0].time <= now + EARLY:
             halt = self._halts.popleft()
             until = math.inf if halt.duration is None else halt.time + halt.duration
-            self._down_until[halt.robot] = max(until, self._down_until.get(halt.robot, until))
-            if halt.robot in self.live:
-                self.live.remove(halt.robot)
-                self.transport.halt(halt.robot)
-            self._fail_orders_of(halt.robot)
+            self._halt(halt.robot, until, f"its software stopped at {halt.time:g} s")
         for robot in [name for name, until in self._down_until.items() if until <= now + EARLY]:
             del self._down_until[robot]
             self.transport.start(self.stage.boot(robot))
@@ -165,8 +168,12 @@ class Run:
             if robot in self._stopped:
                 self._outbox.appendleft((robot, Stop(latched=True)))
 
-    def _fail_orders_of(self, robot: str) -> None:
-        for report in self.operator.lose(self.time, robot, self._down_until[robot]):
+    def _halt(self, robot: str, until: float, cause: str) -> None:
+        until = self._down_until[robot] = max(until, self._down_until.get(robot, until))
+        if robot in self.live:
+            self.live.remove(robot)
+            self.transport.halt(robot)
+        for report in self.operator.lose(self.time, robot, f"{robot} halted: {cause}", until):
             self._show(robot, report)
 
     def _collect_mail(self) -> list[tuple[str, Message]]:
@@ -175,7 +182,7 @@ class Run:
             if isinstance(message, Order):
                 self.operator.expect(robot, message.id, message.text)
                 if robot not in self.live:
-                    self._fail_orders_of(robot)
+                    self._halt(robot, self.time, "its software is not running")
             elif isinstance(message, Stop):
                 self._note_stop(robot, message.latched)
         mail += self.operator.tick(self.time, self.live)
@@ -188,6 +195,8 @@ class Run:
                 continue
             if isinstance(message, Actuation):
                 actuations[robot] = message
+            elif isinstance(message, Died):
+                self._halt(robot, math.inf, message.reason)
             else:
                 self._hear(robot, message)
         self.stage.act(actuations)
@@ -218,6 +227,7 @@ class Run:
         observer.on_end(self.result())
 
     def _close(self, error: BaseException | None) -> None:
+        self.closing = True
         if isinstance(error, Exception):
             known = isinstance(error, (InputError, *BREAKDOWNS))
             self._error = str(error) if known else f"{type(error).__name__}: {error}"

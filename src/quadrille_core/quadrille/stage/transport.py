@@ -6,14 +6,15 @@ import importlib.util
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from importlib.metadata import entry_points
 from typing import TYPE_CHECKING, cast
 
 from quadrille.errors import InputError, unknown_name
+from quadrille.messages.base import Message
 
 if TYPE_CHECKING:
     from quadrille.agent.part import Brief
-    from quadrille.messages.base import Message
     from quadrille.messages.body import Sense
     from quadrille.stage.stage import Stage
 
@@ -22,6 +23,13 @@ ENTRY_POINT_GROUP = "quadrille.transports"
 
 class TransportError(Exception):
     """The transport cannot go on. The run ends with this message, and with readable records."""
+
+
+@dataclass(frozen=True, slots=True)
+class Died(Message):
+    """From `exchange`: that robot's software ended by itself. It is then treated as halted."""
+
+    reason: str
 
 
 class Transport(ABC):

@@ -1,0 +1,1 @@
+"""Each module adds its commands with `register(app)`, and does its heavy imports inside them."""

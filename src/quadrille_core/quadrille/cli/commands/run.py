@@ -1,0 +1,67 @@
+"""`run` and `demo`."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+
+import typer
+
+from quadrille.cli.options import (
+    LevelChoice,
+    LevelOption,
+    OutOption,
+    RealTimeOption,
+    RulesOption,
+    ScenarioArgument,
+    SeedOption,
+    TransportOption,
+    run_options,
+)
+
+RUNS = Path("runs")
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(demo)
+    app.command()(run)
+
+
+def run(
+    scenario: ScenarioArgument,
+    out: OutOption = None,
+    transport: TransportOption = None,
+    seed: SeedOption = 0,
+    rules: RulesOption = None,
+    level: LevelOption = LevelChoice.AUTO,
+    real_time_factor: RealTimeOption = None,
+) -> None:
+    """Run a scenario until every order has ended.
+
+    Without --out, the records go to a fresh folder under ./runs. The exit status is 0 when every
+    order was done, 1 when one was not, and 2 for bad input.
+    """
+    from quadrille.cli.playing import play
+    from quadrille.stage.folder import fresh_folder
+    from quadrille.stage.inputs import read_scenario
+
+    options = run_options(out, transport, seed, rules, level, real_time_factor=real_time_factor)
+    loaded = read_scenario(scenario)
+    raise typer.Exit(play(loaded, replace(options, out=out or fresh_folder(RUNS, scenario.stem))))
+
+
+def demo(
+    out: OutOption = None,
+    transport: TransportOption = None,
+    seed: SeedOption = 0,
+    rules: RulesOption = None,
+    real_time_factor: RealTimeOption = None,
+) -> None:
+    """Run the bundled scenario, and say where its records are.
+
+    Four robots negotiate a door and a crossing. One of them trots under Gazebo's physics.
+    """
+    from quadrille.data import data_root
+
+    scenario = data_root() / "config" / "demo.yaml"
+    run(scenario, out, transport, seed, rules, real_time_factor=real_time_factor)

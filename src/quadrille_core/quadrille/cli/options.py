@@ -1,0 +1,90 @@
+"""The arguments that `run`, `demo` and `up` share."""
+
+from __future__ import annotations
+
+import math
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from quadrille.errors import InputError
+
+if TYPE_CHECKING:
+    from quadrille.stage.options import RunOptions
+
+
+class LevelChoice(StrEnum):
+    AUTO = "auto"
+    KEYFRAME = "keyframe"
+    KINEMATIC = "kinematic"
+    DYNAMIC = "dynamic"
+
+
+ScenarioArgument = Annotated[Path, typer.Argument(metavar="SCENARIO", help="A scenario file.")]
+OutOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--out", metavar="DIR", help="The folder for the records: new, empty or an earlier run's."
+    ),
+]
+TransportOption = Annotated[
+    str | None,
+    typer.Option(
+        "--transport",
+        metavar="ros|local",
+        help="ROS 2, or one process with exact replay. The default is ros where it is installed.",
+    ),
+]
+SeedOption = Annotated[
+    int, typer.Option("--seed", min=0, metavar="N", help="Seeds the noise and the faults.")
+]
+RulesOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--rules", metavar="DIR", help="A file there replaces the bundled ruleset of its name."
+    ),
+]
+LevelOption = Annotated[
+    LevelChoice,
+    typer.Option("--level", case_sensitive=False, help="For robots that name no level."),
+]
+RealTimeOption = Annotated[
+    float | None,
+    typer.Option(
+        "--real-time-factor", metavar="X", help="At most X simulated seconds in each second."
+    ),
+]
+
+
+def run_options(
+    out: Path | None,
+    transport: str | None,
+    seed: int,
+    rules: Path | None,
+    level: LevelChoice,
+    *,
+    real_time_factor: float | None = None,
+    stay_up: bool = False,
+    external_gazebo: Path | None = None,
+) -> RunOptions:
+    """Checks the options, and the rulesets that they name."""
+    from quadrille.messages.body import Level
+    from quadrille.rules.library import check_rules_dir
+    from quadrille.stage.options import RunOptions
+
+    if real_time_factor is not None and not 0 < real_time_factor < math.inf:
+        raise InputError(f"--real-time-factor must be above 0, not {real_time_factor:g}.")
+    if rules is not None:
+        check_rules_dir(rules)
+    return RunOptions(
+        out=out,
+        transport=transport.lower() if transport else None,
+        seed=seed,
+        level=None if level is LevelChoice.AUTO else Level(level.value),
+        rules_dir=rules.resolve() if rules else None,
+        real_time_factor=real_time_factor,
+        stay_up=stay_up,
+        external_gazebo=external_gazebo,
+    )

@@ -1,0 +1,23 @@
+"""Reads a scenario with all that a run will need of it checked: models and orders too."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from quadrille.body.model import load_model
+from quadrille.errors import InputError
+from quadrille.language.commands import RefusalError
+from quadrille.tasks.decomposition import decompose
+from quadrille.world.loading import load_scenario
+from quadrille.world.scenario import Scenario
+
+
+def read_scenario(path: Path) -> Scenario:
+    """Raises InputError."""
+    scenario = load_scenario(path, lambda model: load_model(model).footprint)
+    for order in scenario.orders:
+        try:
+            decompose(order.text, scenario.site)
+        except RefusalError as refusal:
+            raise InputError(f"order for {order.robot}: {refusal}", path, order.line) from None
+    return scenario
