@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -46,10 +47,13 @@ class JointCommand:
 
 @dataclass(frozen=True, slots=True)
 class Odometry:
-    """From a body that takes a trunk velocity."""
+    """From a body that takes a trunk velocity, or from a mechanism's own estimator."""
 
     odom_from_trunk: Pose2
     twist: Twist2
+    z: float = 0.0  # m, of the trunk in `odom`, whose origin is at the level of the floor
+    roll: float = 0.0
+    pitch: float = 0.0
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -75,12 +79,14 @@ class Sense(Message):
 class Actuation(Message):
     """Locomotion's answer to each Sense: `twist` at the cheaper levels, `joints` under dynamics.
 
-    At the cheaper levels `joints`, if given, poses the limbs.
+    At the cheaper levels `limbs()` gives the twelve joint angles. It is a function so that limbs
+    that nobody looks at are never computed, and it gives the same answer whenever it is called.
     """
 
     level: Level
     twist: Twist2 | None = None
     joints: JointCommand | None = None
+    limbs: Callable[[], Array] | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,86 @@
+"""The shapes that a URDF gives its links."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+from xml.etree.ElementTree import Element
+
+import numpy as np
+import pinocchio
+
+from quadrille.body.tree import name_of, numbers
+from quadrille.geometry import Array
+
+CORNERS = np.array(list(itertools.product((-0.5, 0.5), repeat=3)))
+GREY = (0.6, 0.6, 0.6, 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Solid:
+    """A visual or collision shape."""
+
+    link: str
+    kind: str  # box, cylinder (along z), sphere or mesh
+    size: Array  # m, along its own axes; for a mesh, its scale
+    link_from_solid: Array  # (4, 4)
+    colour: tuple[float, ...] = GREY  # red, green, blue and alpha
+    mesh: Path | None = None
+
+    def outline(self) -> Array:
+        """Points (n, 3) of the link's frame whose hull holds the shape."""
+        points = (CORNERS if self.mesh is None else _vertices(self.mesh)) * self.size
+        return transform_points(self.link_from_solid, points)
+
+
+def transform_points(a_from_b: Array, points: Array) -> Array:
+    """Points (..., 3) of frame b, in frame a."""
+    return points @ a_from_b[:3, :3].T + a_from_b[:3, 3]
+
+
+def origin_of(element: Element) -> Array:
+    """The (4, 4) pose that an element's <origin> states."""
+    origin, pose = element.find("origin"), np.eye(4)
+    pose[:3, :3] = pinocchio.rpy.rpyToMatrix(*numbers(origin, "rpy", (0.0, 0.0, 0.0)))
+    pose[:3, 3] = numbers(origin, "xyz", (0.0, 0.0, 0.0))
+    return pose
+
+
+def read_solids(robot: Element, role: Literal["visual", "collision"]) -> tuple[Solid, ...]:
+    """Every link's shapes, less the meshes whose files are missing."""
+    colours = {
+        name_of(material): numbers(colour, "rgba", GREY)
+        for material in robot.iter("material")
+        if (colour := material.find("color")) is not None
+    }
+    solids = []
+    for link in robot.findall("link"):
+        for element in link.findall(role):
+            material = element.find("material")
+            colour = GREY if material is None else colours.get(name_of(material), GREY)
+            for shape in element.findall("geometry/*"):
+                file = Path(shape.get("filename", "").removeprefix("file://"))
+                mesh = file if shape.tag == "mesh" else None
+                if mesh is None or mesh.is_file():
+                    pose = origin_of(element)
+                    solids.append(Solid(name_of(link), shape.tag, _size(shape), pose, colour, mesh))
+    return tuple(solids)
+
+
+def _size(shape: Element) -> Array:
+    if shape.tag == "box":
+        return np.array(numbers(shape, "size", (0.0, 0.0, 0.0)))
+    if shape.tag == "mesh":
+        return np.array(numbers(shape, "scale", (1.0, 1.0, 1.0)))
+    diameter = 2 * numbers(shape, "radius", (0.0,))[0]
+    return np.array([diameter, diameter, *numbers(shape, "length", (diameter,))])
+
+
+@functools.cache
+def _vertices(mesh: Path) -> Array:
+    import coal
+
+    return np.array(coal.MeshLoader().load(str(mesh)).vertices(), dtype=float)
