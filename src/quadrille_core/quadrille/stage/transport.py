@@ -6,7 +6,6 @@ import importlib.util
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from importlib.metadata import entry_points
 from typing import TYPE_CHECKING, cast
 
@@ -23,13 +22,6 @@ ENTRY_POINT_GROUP = "quadrille.transports"
 
 class TransportError(Exception):
     """The transport cannot go on. The run ends with this message, and with readable records."""
-
-
-@dataclass(frozen=True, slots=True)
-class Died(Message):
-    """From `exchange`: that robot's software ended by itself. It is then treated as halted."""
-
-    reason: str
 
 
 class Transport(ABC):
@@ -58,6 +50,10 @@ class Transport(ABC):
         `mail` holds the operator's (robot, message) pairs, and comes only at the start of a frame.
         Returns each robot's Actuation, OrderStatus, RobotStatus and Decision, with its name.
         """
+
+    def died(self) -> Iterable[str]:
+        """The robots whose software has ended by itself since the last call."""
+        return ()
 
     def idle(self, seconds: float) -> None:
         """Passes wall time, while the run is paused or ahead of its pace."""
