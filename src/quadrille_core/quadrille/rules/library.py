@@ -1,0 +1,69 @@
+"""Finds rulesets: the bundled ones, and those that a user's folder puts in their place."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import pkgutil
+from pathlib import Path
+
+from quadrille.data import data_root
+from quadrille.errors import InputError, unknown_name
+from quadrille.rules import vocabularies
+from quadrille.rules.compiler import compile_ruleset
+from quadrille.rules.ruleset import Ruleset
+from quadrille.rules.vocabulary import Vocabulary
+from quadrille.text import MEGABYTE, read_text
+
+SUFFIX = ".rules"
+MAX_BYTES = MEGABYTE // 4
+
+
+def load_ruleset(stem: str, rules_dir: Path | None = None) -> Ruleset:
+    """STEM.rules from `rules_dir` if it is there, else the bundled one."""
+    replacements = {} if rules_dir is None else _rules_files(rules_dir)
+    return read_ruleset(replacements.get(stem, data_root() / "rules" / f"{stem}{SUFFIX}"))
+
+
+def read_ruleset(path: Path) -> Ruleset:
+    """The ruleset in that file, whose stem says which vocabulary it speaks."""
+    return _compiled(read_text(path, MAX_BYTES), path)
+
+
+def check_rules_dir(rules_dir: Path) -> list[Ruleset]:
+    """The rulesets there. Raises InputError for a broken one, or one that nothing would use."""
+    if not (files := _rules_files(rules_dir)):
+        names = ", ".join(f"{stem}{SUFFIX}" for stem in _stems())
+        raise InputError(f"this folder holds no ruleset. Name each as one of: {names}.", rules_dir)
+    return [read_ruleset(path) for path in files.values()]
+
+
+def _rules_files(rules_dir: Path) -> dict[str, Path]:
+    try:
+        paths = sorted(path for path in rules_dir.iterdir() if not path.name.startswith("."))
+    except NotADirectoryError:
+        raise InputError("this is a file. Name the folder that holds it.", rules_dir) from None
+    except OSError as error:
+        raise InputError(f"cannot read this folder: {error.strerror}.", rules_dir) from None
+    files: dict[str, Path] = {}
+    for path in paths:
+        stem, _, suffix = path.name.lower().partition(".")
+        if stem in _stems() and suffix in ("rule", "txt", "rules.txt"):
+            raise InputError(f"this would not be read. Rename it {stem}{SUFFIX}.", path)
+        if path.suffix.lower() == SUFFIX and files.setdefault(path.stem.lower(), path) != path:
+            raise InputError(f"{files[path.stem.lower()].name} is here too. Keep one.", path)
+    return files
+
+
+@functools.cache
+def _stems() -> list[str]:
+    return [module.name for module in pkgutil.iter_modules(vocabularies.__path__)]
+
+
+@functools.lru_cache(maxsize=64)
+def _compiled(text: str, path: Path) -> Ruleset:
+    if (stem := path.stem.lower()) not in _stems():
+        message = unknown_name("ruleset", path.stem, _stems())
+        raise InputError(f"{message} A file's name says which ruleset it replaces.", path)
+    vocabulary: Vocabulary = importlib.import_module(f"{vocabularies.__name__}.{stem}").VOCABULARY
+    return compile_ruleset(text, path, vocabulary)
