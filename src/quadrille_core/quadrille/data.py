@@ -36,7 +36,9 @@ def data_root() -> Path:
     for folder in candidates:
         if (folder / "config").is_dir() and (folder / "urdf").is_dir():
             return folder
-    raise InputError("cannot find config/ and urdf/. Build quadrille_bringup and source setup.bash.")
+    raise InputError(
+        "cannot find config/ and urdf/. Build quadrille_bringup and source setup.bash."
+    )
 
 
 def load_settings(name: str, kind: type[SettingsT]) -> SettingsT:

@@ -17,7 +17,8 @@ class Activity(StrEnum):
     IDLE = "idle"  # no order: standing, making room or going back
     WORKING = "working"
     KNOTTED = "knotted"  # following a joint plan
-    FIXED = "fixed"  # cannot move: stopped, fallen or busy where it stands
+    BUSY = "busy"  # at work where it stands, and will move on
+    FIXED = "fixed"  # cannot move: stopped or fallen
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,10 +43,10 @@ class Beacon(Message):
     goal: Point
     claim: Array  # (n, 3) poses that it holds or asks for
     held: int  # how many of those, from the first, it holds
-    route: Array  # (n, 3) of seconds from now, x and y; it stays at the last
-    route_id: int
+    route: Array  # (n, 3) of seconds from now, x and y; it stays at a last row short of the horizon
+    revising: bool  # it has lost a right of way, and its route is about to change
     echoes: tuple[Echo, ...]
-    stalled: float = 0.0  # s for which it has wanted to move and got no nearer
+    stuck: bool = False  # pairs of robots cannot clear its way, so it asks for a joint plan
     knot: str = ""  # the joint plan that it follows, or followed last
     knot_progress: int = 0  # how many of its legs in that plan it has walked
     zones: tuple[ZoneState, ...] = ()
@@ -118,11 +119,12 @@ class Leg:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class JointPlan(Message):
-    """How a knot is untied, from the leader to each robot in it."""
+    """From a knot's leader to each robot in it: first a call to stand still, then the plan."""
 
     id: str
     leader: str
     members: tuple[str, ...]
+    solved: bool  # False in the call to stand still
     goals: Array  # (n, 2): where each member was heading, so that a stale plan is refused
     legs: tuple[Leg, ...]
     hopeless: tuple[str, ...] = ()  # members for which the leader found no way

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from quadrille.geometry import Array, Point
+from quadrille.geometry import Array, Point, Pose2
 from quadrille.messages.base import Message
 
 SAMPLE_TIME = 0.1  # s between the rows of a trajectory
@@ -51,6 +51,27 @@ class Errand(Message):
 
     active: bool
     doing: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Hold(Message):
+    """While active, the robot is at work where it stands: it does not make room, and peers wait."""
+
+    active: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Locate(Message):
+    robot: str
+
+
+@dataclass(frozen=True, slots=True)
+class Located(Message):
+    """Where a peer's last beacon put it. The pose is None if it is not heard."""
+
+    robot: str
+    pose: Pose2 | None
+    travelling: bool = False
 
 
 @dataclass(frozen=True, slots=True, eq=False)

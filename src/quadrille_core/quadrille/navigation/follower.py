@@ -1,0 +1,108 @@
+"""Turns a course into trunk velocities."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from quadrille.geometry import Pose2, Twist2, wrap
+from quadrille.limits import limits
+from quadrille.messages.travel import SAMPLE_TIME, Course
+from quadrille.navigation.settings import settings
+from quadrille.navigation.trajectory import TURN_LEVER, Trajectory
+
+STILL = Twist2()
+REJOIN_ROWS = 12  # of a new trajectory, searched for the point that the robot has reached
+FASTEST_CORRECTION = 0.35  # m/s
+
+
+class Follower:
+    """Moves a reference along the trajectory, and steers the trunk after the reference.
+
+    The reference keeps the trajectory's timing where it can. It slows to stop at the permit, to
+    keep to the speed cap, and to wait for a trunk that has fallen behind. It never leaves the path.
+    """
+
+    def __init__(self) -> None:
+        self._tracking = settings().tracking
+        self._acceleration = limits().motion.acceleration
+        self._trajectory: Trajectory | None = None
+        self._permit = 0.0
+        self._speed_cap = math.inf
+        self._speed = 0.0  # of the reference, in arc per second
+        self._resting = False
+        self._abandoned = 0
+        self.course = 0
+        self.progress = 0.0
+
+    def take(self, course: Course) -> None:
+        if course.id == self._abandoned:
+            return
+        if course.id != self.course:
+            self._switch_to(Trajectory(course.poses))
+            self.course = course.id
+        self._permit, self._speed_cap = course.permit, course.speed_cap
+
+    def abandon(self) -> None:
+        """Forget the course. It is not taken again."""
+        self._abandoned = self.course or self._abandoned
+        self._trajectory, self._speed, self.course, self.progress = None, 0.0, 0, 0.0
+
+    def step(self, period: float, map_from_trunk: Pose2) -> Twist2:
+        trajectory = self._trajectory
+        if trajectory is None:
+            return STILL
+        here = trajectory.pose(self.progress)
+        dx, dy = here.x - map_from_trunk.x, here.y - map_from_trunk.y
+        turn = wrap(here.yaw - map_from_trunk.yaw)
+        error = math.hypot(dx, dy)
+        self._advance(trajectory, period, lagging=error > self._tracking.lag)
+        if self._rests(max(error, abs(turn))):
+            return STILL
+        there = trajectory.pose(self.progress)
+        gain = min(self._tracking.position_gain, FASTEST_CORRECTION / (error + 1e-9))
+        vx, vy = (there.x - here.x) / period + gain * dx, (there.y - here.y) / period + gain * dy
+        yaw_rate = (there.yaw - here.yaw) / period + self._tracking.yaw_gain * turn
+        heading = map_from_trunk.yaw + yaw_rate * period / 2
+        cos, sin = math.cos(heading), math.sin(heading)
+        return Twist2(cos * vx + sin * vy, cos * vy - sin * vx, yaw_rate)
+
+    def _advance(self, trajectory: Trajectory, period: float, lagging: bool) -> None:
+        if self.progress >= trajectory.duration:
+            self._speed = 0.0
+            return
+        braking = self._tracking.braking
+        arc = trajectory.arc_at(self.progress)
+        room = max(trajectory.arc_at(self._permit) - arc, 0.0)
+        slowest = max(self._speed - braking * period, 0.0)
+        speed = min(
+            self._speed + 2 * self._acceleration * period,  # rows are a few frames apart
+            max(0.0 if lagging else self._speed_cap, slowest),
+        )
+        if self._permit < trajectory.duration:
+            lead = braking * period / 2
+            stoppable = math.sqrt(lead * lead + 2 * braking * room) - lead
+            speed = min(speed, max(stoppable, self._speed - self._acceleration * period))
+        progress = min(self.progress + period, trajectory.duration)
+        if trajectory.arc_at(progress) > arc + speed * period:
+            progress = max(trajectory.time_at(arc + speed * period), self.progress)
+        self.progress = progress
+        self._speed = (trajectory.arc_at(progress) - arc) / period
+
+    def _rests(self, error: float) -> bool:
+        """With hysteresis, so that the noise of localisation does not keep the legs stepping."""
+        allowed = self._tracking.rest_error * (2 if self._resting else 1)
+        self._resting = self._speed < 1e-6 and error < allowed
+        return self._resting
+
+    def _switch_to(self, trajectory: Trajectory) -> None:
+        """A new trajectory starts with a stretch of the old one, some of it already walked."""
+        progress = 0.0
+        if self._trajectory is not None and self._speed > 1e-6 and trajectory.last:
+            x, y, yaw = self._trajectory.pose(self.progress)
+            first = trajectory.poses[0]
+            moved = math.hypot(x - first[0], y - first[1], TURN_LEVER * wrap(yaw - first[2]))
+            times = np.arange(min(REJOIN_ROWS, trajectory.last) + 1) * SAMPLE_TIME
+            progress = float(np.interp(moved, trajectory.arc[: len(times)], times))
+        self._trajectory, self.progress = trajectory, progress
