@@ -18,6 +18,10 @@ class Planner(Part):
     def handlers(self) -> dict[type[Message], Handler]:
         return {PlanRequest: self._plan}
 
+    def preview(self, text: str) -> tuple[str, ...]:
+        """The steps in words, with nothing run. Raises InputError for a refusal."""
+        return tuple(map(str, decompose(text, self._site)))
+
     def _plan(self, now: float, request: PlanRequest) -> Iterator[Message]:
         try:
             yield Plan(request.id, decompose(request.text, self._site))

@@ -34,7 +34,7 @@ def play(scenario: Scenario, options: RunOptions, observers: Iterable[Observer] 
 
 @contextmanager
 def _interrupted_by_signals(run: Run) -> Iterator[None]:
-    """Only the first signal counts, so that an impatient second one cannot cut the clean-up short."""
+    """Only the first signal counts, so that a second one cannot cut the clean-up short."""
     heard = False
 
     def interrupt(*_: object) -> None:

@@ -23,11 +23,7 @@ def explain_refusal(text: str, stuck_at: int, places: Collection[str]) -> str:
         cause = "it ends too soon"
     else:
         cause = f'"{text[stuck_at:].split()[0]}" does not fit there'
-    forms = ", ".join(f'"{form}"' for form in FORMS)
-    return (
-        f'cannot understand "{text}": {cause}. '
-        f'The closest order is "{_closest(text, places)}". Orders: {forms}.'
-    )
+    return f'cannot understand "{text}": {cause}. The closest order is "{_closest(text, places)}".'
 
 
 def _closest(text: str, places: Collection[str]) -> str:

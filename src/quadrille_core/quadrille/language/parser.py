@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import functools
+import math
 from collections.abc import Collection
 from pathlib import Path
 
 from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 
+from quadrille.geometry import wrap
 from quadrille.language.advice import explain_refusal
 from quadrille.language.commands import (
     Command,
@@ -49,10 +51,10 @@ def _grammar() -> Lark:
 
 def _meaning(tree: Tree[Token], places: Collection[str]) -> Command:
     match tree.data, [str(word) for word in tree.scan_values(lambda _: True)]:
-        case "go_to_place", [name]:
-            return GoToPlace(find_name("place", name, places))
-        case "go_to_point", [x, y]:
-            return GoToPoint((_number(x), _number(y)))
+        case "go_to_place", [name, *facing]:
+            return GoToPlace(find_name("place", name, places), _yaw(*facing) if facing else None)
+        case "go_to_point", [x, y, *facing]:
+            return GoToPoint((_number(x), _number(y)), _yaw(*facing) if facing else None)
         case "walk_forward", [number, unit]:
             return WalkForward(_amount(number, unit, METRES))
         case "wait", [number, unit]:
@@ -64,6 +66,11 @@ def _number(word: str) -> float:
     if abs(float(word)) > LARGEST_NUMBER:
         raise RefusalError(f"{word} is too large: numbers go up to {LARGEST_NUMBER:,.0f}.")
     return float(word)
+
+
+def _yaw(number: str, unit: str = "degrees") -> float:
+    angle = _number(number)
+    return wrap(angle if unit.lower().startswith("rad") else math.radians(angle))
 
 
 def _amount(number: str, unit: str, scales: dict[str, float]) -> float:

@@ -25,7 +25,6 @@ from quadrille.stage.recorder import Recorder
 from quadrille.stage.result import RunResult
 from quadrille.stage.stage import Stage
 from quadrille.stage.transport import (
-    Died,
     Transport,
     TransportError,
     default_transport,
@@ -157,6 +156,9 @@ class Run:
 
     def _halt_and_boot(self) -> None:
         now = self.time
+        for robot in self.transport.died():
+            self.live.discard(robot)
+            self._halt(robot, math.inf, f"its process ended at {now:.1f} s")
         while self._halts and self._halts[0].time <= now + EARLY:
             halt = self._halts.popleft()
             until = math.inf if halt.duration is None else halt.time + halt.duration
@@ -195,8 +197,6 @@ class Run:
                 continue
             if isinstance(message, Actuation):
                 actuations[robot] = message
-            elif isinstance(message, Died):
-                self._halt(robot, math.inf, message.reason)
             else:
                 self._hear(robot, message)
         self.stage.act(actuations)

@@ -33,5 +33,5 @@ def stage_settings() -> StageSettings:
 
 
 def random_stream(seed: int, *labels: str) -> np.random.Generator:
-    """A stream for these labels alone, so that adding a robot leaves the others' noise as it was."""
+    """A stream for these labels alone, so that one more robot changes no other's noise."""
     return np.random.default_rng([seed, *(zlib.crc32(label.encode()) for label in labels)])

@@ -12,10 +12,11 @@ from quadrille.world.scenario import Site
 def decompose(text: str, site: Site) -> tuple[PlanStep, ...]:
     """Raises RefusalError."""
     match parse_order(text, site.places):
-        case GoToPlace(name):
-            return (Navigate(site.places[name].position, site.places[name].yaw, name),)
-        case GoToPoint(point):
-            return (Navigate(point),)
+        case GoToPlace(name, yaw):
+            place = site.places[name]
+            return (Navigate(place.position, place.yaw if yaw is None else yaw, name),)
+        case GoToPoint(point, yaw):
+            return (Navigate(point, yaw),)
         case WalkForward(distance):
             return (Advance(distance),)
         case Wait(duration):

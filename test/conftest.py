@@ -1,0 +1,34 @@
+"""Keeps every test's traffic on loopback, and skips by name what this machine cannot run."""
+
+import importlib.util
+import os
+import shutil
+import uuid
+from pathlib import Path
+
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+# Set on import, so that they also hold for fixtures of any scope and for child processes.
+os.environ.update(
+    FASTRTPS_DEFAULT_PROFILES_FILE=str(Path(__file__).parents[1] / "config" / "dds_loopback.xml"),
+    ROS_AUTOMATIC_DISCOVERY_RANGE="SYSTEM_DEFAULT",
+    RMW_IMPLEMENTATION="rmw_fastrtps_cpp",
+    GZ_IP="127.0.0.1",
+    GZ_PARTITION=f"quadrille-test-{uuid.uuid4().hex}",
+)
+for reaches_out in ("ROS_STATIC_PEERS", "ROS_DISCOVERY_SERVER", "GZ_RELAY"):
+    os.environ.pop(reaches_out, None)
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("ros"):
+        for package in ("rclpy", "quadrille_msgs", "quadrille_ros"):
+            if importlib.util.find_spec(package) is None:
+                pytest.skip(f"{package} is not installed")
+    if item.get_closest_marker("gazebo") and shutil.which("gz") is None:
+        pytest.skip("Gazebo (gz) is not installed")
