@@ -38,6 +38,14 @@ def check_rules_dir(rules_dir: Path) -> list[Ruleset]:
     return [read_ruleset(path) for path in files.values()]
 
 
+def vocabulary_of(stem: str) -> Vocabulary | None:
+    if stem.lower() not in _stems():
+        return None
+    module = importlib.import_module(f"{vocabularies.__name__}.{stem.lower()}")
+    vocabulary: Vocabulary = module.VOCABULARY
+    return vocabulary
+
+
 def _rules_files(rules_dir: Path) -> dict[str, Path]:
     try:
         paths = sorted(path for path in rules_dir.iterdir() if not path.name.startswith("."))
@@ -62,8 +70,7 @@ def _stems() -> list[str]:
 
 @functools.lru_cache(maxsize=64)
 def _compiled(text: str, path: Path) -> Ruleset:
-    if (stem := path.stem.lower()) not in _stems():
+    if (vocabulary := vocabulary_of(path.stem)) is None:
         message = unknown_name("ruleset", path.stem, _stems())
         raise InputError(f"{message} A file's name says which ruleset it replaces.", path)
-    vocabulary: Vocabulary = importlib.import_module(f"{vocabularies.__name__}.{stem}").VOCABULARY
     return compile_ruleset(text, path, vocabulary)

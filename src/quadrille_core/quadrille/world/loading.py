@@ -100,7 +100,7 @@ def _world(document: Document, written: ScenarioFile) -> Site:
 def _grid(document: Document, written: ScenarioFile, key: str) -> Grid | None:
     if (name := getattr(written, key)) is None:
         return None
-    return load_map(document.file(name, key), written.cell or DEFAULT_CELL)
+    return load_map(document.file(name, key), written.cell or DEFAULT_CELL, is_mask=key != "map")
 
 
 def _obstacles(document: Document, written: ScenarioFile) -> tuple[Obstacle, ...]:

@@ -15,6 +15,8 @@ from quadrille.messages.body import Level
 
 Size = tuple[float, float, float]  # length, width and height, m
 
+FREE, OCCUPIED, UNKNOWN = 0, 100, -1  # cells of a Grid
+
 STEP_OVER_HEIGHT = 0.25  # m: a lower box is terrain, a higher one is a wall
 STEP_ACROSS_WIDTH = 0.4  # m: a wider hole is as good as a wall
 
@@ -30,7 +32,7 @@ class Grid:
     @property
     def blocked(self) -> NDArray[np.bool_]:
         """Where no robot may go: occupied or unknown."""
-        return np.asarray((self.cells < 0) | (self.cells >= 100))
+        return np.asarray((self.cells < FREE) | (self.cells >= OCCUPIED))
 
 
 class Shape(StrEnum):

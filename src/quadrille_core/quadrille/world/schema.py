@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, TypeVar
 
@@ -13,6 +14,7 @@ from quadrille.world.document import Document, Location
 
 MAX_MAGNITUDE = 1e8  # of any number: UTM coordinates fit, and products stay finite
 QUOTED_LENGTH = 60
+MISSPELT_LIKENESS = 0.75  # difflib's ratio for two letters swapped in four
 
 Number = Annotated[float, Field(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
 Positive = Annotated[float, Field(gt=0, le=MAX_MAGNITUDE)]
@@ -75,10 +77,17 @@ class Entry(BaseModel):
         for key, value in data.items():
             if key.lower() in folded:
                 raise problem(f'"{key}" is given twice. Keep one.', key)
-            if key.lower() not in cls.model_fields and not cls.ignores_other_keys:
+            if key.lower() not in cls.model_fields and not cls._ignores(key, data):
                 raise problem(_unknown_key(key, value, cls), key)
             folded[key.lower()] = value
         return {key: value for key, value in folded.items() if value is not None}
+
+    @classmethod
+    def _ignores(cls, key: str, data: Mapping[str, Any]) -> bool:
+        """Other programs' keys may pass, but not a misspelling of one that is absent."""
+        absent = cls.model_fields.keys() - {other.lower() for other in data}
+        misspelt = difflib.get_close_matches(key.lower(), absent, cutoff=MISSPELT_LIKENESS)
+        return cls.ignores_other_keys and not misspelt
 
     def exactly_one(self, *keys: str) -> str:
         """Which of `keys` is given."""

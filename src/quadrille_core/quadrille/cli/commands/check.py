@@ -1,0 +1,136 @@
+"""`check`. A new kind of file needs one function here, and its suffix in CHECKERS."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from quadrille.cli.output import BAD_INPUT, complain, say, show_table
+from quadrille.errors import InputError
+from quadrille.text import why_unreadable
+
+RULES_SUFFIX = ".rules"
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(check)
+
+
+def check(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", show_default=False)],
+    vocabulary: Annotated[
+        bool, typer.Option("--vocabulary", help="List the facts and actions of each ruleset.")
+    ] = False,
+) -> None:
+    """Validate scenarios, maps, rulesets and URDFs without running anything.
+
+    A folder is checked as --rules would read it. The exit status is 0 when every file is good,
+    and 2 when one is not.
+    """
+    all_good = True
+    for path in files:
+        try:
+            say(f"{path}: ok: {_checker(path)(path)}")
+        except InputError as error:
+            complain(str(error))
+            all_good = False
+        if vocabulary and path.suffix.lower() == RULES_SUFFIX:
+            _show_vocabulary(path)
+    raise typer.Exit(0 if all_good else BAD_INPUT)
+
+
+def _checker(path: Path) -> Callable[[Path], str]:
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on an overlong name)
+        return _check_rules_folder
+    if (problem := why_unreadable(path)) is not None:
+        raise InputError(problem, path)
+    if path.suffix.lower() not in CHECKERS:
+        raise InputError(
+            f"cannot tell what kind of file this is. Its name must end in one of "
+            f"{', '.join(CHECKERS)}. For a map's image, name the YAML file that goes with it.",
+            path,
+        )
+    return CHECKERS[path.suffix.lower()]
+
+
+def _check_yaml(path: Path) -> str:
+    from quadrille.world.document import Document
+    from quadrille.world.maps import is_map_file
+
+    return _check_map(path) if is_map_file(Document(path)) else _check_scenario(path)
+
+
+def _check_scenario(path: Path) -> str:
+    from quadrille.stage.inputs import read_scenario
+
+    scenario = read_scenario(path)
+    robots, orders = (
+        _counted(len(scenario.robots), "robot"),
+        _counted(len(scenario.orders), "order"),
+    )
+    return f"a scenario with {robots} and {orders}"
+
+
+def _check_map(path: Path) -> str:
+    from quadrille.world.maps import load_map
+    from quadrille.world.scenario import OCCUPIED, UNKNOWN
+
+    grid = load_map(path)
+    height, width = grid.cells.shape
+    return (
+        f"a map of {width} by {height} cells of {grid.resolution:g} m, "
+        f"{(grid.cells == OCCUPIED).mean():.1%} occupied and "
+        f"{(grid.cells == UNKNOWN).mean():.1%} unknown"
+    )
+
+
+def _check_ruleset(path: Path) -> str:
+    from quadrille.rules.library import read_ruleset
+
+    ruleset = read_ruleset(path)
+    return f"the {ruleset.stem} ruleset, {_counted(len(ruleset.rules), 'rule')}, {ruleset.control}"
+
+
+def _check_rules_folder(path: Path) -> str:
+    from quadrille.rules.library import check_rules_dir
+
+    return f"a folder of rulesets: {', '.join(ruleset.stem for ruleset in check_rules_dir(path))}"
+
+
+def _check_model(path: Path) -> str:
+    from quadrille.body.model import load_model
+
+    model = load_model(str(path))
+    length, width = model.footprint
+    return f"a robot of {model.mass:.1f} kg that covers {length:.2f} by {width:.2f} m"
+
+
+CHECKERS: dict[str, Callable[[Path], str]] = {
+    **dict.fromkeys((".yaml", ".yml", ".json"), _check_yaml),
+    ".map": _check_map,
+    RULES_SUFFIX: _check_ruleset,
+    **dict.fromkeys((".urdf", ".xacro", ".xml"), _check_model),
+}
+
+
+def _show_vocabulary(path: Path) -> None:
+    """For a broken ruleset too, since that is when its author needs it."""
+    from quadrille.rules.library import vocabulary_of
+
+    if (vocabulary := vocabulary_of(path.stem)) is None:
+        return
+    facts = [(fact.name, str(fact.kind), fact.meaning) for fact in vocabulary.facts]
+    show_table(("Fact", "Type", "Meaning"), facts)
+    actions = []
+    for action in vocabulary.actions:
+        actions.append((action.name, "", action.meaning))
+        actions += [(f"WITH {p.name}", str(p.kind), p.meaning) for p in action.parameters]
+    show_table(("Action", "Type", "Meaning"), actions)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
