@@ -108,7 +108,7 @@ class LegKinematics:
         return columns[..., :3, 0], columns[..., :3, 1:]
 
     def inverse(self, feet: Array) -> Array:
-        """The angles (12,), within their limits, for feet (4, 3). A leg that cannot reach points."""
+        """The angles (12,), within their limits, for feet (4, 3). Out of reach, a leg points."""
         pairs = zip(self._solvers, feet.tolist(), strict=True)
         angles = np.array([angle for solver, foot in pairs for angle in solver.solve(*foot)])
         return angles if self._exact else self._refine(angles, feet)

@@ -24,6 +24,8 @@ class Gait(Settings):
     duty: float = Field(gt=0, lt=1)
     offsets: tuple[Phase, Phase, Phase, Phase]
     swing_height: PositiveFloat
+    sweep: PositiveFloat
+    top_pace: float = Field(ge=1)
 
     @model_validator(mode="after")
     def _starts_standing(self) -> Self:
@@ -39,6 +41,10 @@ class Gait(Settings):
     def swing_time(self) -> float:
         return self.period * (1 - self.duty)
 
+    def pace(self, speed: float) -> float:
+        """How much faster than time to run the clock at that speed, to keep within `sweep`."""
+        return min(max(speed * self.period * self.duty / self.sweep, 1.0), self.top_pace)
+
 
 class Gaits(Settings):
     reference_height: PositiveFloat
@@ -53,7 +59,11 @@ def load_gait(name: str, standing_height: float) -> Gait:
         raise InputError(unknown_name("gait", name, settings.gaits))
     gait, scale = settings.gaits[name], standing_height / settings.reference_height
     return gait.model_copy(
-        update={"period": gait.period * math.sqrt(scale), "swing_height": gait.swing_height * scale}
+        update={
+            "period": gait.period * math.sqrt(scale),
+            "swing_height": gait.swing_height * scale,
+            "sweep": gait.sweep * scale,
+        }
     )
 
 

@@ -8,8 +8,7 @@ from typing import Protocol
 from quadrille.geometry import Twist2
 from quadrille.messages.body import Actuation, Level, Odometry, Sense
 from quadrille.motion.gait import TROT, GaitClock
-
-STILL = Twist2()
+from quadrille.motion.trunk import STILL
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,29 @@
+# Gait scripts of the key-frame level: one leg's key poses, which each leg plays at its own phase.
+# A key is [when, reach, lift]:
+#   when   share of the stance or of the swing, from 0 up to but not including 1
+#   reach  along the foot's sweep, from 0.5 (ahead) to -0.5 (behind); speed and turning scale it
+#   lift   share of the gait's swing_height
+# A gait with no script of its own plays `default`.
+default:
+  stance:
+    - [0.0, 0.5, 0.0]
+    - [0.25, 0.25, 0.0]
+    - [0.5, 0.0, 0.0]
+    - [0.75, -0.25, 0.0]
+  swing:
+    - [0.0, -0.5, 0.0]
+    - [0.2, -0.48, 0.6]
+    - [0.5, 0.0, 1.0]
+    - [0.8, 0.48, 0.55]
+
+scripts:
+  walk:
+    stance:
+      - [0.0, 0.5, 0.0]
+      - [0.25, 0.25, 0.0]
+      - [0.5, 0.0, 0.0]
+      - [0.75, -0.25, 0.0]
+    swing:
+      - [0.0, -0.5, 0.0]
+      - [0.35, -0.3, 1.0]
+      - [0.7, 0.35, 0.8]

@@ -1,0 +1,43 @@
+"""The typed view of config/locomotion.yaml."""
+
+from __future__ import annotations
+
+from pydantic import NonNegativeFloat, PositiveFloat
+
+from quadrille.data import Settings, load_settings
+
+
+class Spread(Settings):
+    """Standard deviations, in m and rad."""
+
+    position: PositiveFloat
+    yaw: PositiveFloat
+
+    @property
+    def variances(self) -> tuple[float, float, float]:
+        return (self.position**2, self.position**2, self.yaw**2)
+
+
+class Drift(Settings):
+    scale: NonNegativeFloat
+    scale_change: NonNegativeFloat
+    metre: Spread
+    second: Spread
+
+
+class LocaliserSettings(Settings):
+    blend: PositiveFloat
+    gate: PositiveFloat
+    start: Spread
+    fix: Spread
+    posed: Drift
+    dynamic: Drift
+
+
+class LocomotionSettings(Settings):
+    top_speed: PositiveFloat
+    localiser: LocaliserSettings
+
+
+def locomotion_settings() -> LocomotionSettings:
+    return load_settings("locomotion", LocomotionSettings)

@@ -1,0 +1,31 @@
+"""How a trunk moves in the plane. A planar vector here is the complex number x + iy."""
+
+from __future__ import annotations
+
+import cmath
+import math
+
+from quadrille.geometry import Pose2, Twist2, wrap
+
+STILL = Twist2()
+
+
+def travel(pose: Pose2, twist: Twist2, period: float) -> Pose2:
+    """Where a twist held for `period` seconds leads: exactly, along its arc."""
+    x, y, yaw = pose
+    vx, vy, yaw_rate = twist
+    half = yaw_rate * period / 2
+    chord = period * math.sin(half) / half if half else period
+    step = complex(vx, vy) * cmath.rect(chord, yaw + half)
+    return Pose2(x + step.real, y + step.imag, wrap(yaw + 2 * half))
+
+
+def trunk_axes(roll: float, pitch: float, yaw: float) -> tuple[tuple[complex, float], ...]:
+    """The trunk's x, y and z axes in its parent frame, each as a planar part and a height."""
+    heading = cmath.rect(1.0, yaw)
+    cos_r, sin_r, cos_p, sin_p = math.cos(roll), math.sin(roll), math.cos(pitch), math.sin(pitch)
+    return (
+        (heading * cos_p, -sin_p),
+        (heading * complex(sin_p * sin_r, cos_r), cos_p * sin_r),
+        (heading * complex(sin_p * cos_r, -sin_r), cos_p * cos_r),
+    )
