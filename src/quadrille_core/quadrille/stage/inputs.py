@@ -14,7 +14,7 @@ from quadrille.world.scenario import Scenario
 
 def read_scenario(path: Path) -> Scenario:
     """Raises InputError."""
-    scenario = load_scenario(path, lambda model: load_model(model).footprint)
+    scenario = load_scenario(path, lambda robot: load_model(robot.model).footprint)
     for order in scenario.orders:
         try:
             decompose(order.text, scenario.site)
