@@ -73,14 +73,17 @@ def run_options(
     from quadrille.messages.body import Level
     from quadrille.rules.library import check_rules_dir
     from quadrille.stage.options import RunOptions
+    from quadrille.stage.transport import default_transport, find_transport
 
+    transport = transport.lower() if transport else default_transport()
+    find_transport(transport)
     if real_time_factor is not None and not 0 < real_time_factor < math.inf:
         raise InputError(f"--real-time-factor must be above 0, not {real_time_factor:g}.")
     if rules is not None:
         check_rules_dir(rules)
     return RunOptions(
         out=out,
-        transport=transport.lower() if transport else None,
+        transport=transport,
         seed=seed,
         level=None if level is LevelChoice.AUTO else Level(level.value),
         rules_dir=rules.resolve() if rules else None,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable
 
 from quadrille.stage.settings import stage_settings
@@ -13,7 +12,7 @@ LONGEST_IDLE = 0.02  # s, so that a pause or a new factor is noticed promptly
 class Pacer:
     """`factor` and `paused` may be set at any moment, from any thread."""
 
-    def __init__(self, factor: float | None, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, factor: float | None, clock: Callable[[], float]) -> None:
         self.factor = factor  # simulated seconds per second; None is as fast as possible
         self.paused = False
         self._clock = clock

@@ -55,7 +55,7 @@ class Run:
         self._make_transport = transport or find_transport(self.transport_name)
         self.stage = Stage(scenario, options)
         self.operator = Operator(scenario.orders, scenario.time_limit)
-        self.pacer = Pacer(options.real_time_factor)
+        self.pacer = Pacer(options.real_time_factor, time.monotonic)
         self.live: set[str] = set()  # the robots whose software is running
         self.closing = False
         self._observers = [*([Recorder(options.out)] if options.out else []), *observers]
