@@ -16,9 +16,9 @@ from quadrille.stage.run import Run
 from quadrille.world.scenario import Scenario
 
 ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-STATUS_STYLES = {
-    Status.DONE.value: "green",
-    Status.CANCELLED.value: "yellow",
+STATUS_STYLES: dict[str, str] = {
+    Status.DONE: "green",
+    Status.CANCELLED: "yellow",
     **dict.fromkeys((Status.FAILED, Status.REFUSED, Status.TIMED_OUT), "red"),
 }
 

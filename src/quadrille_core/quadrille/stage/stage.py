@@ -138,7 +138,7 @@ class Stage:
         assert spec.level is not None
         rng = random_stream(self.options.seed, spec.name, "body")
         if spec.level is not Level.DYNAMIC:
-            return PosedBody(spec, spec.level, self.scenario.world, rng)
+            return PosedBody(spec, spec.level, self.scenario.world, rng, self.options.seed)
         if self._physics is None:
             from quadrille.stage.gazebo.physics import Physics
 
