@@ -176,3 +176,12 @@ def test_the_demo_negotiates_over_ros_with_a_robot_in_gazebo(tmp_path):
         if d["ruleset"] == "priority"
     }
     assert met >= {frozenset(("ada", "bo")), frozenset(("cy", "di"))}
+
+
+def test_a_disk_that_takes_no_more_ends_the_run_with_the_cause(tmp_path):
+    scenario = write_scenario(tmp_path, [ADA], [order("ada", "wait 50 seconds")])
+    command = [*COMMAND, "run", scenario, *LOCAL, "--out", tmp_path / "out"]
+    small_files = ["sh", "-c", 'ulimit -f 16 && exec "$@"', "sh"]
+    done = subprocess.run([*small_files, *command], capture_output=True, text=True, check=False)
+    assert done.returncode == 1 and "cannot write" in done.stderr and "Traceback" not in done.stderr
+    assert Records(scenario, tmp_path / "out").statuses == ["failed"]

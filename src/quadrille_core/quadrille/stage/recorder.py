@@ -7,14 +7,15 @@ import io
 import json
 import math
 import time
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from quadrille.messages.base import Decision, FactValue, Message
 from quadrille.stage.folder import SUMMARY, SUMMARY_DRAFT, RunFolder
 from quadrille.stage.observer import Observer
-from quadrille.stage.result import RunResult
+from quadrille.stage.result import RunError, RunResult
 
 if TYPE_CHECKING:
     from quadrille.stage.run import Run
@@ -37,24 +38,34 @@ class Recorder(Observer):
         self._files.callback(RunFolder(self._path).release)
         self._about = {"scenario": str(run.scenario.path.resolve()), "seed": run.options.seed}
         self._names = {robot.name: _csv_field(robot.name) for robot in run.scenario.robots}
-        self._write_summary(run.result(), complete=False)
-        self._poses, self._decisions = self._open("poses.csv"), self._open("decisions.jsonl")
-        self._poses.write(POSES_HEADER)
+        with self._writing():
+            self._write_summary(run.result(), complete=False)
+            self._poses, self._decisions = self._open("poses.csv"), self._open("decisions.jsonl")
+            self._poses.write(POSES_HEADER)
 
     def on_frame(self, run: Run) -> None:
         now, bodies = run.time, run.stage.bodies.items()
         rows = [POSE_ROW % (now, self._names[n], *body.truth, body.level) for n, body in bodies]
-        self._poses.write("".join(rows))
-        if time.monotonic() >= self._summary_due:
-            self._write_summary(run.result(), complete=False)
+        with self._writing():
+            self._poses.write("".join(rows))
+            if time.monotonic() >= self._summary_due:
+                self._write_summary(run.result(), complete=False)
 
     def on_message(self, run: Run, robot: str, message: Message) -> None:
         if isinstance(message, Decision):
-            self._decisions.write(_decision_line(message))
+            with self._writing():
+                self._decisions.write(_decision_line(message))
 
     def on_end(self, result: RunResult) -> None:
-        with self._files:
+        with self._writing(), self._files:
             self._write_summary(result, complete=True)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise RunError(f"cannot write to {self._path}: {error.strerror}.") from None
 
     def _open(self, name: str) -> io.TextIOWrapper:
         line_buffered = 1

@@ -8,6 +8,10 @@ from pathlib import Path
 from quadrille.messages.orders import Status
 
 
+class RunError(Exception):
+    """The run cannot go on. It ends with this message, and with readable records."""
+
+
 @dataclass(frozen=True, slots=True)
 class OrderRecord:
     """The latest that is known of one order. Times are the stage's."""

@@ -7,7 +7,7 @@ import math
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import replace
 
 from quadrille.agent.switchboard import EARLY
@@ -22,17 +22,16 @@ from quadrille.stage.operator import Operator
 from quadrille.stage.options import RunOptions
 from quadrille.stage.pacer import Pacer
 from quadrille.stage.recorder import Recorder
-from quadrille.stage.result import RunResult
+from quadrille.stage.result import RunError, RunResult
 from quadrille.stage.stage import Stage
 from quadrille.stage.transport import (
     Transport,
-    TransportError,
     default_transport,
     find_transport,
 )
 from quadrille.world.scenario import Scenario
 
-BREAKDOWNS = (PhysicsError, TransportError)
+BREAKDOWNS = (PhysicsError, RunError)
 
 
 class Run:
@@ -100,8 +99,13 @@ class Run:
 
     def play(self) -> RunResult:
         """The whole run. Ctrl-C and a breakdown end it early, and show in the result."""
-        with suppress(KeyboardInterrupt, *BREAKDOWNS), self:
-            self.step_to_end()
+        try:
+            with self:
+                self.step_to_end()
+        except KeyboardInterrupt:
+            self._interrupted = True
+        except BREAKDOWNS as error:
+            self._error = self._error or str(error)
         return self.result()
 
     def step(self) -> None:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, cast
 
 from quadrille.errors import InputError, unknown_name
 from quadrille.messages.base import Message
+from quadrille.stage.result import RunError
 
 if TYPE_CHECKING:
     from quadrille.agent.part import Brief
@@ -20,8 +21,8 @@ if TYPE_CHECKING:
 ENTRY_POINT_GROUP = "quadrille.transports"
 
 
-class TransportError(Exception):
-    """The transport cannot go on. The run ends with this message, and with readable records."""
+class TransportError(RunError):
+    """The transport cannot go on."""
 
 
 class Transport(ABC):
