@@ -1,0 +1,4 @@
+# Locomotion's answer to a Sense.
+string level  # keyframe, kinematic or dynamic
+Twist2[<=1] twist
+JointCommand[<=1] joints

@@ -1,0 +1,3 @@
+# From a robot to the stage, once for its four nodes.
+int64 number
+Mail mail

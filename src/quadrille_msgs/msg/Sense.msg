@@ -1,0 +1,6 @@
+# One control step's readings. A sensor that has nothing new is empty.
+Imu[<=1] imu
+Joints[<=1] joints
+Odometry[<=1] odometry
+Pose2[<=1] fix  # map_from_trunk, by localisation
+Scan[<=1] scan
