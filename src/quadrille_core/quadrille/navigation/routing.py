@@ -1,0 +1,223 @@
+"""One robot's searches: its route alone, and its revision around the timed routes of peers."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from quadrille.geometry import Array, Point
+from quadrille.navigation.astar import cheapest_path, costs_from
+from quadrille.navigation.chart import Chart
+from quadrille.navigation.clearance import clearance_at, clearances, segment_clear
+from quadrille.navigation.roadmap import Nodes
+from quadrille.navigation.settings import settings
+from quadrille.navigation.shapes import (
+    MARGIN,
+    NO_BARRIERS,
+    barrier_gap,
+    barrier_gaps,
+    misses_barriers,
+)
+from quadrille.navigation.shaping import Launch, Manner, TooTightError, shape
+from quadrille.navigation.sipp import Query, earliest_way
+from quadrille.navigation.smoothing import Ground, straighten
+from quadrille.navigation.tracks import Track, pack
+
+EDGE_DIP = 0.06  # m by which an edge can cut into a barrier that both its nodes are outside
+ESCAPE_COST = 30.0  # of a metre inside a barrier that the robot starts in
+RETRIES = 4  # after a narrow passage proves too tight
+TIGHT_RADIUS = 0.5  # m closed round such a spot
+NARROW_REACH = 1.2  # m from the lone route within which a revision may use narrow ground
+WAITING_RANGE = 3.0  # m from an occupied goal
+ALONE_CUT, TIMED_CUT = 0.6, 0.04  # m by which corners are cut
+
+
+@dataclass(frozen=True, eq=False)
+class Trip:
+    launch: Launch
+    goal: Point
+    manner: Manner
+    barriers: Array  # a robot that starts inside one leaves it by the shortest way
+    familiar: NDArray[np.bool_] | None = None  # nodes that it has travelled before
+
+
+class Router:
+    """The searches of one trip, which share its weights and links."""
+
+    def __init__(self, chart: Chart, trip: Trip) -> None:
+        self.chart, self.trip = chart, trip
+        self.start = trip.launch.lead
+        inside = np.array([barrier_gap(row[None], *self.start) < 0 for row in trip.barriers], bool)
+        self._barriers, self._escaping = trip.barriers[~inside], trip.barriers[inside]
+        self._weights = chart.weights.copy()
+        if trip.familiar is not None:
+            self._weights[~trip.familiar] *= settings().routes.unfamiliar_cost
+        self._first = chart.links(self.start, self._barriers)
+        self._last = chart.links(trip.goal, self._barriers)
+        self._close_nodes()
+        self._ground = Ground(chart.field, chart.roadmap, chart.room, self._weights, self._barriers)
+
+    def _close_nodes(self) -> None:
+        points = self.chart.roadmap.points
+        if len(self._first) and self.chart.kept_out[self._first].all():
+            self._weights[self.chart.kept_out] = ESCAPE_COST
+        if len(self._escaping):
+            self._weights[barrier_gaps(self._escaping, points) < 0] *= ESCAPE_COST
+        if len(self._barriers):
+            self._weights[barrier_gaps(self._barriers, points) < EDGE_DIP] = math.inf
+
+    @functools.cached_property
+    def lone_way(self) -> Array | None:
+        """The cheapest way with no peer in it, as waypoints."""
+        return self._cheapest_way()
+
+    def _cheapest_way(self) -> Array | None:
+        goal, roadmap = self.trip.goal, self.chart.roadmap
+        if barrier_gap(self.trip.barriers, *goal) < 0:
+            return None
+        points = [self.start, goal]
+        if not self._is_one_step():
+            nodes = cheapest_path(
+                roadmap.points,
+                roadmap.links,
+                self._weights,
+                self.start,
+                self._first,
+                goal,
+                self._last,
+            )
+            if nodes is None:
+                return None
+            points = [self.start, *roadmap.points[nodes], goal]
+        return straighten(self._ground, untimed(np.array(points)), pack(()), 0.0)
+
+    def _is_one_step(self) -> bool:
+        field, start, goal = self.chart.field, self.start, self.trip.goal
+        needed = min(clearance_at(field, *start), clearance_at(field, *goal), self.chart.room.turn)
+        return (
+            math.dist(start, goal) < 2 * self.chart.roadmap.spacing
+            and segment_clear(field, *start, *goal, max(needed - 0.02, field.step))
+            and misses_barriers(self._barriers, *start, *goal)
+        )
+
+    def alone(self) -> Array | None:
+        """The trajectory that ignores every peer that can move.
+
+        Raises TooTightError if the only ways are too narrow.
+        """
+        way, tight = self.lone_way, None
+        for _ in range(RETRIES):
+            if way is None:
+                break
+            try:
+                return self.along(way, ALONE_CUT)[0]
+            except TooTightError as error:
+                tight = error
+                near = np.hypot(*(self.chart.roadmap.points - error.point).T) < TIGHT_RADIUS
+                self._weights[near & self.chart.narrow] = math.inf
+                way = self._cheapest_way()
+        if tight is not None:
+            raise tight
+        return None
+
+    def along(self, way: Array, deepest: float = TIMED_CUT) -> tuple[Array, Array]:
+        """The trajectory through waypoints, and when it passes each."""
+        manner = self.trip.manner
+        if math.dist(way[-1, :2], self.trip.goal) > 1e-6:
+            manner = Manner(manner.speed, None, manner.keep_heading, manner.bodies)
+        return shape(self.chart, self._ground, self.trip.launch, way, manner, deepest)
+
+    def around(self, tracks: Sequence[Track], delay: float = 0.0) -> Array | None:
+        """The earliest trajectory that keeps clear of those peers.
+
+        If one of them ends on the goal, or there is no way to it, this ends out of their way.
+        """
+        rules, launch, speed = settings().negotiation, self.trip.launch, self.trip.manner.speed
+        slowness, to_go, lone_time = self._timing
+        packed = pack(tracks, delay)
+        query = Query(
+            self.start, launch.time, launch.heading, self._first, self.trip.goal, self._last,
+            speed, 0.0, lone_time + rules.longest_detour,
+        )  # fmt: skip
+        ranges = [0.0]
+        if self.lone_way is None:
+            ranges = [math.inf]
+        elif any(track.covers(self.trip.goal) for track in tracks):
+            ranges = [WAITING_RANGE, math.inf]
+        for within in ranges:
+            query = query._replace(within=min(within, 1e9))
+            way = earliest_way(
+                self.chart.roadmap, slowness, to_go, query, packed, rules.time_margin
+            )
+            if len(way):
+                way = straighten(self._ground, way, packed, rules.time_margin)
+                way[way[:, 2] > rules.route_horizon, 2:] = 0.0
+                try:
+                    return self.along(way)[0]
+                except TooTightError:
+                    return None
+        return None
+
+    @functools.cached_property
+    def _timing(self) -> tuple[Array, NDArray[np.float32], float]:
+        """Each node's slowness and time to go at 1 m/s, and the time that the trip takes alone."""
+        chart, speed, way = self.chart, self.trip.manner.speed, self.lone_way
+        slowness = np.where(self._weights < math.inf, 1 / chart.speed_share, math.inf)
+        if len(self._escaping):
+            inside = barrier_gaps(self._escaping, chart.roadmap.points) < 0
+            slowness[inside] *= 1.5
+        narrow = np.flatnonzero(chart.narrow)
+        slowness[narrow] *= max(speed / settings().routes.narrow_speed, 1.0)
+        tight = _tight_points(chart, np.array([self.start]) if way is None else way)
+        slowness[narrow[barrier_gaps(tight, chart.roadmap.points[narrow]) >= 0]] = math.inf
+        if way is None:
+            return slowness, np.zeros(len(slowness), np.float32), 0.0
+        to_go = chart.times_to_go(self.trip.goal, self._last, slowness)
+        return slowness, to_go, float(to_go[self._first].min(initial=1e6)) / speed
+
+    def way_out(self) -> Point | None:
+        """The nearest roomy node outside every barrier."""
+        roadmap = self.chart.roadmap
+        costs = costs_from(roadmap.points, roadmap.links, self._weights, self.start, self._first)
+        costs[self.chart.narrow | (barrier_gaps(self.trip.barriers, roadmap.points) < 0.3)] = (
+            math.inf
+        )
+        if not len(costs) or costs.min() == math.inf:
+            return None
+        x, y = roadmap.points[costs.argmin()].tolist()
+        return (x, y)
+
+    def crossed_barriers(self) -> Nodes:
+        """Which barriers lie across the way that the trip would take without any."""
+        trip = self.trip
+        way = Router(self.chart, Trip(trip.launch, trip.goal, trip.manner, NO_BARRIERS)).lone_way
+        if way is None:
+            return np.empty(0, np.int32)
+        grown = trip.barriers.copy()
+        grown[:, MARGIN] += EDGE_DIP
+        points = _along(way)
+        crossed = [barrier_gaps(row[None], points).min() < 0 for row in grown]
+        return np.flatnonzero(crossed).astype(np.int32)
+
+
+def untimed(points: Array) -> Array:
+    return np.column_stack([points, np.zeros((len(points), 2))])
+
+
+def _along(way: Array) -> Array:
+    """Points about 0.2 m apart."""
+    arc = np.concatenate(([0.0], np.cumsum(np.hypot(*np.diff(way[:, :2], axis=0).T))))
+    marks = np.linspace(0, arc[-1], int(arc[-1] / 0.2) + 2)
+    return np.column_stack([np.interp(marks, arc, way[:, 0]), np.interp(marks, arc, way[:, 1])])
+
+
+def _tight_points(chart: Chart, way: Array) -> Array:
+    """Discs, as barriers, round the points of a way where the robot cannot turn."""
+    points = _along(way)
+    tight = points[clearances(chart.field, points) < chart.room.turn - 0.03]
+    return np.column_stack([tight, np.zeros((len(tight), 3)), np.full(len(tight), NARROW_REACH)])

@@ -1,0 +1,135 @@
+"""From waypoints to a trajectory that carries on smoothly from what the robot is doing."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.ndimage import uniform_filter1d
+
+from quadrille.geometry import Array, Point, wrap
+from quadrille.limits import limits
+from quadrille.navigation.chart import Chart
+from quadrille.navigation.clearance import clearance_at
+from quadrille.navigation.headings import fitted_headings, natural_headings, tight_samples
+from quadrille.navigation.settings import settings
+from quadrille.navigation.smoothing import Ground, round_corners
+from quadrille.navigation.timing import Pace, timed
+
+PIVOT_STEP = 0.1  # rad between the poses of a turn on the spot
+EASING = (
+    0.5  # m from the start and the goal, within which a robot may be as near a wall as they are
+)
+TOUCHING = 0.01  # m
+
+
+@dataclass(frozen=True, eq=False)
+class Launch:
+    """How a new trajectory must begin."""
+
+    prefix: Array  # poses that the robot is committed to: its stopping distance, already claimed
+    lead: Point  # a little farther on, so that a new route can bend away from the old
+    speed: float  # arc per second
+    time: float  # s until it is at the lead
+
+    @property
+    def heading(self) -> float:
+        x, y, yaw = self.prefix[-1].tolist()
+        moving = math.dist(self.lead, (x, y)) > 0.02
+        return float(math.atan2(self.lead[1] - y, self.lead[0] - x) if moving else yaw)
+
+
+@dataclass(frozen=True, eq=False)
+class Manner:
+    """How a route is to be walked."""
+
+    speed: float
+    yaw: float | None = None  # at the end
+    keep_heading: bool = False
+    bodies: Array = field(default_factory=lambda: np.empty((0, 6)))  # standing near by
+
+
+class TooTightError(Exception):
+    """No heading fits at that point of the route."""
+
+    def __init__(self, point: Point) -> None:
+        super().__init__(point)
+        self.point = point
+
+
+def shape(
+    chart: Chart, ground: Ground, launch: Launch, way: Array, manner: Manner, deepest: float
+) -> tuple[Array, Array]:
+    """The trajectory along `way`, which starts at the lead, and when it passes each waypoint."""
+    tracking, motion = settings().tracking, limits().motion
+    prefix = launch.prefix
+    joined = np.vstack([[*prefix[-1, :2], 0.0, 0.0], way])
+    joined[0, 2:] = min(way[0, 2], launch.time)
+    radius = max(manner.speed**2 / tracking.acceleration, manner.speed / motion.yaw_rate) * 1.3
+    path, marks = round_corners(ground, joined, radius, deepest)
+    arriving, leaving = _headings(chart, path, float(prefix[-1, 2]), manner).T
+    rows, places = _with_pivots(path, arriving, leaving)
+    rows = np.vstack([np.column_stack([prefix[:-1], np.zeros((len(prefix) - 1, 2))]), rows])
+    poses = np.ascontiguousarray(rows[:, :3])
+    pace = Pace(
+        motion.crab_speed * tracking.headroom,
+        motion.yaw_rate * tracking.headroom,
+        tracking.acceleration,
+    )
+    tops = manner.speed * chart.speed_shares(poses[:, :2])
+    margin = settings().routes.squeeze_margin
+    tight = tight_samples(chart.field, manner.bodies[:0], poses, chart.footprint.radius, margin / 2)
+    tops[tight] = np.minimum(tops[tight], settings().routes.narrow_speed)
+    trajectory, reached = timed(poses, np.ascontiguousarray(rows[:, 3:]), tops, launch.speed, pace)
+    return trajectory, reached[places[marks[1:]] + len(prefix) - 1]
+
+
+def _headings(chart: Chart, path: Array, yaw: float, manner: Manner) -> Array:
+    """On arriving at and on leaving each sample."""
+    final = math.nan if manner.yaw is None else manner.yaw
+    natural = natural_headings(path, yaw, final, manner.keep_heading)
+    margin = settings().routes.squeeze_margin
+    tight = tight_samples(chart.field, manner.bodies, path, chart.footprint.radius, margin)
+    yaws = np.column_stack([natural, natural])
+    if tight.any():
+        size = (chart.footprint.length, chart.footprint.width)
+        margins = _wall_margins(chart, path, margin)
+        yaws, stuck = fitted_headings(
+            chart.field, manner.bodies, path, natural, final, tight, size, margins
+        )
+        if stuck >= 0:
+            raise TooTightError((path[stuck, 0], path[stuck, 1]))
+        _smooth(yaws, tight)
+    if manner.yaw is not None:
+        yaws[-1, 1] += wrap(manner.yaw - yaws[-1, 1])
+    return yaws
+
+
+def _wall_margins(chart: Chart, path: Array, margin: float) -> Array:
+    """A robot that starts against a wall must be able to leave it."""
+    near_start = np.hypot(*(path[:, :2] - path[0, :2]).T) < EASING
+    cramped = clearance_at(chart.field, path[0, 0], path[0, 1]) < chart.room.turn
+    return np.where(near_start & cramped, TOUCHING, margin)
+
+
+def _smooth(yaws: Array, tight: NDArray[np.bool_]) -> None:
+    """Evens out the steps between bins, where there is room and no turn on the spot."""
+    fixed = tight | (yaws[:, 0] != yaws[:, 1])
+    fixed[0] = True
+    free = uniform_filter1d(fixed.astype(float), 5) < 0.1
+    yaws[free] = uniform_filter1d(yaws[:, 0], 5, mode="nearest")[free, None]
+
+
+def _with_pivots(path: Array, arriving: Array, leaving: Array) -> tuple[Array, NDArray[np.int64]]:
+    """Rows of x, y, yaw, arrival and departure, and the last row made from each sample."""
+    turns = np.abs(leaving - arriving)
+    extra = np.where(turns > 1e-3, np.ceil(turns / PIVOT_STEP), 0).astype(np.int64)
+    source = np.repeat(np.arange(len(path)), extra + 1)
+    places = np.cumsum(extra + 1) - 1
+    to_turn = (places[source] - np.arange(len(source))) / np.maximum(extra, 1)[source]
+    yaws = leaving[source] + (arriving - leaving)[source] * to_turn
+    rows = np.column_stack([path[source, :2], yaws, path[source, 2:]])
+    rows[to_turn > 0, 4] = rows[to_turn > 0, 3]  # a wait comes after the turn
+    return rows, places
