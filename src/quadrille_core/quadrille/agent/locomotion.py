@@ -87,7 +87,7 @@ class Locomotion(Part):
     def _steer(self) -> Estimate:
         """Chooses the frame's Intent."""
         follower, pose = self._follower, self._localiser.map_from_trunk
-        ready = self.mechanism.ready
+        ready = self.mechanism.ready and self._localiser.trusted
         wanted = follower.step(self._frame, pose) if ready and not self.stopped else STILL
         twist = self._governor.limit(wanted, self._frame)
         if twist is not self._intent.twist:
@@ -97,8 +97,9 @@ class Locomotion(Part):
         )
 
     def _on_course(self, now: float, course: Course) -> tuple[()]:
-        if not self.stopped:
-            self._follower.take(course)
+        self._follower.take(course)
+        if self.stopped:  # abandoned rather than ignored, so that a release does not revive it
+            self._follower.abandon()
         return ()
 
     def _on_stop(self, now: float, stop: Stop) -> tuple[()]:

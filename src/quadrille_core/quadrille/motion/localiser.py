@@ -27,7 +27,7 @@ class Localiser:
         self._settings = locomotion_settings().localiser
         self._fix_covariance = np.diag(self._settings.fix.variances)
         self._covariance = np.diag([*self._settings.start.variances, *[drift.scale**2] * 2])
-        self._trusted = trusted
+        self.trusted = trusted
         self._odom_from_trunk = start
         self._place, self._turn, self._scale = complex(start.x, start.y), 0.0, 1 + 0j
         self._owed_place, self._owed_turn = 0j, 0.0
@@ -62,7 +62,7 @@ class Localiser:
         turn = wrap(fix.yaw - self._odom_from_trunk.yaw - self._turn - self._owed_turn)
         innovation = np.array([miss.real, miss.imag, turn])
         weight = np.linalg.inv(self._covariance[:3, :3] + self._fix_covariance)
-        if not self._trusted or innovation @ weight @ innovation > self._settings.gate**2:
+        if not self.trusted or innovation @ weight @ innovation > self._settings.gate**2:
             self._restart(fix)
             return
         gain = self._covariance[:, :3] @ weight
@@ -87,7 +87,7 @@ class Localiser:
         self._moved, self._distance, self._elapsed = 0j, 0.0, 0.0
 
     def _restart(self, fix: Pose2) -> None:
-        self.map_from_trunk, self._trusted = fix, True
+        self.map_from_trunk, self.trusted = fix, True
         self._place, self._turn = complex(fix.x, fix.y), wrap(fix.yaw - self._odom_from_trunk.yaw)
         self._owed_place, self._owed_turn = 0j, 0.0
         self._covariance = np.diag([*self._settings.fix.variances, *[self.drift.scale**2] * 2])

@@ -1,0 +1,92 @@
+"""A body and its software with nothing else around them."""
+
+import numpy as np
+import pinocchio
+
+from quadrille.agent.locomotion import Locomotion
+from quadrille.agent.part import Brief
+from quadrille.agent.switchboard import Switchboard
+from quadrille.body.model import load_model
+from quadrille.geometry import Pose2
+from quadrille.messages.body import Sense
+from quadrille.messages.travel import SAMPLE_TIME, Course
+from quadrille.motion.governor import Governor
+from quadrille.motion.levels import make_mechanism
+from quadrille.motion.mechanism import Intent
+from quadrille.stage.posed_body import PosedBody
+from quadrille.world.scenario import RobotSpec, Site
+
+FRAME = 0.04
+START = Pose2(3.0, 2.0, 0.0)
+FIX_NOISE = (0.02, 0.02, np.radians(1))
+
+
+class Legs:
+    """A mechanism on a posed body, steered by twists."""
+
+    def __init__(self, level, model="default", obstacles=(), start=START):
+        self.model = load_model(model)
+        site = Site(floor=(50, 50), obstacles=tuple(obstacles))
+        self.body = PosedBody(RobotSpec("ada", start, model), level, site, np.random.default_rng(0))
+        self.mechanism = make_mechanism(level, self.model, start)
+        self.governor = Governor(3.0)
+
+    def frames(self, twist, seconds, gait="trot"):
+        for _ in range(round(seconds / FRAME)):
+            self.mechanism.observe(0.0, self.body.sense())
+            intent = Intent(self.governor.limit(twist, FRAME), gait)
+            actuation = self.mechanism.act(intent, FRAME)
+            self.body.act(actuation, FRAME)
+            yield actuation
+
+    def run(self, twist, seconds, gait="trot"):
+        return list(self.frames(twist, seconds, gait))
+
+    @property
+    def feet(self):
+        """In the map frame."""
+        truth = self.body.truth
+        rotation = pinocchio.rpy.rpyToMatrix(*truth[3:])
+        return self.model.kinematics.feet(self.body.angles) @ rotation.T + truth[:3]
+
+
+class Walker:
+    """Locomotion on a posed body, with a noisy fix every 13 frames."""
+
+    def __init__(self, level, seed=0, speed=None):
+        self.spec = RobotSpec("ada", START, speed=speed, level=level)
+        self.rng, self.site = np.random.default_rng(seed), Site(floor=(50, 50))
+        self.body = PosedBody(self.spec, level, self.site, self.rng)
+        self.frame = 0
+        self.boot(1)
+
+    def boot(self, boot):
+        self.locomotion = Locomotion(Brief(self.spec, self.site, boot=boot))
+        self.board = Switchboard([self.locomotion])
+
+    @property
+    def pose(self):
+        return Pose2(self.body.truth.x, self.body.truth.y, self.body.truth.yaw)
+
+    def tell(self, message):
+        return self.board.deliver(self.frame * FRAME, message)
+
+    def run(self, seconds):
+        """For each frame, the true pose and the Estimate of it."""
+        log = []
+        for _ in range(round(seconds / FRAME)):
+            noisy = self.frame % 13 == 0
+            fix = Pose2(*self.rng.normal(self.pose, FIX_NOISE).tolist()) if noisy else None
+            actuation, estimate = self.tell(Sense(odometry=self.body.sense().odometry, fix=fix))
+            log.append((self.pose, estimate))
+            self.body.act(actuation, FRAME)
+            self.frame += 1
+        return log
+
+
+def circuit(seconds, speed=0.6, radius=4.0):
+    """A course round a circle from START, from rest to rest."""
+    times = np.arange(0, seconds + SAMPLE_TIME / 2, SAMPLE_TIME)
+    turn = np.cumsum(np.minimum(speed, 0.7 * np.minimum(times, times[::-1]))) * SAMPLE_TIME / radius
+    poses = np.c_[START.x + radius * np.sin(turn), START.y + radius * (1 - np.cos(turn)), turn]
+    return Course(1, poses, seconds)
