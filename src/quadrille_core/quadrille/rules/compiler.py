@@ -42,9 +42,12 @@ def compile_ruleset(text: str, path: Path, vocabulary: Vocabulary) -> Ruleset:
 
 
 def _own_facts(tree: Node) -> Iterator[Fact]:
-    """`ADD name` makes a fact that is true or false, and `ADD name = ...` a number."""
+    """`ADD name` makes a fact that is true or false, and `ADD name = ...` a number.
+
+    A name with a dot in it is more likely a misspelling of one of the robot's facts.
+    """
     for node in tree.iter_subtrees_topdown():
-        if node.data == "add":
+        if node.data == "add" and tokens(node)[0].isidentifier():
             name, meaning = tokens(node)[0].lower(), f"added on line {node.meta.line}"
             if branches(node):
                 yield Fact(name, Quantity(None), meaning, initial=0.0)
@@ -97,7 +100,8 @@ class _RuleCompiler:
         name = tokens(node)[0].lower()
         if name not in self._facts:
             added = (fact.name for fact in self._facts.values() if fact.initial is not None)
-            raise self._source.error(unknown_name("added fact", name, added), node)
+            advice = "" if name.isidentifier() else " A new fact's name has no dot."
+            raise self._source.error(unknown_name("added fact", name, added) + advice, node)
         fact = self._facts[name]
         if fact.initial is None:
             raise self._source.error(

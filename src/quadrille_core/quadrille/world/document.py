@@ -6,6 +6,7 @@ Scalars stay text until a schema says what they are, so a robot called `no` keep
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +25,13 @@ Location = tuple[str | int, ...]  # keys and list indices, from the top of the f
 
 _NULLS = ("", "~", "null", "Null", "NULL")
 _MERGE = "<<"
+# A whole value in quotes. Straight ones are matched too, so that what they hold is left alone.
+_QUOTED = re.compile(
+    r"""(?:^|(?<=[:,\[{-]))[ ]{0,80}
+    (?: "(?:[^"\\\n]|\\.)*" | '[^'\n]*' | (?P<curly>[“”„][^“”„"\n]*[“”] | ‘[^‘’"\n]*’) )
+    (?=[ ]*(?:[,:\]}\#]|$))""",
+    re.VERBOSE | re.MULTILINE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +60,7 @@ class Document:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._root = _parse(read_text(path, MAX_BYTES), path)
+        self._root = _parse(_tidied(read_text(path, MAX_BYTES)), path)
         self.data = self._root.plain()
 
     def line(self, *location: str | int) -> int:
@@ -70,16 +78,23 @@ class Document:
     def file(self, name: str, *location: str | int) -> Path:
         """The file that the value at `location` names, relative to this one."""
         typed = Path(name.replace("\\", "/"))
-        try:
-            path = self.path.parent / typed.expanduser()
-        except RuntimeError:  # it starts with a tilde, but names no user
-            path = self.path.parent / typed
+        path = typed.expanduser() if typed.parts[:1] == ("~",) else self.path.parent / typed
         if (problem := why_unreadable(path)) is not None:
             raise self.error(
                 f'{location[-1]} "{name}": {problem} Paths are relative to {self.path.name}.',
                 *location,
             )
         return path
+
+
+def _tidied(text: str) -> str:
+    """Without the trailing tabs and curly quotes that editors put in and YAML would trip on."""
+
+    def straighten(match: re.Match[str]) -> str:
+        curly = match["curly"]
+        return match[0].replace(curly, f'"{curly[1:-1]}"') if curly else match[0]
+
+    return _QUOTED.sub(straighten, "\n".join(line.rstrip(" \t") for line in text.split("\n")))
 
 
 def _parse(text: str, path: Path) -> _Node:

@@ -29,11 +29,11 @@ MAX_NAME_LENGTH = 64
 RESERVED_NAMES = ("everyone", "fleet", "stage")
 
 # What each kind of fault needs beside the robot, and what else it may have.
-_ROBOT_FAULTS = {
+_ROBOT_FAULTS: dict[str, tuple[set[str], set[str]]] = {
     "push": ({"time", "impulse"}, set()),
     "halt": ({"time"}, {"duration"}),
     "partition": ({"time", "duration"}, set()),
-    "skew": ({"seconds"}, set[str]()),
+    "skew": ({"seconds"}, set()),
 }
 _RADIO_FAULTS = ("loss", "delay")
 
