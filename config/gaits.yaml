@@ -9,7 +9,7 @@ gaits:
     duty: 0.6              # share of the period that a foot is down
     offsets: [0.0, 0.5, 0.5, 0.0]    # FL, FR, RL, RR
     swing_height: 0.06     # m
-    sweep: 0.22            # m that the trunk travels over a planted foot before the steps quicken
+    sweep: 0.22            # m that a planted foot may sweep back before the steps quicken
     top_pace: 1.6          # the most that they quicken by
   walk:
     period: 0.8

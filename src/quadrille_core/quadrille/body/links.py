@@ -82,7 +82,7 @@ class LinkTree:
 
 def axis_of(joint: Element) -> Array:
     axis = np.array(numbers(joint.find("axis"), "xyz", (1.0, 0.0, 0.0)))
-    return axis / float(np.linalg.norm(axis))
+    return np.asarray(axis / np.linalg.norm(axis))
 
 
 def _split(pose: Array) -> tuple[tuple[float, ...], tuple[float, ...]]:

@@ -52,9 +52,9 @@ def origin_of(element: Element) -> Array:
 def read_solids(robot: Element, role: Literal["visual", "collision"]) -> tuple[Solid, ...]:
     """Every link's shapes, less the meshes whose files are missing."""
     colours = {
-        name_of(material): numbers(colour, "rgba", GREY)
+        name_of(material): numbers(stated, "rgba", GREY)
         for material in robot.iter("material")
-        if (colour := material.find("color")) is not None
+        if (stated := material.find("color")) is not None
     }
     solids = []
     for link in robot.findall("link"):

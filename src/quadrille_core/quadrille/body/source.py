@@ -72,7 +72,7 @@ def _expand(path: Path) -> Element:
 
 
 def _share_folders() -> list[Path]:
-    prefixes = [
+    prefixes: list[str | Path] = [
         sys.prefix,
         Path(sysconfig.get_path("purelib"), "cmeel.prefix"),
         *filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep)),

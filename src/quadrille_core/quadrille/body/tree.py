@@ -12,6 +12,17 @@ from quadrille.errors import InputError, unknown_name
 TRUNK = "base_link"
 LEG_COUNT = 4
 JOINTS_PER_LEG = 3
+NUMBER_COUNTS = {  # by element and attribute
+    "origin": {"xyz": 3, "rpy": 3},
+    "axis": {"xyz": 3},
+    "limit": dict.fromkeys(("lower", "upper", "effort", "velocity"), 1),
+    "mass": {"value": 1},
+    "inertia": dict.fromkeys(("ixx", "ixy", "ixz", "iyy", "iyz", "izz"), 1),
+    "box": {"size": 3},
+    "cylinder": {"radius": 1, "length": 1},
+    "sphere": {"radius": 1},
+    "mesh": {"scale": 3},
+}
 QUADRUPED = "A quadruped has four legs on its trunk, each a chain of three revolute joints."
 
 
@@ -66,12 +77,9 @@ def attach_frame(robot: Element, name: str, xyz: str, rpy: str) -> None:
 def _check_numbers(robot: Element) -> None:
     for part in (*robot.findall("link"), *robot.findall("joint")):
         try:
-            for element in (*part.iter("origin"), *part.iter("axis")):
-                numbers(element, "xyz", (0, 0, 0))
-                numbers(element, "rpy", (0, 0, 0))
-            for element in (*part.iter("mass"), *part.iter("inertia"), *part.iter("limit")):
-                for key in element.attrib:
-                    numbers(element, key, (0,))
+            for element in part.iter():
+                for key, count in NUMBER_COUNTS.get(element.tag, {}).items():
+                    numbers(element, key, (0,) * count)
         except InputError as error:
             raise InputError(f'{part.tag} "{name_of(part)}": {error.message}') from None
 

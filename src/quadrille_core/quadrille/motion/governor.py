@@ -32,9 +32,8 @@ class Governor:
         velocity, reach = self._capped(vx, vy), self._acceleration * period
         if (change := abs(velocity - coasting)) > reach:
             velocity = coasting + (velocity - coasting) * (reach / change)
-            if (capped := self._capped(velocity.real, velocity.imag)) != velocity:
-                # Turning carried it past the crab speed. `_turning` keeps `last` within reach.
-                velocity = capped if abs(capped - coasting) <= reach else last
+            if max(abs(velocity.imag), -velocity.real) > self._crab_speed:
+                velocity = self._held_to_crab_speed(velocity, last, coasting, reach)
         self.twist = Twist2(velocity.real, velocity.imag, yaw_rate)
         return self.twist
 
@@ -47,6 +46,21 @@ class Governor:
         if abs(wanted) > most:
             wanted = math.copysign(most, wanted)
         return wanted if abs(wanted - last) <= step else last + math.copysign(step, wanted - last)
+
+    def _held_to_crab_speed(
+        self, velocity: complex, last: complex, coasting: complex, reach: float
+    ) -> complex:
+        """For a velocity that the trunk's turning has carried past the crab speed.
+
+        `_turning` keeps `last` within reach, so there is always an allowed answer.
+        """
+        crab = self._crab_speed
+        vy = min(max(velocity.imag, -crab), crab)
+        if (spare := reach**2 - (vy - coasting.imag) ** 2) < 0:
+            return last
+        room = math.sqrt(spare)
+        vx = min(max(velocity.real, coasting.real - room), coasting.real + room)
+        return complex(vx, vy) if vx >= -crab and math.hypot(vx, vy) <= self._top_speed else last
 
     def _capped(self, vx: float, vy: float) -> complex:
         """Slowed until within every speed limit, in the same direction."""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import itertools
-import math
 from collections.abc import Callable
 from typing import Annotated, cast
 
@@ -55,7 +54,7 @@ class KeyframeMechanism(PosingMechanism):
         moving = twist != STILL
         if not (moving or clock.running):
             return self._standing
-        pace = self._step_clock(intent.gait, math.hypot(twist.vx, twist.vy), period, moving)
+        pace = self._step_clock(intent.gait, twist, period, moving)
         if clock.gait is not self._scripted:
             self._scripted = clock.gait
             self._script = self._scripts.scripts.get(intent.gait, self._scripts.default)

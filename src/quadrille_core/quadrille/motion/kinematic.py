@@ -69,7 +69,7 @@ class KinematicMechanism(PosingMechanism):
         if not self._feet:
             self._plant()
         stepping = moving or any(foot.astray for foot in self._feet)
-        pace = self._step_clock(intent.gait, twist.speed, period, stepping)
+        pace = self._step_clock(intent.gait, twist, period, stepping)
         pose = travel(self._odometry.odom_from_trunk, twist, period)
         now, earlier = self._odometry, self._earlier
         trunk = _Trunk(

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
+
 from quadrille.body.model import RobotModel
-from quadrille.geometry import Array, Pose2
+from quadrille.geometry import Array, Pose2, Twist2
 from quadrille.messages.body import Actuation, Level, Odometry, Sense
 from quadrille.motion.gait import TROT, GaitClock, load_gait
 from quadrille.motion.trunk import STILL
@@ -16,6 +18,7 @@ class PosingMechanism:
     def __init__(self, model: RobotModel, start: Pose2) -> None:
         self.model = model
         self.clock = GaitClock(load_gait(TROT, model.standing_height))
+        self._corner: list[float] = abs(model.standing_feet[:, :2]).max(axis=0).tolist()
         self._odometry = Odometry(start, STILL, model.standing_height)
         self._standing = Actuation(self.level, STILL, limbs=self._standing_pose)
 
@@ -24,9 +27,11 @@ class PosingMechanism:
             self._odometry = sense.odometry
         return self._odometry
 
-    def _step_clock(self, gait: str, speed: float, period: float, stepping: bool) -> float:
+    def _step_clock(self, gait: str, twist: Twist2, period: float, stepping: bool) -> float:
         """Advances the clock, and gives the pace at which it ran."""
-        pace = self.clock.gait.pace(speed)
+        (x, y), turning = self._corner, abs(twist.yaw_rate)
+        fastest_foot = math.hypot(abs(twist.vx) + turning * y, abs(twist.vy) + turning * x)
+        pace = self.clock.gait.pace(fastest_foot)
         self.clock.advance(period * pace, stepping, load_gait(gait, self.model.standing_height))
         return pace
 

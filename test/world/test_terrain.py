@@ -1,0 +1,52 @@
+"""The ground's height and friction."""
+
+import math
+
+import numpy as np
+import pytest
+
+from quadrille.geometry import Pose2
+from quadrille.world.scenario import Obstacle, Shape, Site
+from quadrille.world.terrain import Terrain, terrain_settings
+
+GRAVEL = Obstacle("gravel", Shape.ROUGH, (2, 1, 0.04), Pose2(8, 2, 0.5))
+SITE = Site(
+    floor=(10, 10),
+    obstacles=(
+        Obstacle("ramp", Shape.RAMP, (2, 1, 0.4), Pose2(2, 2, math.pi / 2), friction=0.3),
+        Obstacle("plank", Shape.PLATFORM, (1, 0.4, 0.05), Pose2(5, 5)),
+        Obstacle("gutter", Shape.HOLE, (0.2, 4, 0.3), Pose2(5, 5)),
+        Obstacle("crate", Shape.BOX, (1, 1, 1), Pose2(8, 8)),
+        GRAVEL,
+    ),
+)
+
+
+def test_each_shape_has_its_height_and_friction():
+    points = np.array([(0.5, 0.5), (2, 1.5), (2, 2.5), (5, 5), (5, 6), (8, 8)])
+    assert Terrain(SITE).height(points) == pytest.approx([0, 0.1, 0.3, 0.05, -0.3, 1])
+    assert Terrain.walkable(SITE).height(points) == pytest.approx([0, 0.1, 0.3, 0.05, 0, 0])
+    assert Terrain(SITE).friction(points[:2]).tolist() == [terrain_settings().friction, 0.3]
+
+
+def test_one_point_or_many_give_the_same_answers():
+    terrain, points = Terrain(SITE), np.random.default_rng(0).uniform(0, 10, (40, 50, 2))
+    singly = [terrain.height_at(*point) for point in points.reshape(-1, 2)]
+    assert terrain.height(points).ravel() == pytest.approx(singly)
+    assert terrain.height(np.array([2, 2.5])) == pytest.approx(0.3)
+
+
+def test_the_floor_is_bare_as_far_as_it_is_said_to_be():
+    terrain, rng = Terrain(SITE), np.random.default_rng(0)
+    ring = np.c_[np.cos(np.arange(40)), np.sin(np.arange(40))]
+    for point in rng.uniform(0, 10, (100, 2)):
+        if (reach := terrain.level_for(*point)) > 0:
+            assert not terrain.height(point + 0.999 * reach * ring).any()
+
+
+def test_rough_ground_is_its_seeded_tiles():
+    bumps = Terrain(SITE, seed=1).bumps(GRAVEL)
+    centres = (np.moveaxis(np.indices(bumps.shape), 0, -1) + 0.5) / bumps.shape - 0.5
+    assert Terrain(SITE, seed=1).height(GRAVEL.at.apply(centres * (2, 1))) == pytest.approx(bumps)
+    assert 0 <= bumps.min() < 0.01 < 0.03 < bumps.max() <= 0.04
+    assert not np.allclose(bumps, Terrain(SITE, seed=2).bumps(GRAVEL))
