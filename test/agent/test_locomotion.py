@@ -83,3 +83,13 @@ def test_joint_states_are_those_of_the_odometrys_instant():
     joints = walker.locomotion.joints()
     assert joints.position == pytest.approx(before)
     assert joints.position + joints.velocity * FRAME == pytest.approx(walker.body.angles)
+
+
+def test_a_restart_in_mid_stride_brakes_within_the_limits():
+    walker = Walker(Level.KINEMATIC)
+    walker.tell(circuit(10))
+    walker.run(3)
+    speed = walker.locomotion.command.speed
+    walker.boot(2)
+    walker.run(FRAME)
+    assert walker.locomotion.command.speed == pytest.approx(speed - FRAME, abs=0.01)

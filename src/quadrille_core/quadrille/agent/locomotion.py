@@ -9,7 +9,7 @@ import numpy as np
 from quadrille.agent.part import Brief, Handler, Part
 from quadrille.agent.switchboard import EARLY
 from quadrille.body.model import load_model
-from quadrille.geometry import Pose2
+from quadrille.geometry import Pose2, Twist2
 from quadrille.limits import limits
 from quadrille.messages.base import Message
 from quadrille.messages.body import Actuation, Estimate, Joints, Level, Odometry, Sense
@@ -53,6 +53,11 @@ class Locomotion(Part):
     def map_from_odom(self) -> Pose2:
         return self._localiser.map_from_odom
 
+    @property
+    def command(self) -> Twist2:
+        """The twist that last passed the check before motion."""
+        return self._intent.twist
+
     def joints(self) -> Joints:
         """As measured, or else as posed at the instant of `odometry`."""
         if self._measured is not None:
@@ -69,6 +74,8 @@ class Locomotion(Part):
     def _on_sense(self, now: float, sense: Sense) -> list[Message]:
         self.odometry = self.mechanism.observe(now, sense)
         self._measured = sense.joints or self._measured
+        if self._frame_due == -math.inf and sense.odometry is not None:
+            self._governor.twist = sense.odometry.twist  # a restart may find the body moving
         new_frame = now >= self._frame_due
         if new_frame or sense.fix is not None:
             self._localiser.advance(self.odometry.odom_from_trunk, self._frame * new_frame)
