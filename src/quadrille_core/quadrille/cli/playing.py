@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import signal
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from quadrille.cli.output import NOT_DONE, complain, say, show_table
@@ -13,6 +13,8 @@ from quadrille.stage.observer import Observer
 from quadrille.stage.options import RunOptions
 from quadrille.stage.result import RunResult
 from quadrille.stage.run import Run
+from quadrille.stage.stage import Stage
+from quadrille.stage.transport import Transport
 from quadrille.world.scenario import Scenario
 
 ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -23,9 +25,14 @@ STATUS_STYLES: dict[str, str] = {
 }
 
 
-def play(scenario: Scenario, options: RunOptions, observers: Iterable[Observer] = ()) -> int:
+def play(
+    scenario: Scenario,
+    options: RunOptions,
+    observers: Iterable[Observer] = (),
+    transport: Callable[[Stage], Transport] | None = None,
+) -> int:
     """Returns the exit status."""
-    run = Run(scenario, options, [progress_display(), *observers])
+    run = Run(scenario, options, [progress_display(), *observers], transport)
     with _interrupted_by_signals(run):
         result = run.play()
         _show_result(result)
