@@ -15,7 +15,7 @@ mpc:
 reference:
   leash: 0.04              # m that the reference may lead the body by
   yaw_leash: 0.15          # rad
-  acceleration_time: 0.05  # s over which changes in the wanted twist are smoothed
+  acceleration_time: 0.08  # s over which changes in the wanted twist are smoothed
   anticipation: 0.15       # s for which they are expected to go on
   slope_time: 0.15         # s in which height and tilt follow the ground
 

@@ -55,7 +55,9 @@ class Balance:
         odom_from_heading[3:5, 3:5] = ((cos, -sin), (sin, cos))
         if self._velocity is not None:
             surprise = velocity - self._velocity - self._age * self.plan.acceleration
-            self._payload += LASTING * (surprise @ odom_from_heading) / self._settings.disturbance_time
+            self._payload += (
+                LASTING * (surprise @ odom_from_heading) / self._settings.disturbance_time
+            )
             self._payload = self._payload.clip(-LARGEST_LOAD, LARGEST_LOAD)
         self._velocity = velocity
         load: Array = odom_from_heading @ self._payload

@@ -76,7 +76,12 @@ class Footwork:
         middle = landing + outlook.gait.stance_time / 2
         surplus = body.travel - reference.velocity
         arrival = reference.travel(landing)
-        turning = 1j * reference.yaw_rate * reference.velocity * cmath.rect(1.0, reference.yaw_rate * middle)
+        turning = (
+            1j
+            * reference.yaw_rate
+            * reference.velocity
+            * cmath.rect(1.0, reference.yaw_rate * middle)
+        )
         step = reference.travel(middle) - arrival
         step += self._fall_time * (settings.capture_gain * surplus - self._fall_time * turning)
         point = body.over + arrival + surplus * min(landing, outlook.gait.swing_time)

@@ -62,7 +62,9 @@ class DynamicMechanism:
         self._fallen |= bool(rotation[2, 2] < math.cos(self._settings.fallen_tilt))
         odometry = estimator.odometry(self._posture)
         if self._fallen:  # feet that are off the ground say nothing of the trunk's motion
-            odometry = replace(self._odometry, twist=Twist2(), roll=odometry.roll, pitch=odometry.pitch)
+            odometry = replace(
+                self._odometry, twist=Twist2(), roll=odometry.roll, pitch=odometry.pitch
+            )
         self._odometry = odometry
         return odometry
 

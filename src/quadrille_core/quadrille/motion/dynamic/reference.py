@@ -100,11 +100,10 @@ class Reference:
             self._speeding += share * ((wanted - self._wanted) / period - self._speeding)
             spin_up = (twist.yaw_rate - self.yaw_rate) / period
             self._yaw_acceleration += share * (spin_up - self._yaw_acceleration)
-        self._speeding = shortened(self._speeding, most.acceleration)
-        self._yaw_acceleration = shortened(self._yaw_acceleration, most.yaw_acceleration).real
         self._wanted, self.yaw_rate = wanted, twist.yaw_rate
         heading = cmath.rect(1.0, self._yaw)
-        self.velocity, self.acceleration = heading * wanted, heading * self._speeding
+        self.velocity = heading * wanted
+        self.acceleration = heading * shortened(self._speeding, most.acceleration)
 
     def travel(self, ahead: float) -> complex:
         """How far the reference goes in the next `ahead` seconds."""
@@ -119,7 +118,9 @@ class Reference:
         level = (turning + self.acceleration * speeding) * np.exp(1j * self.yaw_rate * times)
         result = np.zeros((len(times), 6))
         result[:, 0], result[:, 1] = level.real, level.imag
-        result[:, 5] = self._yaw_acceleration * speeding
+        result[:, 5] = (
+            shortened(self._yaw_acceleration, limits().motion.yaw_acceleration).real * speeding
+        )
         return result
 
     def deviation(self, body: Centroid, ground: Ground) -> Deviation:

@@ -62,6 +62,7 @@ class WholeBody:
         self._damping = inertia * 2 * settings.damping_ratio * settings.frequency
         self._stance_damping = self._damping * settings.stance_damping
         self.standing_centre = np.array(pinocchio.centerOfMass(self._model, self._data, self._q))
+        self._inverse_inertia = self._standing_inverse_inertia()
 
     def update(self, odom_from_trunk: Array, gyroscope: Array, joints: Joints) -> Posture:
         model, data, q, v = self._model, self._data, self._q, self._v
@@ -87,9 +88,8 @@ class WholeBody:
         )
 
     def inverse_inertia(self) -> Array:
-        """Of the whole robot about its centre of mass, per unit mass."""
-        pinocchio.ccrba(self._model, self._data, self._q, self._v)
-        return np.asarray(self._robot.mass * np.linalg.inv(self._data.Ig.inertia))
+        """The trunk's angular acceleration for a unit moment per unit mass."""
+        return self._odom_from_trunk @ self._inverse_inertia @ self._odom_from_trunk.T
 
     def command(
         self, contact: NDArray[np.bool_], plan: ForcePlan, motion: FootMotion
@@ -133,6 +133,19 @@ class WholeBody:
         if load.max() <= 1:
             return torque
         return np.asarray(torque / np.maximum(load.reshape(4, 3).max(axis=1), 1.0).repeat(3))
+
+    def _standing_inverse_inertia(self) -> Array:
+        """With the feet held still. Legs do not roll with the trunk, so this is far above a statue's."""
+        model, data, joints = self._model, self._data, self._robot.v_index
+        momentum = np.array(pinocchio.computeCentroidalMap(model, data, self._q))
+        feet = np.vstack(
+            [
+                pinocchio.computeFrameJacobian(model, data, self._q, b, ALIGNED)[:3]
+                for b in self._balls
+            ]
+        )
+        held = momentum[:, :6] - momentum[:, joints] @ np.linalg.solve(feet[:, joints], feet[:, :6])
+        return np.asarray(self._robot.mass * np.linalg.inv(held)[3:, 3:])
 
     def _add_ball(self, link: str, centre: Array) -> int:
         foot = self._model.frames[self._model.getFrameId(link, pinocchio.BODY)]
