@@ -2,3 +2,4 @@
 string level  # keyframe, kinematic or dynamic
 Twist2[<=1] twist
 JointCommand[<=1] joints
+float64[<=12] limbs  # the joint angles at the cheaper levels, or none

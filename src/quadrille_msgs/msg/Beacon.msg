@@ -9,14 +9,14 @@ Pose2 pose
 Footprint footprint
 float64 tolerance  # m by which it may stray from its claim
 float64 speed      # m/s at which it means to travel
-string activity    # idle, working, knotted or fixed
+string activity    # idle, working, knotted, busy or fixed
 float64[2] goal
 float64[] claim    # rows of x, y and yaw that it holds or asks for
 int64 held         # how many of those, from the first, it holds
 float64[] route    # rows of seconds from now, x and y
-int64 route_id
+bool revising      # it has lost a right of way, and its route is about to change
 Echo[] echoes
-float64 stalled    # s for which it has wanted to move and got no nearer
+bool stuck         # it asks for a joint plan
 string knot        # the joint plan that it follows, or followed last
 int64 knot_progress
 ZoneState[] zones

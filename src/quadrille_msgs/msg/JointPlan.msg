@@ -4,6 +4,7 @@ Address address
 string id
 string leader
 string[] members
+bool solved        # false in the call to stand still that comes first
 float64[] goals    # rows of x and y: where each member was heading
 Leg[] legs
 string[] hopeless  # members for which the leader found no way

@@ -1,0 +1,144 @@
+"""What the live commands do. Each returns its exit status. Times here are wall time."""
+
+from __future__ import annotations
+
+import math
+import signal
+import time
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, closing
+from functools import wraps
+from typing import ParamSpec
+
+from quadrille.cli.output import NOT_DONE, complain, say, show_table
+from quadrille.errors import InputError
+from quadrille.live.client import Client, Ticket, UnreachableError, connect, find_fleets, only
+from quadrille.live.registry import Fleet
+from quadrille.messages.orders import OrderStatus, RobotStatus, Status
+
+FLEET_PATIENCE = 5.0  # s for a fleet that has only just been started to list itself
+DISCOVERY = 3.0  # s in which every robot that is up has been heard
+CONFIRMATION = 15.0  # s for a robot to confirm a stop, a release or a cancellation
+PROGRESS_STEP = 0.1  # of an order, between lines
+
+Arguments = ParamSpec("Arguments")
+
+
+def _reporting_unreachable(command: Callable[Arguments, int]) -> Callable[Arguments, int]:
+    @wraps(command)
+    def guarded(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> int:
+        try:
+            return command(*arguments, **keywords)
+        except UnreachableError as error:
+            complain(str(error))
+            return NOT_DONE
+
+    return guarded
+
+
+@_reporting_unreachable
+def status(pid: int | None, wait: float) -> int:
+    deadline = time.monotonic() + wait
+    found = find_fleets(None, pid, min(wait, FLEET_PATIENCE))
+    return max([_show_fleet(fleet, deadline) for fleet in found])
+
+
+@_reporting_unreachable
+def tell(pid: int | None, robot: str, text: str) -> int:
+    if any("\ud800" <= character <= "\udfff" for character in text):
+        raise InputError("the order is not valid UTF-8.")
+    fleet = only(find_fleets(robot, pid, FLEET_PATIENCE))
+    signals: list[int] = []
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda heard, _: signals.append(heard))
+    with closing(connect(fleet)) as client:
+        report = _follow(fleet, client.order(robot, text), signals)
+    return 0 if report.status is Status.DONE else NOT_DONE
+
+
+@_reporting_unreachable
+def latch(pid: int | None, robot: str | None, *, latched: bool) -> int:
+    found = find_fleets(robot, pid, 0.0)
+    with ExitStack() as stack:
+        meant = found if latched else [only(found)]
+        clients = {fleet: stack.enter_context(closing(connect(fleet))) for fleet in meant}
+        for client in clients.values():
+            client.latch(robot, latched)
+        return max([_confirm(*pair, robot, latched) for pair in clients.items()])
+
+
+def _show_fleet(fleet: Fleet, deadline: float) -> int:
+    with closing(connect(fleet)) as client:
+        discovered = time.monotonic() + DISCOVERY
+        while True:
+            heard = client.statuses()
+            names = fleet.robots or sorted(heard)
+            ready = bool(names) and all(name in heard and heard[name].ready for name in names)
+            complete = fleet.robots or time.monotonic() > discovered
+            if (ready and complete) or time.monotonic() > max(deadline, discovered):
+                break
+    if not names:
+        raise UnreachableError(f"No robot answers on {fleet}.")
+    say(str(fleet))
+    headers = ("Robot", "State", "Level", "x", "y", "Yaw", "Doing")
+    styles = {"ready": "green", "stopped": "red", "no answer": "red", "not ready": "yellow"}
+    show_table(headers, [(name, *_describe(heard.get(name))) for name in names], styles)
+    return 0 if ready else NOT_DONE
+
+
+def _describe(robot: RobotStatus | None) -> tuple[str, ...]:
+    if robot is None:
+        return ("no answer", "-", "-", "-", "-", "starting, or halted")
+    state = "stopped" if robot.stopped else "ready" if robot.ready else "not ready"
+    pose = (f"{round(value, 2) + 0.0:.2f}" for value in robot.map_from_trunk)
+    return (state, robot.level.value, *pose, robot.doing)
+
+
+def _follow(fleet: Fleet, ticket: Ticket, signals: list[int]) -> OrderStatus:
+    shown, deadline = None, math.inf
+    while True:
+        if signals and deadline == math.inf:
+            ticket.cancel()
+            deadline = time.monotonic() + CONFIRMATION
+        if report := ticket.report():
+            gist = (report.status, report.step, report.progress // PROGRESS_STEP)
+            if gist != shown:
+                shown = gist
+                say(_progress_line(report))
+            if report.status.ended:
+                return report
+        if len(signals) > 1 or time.monotonic() > deadline:
+            raise UnreachableError("The robot has not confirmed the cancellation. Check status.")
+        if fleet.ended:
+            raise UnreachableError(f"{fleet} ended before the order did.")
+
+
+def _progress_line(report: OrderStatus) -> str:
+    if report.status is Status.RUNNING:
+        return f"{report.robot}: {report.step or report.text} ({report.progress:.0%})"
+    return ": ".join(filter(None, (report.robot, report.status.value, report.reason)))
+
+
+def _confirm(fleet: Fleet, client: Client, robot: str | None, latched: bool) -> int:
+    """Repeats itself to each robot until that one reports the change."""
+    began = time.monotonic()
+    named = (robot,) if robot else fleet.robots
+    while True:
+        heard = client.statuses()
+        names = named or sorted(heard)
+        missing = [name for name in names if not _agrees(heard, name, latched)]
+        elapsed = time.monotonic() - began
+        if (not missing and (named or elapsed > DISCOVERY)) or elapsed > CONFIRMATION:
+            break
+        for name in missing if named else [None]:
+            client.latch(name, latched)
+    if confirmed := [name for name in names if name not in missing]:
+        say(f"{'Stopped' if latched else 'Released'}: {', '.join(confirmed)}.")
+    if missing or not names:
+        complain(f"Not confirmed by {', '.join(missing) or 'any robot'} on {fleet}.")
+        return NOT_DONE
+    return 0
+
+
+def _agrees(heard: Mapping[str, RobotStatus], name: str, latched: bool) -> bool:
+    return name in heard and heard[name].stopped == latched

@@ -1,0 +1,63 @@
+"""`status`, `tell`, `stop` and `release`: the commands for a fleet that is up."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+RobotArgument = Annotated[
+    str | None, typer.Argument(metavar="[ROBOT]", help="One robot. Without it, all.")
+]
+FleetOption = Annotated[
+    int | None,
+    typer.Option("--fleet", metavar="N", help="When several are up: the number that up printed."),
+]
+
+
+def register(app: typer.Typer) -> None:
+    for command in (status, tell, stop, release):
+        app.command()(command)
+
+
+def status(
+    wait: Annotated[
+        float, typer.Option(min=0, metavar="SECONDS", help="How long to wait for all to be ready.")
+    ] = 10.0,
+    fleet: FleetOption = None,
+) -> None:
+    """List the live robots. The exit status is 0 once all are ready."""
+    from quadrille.cli import commanding
+
+    raise typer.Exit(commanding.status(fleet, wait))
+
+
+def tell(
+    robot: Annotated[str, typer.Argument(metavar="ROBOT")],
+    words: Annotated[list[str], typer.Argument(metavar='"ORDER"', help="In English.")],
+    fleet: FleetOption = None,
+) -> None:
+    """Give an order and follow it to its end. Ctrl-C cancels it.
+
+    The exit status is 0 if it was done, 1 if it was not, and 2 for bad input.
+    """
+    from quadrille.cli import commanding
+
+    raise typer.Exit(commanding.tell(fleet, robot, " ".join(words)))
+
+
+def stop(robot: RobotArgument = None, fleet: FleetOption = None) -> None:
+    """Latch the stop: robots brake, end their orders and refuse new ones until released.
+
+    With several fleets up and no --fleet, it stops all of them.
+    """
+    from quadrille.cli import commanding
+
+    raise typer.Exit(commanding.latch(fleet, robot, latched=True))
+
+
+def release(robot: RobotArgument = None, fleet: FleetOption = None) -> None:
+    """Lift the stop. That alone moves nothing."""
+    from quadrille.cli import commanding
+
+    raise typer.Exit(commanding.latch(fleet, robot, latched=False))

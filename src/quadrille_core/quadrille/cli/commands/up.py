@@ -1,0 +1,46 @@
+"""`up`."""
+
+from __future__ import annotations
+
+import typer
+
+from quadrille.cli.options import (
+    LevelChoice,
+    LevelOption,
+    OutOption,
+    RealTimeOption,
+    RulesOption,
+    ScenarioArgument,
+    SeedOption,
+    TransportOption,
+    run_options,
+)
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(up)
+
+
+def up(
+    scenario: ScenarioArgument,
+    out: OutOption = None,
+    transport: TransportOption = None,
+    seed: SeedOption = 0,
+    rules: RulesOption = None,
+    level: LevelOption = LevelChoice.AUTO,
+    real_time_factor: RealTimeOption = 1.0,
+) -> None:
+    """Run a scenario in real time, and stay up for status, tell and stop.
+
+    Ctrl-C ends it and completes the records, which are kept if --out is given.
+    """
+    from quadrille.cli.playing import play
+    from quadrille.cli.ready import ReadyNotice
+    from quadrille.live.local_server import LocalServer
+    from quadrille.stage.inputs import read_scenario
+
+    options = run_options(
+        out, transport, seed, rules, level, real_time_factor=real_time_factor, stay_up=True
+    )
+    servers = [LocalServer()] if options.transport == "local" else []
+    raise typer.Exit(play(read_scenario(scenario), options, [*servers, ReadyNotice()]))

@@ -1,0 +1,1 @@
+"""How `status`, `tell` and `stop` find a fleet that is up, and talk to it."""

@@ -1,0 +1,94 @@
+"""What the live commands need of a transport, and how they choose a fleet."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Mapping
+from importlib.metadata import entry_points
+from typing import Protocol, cast
+
+from quadrille.errors import InputError, unknown_name
+from quadrille.live.registry import Fleet, fleets
+from quadrille.messages.orders import OrderStatus, RobotStatus
+
+ENTRY_POINT_GROUP = "quadrille.clients"
+POLL = 0.05  # s of wall time that a client's call may take to listen
+
+
+class UnreachableError(Exception):
+    """A fleet or a robot does not answer."""
+
+
+class Ticket(Protocol):
+    """An order on its way."""
+
+    def report(self) -> OrderStatus | None:
+        """The latest, if there is one yet. Raises UnreachableError."""
+
+    def cancel(self) -> None: ...
+
+
+class Client(Protocol):
+    """An entry point in `quadrille.clients` makes one from a Fleet. No call blocks for long."""
+
+    def statuses(self) -> Mapping[str, RobotStatus]:
+        """The latest of each robot that has reported."""
+
+    def order(self, robot: str, text: str) -> Ticket: ...
+
+    def latch(self, robot: str | None, latched: bool) -> None:
+        """Sends the stop or its release, to one robot or to all. `statuses` shows if it arrived."""
+
+    def close(self) -> None: ...
+
+
+def connect(fleet: Fleet) -> Client:
+    if fleet.transport == "local":
+        from quadrille.live.local_client import LocalClient
+
+        return LocalClient(fleet)
+    try:
+        make = entry_points(group=ENTRY_POINT_GROUP)[fleet.transport].load()
+    except (KeyError, ModuleNotFoundError):
+        raise InputError(
+            f"{fleet} needs the package quadrille_{fleet.transport}. "
+            "Use ./quadrille, or source your ROS 2 workspace."
+        ) from None
+    return cast(Client, make(fleet))
+
+
+def find_fleets(robot: str | None, pid: int | None, patience: float) -> list[Fleet]:
+    """Those that a command may mean. It waits `patience` seconds for one that is starting."""
+    domain = os.environ.get("ROS_DOMAIN_ID", "").strip()
+    deadline = time.monotonic() + patience
+    while not (found := _listed(pid, domain)) and time.monotonic() < deadline:
+        time.sleep(POLL)
+    if not found and domain and pid is None:
+        return [Fleet("ros", domain, pid=0)]  # its robots may be on other machines
+    if not found:
+        which = "No fleet is" if pid is None else f"Fleet {pid} is not"
+        raise UnreachableError(f"{which} up. Start one with: quadrille up SCENARIO")
+    if robot is not None and not any(robot in fleet.robots for fleet in found):
+        names = {name for fleet in found for name in fleet.robots}
+        raise InputError(unknown_name("robot", robot, names))
+    return [fleet for fleet in found if robot is None or robot in fleet.robots]
+
+
+def only(found: list[Fleet]) -> Fleet:
+    if len(found) > 1:
+        raise InputError(
+            f"{len(found)} fleets are up: {'; '.join(map(str, found))}. "
+            f"Choose one, as in --fleet {found[0].pid}."
+        )
+    return found[0]
+
+
+def _listed(pid: int | None, domain: str) -> list[Fleet]:
+    listed = fleets()
+    if pid is not None:
+        return [fleet for fleet in listed if fleet.pid == pid]
+    if not domain:
+        return listed
+    named = [fleet for fleet in listed if fleet.address == (domain.lstrip("0") or "0")]
+    return named or [fleet for fleet in listed if fleet.transport != "ros"]

@@ -1,0 +1,65 @@
+"""The live commands' end of a local fleet's socket: one line of JSON each way for each call."""
+
+from __future__ import annotations
+
+import json
+import socket
+import time
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from quadrille.errors import InputError
+from quadrille.live.client import POLL, UnreachableError
+from quadrille.live.registry import Fleet
+from quadrille.messages.orders import OrderStatus, RobotStatus
+
+PATIENCE = 60.0  # s of wall time: a long search can keep the fleet's process from answering
+STATUSES = TypeAdapter(dict[str, RobotStatus])
+REPORT: TypeAdapter[OrderStatus | None] = TypeAdapter(OrderStatus | None)
+
+
+@dataclass(frozen=True)
+class LocalClient:
+    fleet: Fleet
+
+    def statuses(self) -> dict[str, RobotStatus]:
+        time.sleep(POLL)
+        return STATUSES.validate_python(self.call("statuses"))
+
+    def order(self, robot: str, text: str) -> LocalTicket:
+        return LocalTicket(self, robot, self.call("order", robot=robot, text=text))
+
+    def latch(self, robot: str | None, latched: bool) -> None:
+        self.call("latch", robot=robot, latched=latched)
+
+    def close(self) -> None:
+        """No connection outlasts its call."""
+
+    def call(self, method: str, **arguments: object) -> Any:
+        try:
+            with socket.socket(socket.AF_UNIX) as link, link.makefile("rb") as answers:
+                link.settimeout(PATIENCE)
+                link.connect(self.fleet.address)
+                link.sendall(json.dumps({"method": method, **arguments}).encode() + b"\n")
+                answer = json.loads(answers.readline())
+        except (OSError, ValueError):
+            raise UnreachableError(f"{self.fleet} no longer answers.") from None
+        if "error" in answer:
+            raise InputError(answer["error"])
+        return answer["result"]
+
+
+@dataclass(frozen=True)
+class LocalTicket:
+    client: LocalClient
+    robot: str
+    id: str
+
+    def report(self) -> OrderStatus | None:
+        time.sleep(POLL)
+        return REPORT.validate_python(self.client.call("report", robot=self.robot, order=self.id))
+
+    def cancel(self) -> None:
+        self.client.call("cancel", robot=self.robot, order=self.id)

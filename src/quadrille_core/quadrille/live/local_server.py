@@ -1,0 +1,87 @@
+"""Opens a run on the local transport to the live commands, on a private Unix socket."""
+
+from __future__ import annotations
+
+import json
+import os
+import socketserver
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from dataclasses import asdict
+from typing import Any
+
+from pydantic import validate_call
+
+from quadrille.errors import InputError
+from quadrille.live.client import POLL
+from quadrille.live.registry import Fleet, announce, runtime_folder
+from quadrille.messages.orders import CancelOrder, OrderStatus, Stop
+from quadrille.stage.observer import Observer
+from quadrille.stage.result import RunResult
+from quadrille.stage.run import Run
+
+LONGEST_REQUEST = 1 << 20  # bytes
+
+
+class LocalServer(Observer):
+    def on_start(self, run: Run) -> None:
+        self._run = run
+        calls: list[Callable[..., Any]] = [self.statuses, self.order, self.report]
+        calls += [self.cancel, self.latch]
+        self._methods = {call.__name__: validate_call(call) for call in calls}
+        path = runtime_folder() / f"{os.getpid()}.socket"
+        path.unlink(missing_ok=True)
+        try:
+            server = socketserver.ThreadingUnixStreamServer(str(path), self._handler())
+        except OSError as error:
+            raise InputError(f"{error}. Set XDG_RUNTIME_DIR to a short path.", path) from None
+        server.daemon_threads = True
+        threading.Thread(target=server.serve_forever, args=(POLL,), daemon=True).start()
+        self._resources = ExitStack()
+        self._resources.callback(path.unlink, missing_ok=True)
+        self._resources.enter_context(server)
+        self._resources.callback(server.shutdown)
+        fleet = Fleet("local", str(path), str(run.scenario.path), tuple(run.stage.robots))
+        self._resources.enter_context(announce(fleet))
+
+    def on_end(self, result: RunResult) -> None:
+        self._resources.close()
+
+    def statuses(self) -> dict[str, Any]:
+        return {name: asdict(status) for name, status in self._run.operator.robots.copy().items()}
+
+    def order(self, robot: str, text: str) -> str:
+        return self._run.tell(robot, text)
+
+    def report(self, robot: str, order: str) -> dict[str, Any] | None:
+        if (o := self._run.operator.orders.get((robot, order))) is None:
+            return None
+        return asdict(OrderStatus(robot, order, o.text, o.status, o.reason, o.step, o.progress))
+
+    def cancel(self, robot: str, order: str) -> None:
+        self._run.send(robot, CancelOrder(order))
+
+    def latch(self, robot: str | None, latched: bool) -> None:
+        for name in self._run.stage.robots if robot is None else [robot]:
+            self._run.send(name, Stop(latched))
+
+    def _answer(self, line: bytes) -> dict[str, Any]:
+        try:
+            request = dict(json.loads(line))
+            return {"result": self._methods[request.pop("method")](**request)}
+        except InputError as error:
+            return {"error": str(error)}
+        except (KeyError, RecursionError, TypeError, ValueError):
+            return {"error": "the fleet did not understand the request."}
+
+    def _handler(self) -> type[socketserver.StreamRequestHandler]:
+        answer = self._answer
+
+        class Handler(socketserver.StreamRequestHandler):
+            def handle(self) -> None:
+                reply = answer(self.rfile.readline(LONGEST_REQUEST))
+                with suppress(OSError):  # the caller has gone
+                    self.wfile.write(json.dumps(reply).encode() + b"\n")
+
+        return Handler

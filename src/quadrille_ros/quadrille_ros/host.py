@@ -1,0 +1,77 @@
+"""What a robot's four nodes share."""
+
+from __future__ import annotations
+
+import traceback
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from rclpy.logging import get_logger
+
+from quadrille.agent.agent import Agent
+from quadrille.agent.part import Brief
+from quadrille.messages.base import CancelJob, Job, Message
+from quadrille.stage.jobs import JobQueue
+from quadrille.stage.radio import Receiver
+from quadrille.world.scenario import Faults
+
+MessageT = TypeVar("MessageT", bound=Message)
+
+
+class Host:
+    """Steps the agent. Nodes `post` what reaches them, and `watch` for what they publish."""
+
+    def __init__(self, brief: Brief, faults: Faults) -> None:
+        self.name = brief.robot.name
+        self.agent = Agent(brief)
+        self.faults = faults
+        self.time = 0.0  # s on /clock, at the latest step
+        self._skew = faults.skews.get(self.name, 0.0)
+        self._jobs = JobQueue(brief.site)
+        self._receiver = Receiver(self.name, faults, brief.seed, brief.boot)
+        self._inbox: list[Message] = []
+        self._watchers: dict[type[Message], list[Callable[[Any], None]]] = defaultdict(list)
+        for kind in (Job, CancelJob):
+            self._watchers[kind].append(lambda job: self._jobs.take(self.time + self._skew, job))
+
+    def watch(self, kind: type[MessageT], callback: Callable[[MessageT], None]) -> None:
+        """Calls back with each such message that the agent says, or that a step is given."""
+        self._watchers[kind].append(callback)
+
+    def post(self, message: Message) -> None:
+        """From an operator, for the next step."""
+        self._inbox.append(message)
+
+    def receive(self, sender: str, payload: Message) -> None:
+        """From a peer, through the scenario's radio faults."""
+        self._receiver.accept(self.time, sender, payload)
+
+    def step(self, time: float, given: Iterable[Message]) -> list[Message]:
+        """Delivers `given` and all else that is due, then ticks. Returns what the agent said."""
+        self.time, now = time, time + self._skew
+        posted, self._inbox = self._inbox, []
+        said: list[Message] = []
+        for message in given:
+            self._notify(message)
+            said += self.agent.deliver(now, message)
+        for message in (*posted, *self._receiver.due(time)):
+            said += self._deliver_foreign(now, message)
+        said += self.agent.deliver(now, *self._jobs.results(now))
+        said += self.agent.tick(now)
+        for message in said:
+            self._notify(message)
+        return said
+
+    def _notify(self, message: Message) -> None:
+        for callback in self._watchers.get(type(message), ()):
+            callback(message)
+
+    def _deliver_foreign(self, now: float, message: Message) -> list[Message]:
+        """Anyone on the network can write a message, so none may bring the robot down."""
+        try:
+            return self.agent.deliver(now, message)
+        except Exception:
+            trace = traceback.format_exc()
+            get_logger(self.name).error(f"dropped a {type(message).__name__}:\n{trace}")
+            return []

@@ -1,0 +1,1 @@
+"""A robot's four nodes, and the stage's."""

@@ -1,0 +1,70 @@
+"""The processes of a simulated fleet: one list for `run`, `up` and the launch files."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from quadrille.stage.options import RunOptions
+
+RELAY = "tf-relay"  # no robot can have this name
+LINGER = 2  # s; launch sends SIGTERM after 5
+
+
+@dataclass(frozen=True)
+class Process:
+    name: str  # a robot's, or RELAY
+    command: tuple[str, ...]
+
+
+def fleet_processes(scenario: Path, robots: Iterable[str], options: RunOptions) -> list[Process]:
+    """All but the stage, which under `run` and `up` is the command's own process."""
+    names = list(robots)
+    relay = Process(RELAY, (*_python("relay"), *names))
+    return [*(robot_process(scenario, name, options) for name in names), relay]
+
+
+def robot_process(scenario: Path, robot: str, options: RunOptions) -> Process:
+    return Process(robot, (*_python("robot"), *_arguments(scenario, options), f"--robot={robot}"))
+
+
+def stage_process(scenario: Path, options: RunOptions) -> Process:
+    """The stage of a fleet whose other processes are started for it."""
+    more = _flags(out=options.out, gazebo=options.external_gazebo)
+    return Process("stage", (*_python("launched_stage"), *_arguments(scenario, options), *more))
+
+
+def end_with_parent(how: signal.Signals) -> None:
+    """Signals this process when its standard input closes, as it does however the parent dies."""
+
+    def watch() -> None:
+        while os.read(sys.stdin.fileno(), 4096):
+            pass
+        os.kill(os.getpid(), how)
+
+    threading.Thread(target=watch, name="parent watch", daemon=True).start()
+
+
+def linger_on_interrupt() -> None:
+    """Launch interrupts all its processes at once, and the stage needs the last frame's answers."""
+    signal.signal(signal.SIGALRM, lambda *_: os._exit(0))
+    signal.signal(signal.SIGINT, lambda *_: signal.alarm(LINGER))
+
+
+def _python(module: str) -> tuple[str, ...]:
+    """-P: the user's working folder must not shadow a module."""
+    return (sys.executable, "-P", "-m", f"quadrille_ros.{module}")
+
+
+def _arguments(scenario: Path, options: RunOptions) -> list[str]:
+    flags = _flags(seed=options.seed, level=options.level, rules=options.rules_dir)
+    return [str(scenario.absolute()), *flags]
+
+
+def _flags(**values: object) -> list[str]:
+    return [f"--{name}={value}" for name, value in values.items() if value is not None]

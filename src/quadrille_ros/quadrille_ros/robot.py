@@ -1,0 +1,128 @@
+"""One simulated robot's process: four nodes, in lock-step with the stage."""
+
+from __future__ import annotations
+
+import signal
+import sys
+from dataclasses import replace
+
+import quadrille_msgs.msg as wire
+from quadrille.agent.part import Brief
+from quadrille.errors import InputError, unknown_name
+from quadrille.stage.inputs import read_scenario
+from quadrille.stage.local import REPORTED
+from quadrille.stage.options import RunOptions
+from quadrille.world.scenario import Faults, Scenario
+from quadrille_ros import topics
+from quadrille_ros.arguments import run_options, scenario_parser
+from quadrille_ros.convert import MalformedError, pack, unpack
+from quadrille_ros.host import Host
+from quadrille_ros.nodes.executor import ExecutorNode
+from quadrille_ros.nodes.locomotion import LocomotionNode
+from quadrille_ros.nodes.planner import PlannerNode
+from quadrille_ros.nodes.reasoner import ReasonerNode
+from quadrille_ros.nodes.refusal import refuse
+from quadrille_ros.processes import end_with_parent, linger_on_interrupt
+from quadrille_ros.session import Session
+
+DISCOVERY_PATIENCE = 30.0  # s of wall time for which the first step waits for peers
+
+
+class Robot:
+    """One boot of a robot's software."""
+
+    def __init__(self, session: Session, brief: Brief, faults: Faults) -> None:
+        self._session, self._boot = session, brief.boot
+        self._host = host = Host(brief, faults)
+        namespace = f"/{host.name}"
+        self._node = session.node("locomotion", namespace)
+        LocomotionNode(self._node, host)
+        PlannerNode(session.node("planner", namespace), host)
+        ExecutorNode(session.node("executor", namespace), host)
+        self._reasoner = ReasonerNode(session.node("reasoner", namespace), host)
+        self._step: wire.Step | None = None
+        self._answers = self._node.create_publisher(
+            wire.Answer, topics.answer(host.name), topics.latched()
+        )
+        self._node.create_subscription(
+            wire.Step, topics.step(host.name), self._take, topics.latched()
+        )
+
+    def run(self) -> None:
+        """Answers the stage's steps until it is halted."""
+        step = self._next_step()
+        peers = set(self._host.agent.brief.fleet) - _halted(self._host.faults, step.time)
+        self._session.spin_until(lambda: self._reasoner.reaches(peers), DISCOVERY_PATIENCE)
+        while step.boot == self._boot and not step.halt:
+            self._answer(step)
+            step = self._next_step()
+
+    def _take(self, step: wire.Step) -> None:
+        if step.boot >= self._boot and self._host.time <= step.time < float("inf"):
+            self._step = step
+
+    def _next_step(self) -> wire.Step:
+        self._session.spin_until(lambda: self._step is not None)
+        step, self._step = self._step, None
+        return step
+
+    def _answer(self, step: wire.Step) -> None:
+        try:
+            said = self._host.step(step.time, unpack(step.mail))
+        except MalformedError as error:
+            refuse(self._node, "a step", error)
+            said = []
+        mail = pack(message for message in said if type(message) in REPORTED)
+        self._answers.publish(wire.Answer(number=step.number, mail=mail))
+
+
+def _halted(faults: Faults, time: float) -> set[str]:
+    return {
+        halt.robot
+        for halt in faults.halts
+        if halt.time <= time and (halt.duration is None or time < halt.time + halt.duration)
+    }
+
+
+def _await_restart(robot: str, last_boot: int) -> int:
+    """With the four nodes gone, listens for the stage to start the next boot."""
+    boots = [last_boot]
+    with Session() as session:
+        session.node("_halted", f"/{robot}", plain=True).create_subscription(
+            wire.Step, topics.step(robot), lambda step: boots.append(step.boot), topics.latched()
+        )
+        session.spin_until(lambda: boots[-1] > last_boot)
+    return boots[-1]
+
+
+def _brief(scenario: Scenario, robot: str, options: RunOptions) -> Brief:
+    specs = {spec.name: spec for spec in scenario.robots}
+    if robot not in specs:
+        raise InputError(unknown_name("robot", robot, specs), scenario.path)
+    spec = options.resolve(specs[robot])
+    return Brief(spec, scenario.site, tuple(specs), options.rules_dir, options.seed)
+
+
+def main() -> None:
+    end_with_parent(signal.SIGKILL)
+    linger_on_interrupt()
+    parser = scenario_parser(__doc__)
+    parser.add_argument("--robot", required=True)
+    arguments, ros_arguments = parser.parse_known_args()
+    scenario = read_scenario(arguments.scenario)
+    name, faults = arguments.robot, scenario.faults
+    brief = _brief(scenario, name, run_options(arguments))
+    while True:
+        with Session(ros_arguments=ros_arguments) as session:
+            Robot(session, brief, faults).run()
+        if not any(halt.robot == name and halt.duration is not None for halt in faults.halts):
+            return
+        brief = replace(brief, boot=_await_restart(name, brief.boot))
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except InputError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,143 @@
+"""Conversions to and from ROS's standard messages."""
+
+from __future__ import annotations
+
+import array
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from builtin_interfaces.msg import Time
+from geometry_msgs.msg import Point, Pose, PoseStamped, Quaternion, TransformStamped, Twist, Vector3
+from geometry_msgs.msg import Transform as RosTransform
+from nav_msgs.msg import MapMetaData, OccupancyGrid
+from nav_msgs.msg import Odometry as RosOdometry
+from PIL import Image, ImageDraw
+from sensor_msgs.msg import JointState
+from std_msgs.msg import Header
+
+from quadrille.body.tree import TRUNK
+from quadrille.geometry import Pose2, Twist2
+from quadrille.messages.body import Joints, Odometry
+from quadrille.stage.body import Truth
+from quadrille.world.scenario import Grid, Site
+from quadrille_ros.convert import MalformedError
+from quadrille_ros.topics import MAP, ODOM
+
+FLOOR_CELLS = 1000  # along the longer side of a floor's picture
+FINEST_CELL = 0.02  # m
+OCCUPIED = 100
+
+
+def stamp(seconds: float) -> Time:
+    whole, nanoseconds = divmod(round(seconds * 1e9), 10**9)
+    return Time(sec=whole, nanosec=nanoseconds)
+
+
+def quaternion(roll: float, pitch: float, yaw: float) -> tuple[float, float, float, float]:
+    """x, y, z, w of a turn about the fixed axes x, then y, then z."""
+    (cr, sr), (cp, sp), (cy, sy) = ((math.cos(a / 2), math.sin(a / 2)) for a in (roll, pitch, yaw))
+    return (
+        sr * cp * cy - cr * sp * sy,
+        cr * sp * cy + sr * cp * sy,
+        cr * cp * sy - sr * sp * cy,
+        cr * cp * cy + sr * sp * sy,
+    )
+
+
+def transform(
+    time: Time, parent: str, child: str, translation: Sequence[float], rotation: Sequence[float]
+) -> TransformStamped:
+    x, y, z = map(float, translation)
+    return TransformStamped(
+        header=Header(stamp=time, frame_id=parent),
+        child_frame_id=child,
+        transform=RosTransform(translation=Vector3(x=x, y=y, z=z), rotation=_rotation(rotation)),
+    )
+
+
+def planar_transform(time: Time, parent: str, child: str, pose: Pose2) -> TransformStamped:
+    return transform(time, parent, child, (pose.x, pose.y, 0), quaternion(0, 0, pose.yaw))
+
+
+def trunk_transform(time: Time, reading: Odometry) -> TransformStamped:
+    x, y, yaw = reading.odom_from_trunk
+    rotation = quaternion(reading.roll, reading.pitch, yaw)
+    return transform(time, ODOM, TRUNK, (x, y, reading.z), rotation)
+
+
+def twist(velocity: Twist2) -> Twist:
+    vx, vy, yaw_rate = map(float, velocity)
+    return Twist(linear=Vector3(x=vx, y=vy), angular=Vector3(z=yaw_rate))
+
+
+def odometry(time: Time, reading: Odometry) -> RosOdometry:
+    message = RosOdometry(header=Header(stamp=time, frame_id=ODOM), child_frame_id=TRUNK)
+    x, y, yaw = reading.odom_from_trunk
+    message.pose.pose = _pose(x, y, reading.z, reading.roll, reading.pitch, yaw)
+    message.twist.twist = twist(reading.twist)
+    return message
+
+
+def joint_state(time: Time, names: Sequence[str], joints: Joints) -> JointState:
+    return JointState(
+        header=Header(stamp=time),
+        name=list(names),
+        position=joints.position.tolist(),
+        velocity=joints.velocity.tolist(),
+        effort=joints.effort.tolist(),
+    )
+
+
+def true_pose(time: Time, truth: Truth) -> PoseStamped:
+    return PoseStamped(header=Header(stamp=time, frame_id=MAP), pose=_pose(*truth))
+
+
+def planar_pose(message: PoseStamped) -> Pose2:
+    """Raises MalformedError."""
+    if message.header.frame_id not in (MAP, ""):
+        raise MalformedError(f'its frame is "{message.header.frame_id}", and must be "{MAP}"')
+    at, q = message.pose.position, message.pose.orientation
+    length = math.hypot(q.x, q.y, q.z, q.w)
+    if not (math.isfinite(at.x) and math.isfinite(at.y) and 0 < length < math.inf):
+        raise MalformedError("it needs a finite position and a quaternion that is not zero")
+    x, y, z, w = (part / length for part in (q.x, q.y, q.z, q.w))
+    return Pose2(at.x, at.y, math.atan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z)))
+
+
+def occupancy_grid(time: Time, site: Site) -> OccupancyGrid:
+    """The map or the floor, with the obstacles that legs cannot cross."""
+    grid = site.grid or _walled_floor(site)
+    picture = Image.fromarray(grid.cells.astype(np.uint8))
+    pen, grid_from_map = ImageDraw.Draw(picture), grid.map_from_grid.inverse()
+    for obstacle in site.obstacles:
+        if obstacle.is_wall:
+            corners = np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]]) * obstacle.size[:2] / 2
+            pixels = grid_from_map.compose(obstacle.at).apply(corners) / grid.resolution
+            pen.polygon(pixels.ravel().tolist(), fill=OCCUPIED)
+    x, y, yaw = grid.map_from_grid
+    info = MapMetaData(
+        resolution=float(grid.resolution),
+        width=picture.width,
+        height=picture.height,
+        origin=_pose(x, y, 0, 0, 0, yaw),
+    )
+    cells = array.array("b", picture.tobytes())
+    return OccupancyGrid(header=Header(stamp=time, frame_id=MAP), info=info, data=cells)
+
+
+def _walled_floor(site: Site) -> Grid:
+    assert site.floor is not None
+    cell = max(FINEST_CELL, max(site.floor) / FLOOR_CELLS)
+    free = np.zeros([math.ceil(side / cell) for side in reversed(site.floor)], np.int8)
+    return Grid(np.pad(free, 2, constant_values=OCCUPIED), cell, Pose2(-2 * cell, -2 * cell))
+
+
+def _pose(x: float, y: float, z: float, roll: float, pitch: float, yaw: float) -> Pose:
+    position = Point(x=float(x), y=float(y), z=float(z))
+    return Pose(position=position, orientation=_rotation(quaternion(roll, pitch, yaw)))
+
+
+def _rotation(parts: Sequence[float]) -> Quaternion:
+    x, y, z, w = map(float, parts)
+    return Quaternion(x=x, y=y, z=z, w=w)

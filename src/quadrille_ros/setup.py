@@ -1,0 +1,19 @@
+from setuptools import find_packages, setup
+
+setup(
+    name="quadrille_ros",
+    version="0.1.0",
+    description="Thin ROS 2 nodes around Quadrille's agents and its simulated stage",
+    license="Apache-2.0",
+    packages=find_packages(include=["quadrille_ros", "quadrille_ros.*"]),
+    package_data={"": ["py.typed"]},
+    data_files=[
+        ("share/ament_index/resource_index/packages", ["resource/quadrille_ros"]),
+        ("share/quadrille_ros", ["package.xml"]),
+    ],
+    extras_require={"test": ["pytest"]},
+    entry_points={
+        "quadrille.transports": ["ros = quadrille_ros.transport:RosTransport"],
+        "quadrille.clients": ["ros = quadrille_ros.client:RosClient"],
+    },
+)
