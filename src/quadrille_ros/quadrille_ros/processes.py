@@ -15,6 +15,9 @@ from quadrille.stage.options import RunOptions
 RELAY = "tf-relay"  # no robot can have this name
 LINGER = 2  # s; launch sends SIGTERM after 5
 
+# A robot's matrices are small, and threads that spin would take the cores from the other robots.
+ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
 
 @dataclass(frozen=True)
 class Process:

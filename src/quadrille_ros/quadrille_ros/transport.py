@@ -17,14 +17,11 @@ from quadrille.stage.stage import Stage
 from quadrille.stage.transport import Transport, TransportError
 from quadrille_ros import network
 from quadrille_ros.nodes.stage import StageNode
-from quadrille_ros.processes import RELAY, fleet_processes
+from quadrille_ros.processes import ONE_THREAD, RELAY, fleet_processes
 from quadrille_ros.session import Session
 
 LOOK_FOR_DEAD = 0.25  # s of wall time without an answer
 START_PATIENCE = 300.0  # s of wall time, for a first answer
-
-# A robot's matrices are small, and threads that spin would take the cores from the other robots.
-ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
 class LaunchedTransport(Transport):

@@ -1,0 +1,41 @@
+"""The stage's process under `ros2 launch`, which starts the robots and Gazebo itself."""
+
+from __future__ import annotations
+
+import signal
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from quadrille.cli.output import BAD_INPUT, complain
+from quadrille.cli.playing import play
+from quadrille.cli.ready import ReadyNotice
+from quadrille.errors import InputError
+from quadrille.stage.inputs import read_scenario
+from quadrille_ros.arguments import run_options, scenario_parser
+from quadrille_ros.processes import end_with_parent
+from quadrille_ros.transport import LaunchedTransport
+
+
+def main() -> int:
+    end_with_parent(signal.SIGTERM)
+    parser = scenario_parser(__doc__)
+    parser.add_argument("--out", type=Path)
+    parser.add_argument("--gazebo", type=Path, help="the folder of its world file")
+    arguments = parser.parse_args()
+    options = replace(
+        run_options(arguments),
+        out=arguments.out,
+        external_gazebo=arguments.gazebo,
+        real_time_factor=1.0,
+        stay_up=True,
+    )
+    try:
+        return play(read_scenario(arguments.scenario), options, [ReadyNotice()], LaunchedTransport)
+    except InputError as error:
+        complain(str(error))
+        return BAD_INPUT
+
+
+if __name__ == "__main__":
+    sys.exit(main())
