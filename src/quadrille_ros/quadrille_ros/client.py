@@ -6,6 +6,8 @@ import os
 import time
 from contextlib import suppress
 
+import quadrille_msgs.msg as wire
+from quadrille_msgs.action import Perform
 from rclpy.action import ActionClient
 from rclpy.action.client import ClientGoalHandle
 from rclpy.exceptions import InvalidTopicNameException
@@ -14,12 +16,10 @@ from rclpy.task import Future
 from rclpy.validate_full_topic_name import validate_full_topic_name
 from std_msgs.msg import Bool
 
-import quadrille_msgs.msg as wire
 from quadrille.errors import InputError
 from quadrille.live.client import POLL, UnreachableError
 from quadrille.live.registry import Fleet
 from quadrille.messages.orders import OrderStatus, RobotStatus, Status
-from quadrille_msgs.action import Perform
 from quadrille_ros import topics
 from quadrille_ros.convert import MalformedError, from_ros
 from quadrille_ros.network import read_domain

@@ -26,11 +26,11 @@ from types import NoneType, UnionType
 from typing import Any, NamedTuple, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
+import quadrille_msgs.msg as wire
 from diagnostic_msgs.msg import KeyValue
 from rosidl_parser.definition import Array as FixedArray
 
 import quadrille.messages
-import quadrille_msgs.msg as wire
 from quadrille.geometry import Array
 from quadrille.messages.base import Message
 

@@ -7,6 +7,7 @@ import sys
 from dataclasses import replace
 
 import quadrille_msgs.msg as wire
+
 from quadrille.agent.part import Brief
 from quadrille.errors import InputError, unknown_name
 from quadrille.stage.inputs import read_scenario

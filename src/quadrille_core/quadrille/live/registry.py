@@ -41,7 +41,9 @@ def runtime_folder() -> Path:
     folder.mkdir(mode=0o700, exist_ok=True)
     found = folder.lstat()
     if not stat.S_ISDIR(found.st_mode) or found.st_uid != os.getuid() or found.st_mode & 0o077:
-        raise InputError("this folder is not yours alone. Remove it, or set XDG_RUNTIME_DIR.", folder)
+        raise InputError(
+            "this folder is not yours alone. Remove it, or set XDG_RUNTIME_DIR.", folder
+        )
     return folder
 
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 import math
 import uuid
 
+import quadrille_msgs.msg as wire
 from geometry_msgs.msg import PoseStamped
+from quadrille_msgs.action import Perform
 from rclpy.action import ActionServer, CancelResponse
 from rclpy.action.server import ServerGoalHandle
 from rclpy.callback_groups import ReentrantCallbackGroup
@@ -13,9 +15,7 @@ from rclpy.node import Node
 from rclpy.task import Future
 from std_msgs.msg import Bool
 
-import quadrille_msgs.msg as wire
 from quadrille.messages.orders import CancelOrder, Order, OrderStatus, RobotStatus, Status, Stop
-from quadrille_msgs.action import Perform
 from quadrille_ros import topics
 from quadrille_ros.convert import MalformedError, to_ros
 from quadrille_ros.host import Host

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from quadrille_msgs.srv import Plan
 from rclpy.node import Node
 
 from quadrille.errors import InputError
-from quadrille_msgs.srv import Plan
 from quadrille_ros.host import Host
 
 

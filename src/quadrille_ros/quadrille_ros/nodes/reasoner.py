@@ -8,16 +8,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+import quadrille_msgs.msg as wire
+from quadrille_msgs import srv
 from rclpy.client import Client
 from rclpy.node import Node
 from rclpy.task import Future
 
-import quadrille_msgs.msg as wire
 from quadrille.errors import unknown_name
 from quadrille.messages.base import Decision, Message, Transmit
 from quadrille.messages.body import Estimate
 from quadrille.messages.traffic import Beacon, Negotiate, Verdict
-from quadrille_msgs import srv
 from quadrille_ros import topics
 from quadrille_ros.convert import MalformedError, from_ros, peer_types, to_ros
 from quadrille_ros.host import Host

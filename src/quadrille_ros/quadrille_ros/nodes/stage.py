@@ -5,13 +5,13 @@ from __future__ import annotations
 import functools
 from collections.abc import Iterable
 
+import quadrille_msgs.msg as wire
 from geometry_msgs.msg import PoseStamped
 from nav_msgs.msg import OccupancyGrid
 from rclpy.node import Node
 from rosgraph_msgs.msg import Clock
 from std_msgs.msg import Bool
 
-import quadrille_msgs.msg as wire
 from quadrille.messages.base import Message
 from quadrille.stage.stage import Stage
 from quadrille_ros import standard, topics
