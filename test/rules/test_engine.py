@@ -84,7 +84,8 @@ def test_a_firing_records_its_rule_and_the_facts_that_it_used():
         robot="ada",
         ruleset="gaits",
         rule="long and flat",
-        action="activate with gait = trot, speed = 0.8 and add last_gait = trot until distance <= 1",
+        action="activate with gait = trot, speed = 0.8 "
+        "and add last_gait = trot until distance <= 1",
         facts={"road": "flat", "distance": 8.0, "laden": False, "my.priority": "high"},
         peers=("bo",),
         file="gaits.rules",

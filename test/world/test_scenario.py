@@ -108,6 +108,12 @@ def test_the_way_of_typing_makes_no_difference(load, plain, typed):
     assert content_of(load(PLANT.replace(plain, typed))) == content_of(load(PLANT))
 
 
+def test_json_escapes_are_read(load):
+    assert (
+        load(PLANT.replace("rack", json.dumps("étagère 🐕"))).site.obstacles[0].name == "étagère 🐕"
+    )
+
+
 def test_curly_quotes_inside_an_order_stay(load):
     assert load(PLANT.replace("go to dock", "say: “hi”, go")).orders[1].text == "say: “hi”, go"
 
@@ -143,6 +149,9 @@ def test_a_robot_keeps_a_name_that_yaml_could_take_for_a_value(load, name):
         ("name: bo", "name: go-2", 12, 'Try "go_2"'),
         ("name: bo", "name: 7", 12, 'Try "robot_7"'),
         ("name: bo", "name: Fleet", 12, "reserved"),
+        ("name: sill", r'name: "sill\0"', 9, "control character"),
+        ("floor: [12, 8]", r'map: "maps\site.yaml"', 2, "write paths with /"),
+        ("zones:", "// zones\nzones:", 5, "in place of //"),
         ("name: sill", "name: rack", 9, "two obstacles"),
         ("café", "Dock", 4, "two places"),
         ("rack, box: [1, 2, 2]", "rack", 8, "needs one of these keys: box, platform"),
@@ -161,7 +170,7 @@ def test_a_robot_keeps_a_name_that_yaml_could_take_for_a_value(load, name):
         ("format: 1", "cell: 2", 1, "MovingAI"),
         ("format: 1", "map: site.yaml", 1, "cannot go together"),
         ("floor: [12, 8]", "map: gone.yaml", 2, 'map "gone.yaml": no such file'),
-        ("floor: [12, 8]", "floor: [12000, 8000]", 2, "at most"),
+        ("floor: [12, 8]", "floor: [12000, 8000]", 2, "Sizes are in metres"),
         ("faults:", "---\nfaults:", 19, "second document"),
     ],
 )
@@ -191,6 +200,13 @@ def test_a_start_must_be_clear_of_the_map_s_walls(load, tmp_path, at, words):
     text = "map: site.map\nrobots:\n  - {name: a, at: %s}"
     assert words in refusal(load, text % at).message
     assert load(text % [1.5, 1.8, math.pi / 2]).robots
+
+
+def test_a_map_scaled_past_the_limit_is_refused(load, tmp_path):
+    write(tmp_path / "site.map", CORRIDOR)
+    error = refusal(load, "cell: 1200\nmap: site.map\nrobots: [{name: a, at: [1, 1]}]")
+    assert error.line == 2
+    assert "3600 by 2400 m, past the limit" in error.message
 
 
 def test_starts_are_checked_with_each_robot_s_own_footprint(tmp_path):

@@ -18,7 +18,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
-_CONTROL = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]")
+CONTROL_CHARACTER = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]")
 _TYPOGRAPHY = str.maketrans(
     {"\xa0": " ", "\u202f": " ", "\f": " ", "\u2212": "-", "\u200b": None, "\ufeff": None}
 )
@@ -28,7 +28,7 @@ def read_text(path: Path, max_bytes: int) -> str:
     """The file's text, with plain spaces and minus signs, and every line ended by a line feed."""
     text = _decode(read_bytes(path, max_bytes), path)
     text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
-    if found := _CONTROL.search(text):
+    if found := CONTROL_CHARACTER.search(text):
         raise InputError(
             f"this is not plain text: it holds the control character {found[0]!r}. "
             "Save it as UTF-8 text.",

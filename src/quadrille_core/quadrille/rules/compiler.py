@@ -46,7 +46,7 @@ def _own_facts(tree: Node) -> Iterator[Fact]:
 
     A name with a dot in it is more likely a misspelling of one of the robot's facts.
     """
-    for node in tree.iter_subtrees_topdown():
+    for node in (step for rule in branches(tree) for step in branches(rule)):
         if node.data == "add" and tokens(node)[0].isidentifier():
             name, meaning = tokens(node)[0].lower(), f"added on line {node.meta.line}"
             if branches(node):
@@ -82,7 +82,7 @@ class _RuleCompiler:
             until = None if rest[-1].data in _STEPS else self._until(rest[-1])
         except InputError as error:
             raise InputError(f'rule "{name}": {error.message}', error.path, error.line) from None
-        used = [condition]
+        used: list[Expression | None] = [condition]
         for step in steps:
             used += step.arguments.values() if isinstance(step, ActionStep) else [step.value]
         text = self._source.quote(node).removeprefix(" ".join(header.split())).strip()

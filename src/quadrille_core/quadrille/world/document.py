@@ -12,10 +12,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, YAMLError, events
+from ruamel.yaml import YAML, events
+from ruamel.yaml.error import YAMLError
 
 from quadrille.errors import InputError
-from quadrille.text import MEGABYTE, read_text, why_unreadable
+from quadrille.text import CONTROL_CHARACTER, MEGABYTE, read_text, why_unreadable
 
 MAX_BYTES = 4 * MEGABYTE
 MAX_DEPTH = 32
@@ -25,6 +26,7 @@ Location = tuple[str | int, ...]  # keys and list indices, from the top of the f
 
 _NULLS = ("", "~", "null", "Null", "NULL")
 _MERGE = "<<"
+_BACKSLASH = "In double quotes a backslash starts an escape, so write paths with /."
 # A whole value in quotes. Straight ones are matched too, so that what they hold is left alone.
 _QUOTED = re.compile(
     r"""(?:^|(?<=[:,\[{-]))[ ]{0,80}
@@ -113,6 +115,11 @@ def _syntax_error(error: YAMLError, text: str, path: Path) -> InputError:
     context = getattr(error, "context", None) or ""
     if "\\t" in problem:
         advice = "Use spaces, not tabs."
+    elif "escape" in problem:
+        advice = _BACKSLASH
+    elif foreign := re.search(r"^ *(//|```)", text, re.MULTILINE):
+        line = text.count("\n", 0, foreign.start()) + 1
+        advice = f"Remove this line, or start it with # in place of {foreign[1]}."
     elif start and ("flow" in context or "quoted" in context):
         line, advice = start.line + 1, "Check the commas, brackets and quotes that start here."
     else:
@@ -164,14 +171,24 @@ class _Composer:
             return [self._node(item, depth + 1) for item in self._children()]
         if isinstance(event, events.MappingStartEvent):
             return self._mapping(depth + 1)
-        return None if not event.style and event.value in _NULLS else str(event.value).strip()
+        return None if not event.style and event.value in _NULLS else self._text(event)
+
+    def _text(self, event: Any) -> str:
+        """JSON escapes a character beyond U+FFFF as two halves, which the parser leaves apart."""
+        text = str(event.value).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        if found := CONTROL_CHARACTER.search(text):
+            raise self._error(
+                f"this text holds the control character {found[0]!r}. Remove it. {_BACKSLASH}",
+                event,
+            )
+        return text.strip()
 
     def _mapping(self, depth: int) -> dict[str, _Node]:
         entries: dict[str, _Node] = {}
         for event in self._children():
             if not isinstance(event, events.ScalarEvent):
                 raise self._error("a key must be a plain name.", event)
-            key = event.value.strip()
+            key = self._text(event)
             if key in entries:
                 raise self._error(
                     f'"{key}" is given twice, first on line {entries[key].line}. Keep one.', event

@@ -29,6 +29,8 @@ from quadrille.world.schema import validate
 from quadrille.world.starts import bad_starts
 
 DEFAULT_FOOTPRINT = Footprint(0.70, 0.32)
+MAX_AREA = 400_000  # m^2: routes are planned on a raster of the whole site
+MAX_SIDE = 5_000  # m
 
 _MODEL_SUFFIXES = (".urdf", ".xacro", ".xml")
 
@@ -40,6 +42,7 @@ def load_scenario(
     document = Document(path)
     written = validate(document, ScenarioFile)
     world = _world(document, written)
+    _check_area(document, world)
     robots = _robots(document, written)
     _check_starts(document, world, robots, footprint_of or (lambda _: DEFAULT_FOOTPRINT))
     roster = _Roster(document, robots)
@@ -95,6 +98,21 @@ def _world(document: Document, written: ScenarioFile) -> Site:
         keepout_mask=_grid(document, written, "keepout_mask"),
         speed_mask=_grid(document, written, "speed_mask"),
     )
+
+
+def _check_area(document: Document, world: Site) -> None:
+    if world.grid is not None:
+        key, advice = "map", "Check its metres per cell, or crop it."
+        width, length = (cells * world.grid.resolution for cells in world.grid.cells.shape)
+    else:
+        key, advice = "floor", "Sizes are in metres."
+        length, width = world.floor or (0.0, 0.0)
+    if length * width > MAX_AREA or max(length, width) > MAX_SIDE:
+        raise document.error(
+            f"this {key} is {length:g} by {width:g} m, past the limit of {MAX_AREA} square metres "
+            f"or {MAX_SIDE} m a side. {advice}",
+            key,
+        )
 
 
 def _grid(document: Document, written: ScenarioFile, key: str) -> Grid | None:

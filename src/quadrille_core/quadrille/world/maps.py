@@ -10,7 +10,7 @@ from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, UnidentifiedImageError
 from pydantic import BeforeValidator
 
 from quadrille.geometry import Pose2
@@ -114,7 +114,7 @@ def _read_image(
             return _pixels(image)
     except Image.DecompressionBombError:
         raise too_large from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         cause = "is not a PGM, PNG, BMP, JPEG, TIFF or GIF image"
     except (OSError, ValueError, SyntaxError, EOFError) as error:  # all come from Pillow's readers
         cause = f"cannot be read ({error})"

@@ -24,7 +24,6 @@ from quadrille.world.schema import (
 MAX_ROBOTS = 5_000
 MAX_ORDERS = 20_000
 MAX_OBSTACLES = 10_000
-MAX_FLOOR_SIDE = 2_000  # m
 MAX_NAME_LENGTH = 64
 RESERVED_NAMES = ("everyone", "fleet", "stage")
 
@@ -53,7 +52,6 @@ def _robot_name(name: str) -> str:
 
 Placement = Annotated[tuple[Number, ...], numbers("[x, y]", "[x, y, yaw]")]
 Extent = Annotated[tuple[Positive, Positive, Positive], numbers("[length, width, height]")]
-FloorSide = Annotated[float, Field(gt=0, le=MAX_FLOOR_SIDE)]
 
 
 class ObstacleEntry(Entry):
@@ -135,7 +133,7 @@ class FaultEntry(Entry):
 
 class ScenarioFile(Entry):
     format: Annotated[int, one_of("format", {"1": 1, "1.0": 1})] = 1
-    floor: Annotated[tuple[FloorSide, FloorSide], numbers("[x, y]")] | None = None
+    floor: Annotated[tuple[Positive, Positive], numbers("[x, y]")] | None = None
     map: Text | None = None
     cell: Positive | None = None
     keepout_mask: Text | None = None
