@@ -4,9 +4,9 @@ mpc:
   horizon: 0.36            # s
   longest_interval: 0.064  # s; intervals also end at every lift-off and touch-down
   replan_period: 0.04      # s, and at every lift-off and touch-down
-  pose_weights: [30, 30, 300, 60, 60, 30]
+  pose_weights: [30, 30, 300, 100, 100, 30]
   velocity_weights: [3, 3, 3, 0.3, 0.3, 0.5]
-  force_weight: 0.004
+  force_weight: 0.01
   friction: 0.7            # assumed of the ground
   least_load: 0.02         # of the robot's weight, on each foot that is down
   most_load: 1.5
@@ -23,12 +23,12 @@ stepping:
   least_speed: 0.005       # m/s and rad/s: a smaller wish means "stand"
   settled_speed: 0.12      # m/s, above which a robot that is stepping goes on
   balance_margin: 0.25     # heights that the capture point may leave the feet's middle by
-  capture_gain: 0.8        # share of the capture point's offset that a foothold takes up
+  capture_gain: 0.6        # share of the capture point's offset that a foothold takes up
   reach: 0.75              # heights from a foot's standing place to its farthest foothold
-  landing_depth: 0.01      # heights below the expected ground at which a swing ends
+  landing_depth: 0.003     # heights below the expected ground at which a swing ends
 
 servo:                     # each joint's gains are these times its inertia
-  frequency: 50.0          # rad/s, in swing
+  frequency: 40.0          # rad/s, in swing
   damping_ratio: 0.7
   stance_damping: 0.5      # of the damping in swing; a leg that is down has no stiffness
 

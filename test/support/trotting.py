@@ -17,7 +17,8 @@ COLUMNS = "t x y z roll pitch yaw vx vy yaw_rate want_vx want_vy want_yaw_rate w
 class Trotter:
     def __init__(self, physics, at=(5.0, 5.0, 0.0), model="default", name="ada", seed=0):
         self.physics, self.model = physics, load_model(model)
-        self.body = physics.add(RobotSpec(name, Pose2(*at), model), np.random.default_rng(seed))
+        self.spec = RobotSpec(name, Pose2(*at), model)
+        self.body = physics.add(self.spec, np.random.default_rng(seed))
         self.mechanism = DynamicMechanism(self.model, Pose2(*at))
         self.time, self.twist = 0.0, np.zeros(3)
 

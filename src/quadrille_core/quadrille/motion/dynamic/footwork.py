@@ -1,10 +1,11 @@
-"""Where the feet go: Raibert's footholds with a capture-point correction, and the swings to them."""
+"""Raibert's footholds with a capture-point correction, and the swings to them."""
 
 from __future__ import annotations
 
 import cmath
 import math
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from quadrille.motion.dynamic.schedule import Schedule
 from quadrille.motion.dynamic.settings import SteppingSettings
 from quadrille.motion.dynamic.vectors import GRAVITY, shortened
 from quadrille.motion.gait import Gait, GaitClock
+
+Progress = TypeVar("Progress", float, Array)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -27,16 +30,20 @@ class Outlook:
     gait: Gait
 
 
-def swing_arc(progress: float) -> tuple[float, float, float]:
+def swing_arc(progress: Progress) -> tuple[Progress, Progress, Progress]:
     """A swinging foot's height as a share of its highest, and two derivatives by `progress`."""
     hump, slope = progress * (1 - progress), 1 - 2 * progress
     return 16 * hump * hump, 32 * hump * slope, 32 * (slope * slope - 2 * hump)
 
 
+def swing_travel(progress: Progress) -> tuple[Progress, Progress, Progress]:
+    """The share of its stride that it has covered, and two derivatives."""
+    return progress**2 * (3 - 2 * progress), 6 * progress * (1 - progress), 6 - 12 * progress
+
+
 def swing(start: Array, end: Array, progress: float, gait: Gait) -> Array:
     """Rows of position, velocity and acceleration, on a path that starts and ends at rest."""
-    along = (progress**2 * (3 - 2 * progress), 6 * progress * (1 - progress), 6 - 12 * progress)
-    path = np.multiply.outer(along, end - start)
+    path = np.multiply.outer(swing_travel(progress), end - start)
     path[:, 2] += np.multiply(swing_arc(progress), gait.swing_height)
     path[0] += start
     path /= ((1.0,), (gait.swing_time,), (gait.swing_time**2,))
@@ -89,6 +96,17 @@ class Footwork:
         point += shortened(step, settings.reach * self._height)
         height = outlook.ground.height_at(point) - settings.landing_depth * self._height
         return np.array([point.real, point.imag, height])
+
+    def accelerations(self, schedule: Schedule, outlook: Outlook) -> Array:
+        """(n, 4, 3): each foot's mean in each interval, in the trunk's frame."""
+        reference, gait = outlook.reference, outlook.gait
+        travel = reference.velocity * cmath.rect(1.0, -outlook.body.yaw)
+        strides = gait.period * (travel + 1j * reference.yaw_rate * np.array(self._stance))
+        level = strides * swing_travel(schedule.swings)[1]
+        climb = gait.swing_height * swing_arc(schedule.swings)[1]
+        velocities = np.stack((level.real, level.imag, climb), axis=-1) / gait.swing_time
+        spans = schedule.times[1:] - schedule.times[:-1]
+        return np.asarray((velocities[1:] - velocities[:-1]) / spans[:, None, None])
 
     def levers(self, schedule: Schedule, feet: Array, outlook: Outlook) -> Array:
         """(n, 4, 3) from the centre of mass to each foot, in the middle of each interval."""

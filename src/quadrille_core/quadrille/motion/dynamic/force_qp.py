@@ -1,7 +1,8 @@
 """The MPC's quadratic program: contact forces, each inside its friction pyramid.
 
-Its constraints touch three variables each and few are ever active. Newton's method on a stiff
-penalty therefore ends in a few Cholesky factorisations, and in one when none is active.
+Its constraints touch three variables each and few are ever active, so guessing the active set and
+holding it with a stiff penalty ends in a few Cholesky factorisations. That iteration can cycle.
+ProxQP, which is slower and sure, takes those cases.
 """
 
 from __future__ import annotations
@@ -14,8 +15,9 @@ from scipy.linalg.lapack import dposv
 from quadrille.geometry import Array
 
 PENALTY = 1e2  # times the Hessian's largest entry
-MAX_ITERATIONS = 40
-SHORTEST_STEP = 1e-6
+GUESSES = 12
+PROXQP_TOLERANCE = 1e-4
+PROXQP_ITERATIONS = 100
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -44,50 +46,40 @@ def solve_forces(hessian: Array, gradient: Array, pyramid: Pyramid) -> Array | N
     _, solution, failed = dposv(hessian, -gradient)
     if failed or not np.isfinite(solution).all():
         return None
-    forces: Array = solution.reshape(-1, 3)
-    excess = pyramid.excess(forces)
-    if not excess.any():
-        return forces
-    return _Penalised(hessian, gradient, pyramid).minimise(forces, excess)
+    forces = _by_active_set(hessian, gradient, pyramid, solution.reshape(-1, 3))
+    return solve_by_proxqp(hessian, gradient, pyramid) if forces is None else forces
 
 
-class _Penalised:
-    def __init__(self, hessian: Array, gradient: Array, pyramid: Pyramid) -> None:
-        self._hessian, self._gradient, self._pyramid = hessian, gradient, pyramid
-        self._weight = PENALTY * float(hessian.diagonal().max())
-        faces = pyramid.faces
-        self._curvatures = self._weight * (faces[:, :, None] * faces[:, None, :]).reshape(-1, 9)
-        self._pulls = self._weight * faces * pyramid.bounds[:, None]
+def solve_by_proxqp(hessian: Array, gradient: Array, pyramid: Pyramid) -> Array | None:
+    from proxsuite import proxqp
 
-    def minimise(self, forces: Array, excess: Array) -> Array | None:
-        cost = np.inf  # the first step is taken whole
-        for _ in range(MAX_ITERATIONS):
-            active = excess > 0
-            target = self._minimum_with(active.astype(np.float64))
-            excess = self._pyramid.excess(target)
-            if ((excess > 0) == active).all():
-                return target
-            step, start = 1.0, forces
-            forces = target
-            while (lower := self._cost(forces, excess)) >= cost:
-                step /= 4
-                if step < SHORTEST_STEP:
-                    return None
-                forces = start + step * (target - start)
-                excess = self._pyramid.excess(forces)
-            cost = lower
-        return None
+    count, scale = len(gradient) // 3, hessian.diagonal().mean()
+    faces, upper = np.kron(np.eye(count), pyramid.faces), np.tile(pyramid.bounds, count)
+    problem = proxqp.dense.QP(len(gradient), 0, len(upper))
+    problem.settings.eps_abs, problem.settings.max_iter = PROXQP_TOLERANCE, PROXQP_ITERATIONS
+    lower = np.full_like(upper, -np.inf)
+    problem.init(hessian / scale, gradient / scale, None, None, faces, lower, upper)
+    problem.solve()
+    solved = problem.results.info.status == proxqp.QPSolverOutput.PROXQP_SOLVED
+    return np.array(problem.results.x).reshape(-1, 3) if solved else None
 
-    def _minimum_with(self, active: Array) -> Array:
-        count = len(active)
-        each = np.arange(count)
-        hessian = self._hessian.copy()
-        blocks = hessian.reshape(count, 3, count, 3)
-        blocks[each, :, each, :] += (active @ self._curvatures).reshape(count, 3, 3)
-        pull = (active @ self._pulls).ravel() - self._gradient
-        return np.asarray(dposv(hessian.T, pull, overwrite_a=True)[1]).reshape(-1, 3)
 
-    def _cost(self, forces: Array, excess: Array) -> float:
-        flat = forces.ravel()
-        penalty = self._weight * np.vdot(excess, excess) / 2
-        return float(flat @ (self._hessian @ flat / 2 + self._gradient) + penalty)
+def _by_active_set(
+    hessian: Array, gradient: Array, pyramid: Pyramid, unconstrained: Array
+) -> Array | None:
+    active = pyramid.excess(unconstrained) > 0
+    if not active.any():
+        return unconstrained
+    count, each = len(active), np.arange(len(active))
+    stiff = PENALTY * hessian.diagonal().max() * pyramid.faces
+    curvatures = (stiff[:, :, None] * pyramid.faces[:, None, :]).reshape(-1, 9)
+    pulls = stiff * pyramid.bounds[:, None]
+    for _ in range(GUESSES):
+        held = hessian.copy()
+        held.reshape(count, 3, count, 3)[each, :, each, :] += (active @ curvatures).reshape(-1, 3, 3)
+        pull = (active @ pulls).ravel() - gradient
+        forces: Array = dposv(held.T, pull, overwrite_a=True)[1].reshape(-1, 3)
+        guessed, active = active, pyramid.excess(forces) > 0
+        if (active == guessed).all():
+            return forces
+    return None

@@ -32,7 +32,7 @@ class DynamicMechanism:
         self._whole_body = WholeBody(model, self._settings.servo)
         self._estimator = Estimator(start, model.legs[0].foot_radius, self._settings.estimator)
         self._footwork = Footwork(model, self._settings.stepping)
-        self._balance = Balance(self._settings.mpc)
+        self._balance = Balance(self._whole_body.inertia, self._settings.mpc)
         self._contact = np.ones(4, dtype=bool)
         self._odometry = Odometry(start, twist or Twist2(), model.standing_height)
         self._in_stride = twist is not None
@@ -134,7 +134,8 @@ class DynamicMechanism:
         schedule = plan_contacts(self.clock, stepping, period, mpc)
         levers = self._footwork.levers(schedule, feet, outlook)
         levers[..., 2] -= self._model.legs[0].foot_radius
-        self._balance.replan(schedule, levers, self._whole_body.inverse_inertia(), outlook)
+        accelerations = self._footwork.accelerations(schedule, outlook)
+        self._balance.replan(schedule, levers, accelerations, outlook)
 
     def _foot_motion(self, feet: Array, outlook: Outlook, period: float) -> FootMotion:
         """A command is held for the whole control step, so it aims at that step's middle."""

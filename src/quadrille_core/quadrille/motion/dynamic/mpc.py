@@ -1,4 +1,4 @@
-"""Convex model-predictive control of a single rigid body, for any contact schedule.
+"""Convex model-predictive control of the trunk, for any contact schedule.
 
 After Di Carlo et al., "Dynamic Locomotion in the MIT Cheetah 3 Through Convex Model-Predictive
 Control" (2018). Six-vectors are linear then angular, in the odometry frame. Forces and inertia are
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from quadrille.geometry import Array
 from quadrille.motion.dynamic.force_qp import Pyramid, solve_forces
 from quadrille.motion.dynamic.settings import MpcSettings
-from quadrille.motion.dynamic.vectors import skew
+from quadrille.motion.dynamic.vectors import GRAVITY, skew
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -26,12 +26,8 @@ class Horizon:
     contact: NDArray[np.bool_]  # (n, 4)
     levers: Array  # (n, 4, 3) m from the centre of mass to each foot
     reference: Array  # (n, 6) the reference's acceleration
-    load: Array  # (6,) acceleration from gravity and from whatever else pushes the body
-
-    @property
-    def demand(self) -> Array:
-        """(n, 6) acceleration that the feet must supply to keep to the reference."""
-        return self.reference - self.load
+    load: Array  # (n, 6) wrench from all but the ground: gravity, swinging legs and any payload
+    response: Array  # (6, 6) acceleration for a unit wrench
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -45,7 +41,7 @@ class Deviation:
 @dataclass(frozen=True, slots=True, eq=False)
 class ForcePlan:
     forces: Array  # (4, 3) m/s^2, for the first interval
-    acceleration: Array  # (6,) of the body under those forces, gravity and any known load
+    acceleration: Array  # (6,) of the body under those forces and the load
     solved: bool
 
 
@@ -56,23 +52,23 @@ class Mpc:
         self._force_weight = settings.force_weight
 
     def plan(
-        self, horizon: Horizon, deviation: Deviation, inverse_inertia: Array, pyramid: Pyramid
+        self, horizon: Horizon, deviation: Deviation, pyramid: Pyramid
     ) -> ForcePlan:
         """If the solve fails, the feet on the ground share the robot's weight equally."""
         forces = np.zeros((4, 3))
         intervals, legs = np.nonzero(horizon.contact)
         now = np.count_nonzero(horizon.contact[0])
+        unaided = horizon.response @ horizon.load[0]
         if not now:
-            return ForcePlan(forces, horizon.load, solved=True)
-        effects = np.empty((6, len(legs), 3))
-        effects[:3] = np.eye(3)[:, None]
-        effects[3:] = (inverse_inertia @ skew(horizon.levers[intervals, legs])).swapaxes(0, 1)
-        effects = effects.reshape(6, -1)
+            return ForcePlan(forces, unaided, solved=True)
+        wrenches = np.empty((6, len(legs), 3))
+        wrenches[:3] = np.eye(3)[:, None]
+        wrenches[3:] = skew(horizon.levers[intervals, legs]).swapaxes(0, 1)
+        effects = horizon.response @ wrenches.reshape(6, -1)
         hessian, gradient = self._condense(horizon, deviation, effects, intervals.repeat(3))
         solution = solve_forces(hessian, gradient, pyramid)
-        fallback = (0.0, 0.0, horizon.demand[0, 2] / now)
-        forces[legs[:now]] = fallback if solution is None else solution[:now]
-        acceleration = horizon.load + effects[:, : 3 * now] @ forces[legs[:now]].ravel()
+        forces[legs[:now]] = (0.0, 0.0, GRAVITY / now) if solution is None else solution[:now]
+        acceleration = unaided + effects[:, : 3 * now] @ forces[legs[:now]].ravel()
         return ForcePlan(forces, acceleration, solved=solution is not None)
 
     def _condense(
@@ -86,7 +82,8 @@ class Mpc:
         on_velocity = self._velocity_weights * (velocity_gain.T * spans)
         curvature = on_pose @ pose_gain + on_velocity @ velocity_gain
         coasting = deviation.pose[:, None] + deviation.velocity[:, None] * ends
-        slope = (on_pose @ coasting[:, :, None] - curvature @ horizon.demand.T[:, :, None])[..., 0]
+        demand = horizon.reference.T - horizon.response @ horizon.load.T
+        slope = (on_pose @ coasting[:, :, None] - curvature @ demand[:, :, None])[..., 0]
         slope += on_velocity.sum(axis=2) * deviation.velocity[:, None]
 
         in_interval = interval == np.arange(len(spans))[:, None]
@@ -96,6 +93,7 @@ class Mpc:
         gradient = slope.ravel() @ flat
         # Effort counts from an equal share of the demand, so that it does not make the trunk sag.
         effort = self._force_weight * spans[interval]
-        share = horizon.demand[:, :3] / np.maximum(horizon.contact.sum(axis=1), 1)[:, None]
+        share = (horizon.reference - horizon.load)[:, :3]
+        share /= np.maximum(horizon.contact.sum(axis=1), 1)[:, None]
         hessian.flat[:: len(interval) + 1] += effort
         return hessian, gradient - effort * share[interval[::3]].ravel()

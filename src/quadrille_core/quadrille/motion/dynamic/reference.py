@@ -80,7 +80,7 @@ class Reference:
     def __init__(
         self, body: Centroid, centre: Array, height: float, settings: ReferenceSettings
     ) -> None:
-        """`centre` is the centre of mass in the trunk's frame, and `height` is its over the feet."""
+        """`centre` is that of mass in the trunk's frame, and should be `height` over the feet."""
         self._settings, self._lever, self.height = settings, complex(*centre[:2]), height
         self._position, self._yaw = body.over, body.yaw
         self._wanted: complex | None = None  # in the trunk's frame

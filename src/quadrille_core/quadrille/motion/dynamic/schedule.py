@@ -20,6 +20,7 @@ class Schedule:
 
     times: Array  # (n + 1,) s from now
     contact: NDArray[np.bool_]  # (n, 4)
+    swings: Array  # (n + 1, 4) how far each foot is through its swing at those times; 0 if down
 
 
 def plan_contacts(clock: GaitClock, stepping: bool, period: float, mpc: MpcSettings) -> Schedule:
@@ -35,4 +36,8 @@ def plan_contacts(clock: GaitClock, stepping: bool, period: float, mpc: MpcSetti
     for start, end in itertools.pairwise((0, *changes.tolist(), steps)):
         pieces = math.ceil(round((end - start) * period / mpc.longest_interval, 6))
         knots += [start + (end - start) * piece // pieces for piece in range(1, pieces + 1)]
-    return Schedule(period * np.array(knots), contact[knots[:-1]])
+    times, intervals = period * np.array(knots), contact[knots[:-1]]
+    leg_phases = np.add.outer(clock.phase + (times - period) / gait.period, gait.offsets) % 1
+    swings = np.maximum(leg_phases - gait.duty, 0.0) / (1 - gait.duty)
+    swings[:-1][intervals] = swings[1:][intervals] = 0.0
+    return Schedule(times, intervals, swings)

@@ -28,7 +28,7 @@ class Posture:
     angular_velocity: Array
     feet: Array  # (4, 3): the centres of their balls
     sole_velocities: Array  # (4, 3) of the balls' lowest points, which are still as a foot rolls
-    centre: Array  # of mass
+    centre: Array  # the point of the trunk where the standing robot has its centre of mass
     centre_velocity: Array
 
 
@@ -41,8 +41,20 @@ class FootMotion:
     acceleration: Array  # relative to the ground
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Inertia:
+    """The standing robot's momentum per unit mass, about its centre and in the trunk's frame.
+
+    Legs do not move with the trunk as a statue's would: in roll, that is a factor of three.
+    """
+
+    of_trunk: Array  # (6, 6), by the trunk's velocity with the feet held still
+    response: Array  # its inverse
+    of_feet: Array  # (6, 12), by the feet's velocities with the trunk held still
+
+
 class WholeBody:
-    """`command` and `inverse_inertia` refer to the readings last given to `update`."""
+    """`command` refers to the readings last given to `update`."""
 
     def __init__(self, robot: RobotModel, settings: ServoSettings) -> None:
         self._robot, self._model = robot, robot.pinocchio.copy()
@@ -62,7 +74,10 @@ class WholeBody:
         self._damping = inertia * 2 * settings.damping_ratio * settings.frequency
         self._stance_damping = self._damping * settings.stance_damping
         self.standing_centre = np.array(pinocchio.centerOfMass(self._model, self._data, self._q))
-        self._inverse_inertia = self._standing_inverse_inertia()
+        self._origin_from_centre = np.eye(6)  # for the trunk's velocity or acceleration
+        self._origin_from_centre[:3, 3:] = skew(self.standing_centre)
+        self._no_acceleration = np.zeros(self._model.nv)
+        self.inertia = self._standing_inertia()
 
     def update(self, odom_from_trunk: Array, gyroscope: Array, joints: Joints) -> Posture:
         model, data, q, v = self._model, self._data, self._q, self._v
@@ -70,7 +85,8 @@ class WholeBody:
         q[self._robot.q_index] = joints.position
         v[3:6] = gyroscope
         v[self._robot.v_index] = joints.velocity
-        pinocchio.computeAllTerms(model, data, q, v)
+        pinocchio.forwardKinematics(model, data, q, v, self._no_acceleration)
+        pinocchio.computeJointJacobians(model, data)
         jacobians = np.array(
             [pinocchio.getFrameJacobian(model, data, ball, ALIGNED) for ball in self._balls]
         )
@@ -83,13 +99,9 @@ class WholeBody:
             odom_from_trunk @ gyroscope,
             np.array(feet),
             self._sole_jacobians @ v,
-            data.com[0].copy(),
-            data.vcom[0].copy(),
+            odom_from_trunk @ self.standing_centre,
+            -odom_from_trunk @ (self._origin_from_centre[:3, 3:] @ gyroscope),
         )
-
-    def inverse_inertia(self) -> Array:
-        """The trunk's angular acceleration for a unit moment per unit mass."""
-        return self._odom_from_trunk @ self._inverse_inertia @ self._odom_from_trunk.T
 
     def command(
         self, contact: NDArray[np.bool_], plan: ForcePlan, motion: FootMotion
@@ -104,7 +116,8 @@ class WholeBody:
             for ball in self._balls
         ]
         acceleration = np.zeros(model.nv)
-        acceleration[:6] = (plan.acceleration.reshape(2, 3) @ self._odom_from_trunk).ravel()
+        of_centre = plan.acceleration.reshape(2, 3) @ self._odom_from_trunk
+        acceleration[:6] = self._origin_from_centre @ of_centre.ravel()
         wanted = np.empty((4, 3, 3))
         wanted[..., 0] = motion.error
         wanted[..., 1] = motion.velocity - jacobians[..., 3:6] @ self._v[3:6]
@@ -134,18 +147,17 @@ class WholeBody:
             return torque
         return np.asarray(torque / np.maximum(load.reshape(4, 3).max(axis=1), 1.0).repeat(3))
 
-    def _standing_inverse_inertia(self) -> Array:
-        """With the feet held still. Legs do not roll with the trunk, so this is far above a statue's."""
+    def _standing_inertia(self) -> Inertia:
         model, data, joints = self._model, self._data, self._robot.v_index
-        momentum = np.array(pinocchio.computeCentroidalMap(model, data, self._q))
-        feet = np.vstack(
-            [
-                pinocchio.computeFrameJacobian(model, data, self._q, b, ALIGNED)[:3]
-                for b in self._balls
-            ]
-        )
-        held = momentum[:, :6] - momentum[:, joints] @ np.linalg.solve(feet[:, joints], feet[:, :6])
-        return np.asarray(self._robot.mass * np.linalg.inv(held)[3:, 3:])
+        momentum = pinocchio.computeCentroidalMap(model, data, self._q) / self._robot.mass
+        jacobians = [
+            pinocchio.computeFrameJacobian(model, data, self._q, ball, ALIGNED)[:3]
+            for ball in self._balls
+        ]
+        feet = np.vstack(jacobians)
+        of_feet = momentum[:, joints] @ np.linalg.inv(feet[:, joints])
+        of_trunk = (momentum[:, :6] - of_feet @ feet[:, :6]) @ self._origin_from_centre
+        return Inertia(of_trunk, np.linalg.inv(of_trunk), of_feet)
 
     def _add_ball(self, link: str, centre: Array) -> int:
         foot = self._model.frames[self._model.getFrameId(link, pinocchio.BODY)]

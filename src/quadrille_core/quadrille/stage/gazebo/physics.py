@@ -30,7 +30,7 @@ class Physics:
     def __init__(self, world: Site, seed: int, external: Path | None = None) -> None:
         self._world, self._seed, self._external = world, seed, external
         self._terrain = Terrain(world, seed)
-        self._bodies: list[GazeboBody] = []
+        self.bodies: list[GazeboBody] = []
 
     def __enter__(self) -> Self:
         solids = solids_of(self._world, self._seed)
@@ -56,18 +56,18 @@ class Physics:
         body = GazeboBody(
             self.wire, self.wire.add(description, state, model.joint_names), model, rng
         )
-        self._bodies.append(body)
+        self.bodies.append(body)
         return body
 
     def remove(self, body: GazeboBody) -> None:
-        self._bodies.remove(body)
+        self.bodies.remove(body)
         self.wire.remove(body.number)
 
     def step(self, period: float) -> None:
         """Advances every body. Raises PhysicsError if Gazebo has died or hangs."""
         self._scenery.follow([report.state.position for report in self.wire.reports.values()])
         self.wire.step(max(round(period / limits().rates.physics), 1))
-        for body in self._bodies:
+        for body in self.bodies:
             body.stepped(period)
 
 

@@ -84,7 +84,7 @@ class Server:
             if external is None:
                 self._start(folder)
             self._socket = held.enter_context(self._accept(listener))
-            self._socket.settimeout(gazebo_settings().step_timeout)
+            self.timeout = gazebo_settings().step_timeout
             self._stream = held.enter_context(self._socket.makefile("rb"))
             self._held = held.pop_all()
 
@@ -92,6 +92,15 @@ class Server:
     def pid(self) -> int | None:
         """Of the Gazebo that this started."""
         return None if self._process is None else self._process.pid
+
+    @property
+    def timeout(self) -> float | None:
+        """Seconds of silence after which Gazebo counts as hung."""
+        return self._socket.gettimeout()
+
+    @timeout.setter
+    def timeout(self, seconds: float) -> None:
+        self._socket.settimeout(seconds)
 
     def close(self) -> None:
         self._held.close()
@@ -145,7 +154,7 @@ class Server:
 
     def _failure(self, cause: OSError | None = None) -> PhysicsError:
         if isinstance(cause, TimeoutError):
-            return PhysicsError(f"Gazebo hung: no answer for {self._socket.gettimeout():g} s.")
+            return PhysicsError(f"Gazebo hung: no answer for {self.timeout:g} s.")
         return PhysicsError(f"Gazebo stopped unexpectedly.{self._last_words()}")
 
     def _output(self) -> str:

@@ -100,7 +100,7 @@ class Wire:
         self._write(Verb.PUSH, body, np.append(force, steps))
 
     def grasp(self, body: int, holder: int, link: str) -> None:
-        """Welds an object, as it lies, to a link of `holder`. A hand-over releases a step before."""
+        """Welds an object, as it lies, to a link of `holder`. Release it a step before."""
         self._write(Verb.GRASP, body, [holder], link)
 
     def release(self, body: int) -> None:
