@@ -33,8 +33,8 @@ servo:                     # each joint's gains are these times its inertia
   stance_damping: 0.5      # of the damping in swing; a leg that is down has no stiffness
 
 estimator:
-  correction_time: 0.04    # s in which the legs correct the IMU's velocity
-  landing_time: 0.02       # s after touch-down for which a foot is not believed
+  correction_time: 0.1     # s in which the legs correct the IMU's velocity
+  landing_time: 0.03       # s after touch-down for which a foot is not believed
   slip_speed: 0.25         # m/s of disagreement at which a foot counts half
   floor_tolerance: 0.015   # m: feet this near the floor's level are taken to be on it
   floor_time: 0.5          # s in which that corrects the height

@@ -34,10 +34,10 @@ def test_the_active_set_agrees_with_proxqp_and_keeps_inside_the_cone(seed, monke
     problem = (root.T @ root, 200 * rng.normal(size=18), Pyramid.about(normal, 0.6, 0.5, 4.0))
     monkeypatch.setattr(force_qp, "solve_by_proxqp", None)
     forces = solve_forces(*problem)
-    assert forces == pytest.approx(solve_by_proxqp(*problem), abs=0.15)
+    assert forces == pytest.approx(solve_by_proxqp(*problem), abs=0.02)
     pressing = forces @ normal
     sliding = np.linalg.norm(forces - pressing[:, None] * normal, axis=1)
-    assert (sliding <= 0.6 * pressing + 0.1).all()
+    assert (sliding <= 0.6 * pressing + 0.01).all()
 
 
 def test_a_body_at_rest_gets_its_weight_and_no_moment():

@@ -14,7 +14,7 @@ from scipy.linalg.lapack import dposv
 
 from quadrille.geometry import Array
 
-PENALTY = 1e2  # times the Hessian's largest entry
+PENALTY = 1e4  # times the Hessian's largest entry
 GUESSES = 12
 PROXQP_TOLERANCE = 1e-4
 PROXQP_ITERATIONS = 100
@@ -76,7 +76,9 @@ def _by_active_set(
     pulls = stiff * pyramid.bounds[:, None]
     for _ in range(GUESSES):
         held = hessian.copy()
-        held.reshape(count, 3, count, 3)[each, :, each, :] += (active @ curvatures).reshape(-1, 3, 3)
+        held.reshape(count, 3, count, 3)[each, :, each, :] += (active @ curvatures).reshape(
+            -1, 3, 3
+        )
         pull = (active @ pulls).ravel() - gradient
         forces: Array = dposv(held.T, pull, overwrite_a=True)[1].reshape(-1, 3)
         guessed, active = active, pyramid.excess(forces) > 0

@@ -51,9 +51,7 @@ class Mpc:
         self._velocity_weights = np.array(settings.velocity_weights)[:, None, None]
         self._force_weight = settings.force_weight
 
-    def plan(
-        self, horizon: Horizon, deviation: Deviation, pyramid: Pyramid
-    ) -> ForcePlan:
+    def plan(self, horizon: Horizon, deviation: Deviation, pyramid: Pyramid) -> ForcePlan:
         """If the solve fails, the feet on the ground share the robot's weight equally."""
         forces = np.zeros((4, 3))
         intervals, legs = np.nonzero(horizon.contact)
