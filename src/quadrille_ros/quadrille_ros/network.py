@@ -23,7 +23,6 @@ def loopback_environment() -> dict[str, str]:
     return {
         "FASTRTPS_DEFAULT_PROFILES_FILE": str(data_root() / "config" / "dds_loopback.xml"),
         "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",  # any other overrides the profile
-        "ROS_LOCALHOST_ONLY": "0",
     }
 
 
