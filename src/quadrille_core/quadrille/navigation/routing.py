@@ -27,6 +27,7 @@ from quadrille.navigation.shaping import Launch, Manner, TooTightError, shape
 from quadrille.navigation.sipp import Query, earliest_way
 from quadrille.navigation.smoothing import Ground, straighten
 from quadrille.navigation.tracks import Track, pack
+from quadrille.world.scenario import RoutePlanner
 
 EDGE_DIP = 0.06  # m by which an edge can cut into a barrier that both its nodes are outside
 ESCAPE_COST = 30.0  # of a metre inside a barrier that the robot starts in
@@ -44,6 +45,7 @@ class Trip:
     manner: Manner
     barriers: Array  # a robot that starts inside one leaves it by the shortest way
     familiar: NDArray[np.bool_] | None = None  # nodes that it has travelled before
+    planner: RoutePlanner = RoutePlanner.GRID
 
 
 class Router:
@@ -61,6 +63,11 @@ class Router:
         self._last = chart.links(trip.goal, self._barriers)
         self._close_nodes()
         self._ground = Ground(chart.field, chart.roadmap, chart.room, self._weights, self._barriers)
+
+    @property
+    def is_shut_in(self) -> bool:
+        """Whether the trip starts inside a barrier."""
+        return bool(len(self._escaping))
 
     def _close_nodes(self) -> None:
         points = self.chart.roadmap.points

@@ -73,17 +73,27 @@ def shape(
     rows, places = _with_pivots(path, arriving, leaving)
     rows = np.vstack([np.column_stack([prefix[:-1], np.zeros((len(prefix) - 1, 2))]), rows])
     poses = np.ascontiguousarray(rows[:, :3])
-    pace = Pace(
-        motion.crab_speed * tracking.headroom,
-        motion.yaw_rate * tracking.headroom,
-        tracking.acceleration,
-    )
     tops = manner.speed * chart.speed_shares(poses[:, :2])
     margin = settings().routes.squeeze_margin
     tight = tight_samples(chart.field, manner.bodies[:0], poses, chart.footprint.radius, margin / 2)
     tops[tight] = np.minimum(tops[tight], settings().routes.narrow_speed)
-    trajectory, reached = timed(poses, np.ascontiguousarray(rows[:, 3:]), tops, launch.speed, pace)
+    trajectory, reached = timed(
+        poses, np.ascontiguousarray(rows[:, 3:]), tops, launch.speed, _pace()
+    )
     return trajectory, reached[places[marks[1:]] + len(prefix) - 1]
+
+
+def stopping(launch: Launch) -> Array:
+    """The trajectory that ends, at rest, with the poses that the robot is committed to."""
+    count = len(launch.prefix)
+    tops = np.full(count, launch.speed + 0.1)
+    return timed(launch.prefix, np.zeros((count, 2)), tops, launch.speed, _pace())[0]
+
+
+def _pace() -> Pace:
+    tracking, motion = settings().tracking, limits().motion
+    headroom = tracking.headroom
+    return Pace(motion.crab_speed * headroom, motion.yaw_rate * headroom, tracking.acceleration)
 
 
 def _headings(chart: Chart, path: Array, yaw: float, manner: Manner) -> Array:

@@ -18,6 +18,7 @@ _OF_EACH_ROBOT = (
     Fact("can_replan", Truth(), "whether it has another way, or room to step aside"),
     Fact("detour", Quantity("s"), "what giving way would cost it"),
     Fact("awaited", Truth(), "whether the other robot's task depends on this one's"),
+    Fact("first_by_name", Truth(), "whether its name comes before the other's, to break a tie"),
 )
 
 VOCABULARY = Vocabulary(

@@ -1,0 +1,68 @@
+"""The reasoner's faculty for getting about: it hands each message to the robot's Traffic."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from quadrille.agent.part import Brief, Handler, Part
+from quadrille.agent.traffic.knot_leader import Untied
+from quadrille.agent.traffic.searches import Found
+from quadrille.agent.traffic.traffic import Traffic
+from quadrille.limits import limits
+from quadrille.messages.base import Message
+from quadrille.messages.body import Estimate, Scan
+from quadrille.messages.orders import Stop
+from quadrille.messages.traffic import Activity, Beacon, JointPlan, Negotiate, Verdict, ZoneState
+from quadrille.messages.travel import CancelGoto, Goto, Hold, Locate, Located
+
+
+class Navigation(Part):
+    def __init__(self, brief: Brief) -> None:
+        self.period = limits().rates.reasoner
+        self.traffic = Traffic(brief)
+
+    def handlers(self) -> dict[type[Message], Handler]:
+        traffic = self.traffic
+        return {
+            Estimate: self._on_estimate,
+            Scan: self._on_scan,
+            Stop: self._on_stop,
+            Hold: self._on_hold,
+            Locate: self._on_locate,
+            Goto: traffic.go,
+            CancelGoto: traffic.cancel,
+            Beacon: traffic.hear,
+            ZoneState: traffic.set_zone,
+            Negotiate: traffic.answer,
+            Verdict: traffic.negotiator.calls.hear,
+            JointPlan: traffic.join,
+            Found: traffic.take_search,
+            Untied: traffic.take_plan,
+        }
+
+    def tick(self, now: float) -> Iterable[Message]:
+        return self.traffic.tick(now)
+
+    def _on_estimate(self, now: float, estimate: Estimate) -> tuple[()]:
+        self.traffic.mind.driver.observe(estimate)
+        return ()
+
+    def _on_scan(self, now: float, scan: Scan) -> tuple[()]:
+        mind = self.traffic.mind
+        mind.lookout.look(now, scan, mind.driver.estimate.map_from_trunk)
+        return ()
+
+    def _on_stop(self, now: float, stop: Stop) -> tuple[()]:
+        self.traffic.stop(now, stop.latched)
+        return ()
+
+    def _on_hold(self, now: float, hold: Hold) -> tuple[()]:
+        self.traffic.busy = hold.active
+        return ()
+
+    def _on_locate(self, now: float, locate: Locate) -> list[Message]:
+        peer = self.traffic.mind.neighbours.peers.get(locate.robot)
+        if peer is None or peer.lost:
+            return [Located(locate.robot, None)]
+        travelling = peer.beacon.activity is not Activity.IDLE and peer.mobile
+        return [Located(locate.robot, peer.beacon.pose, travelling)]

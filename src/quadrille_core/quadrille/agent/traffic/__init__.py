@@ -1,0 +1,1 @@
+"""The reasoner's faculty for getting about among peers. docs/traffic.md describes the whole."""

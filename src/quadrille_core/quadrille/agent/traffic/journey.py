@@ -1,0 +1,44 @@
+"""Where a robot is going, and how that has gone so far."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+from quadrille.geometry import Point
+from quadrille.messages.travel import Goto
+
+PROGRESS = 1.0  # m nearer the goal than ever before
+
+
+@dataclass
+class Journey:
+    """With no `goto`, it is an idle robot's: its goal is the place that it keeps."""
+
+    goal: Point
+    yaw: float | None
+    speed: float
+    started: float
+    goto: Goto | None = None
+    length: float = 0.0  # m of its first route
+    planned: bool = True  # False while it needs a route of its own
+    revised: bool = False  # its route gives way to someone
+    escaping: bool = False  # its route starts in a closed zone
+    blocked_since: float = math.inf  # when it found its way barred
+    nearest: float = math.inf  # m from the goal at its best
+    revisions: int = 0  # since then
+    knots: int = 0  # since then
+
+    def note_distance(self, length: float) -> None:
+        if length < self.nearest - PROGRESS:
+            self.nearest, self.revisions, self.knots = length, 0, 0
+
+    def completion(self, remaining: float) -> float:
+        return max(1 - remaining / self.length, 0.0) if self.length > 0 else 0.0
+
+    def waited(self, now: float, remaining: float) -> float:
+        """The time spent, less what the ground gained would have taken alone."""
+        if self.goto is None:
+            return 0.0
+        gained = max(self.length - remaining, 0.0)
+        return max(now - self.started - gained / self.speed, 0.0)

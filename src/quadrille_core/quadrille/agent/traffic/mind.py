@@ -1,0 +1,72 @@
+"""What the pilot, the negotiator and the knot member of one robot all work from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from quadrille.agent.part import Brief
+from quadrille.agent.traffic.barriers import Barriers, Closures, gather_barriers
+from quadrille.agent.traffic.driver import Driver
+from quadrille.agent.traffic.journey import Journey
+from quadrille.agent.traffic.lookout import Lookout
+from quadrille.agent.traffic.neighbours import Neighbours, Self
+from quadrille.body.model import load_model
+from quadrille.geometry import Point, Twist2
+from quadrille.limits import limits
+from quadrille.messages.base import Decision, FactValue
+from quadrille.messages.body import Estimate, Level
+from quadrille.navigation.chart import chart_of
+from quadrille.navigation.settings import settings
+
+COURSES_A_BOOT = (
+    1 << 20
+)  # so that locomotion never takes a restarted reasoner's course for an old one
+
+
+class Mind:
+    def __init__(self, brief: Brief) -> None:
+        robot, pose = brief.robot, brief.robot.at
+        first = Estimate(pose, Twist2(), robot.level or Level.KINEMATIC, False, 0, 0.0)
+        footprint = load_model(robot.model).footprint
+        self.brief = brief
+        self.cruise_speed = robot.speed or limits().motion.cruise_speed
+        tolerance = settings().guard.tolerance[first.level]
+        self.me = Self(
+            robot.name,
+            brief.boot,
+            footprint,
+            tolerance,
+            self.cruise_speed,
+            pose.position,
+            pose.position,
+        )
+        self.chart = chart_of(brief.site, footprint)
+        self.neighbours = Neighbours(self.me)
+        self.lookout = Lookout(self.me, self.neighbours, self.chart.field)
+        self.closures = Closures(brief.site.zones)
+        self.driver = Driver(self.me, first, brief.boot % 1024 * COURSES_A_BOOT)
+        self.journey = Journey(pose.position, pose.yaw, self.cruise_speed, 0.0)
+
+    def begin(self, journey: Journey) -> None:
+        self.journey = journey
+        self.me.goal, self.me.speed = journey.goal, journey.speed
+
+    def settle(self, now: float) -> None:
+        """The robot is idle, and keeps the place where its trajectory ends."""
+        yaw = float(self.driver.trajectory.poses[-1, 2])
+        self.begin(Journey(self.driver.end, yaw, self.cruise_speed, now))
+
+    def barriers(self, now: float, start: Point) -> Barriers:
+        return gather_barriers(now, self.me, start, self.neighbours, self.lookout, self.closures)
+
+    def decision(
+        self,
+        now: float,
+        mechanism: str,
+        rule: str,
+        action: str,
+        peers: Iterable[str] = (),
+        **facts: FactValue,
+    ) -> Decision:
+        rounded = {key: round(v, 2) if isinstance(v, float) else v for key, v in facts.items()}
+        return Decision(now, self.me.name, mechanism, rule, action, rounded, tuple(peers))

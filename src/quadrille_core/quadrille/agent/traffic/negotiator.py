@@ -1,0 +1,212 @@
+"""Finds conflicts with peers, settles each by negotiation, and gives way when it has lost."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from quadrille.agent.traffic.calls import Calls
+from quadrille.agent.traffic.mind import Mind
+from quadrille.agent.traffic.neighbours import on_collision_course
+from quadrille.agent.traffic.searcher import Pending, Searcher
+from quadrille.agent.traffic.searches import Found, Purpose
+from quadrille.geometry import Array
+from quadrille.messages.base import Message
+from quadrille.messages.traffic import Activity, Negotiate, Situation
+from quadrille.navigation.settings import settings
+from quadrille.navigation.tracks import first_conflict
+from quadrille.rules.library import load_ruleset
+
+OFFER_LIFE = 1.5  # s
+YIELD_PERIOD = 0.7  # s between revisions, in which peers hear of the last
+TURN_WAIT = 0.7  # s that a loser lets its winner revise first
+IMMINENT = 5.0  # s; a later conflict that neither can avoid may yet clear by itself
+WORTHWHILE = 0.8  # s that a reviewed route must save
+CLOSING = 0.03  # m nearer than they are now, for two robots that are too near already
+
+
+@dataclass(frozen=True)
+class Offer:
+    """The revision that this robot could make."""
+
+    since: float
+    avoided: frozenset[str]
+    focus: str
+    detour: float
+
+
+class Negotiator:
+    def __init__(self, mind: Mind, searcher: Searcher) -> None:
+        self._mind, self._searcher, self._rules = mind, searcher, settings().negotiation
+        self.calls = Calls(mind.brief.boot, load_ruleset("priority", mind.brief.rules_dir))
+        self.conflicts: dict[str, float] = {}  # s until each, soonest first
+        self.boxed_in = False  # by a conflict that is near, and that neither robot can avoid
+        self._offer: Offer | None = None
+        self._askers: dict[str, float] = {}
+        self._owing_since = math.inf
+        self._yield_due = self._review_due = -math.inf
+
+    @property
+    def revising(self) -> bool:
+        return self._owing_since < math.inf
+
+    def find_conflicts(self, now: float, route: Array) -> None:
+        """With the peers on a collision course, whose timed routes come too near this one."""
+        mind, rules, found = self._mind, self._rules, []
+        me, speed = mind.me, 0.0 if len(route) == 1 else mind.me.speed
+        for peer in mind.neighbours.peers.values():
+            beacon = peer.beacon
+            speeds = speed + (0.0 if len(beacon.route) == 1 else beacon.speed)
+            if not speeds or not peer.mobile:
+                continue
+            there, allowance = beacon.pose[:2], mind.neighbours.separation(peer, -0.01)
+            if on_collision_course(me.position, there, speeds, rules.horizon, allowance):
+                allowance = min(allowance, math.dist(me.position, there) - CLOSING)
+                age = now - peer.heard
+                time = first_conflict(
+                    route, beacon.route, age, allowance, rules.horizon, rules.conflict_margin
+                )
+                if time < math.inf:
+                    found.append((time, beacon.robot))
+        self.conflicts = {name: time for time, name in sorted(found)}
+
+    def rest(self) -> None:
+        """While the robot cannot move, or follows a joint plan."""
+        self.conflicts, self.boxed_in, self._owing_since, self._offer = {}, False, math.inf, None
+
+    def tick(self, now: float) -> Iterator[Message]:
+        me = self._mind.me.name
+        winners = {peer: self._winner(now, peer) for peer in self.conflicts}
+        owed = [peer for peer, winner in winners.items() if winner == peer]
+        undecided = [peer for peer, winner in winners.items() if winner is None]
+        self._owing_since = min(self._owing_since, now) if owed else math.inf
+        self.boxed_in = any(self._is_knot(now, peer) for peer in self.conflicts)
+        for peer in undecided:
+            if (
+                me < peer
+                and self._offer_for(now, peer)
+                and not owed
+                and not self.calls.is_calling(peer)
+            ):
+                self.calls.call(now, peer, self._situation(now, peer))
+        yield from self.calls.repeat(now, set(self.conflicts))
+        if self._searcher.busy(now):
+            return
+        self._askers = {
+            peer: time for peer, time in self._askers.items() if now - time < OFFER_LIFE
+        }
+        unoffered = [peer for peer in (*self._askers, *undecided) if not self._offer_for(now, peer)]
+        if owed and now >= self._yield_due and not self._waits_its_turn(now, owed):
+            self._yield_due = now + YIELD_PERIOD
+            yield self._search(now, Purpose.YIELD, owed[0])
+        elif unoffered:
+            yield self._search(now, Purpose.OFFER, unoffered[0])
+        elif self._mind.journey.revised and not self.conflicts and now >= self._review_due:
+            self._review_due = now + self._rules.review_period
+            yield self._search(now, Purpose.REVIEW, "")
+
+    def _winner(self, now: float, peer: str) -> str | None:
+        if self._mind.neighbours.peers[peer].beacon.activity is Activity.KNOTTED:
+            return peer
+        verdict = self.calls.verdict(now, peer)
+        return verdict.winner if verdict else None
+
+    def _is_knot(self, now: float, peer: str) -> bool:
+        if self.conflicts[peer] > IMMINENT:
+            return False
+        if self._mind.neighbours.peers[peer].beacon.activity is Activity.KNOTTED:
+            offer = self._offer_for(now, peer)
+            return offer is not None and peer not in offer.avoided
+        verdict = self.calls.verdict(now, peer)
+        return verdict is not None and verdict.knot
+
+    def _waits_its_turn(self, now: float, owed: list[str]) -> bool:
+        """Losers replan in order: a winner that has lost to a third robot goes first."""
+        peers = self._mind.neighbours.peers
+        return now - self._owing_since < TURN_WAIT and any(
+            peers[name].beacon.revising for name in owed
+        )
+
+    def _search(self, now: float, purpose: Purpose, focus: str) -> Message:
+        me, peers = self._mind.me.name, self._mind.neighbours.peers
+        beaten = [
+            peer for peer in self.conflicts if peer != focus and self._winner(now, peer) == me
+        ]
+        binding = {
+            focus,
+            *self.conflicts,
+            *(peer for peer in peers if self._winner(now, peer) == peer),
+        }
+        return self._searcher.start(now, purpose, beaten, binding, focus)
+
+    def take(self, now: float, pending: Pending, found: Found) -> Iterator[Message]:
+        """The result of a search around peers."""
+        mind, request, driver = self._mind, pending.request, self._mind.driver
+        left = driver.trajectory.duration - driver.progress + (now - pending.since)
+        detour = found.cost - left if found.poses is not None else self._rules.longest_detour
+        if request.purpose is not Purpose.REVIEW:
+            self._offer = Offer(now, found.avoided, request.focus, max(detour, 0.0))
+        if request.purpose is Purpose.YIELD:
+            if found.poses is None or request.focus not in found.avoided:
+                self.calls.expire(request.focus)
+            elif driver.adopt(found.poses, request.trip.launch):
+                self._offer, self._review_due = None, now + self._rules.review_period
+                mind.journey.revised = True
+                mind.journey.revisions += 1
+                mind.journey.note_distance(found.lone_length)
+                peers = sorted(found.avoided & {request.focus, *self.conflicts})
+                late = driver.trajectory.duration - left
+                yield mind.decision(
+                    now,
+                    "route",
+                    "around those with the right of way",
+                    "revise the route",
+                    peers,
+                    delay=late,
+                )
+            else:
+                self._yield_due = now
+        elif request.purpose is Purpose.REVIEW and found.poses is not None:
+            self._review(found, pending, left)
+
+    def _review(self, found: Found, pending: Pending, left: float) -> None:
+        assert found.poses is not None
+        mind, journey = self._mind, self._mind.journey
+        arrives = math.dist(mind.driver.end, journey.goal) < 0.02
+        would_arrive = math.dist(found.poses[-1, :2], journey.goal) < 0.02
+        if would_arrive and (found.cost < left - WORTHWHILE or not arrives):
+            mind.driver.adopt(found.poses, pending.request.trip.launch)
+        elif arrives and left < found.lone_length / journey.speed * 1.03 + 2.5:
+            journey.revised = False
+
+    def answer(self, now: float, request: Negotiate, able: bool) -> Iterator[Message]:
+        peer = request.situation.robot
+        ready = able and self._offer_for(now, peer) is not None
+        if able and not ready and self.calls.verdict(now, peer) is None:
+            self._askers[peer] = now
+        else:
+            self._askers.pop(peer, None)
+        return self.calls.answer(now, request, self._situation(now, peer), ready)
+
+    def _offer_for(self, now: float, peer: str) -> Offer | None:
+        offer = self._offer
+        if offer is None or now - offer.since > OFFER_LIFE:
+            return None
+        return offer if peer == offer.focus or peer in offer.avoided else None
+
+    def _situation(self, now: float, peer: str) -> Situation:
+        mind, journey, offer = self._mind, self._mind.journey, self._offer_for(now, peer)
+        remaining = mind.driver.trajectory.length_after(mind.driver.progress)
+        able = offer is not None and peer in offer.avoided
+        return Situation(
+            mind.me.name,
+            int(mind.brief.robot.priority),
+            journey.goto is None,
+            journey.completion(remaining),
+            remaining,
+            journey.waited(now, remaining),
+            journey.goto.awaited_by if journey.goto else (),
+            able,
+            offer.detour if offer and able else self._rules.longest_detour,
+        )

@@ -1,0 +1,197 @@
+"""What a robot knows of its peers from their beacons, and how far to keep from each."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+
+from quadrille.geometry import Array, Footprint, Point
+from quadrille.messages.traffic import Activity, Beacon, Echo
+from quadrille.navigation.guard import Rival
+from quadrille.navigation.settings import settings
+from quadrille.navigation.tracks import Track
+
+COURTESY_SLACK = 0.02  # m by which the guard lets two turning circles come inside the full gap
+CLOSE_GOAL_SLACK = 0.06  # m
+ECHO_TIME = 5.0  # s of closing speed within which a peer's beacons are acknowledged
+ECHO_MARGIN = 2.5  # m
+IMMOBILE = (Activity.FIXED, Activity.BUSY)
+
+
+@dataclass(slots=True)
+class Self:
+    """The facts about itself that a robot weighs against a peer's beacon."""
+
+    name: str
+    boot: int
+    footprint: Footprint
+    tolerance: float
+    speed: float
+    position: Point
+    goal: Point
+
+
+@dataclass(slots=True)
+class Peer:
+    beacon: Beacon
+    heard: float
+    claim: Array  # its last, or for a lost peer what is left of that
+    lost: bool = False
+    seen: bool = False  # by the range sensor, since it was lost
+    awaited_since: float = math.inf  # when it began to owe an acknowledgement
+    old_boots: list[int] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return self.beacon.robot
+
+    @property
+    def mobile(self) -> bool:
+        return not self.lost and self.beacon.activity not in IMMOBILE
+
+    @property
+    def standing(self) -> bool:
+        return len(self.beacon.route) == 1
+
+    def trusted(self, now: float) -> bool:
+        """Whether it hears us and we hear it, so that claims alone keep us apart."""
+        return not self.lost and now - self.awaited_since < 1.5 * settings().guard.silence
+
+
+def on_collision_course(
+    a: Point, b: Point, speeds: float, horizon: float, allowance: float
+) -> bool:
+    """The paper's test, dist <= (vi + vj) δt + d, where `speeds` is vi + vj."""
+    return math.dist(a, b) <= speeds * horizon + allowance
+
+
+class Neighbours:
+    def __init__(self, me: Self) -> None:
+        self._me = me
+        self._settings = settings()
+        self.peers: dict[str, Peer] = {}
+
+    def hear(self, now: float, beacon: Beacon) -> bool:
+        """Takes a beacon unless a later one came first. True if its sender had been lost."""
+        peer = self.peers.get(beacon.robot)
+        if peer is None:
+            far = (
+                math.dist(beacon.pose.position, self._me.position)
+                > self._settings.radio.neighbourhood
+            )
+            if not far and beacon.robot != self._me.name:
+                self.peers[beacon.robot] = Peer(beacon, now, beacon.claim)
+            return False
+        if beacon.boot == peer.beacon.boot:
+            if beacon.sequence <= peer.beacon.sequence:
+                return False
+        elif beacon.boot in peer.old_boots:
+            return False
+        else:
+            peer.old_boots = [*peer.old_boots[-3:], peer.beacon.boot]
+        was_lost, answered = (
+            peer.lost,
+            self.acknowledged(peer) if peer.awaited_since < math.inf else 0,
+        )
+        peer.beacon, peer.heard, peer.claim, peer.lost = beacon, now, beacon.claim, False
+        if peer.awaited_since < math.inf and self.acknowledged(peer) > answered:
+            peer.awaited_since = math.inf
+        return was_lost
+
+    def review(self, now: float) -> list[Peer]:
+        """Forgets peers that have left, and returns those that have just been lost."""
+        lost = []
+        for peer in list(self.peers.values()):
+            if peer.lost:
+                continue
+            if (
+                math.dist(peer.beacon.pose[:2], self._me.position)
+                > self._settings.radio.neighbourhood
+            ):
+                del self.peers[peer.name]
+            elif now - peer.heard > self._settings.guard.silence:
+                peer.lost, peer.seen, peer.awaited_since = True, False, math.inf
+                lost.append(peer)
+        return lost
+
+    def gap(self, peer: Peer) -> float:
+        """To keep between the two robots' claims."""
+        return self._settings.guard.gap + self._me.tolerance + peer.beacon.tolerance
+
+    def distance(self, peer: Peer) -> float:
+        """Between centres, at which both can turn freely."""
+        return self._me.footprint.radius + peer.beacon.footprint.radius + self.gap(peer)
+
+    def separation(self, peer: Peer, slack: float) -> float:
+        """That distance plus `slack`; less if their goals are nearer, but can both be stood on."""
+        distance = self.distance(peer) + slack
+        between = math.dist(self._me.goal, peer.beacon.goal)
+        if between < distance + CLOSE_GOAL_SLACK:
+            sideways = (
+                self.distance(peer) - self._me.footprint.radius + self._me.footprint.width / 2
+            )
+            if between > sideways + COURTESY_SLACK:
+                return between - CLOSE_GOAL_SLACK + slack / 2
+        return distance
+
+    def track(self, now: float, peer: Peer, start: Point) -> Track:
+        """The peer's timed route, for a search that begins at `start`."""
+        rules, route = self._settings.negotiation, peer.beacon.route
+        nearest = math.dist(start, peer.beacon.pose.position) - 0.005
+        separation = min(self.separation(peer, rules.slack), nearest)
+        return Track(
+            peer.name, route, now - peer.heard, separation, route[-1, 0] < rules.route_horizon
+        )
+
+    def rivals(self, now: float, extent: float) -> list[Rival]:
+        """The peers that, by now, could be claiming a place within `extent` of this robot."""
+        guard, me, braking = self._settings.guard, self._me, self._settings.tracking.braking
+        rivals = []
+        for peer in self.peers.values():
+            beacon, speed = peer.beacon, peer.beacon.speed
+            unheard = min(now - peer.heard, guard.silence) + guard.latest_message
+            reach = speed * (unheard + guard.lookahead + speed / braking / 2)
+            apart = math.dist(me.position, beacon.pose[:2]) - extent - reach
+            if apart > ECHO_MARGIN or apart > self.distance(peer) or not len(peer.claim):
+                continue
+            trusted = peer.trusted(now)
+            rivals.append(
+                Rival(
+                    beacon.robot,
+                    peer.claim,
+                    beacon.held if trusted else len(peer.claim),
+                    (beacon.footprint.length, beacon.footprint.width),
+                    self.gap(peer),
+                    self.separation(peer, -COURTESY_SLACK) if peer.mobile else 0.0,
+                    self.acknowledged(peer) if trusted else math.inf,
+                    beacon.robot < me.name,
+                )
+            )
+        return rivals
+
+    def acknowledged(self, peer: Peer) -> int:
+        """The last of our beacons that the peer had heard when it sent its own."""
+        for echo in peer.beacon.echoes:
+            if echo.robot == self._me.name and echo.boot == self._me.boot:
+                return echo.sequence
+        return 0
+
+    def close(self) -> list[Peer]:
+        """Those that may be waiting for our acknowledgement."""
+        me = self._me
+        return [
+            peer
+            for peer in self.peers.values()
+            if not peer.lost
+            and on_collision_course(
+                me.position,
+                peer.beacon.pose[:2],
+                me.speed + peer.beacon.speed,
+                ECHO_TIME,
+                ECHO_MARGIN,
+            )
+        ]
+
+
+def echo_of(peer: Peer) -> Echo:
+    return Echo(peer.beacon.robot, peer.beacon.boot, peer.beacon.sequence)

@@ -1,0 +1,198 @@
+"""Sees a journey through: its route alone, arrival, a barred way, and going back to its place."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+
+from quadrille.agent.traffic.journey import Journey
+from quadrille.agent.traffic.mind import Mind
+from quadrille.agent.traffic.searcher import Pending, Searcher
+from quadrille.agent.traffic.searches import Found, Purpose
+from quadrille.geometry import wrap
+from quadrille.messages.base import Message
+from quadrille.messages.traffic import Activity
+from quadrille.messages.travel import Goto, GotoProgress, GotoResult
+from quadrille.navigation.shapes import barrier_gaps
+
+CHECK_PERIOD = 0.5  # s between looks at the way ahead
+RETRY_PERIOD = 1.5  # s between searches for a way that is barred
+SETTLING_TIME = 2.0  # s after which the whole tolerance will do
+GIVING_UP_TIME = 10.0  # s at the end of its trajectory, and still outside the tolerance
+AT_REST = 0.08  # m/s
+INTRUSION = 0.08  # m into a barrier's margin at which a route is searched again
+
+
+class Pilot:
+    def __init__(self, mind: Mind, searcher: Searcher) -> None:
+        self._mind, self._searcher = mind, searcher
+        self._check_due = self._retry_due = -math.inf
+        self._finished_since = self._astray_since = math.inf
+        self._why = "a new goal"
+
+    def go(self, now: float, goto: Goto) -> None:
+        mind = self._mind
+        top = mind.brief.robot.speed or math.inf
+        speed = min(goto.speed or mind.cruise_speed, top)
+        goal = (float(goto.goal[0]), float(goto.goal[1]))
+        mind.begin(Journey(goal, goto.yaw, speed, now, goto))
+        self.replan("a new goal")
+
+    def replan(self, why: str) -> None:
+        self._mind.journey.planned, self._why, self._retry_due = False, why, -math.inf
+
+    def resume(self) -> None:
+        """After a knot, wherever that left the robot."""
+        if not self.at_goal or self._mind.journey.goto is not None:
+            self._mind.journey.planned = True
+            if not self._goal_is_taken():
+                self.replan("the knot is over")
+
+    def end(self, now: float, arrived: bool, reason: str = "") -> Iterator[Message]:
+        """The robot brakes, and keeps the place where it stops."""
+        mind = self._mind
+        if mind.journey.goto is not None:
+            yield GotoResult(mind.journey.goto.id, arrived, reason)
+        self._searcher.forget()
+        mind.driver.brake()
+        mind.settle(now)
+
+    @property
+    def at_goal(self) -> bool:
+        """Whether the trajectory ends there."""
+        return math.dist(self._mind.driver.end, self._mind.journey.goal) < 0.02
+
+    @property
+    def on_errand(self) -> bool:
+        """Whether an idle robot is moving, or will as soon as it has a route."""
+        mind = self._mind
+        return mind.journey.goto is None and (
+            not mind.driver.finished or not (self.at_goal or self._goal_is_taken())
+        )
+
+    def tick(self, now: float) -> Iterator[Message]:
+        mind, journey = self._mind, self._mind.journey
+        if now >= self._check_due:
+            self._check_due = now + CHECK_PERIOD
+            yield from self._check(now)
+        if not journey.planned:
+            if now >= self._retry_due:
+                self._retry_due = now + RETRY_PERIOD
+                yield self._searcher.start(now, Purpose.ALONE)
+        elif journey.goto is not None and mind.driver.finished and self.at_goal:
+            yield from self._arrive(now, journey.goto)
+        else:
+            self._finished_since = math.inf
+
+    def _check(self, now: float) -> Iterator[Message]:
+        mind, driver, journey = self._mind, self._mind.driver, self._mind.journey
+        if journey.goto is not None and journey.length:
+            remaining = driver.trajectory.length_after(driver.progress)
+            yield GotoProgress(
+                journey.goto.id, remaining, driver.trajectory.duration - driver.progress
+            )
+            if self.at_goal:
+                journey.note_distance(remaining)
+        self._astray_since = min(self._astray_since, now) if driver.astray else math.inf
+        if not journey.planned:
+            return
+        if now - self._astray_since > SETTLING_TIME:
+            self._astray_since = math.inf
+            self.replan("it was moved off its route")
+        elif driver.finished and not self.at_goal and not self._goal_is_taken():
+            self.replan("its goal is free again" if journey.goto else "it goes back to its place")
+        elif (cause := self._barrier_ahead(now)) is not None:
+            self.replan(f"the way is barred by {cause}")
+        elif journey.goto is None and mind.closures.closed() and self._is_shut_in(now):
+            self.replan("its place is in a closed zone")
+
+    def _goal_is_taken(self) -> bool:
+        """By a peer that this robot must wait for. An idle one makes room for one with an order."""
+        mind = self._mind
+        for peer in mind.neighbours.peers.values():
+            movable = mind.journey.goto is not None and peer.beacon.activity is Activity.IDLE
+            if peer.mobile and not movable:
+                track = mind.neighbours.track(peer.heard, peer, (math.inf, math.inf))
+                if track.covers(mind.journey.goal):
+                    return True
+        return False
+
+    def _barrier_ahead(self, now: float) -> str | None:
+        driver = self._mind.driver
+        if (
+            driver.finished
+            or not (barriers := self._mind.barriers(now, self._mind.me.position)).causes
+        ):
+            return None
+        ahead = driver.trajectory.poses[driver.row :: 3]
+        for row, cause in zip(barriers.rows, barriers.causes, strict=True):
+            gaps = barrier_gaps(row[None], ahead)
+            if gaps.min() < -INTRUSION and (
+                gaps[0] >= -INTRUSION or gaps[-1] < 0 or not self._mind.journey.escaping
+            ):
+                return cause.words
+        return None
+
+    def _is_shut_in(self, now: float) -> bool:
+        rows = self._mind.barriers(now, self._mind.me.position).rows
+        return bool(barrier_gaps(rows, self._mind.driver.trajectory.poses[-1:])[0] < -INTRUSION)
+
+    def _arrive(self, now: float, goto: Goto) -> Iterator[Message]:
+        estimate = self._mind.driver.estimate
+        self._finished_since = min(self._finished_since, now)
+        error = math.dist(estimate.map_from_trunk.position, goto.goal)
+        if goto.yaw is not None:
+            error = max(error, abs(wrap(estimate.map_from_trunk.yaw - goto.yaw)))
+        waited = now - self._finished_since
+        allowed = goto.tolerance * (0.5 if waited < SETTLING_TIME else 0.8)
+        if error <= allowed and estimate.twist.speed < AT_REST:
+            yield from self.end(now, True)
+        elif waited > GIVING_UP_TIME:
+            yield from self.end(
+                now, False, f"it cannot settle within {goto.tolerance:g} m of the goal"
+            )
+
+    def take(self, now: float, pending: Pending, found: Found) -> Iterator[Message]:
+        """The result of a search for its route alone."""
+        mind, journey = self._mind, self._mind.journey
+        if found.poses is None:
+            yield from self._barred(now, pending, found)
+        elif not mind.driver.adopt(found.poses, pending.request.trip.launch):
+            self._retry_due = now
+        else:
+            journey.planned, journey.revised, journey.blocked_since = True, False, math.inf
+            journey.escaping = found.escaping
+            journey.length = max(journey.length, found.lone_length, 1e-3)
+            self._finished_since = math.inf
+            yield mind.decision(
+                now, "route", "the cheapest route", "take a new route",
+                why=self._why, length=found.lone_length, time=found.cost,
+                goal_x=journey.goal[0], goal_y=journey.goal[1],
+                avoiding=_listed(cause.words for cause in pending.barriers.causes),
+            )  # fmt: skip
+
+    def _barred(self, now: float, pending: Pending, found: Found) -> Iterator[Message]:
+        mind, journey = self._mind, self._mind.journey
+        causes = [pending.barriers.causes[index] for index in found.crossed]
+        reason = (
+            f"the way is blocked by {_listed(c.words for c in causes)}" if causes else found.reason
+        )
+        peers = sorted({cause.robot for cause in causes if cause.robot})
+        patience = max((cause.patience for cause in causes), default=0.0)
+        if journey.blocked_since == math.inf:
+            journey.blocked_since = now
+            mind.driver.brake()
+            if patience:
+                yield mind.decision(
+                    now, "route", "no way for now", "wait", peers, why=reason, patience=patience
+                )
+        if now - journey.blocked_since >= patience:
+            yield mind.decision(now, "route", "no way", "give up", peers, why=reason)
+            yield from self.end(now, False, reason)
+            if found.way_out is not None:
+                mind.begin(Journey(found.way_out, None, mind.cruise_speed, now))
+                self.replan("it leaves a closed zone")
+
+
+def _listed(words: Iterable[str]) -> str:
+    return " and ".join(sorted(set(words)))

@@ -1,0 +1,138 @@
+"""The searches that the pilot runs as jobs. Each sees only its request and the site."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+
+from quadrille.geometry import Array, Footprint, Point
+from quadrille.messages.base import Message
+from quadrille.messages.travel import SAMPLE_TIME
+from quadrille.navigation.chart import chart_of
+from quadrille.navigation.clearance import clearance_at
+from quadrille.navigation.routing import Router, Trip
+from quadrille.navigation.settings import settings
+from quadrille.navigation.shaping import TooTightError
+from quadrille.navigation.tracks import Track
+from quadrille.world.scenario import Site
+
+HEAD_START = 2.5  # s that a winner, held by the guard, is taken to leave a robot right before it
+WAITING_COST = 15.0  # s charged to a revision that ends short of the goal
+
+
+class Purpose(Enum):
+    ALONE = auto()  # the route that ignores peers
+    OFFER = auto()  # what giving way would cost
+    YIELD = auto()  # giving way
+    REVIEW = auto()  # whether a quicker way has opened since
+    LEGS = auto()  # its part of a joint plan
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    id: int
+    purpose: Purpose
+    footprint: Footprint
+    trip: Trip
+    tracks: tuple[Track, ...] = ()
+    binding: frozenset[str] = frozenset()  # peers that it is in conflict with, or has given way to
+    focus: str = ""  # the one that it must get round, if it cannot get round them all
+    way: Array | None = None  # the waypoints of its legs
+
+
+@dataclass(frozen=True, eq=False)
+class Found(Message):
+    id: int
+    poses: Array | None = None
+    cost: float = math.inf  # s, with any charges
+    avoided: frozenset[str] = frozenset()
+    lone_length: float = math.inf  # m to the goal with no peer in the way
+    escaping: bool = False  # it starts in a closed zone
+    passing: Array | None = None  # when it passes each waypoint of its legs
+    reason: str = ""  # why there is no route, whatever moves
+    crossed: tuple[int, ...] = ()  # or else the barriers in the way
+    way_out: Point | None = None  # of a closed zone that it stands in
+
+
+def search(request: Request, site: Site) -> Found:
+    router = Router(chart_of(site, request.footprint), request.trip)
+    try:
+        if request.way is not None:
+            poses, passing = router.along(request.way)
+            return Found(request.id, poses, passing=passing)
+        if request.purpose is Purpose.ALONE:
+            return _alone(request, router)
+    except TooTightError as error:
+        return Found(
+            request.id,
+            reason="there is no room to pass or turn at ({:.1f}, {:.1f})".format(*error.point),
+        )
+    return _revision(request, router)
+
+
+def _alone(request: Request, router: Router) -> Found:
+    if (poses := router.alone()) is not None:
+        length, escaping = _lone_length(router), router.is_shut_in
+        return Found(request.id, poses, _duration(poses), lone_length=length, escaping=escaping)
+    way_out = router.way_out() if router.is_shut_in else None
+    if crossed := tuple(router.crossed_barriers().tolist()):
+        return Found(request.id, crossed=crossed, way_out=way_out)
+    chart, goal = router.chart, request.trip.goal
+    room = clearance_at(chart.field, *goal)
+    reason = "no route leads there"
+    if room < chart.room.squeeze:
+        reason = "it is too close to a wall" if room > 0.01 else "it is in a wall or off the map"
+    elif chart.kept_out[chart.links(goal)].all() and len(chart.links(goal)):
+        reason = "it is in a keep-out area"
+    return Found(request.id, reason=reason, way_out=way_out)
+
+
+def _revision(request: Request, router: Router) -> Found:
+    """The cheapest revision, counting a charge for each group of peers that it would disturb."""
+    lone_length = _lone_length(router)
+    least = lone_length / request.trip.manner.speed if lone_length < math.inf else 0.0
+    best = Found(request.id, lone_length=lone_length)
+    for tracks, delay, charge in _attempts(request):
+        if best.cost <= least + charge or (delay and best.poses is not None):
+            break
+        poses = router.around(tracks, delay)
+        if poses is not None:
+            short = math.dist(poses[-1, :2], request.trip.goal) > 1e-6
+            cost = _duration(poses) + charge + WAITING_COST * short
+            if cost < best.cost:
+                avoided = frozenset(track.robot for track in tracks)
+                best = Found(request.id, poses, cost, avoided, lone_length)
+    return best
+
+
+def _attempts(request: Request) -> Iterator[tuple[list[Track], float, float]]:
+    """The tracks to avoid, their delay, and the charge for ignoring the rest."""
+    charge = settings().negotiation.disturbance
+    everyone = list(request.tracks)
+    yield everyone, 0.0, 0.0
+    if request.purpose is Purpose.REVIEW:
+        return
+    active = [t for t in everyone if t.robot in request.binding or len(t.route) > 1]
+    binding = [track for track in everyone if track.robot in request.binding]
+    focus = [track for track in everyone if track.robot == request.focus]
+    tried = len(everyone)
+    for share, tracks in ((2, active), (3, binding), (5, focus)):
+        if 0 < len(tracks) < tried:
+            tried = len(tracks)
+            yield tracks, 0.0, share * charge
+    if focus:
+        yield focus, HEAD_START, charge
+
+
+def _duration(poses: Array) -> float:
+    return (len(poses) - 1) * SAMPLE_TIME
+
+
+def _lone_length(router: Router) -> float:
+    if router.lone_way is None:
+        return math.inf
+    return float(np.hypot(*np.diff(router.lone_way[:, :2], axis=0).T).sum())

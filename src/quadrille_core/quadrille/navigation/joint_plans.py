@@ -1,0 +1,204 @@
+"""A knot's moves as legs that wait for each other, so that no clock and no timing is needed."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from scipy.spatial import cKDTree
+
+from quadrille.geometry import Array, Point
+from quadrille.messages.traffic import Leg, Wait
+from quadrille.navigation.astar import cheapest_path, trace
+from quadrille.navigation.chart import Chart
+from quadrille.navigation.knots import ANYWHERE, Move, Puzzle, keep_outs, make_puzzle, spread, untie
+from quadrille.navigation.roadmap import NEAR_DIRECTIONS, Nodes
+from quadrille.navigation.routing import untimed
+from quadrille.navigation.settings import settings
+from quadrille.navigation.shapes import barrier_gaps
+from quadrille.navigation.smoothing import Ground, straighten
+from quadrille.navigation.tracks import pack
+
+LEG_LENGTH = 0.6  # m at most, so that one robot can follow close behind another
+REGIONS = (5.0, 15.0, 40.0)  # m round the members that is searched, in turn
+LANE = 1.5  # m round each member's way to its goal that is searched too
+LEAVING = 7.0  # m from every start and waiting place, beyond which a member is on its own again
+CLOSEST_GOALS = 0.75  # share of the separation
+
+
+@dataclass(frozen=True)
+class Member:
+    robot: str
+    position: Point
+    goal: Point
+    idle: bool
+
+
+def plan_jointly(
+    chart: Chart, members: Sequence[Member], barriers: Array, separation: float, seed: int
+) -> tuple[tuple[Leg, ...], tuple[str, ...]]:
+    """The legs that untie a knot, and the members whose goals had to be given up for it."""
+    weights = np.where(barrier_gaps(barriers, chart.roadmap.points) < 0, math.inf, chart.weights)
+    ways = [_way(chart, weights, barriers, member) for member in members]
+    aimless = _aimless(members, ways, separation)
+    near = _distances(chart, members, ways)
+    usable = weights < math.inf
+    regions = [usable & (near[0] < radius) | usable & (near[1] < LANE) for radius in REGIONS]
+    regions = [
+        new for old, new in zip([~usable, *regions], regions, strict=False) if (old != new).any()
+    ]
+    effort = settings().knots.effort
+    for attempt, given_up in enumerate(_concessions(members, aimless)):
+        for region in regions if attempt == 0 else regions[:2][-1:]:
+            puzzle, places = _puzzle(
+                chart, region, barriers, members, aimless | given_up, separation
+            )
+            solved, moves = untie(puzzle, places, seed, effort if attempt == 0 else effort // 4)
+            if solved:
+                paths = _paths(chart, weights, barriers, puzzle, places, moves)
+                names = [members[robot].robot for robot, _ in moves]
+                waiting = [
+                    path[-1]
+                    for path, (robot, node) in zip(paths, moves, strict=True)
+                    if node != puzzle.goals[robot]
+                ]
+                scene = np.array([*(member.position for member in members), *waiting])
+                legs = _legs(names, paths, scene, separation)
+                return legs, tuple(members[i].robot for i in sorted(given_up))
+    return (), tuple(member.robot for member in members)
+
+
+def _way(chart: Chart, weights: Array, barriers: Array, member: Member) -> Nodes | None:
+    first, last = chart.links(member.position, barriers), chart.links(member.goal, barriers)
+    points, links = chart.roadmap.points, chart.roadmap.links
+    return cheapest_path(points, links, weights, member.position, first, member.goal, last)
+
+
+def _aimless(
+    members: Sequence[Member], ways: Sequence[Nodes | None], separation: float
+) -> set[int]:
+    """Members that only make room this time: their goal is cut off, or another wants it more."""
+    aimless = {i for i, way in enumerate(ways) if way is None}
+    ranked = sorted(
+        range(len(members)),
+        key=lambda i: (members[i].idle, math.dist(members[i].position, members[i].goal)),
+    )
+    for a, b in itertools.combinations(ranked, 2):
+        shared = math.dist(members[a].goal, members[b].goal) < CLOSEST_GOALS * separation
+        if shared and a not in aimless:
+            aimless.add(b)
+    return aimless
+
+
+def _concessions(members: Sequence[Member], aimless: set[int]) -> Iterator[set[int]]:
+    """Whose goals to give up, mildest first: nobody's, the idle's, one worker's, all but one's."""
+    yield set()
+    idle = {i for i, member in enumerate(members) if member.idle} - aimless
+    working = sorted(set(range(len(members))) - idle - aimless, reverse=True)
+    if idle and working:
+        yield idle
+    if len(working) > 1:
+        yield from (idle | {i} for i in working[:4])
+    if len(working) > 2:
+        yield from (idle | set(working) - {i} for i in working[:4])
+
+
+def _distances(chart: Chart, members: Sequence[Member], ways: Sequence[Nodes | None]) -> Array:
+    """From each node to the nearest member, and to the nearest of their ways."""
+    points = chart.roadmap.points
+    starts = np.array([member.position for member in members])
+    lanes = np.vstack([starts, *(points[way] for way in ways if way is not None)])
+    to_lanes = cKDTree(lanes).query(points, distance_upper_bound=LANE)[0]
+    return np.array([cKDTree(starts).query(points)[0], to_lanes])
+
+
+def _puzzle(
+    chart: Chart,
+    region: np.ndarray[tuple[int], np.dtype[np.bool_]],
+    barriers: Array,
+    members: Sequence[Member],
+    free: set[int],
+    separation: float,
+) -> tuple[Puzzle, Nodes]:
+    """The region's roadmap, with a node more for each start and each goal."""
+    nodes = np.flatnonzero(region)
+    number = np.full(len(region) + 1, -1)  # the extra entry answers for a missing link
+    number[nodes] = np.arange(len(nodes))
+    links = number[chart.roadmap.links[nodes, :NEAR_DIRECTIONS]]
+    edges = [np.column_stack([np.nonzero(links >= 0)[0], links[links >= 0]])]
+    extra: list[Point] = []
+
+    def add(point: Point) -> int:
+        linked = number[chart.links(point, barriers)]
+        pairs = np.column_stack([np.full(len(linked), len(nodes) + len(extra)), linked])[
+            linked >= 0
+        ]
+        edges.extend([pairs, pairs[:, ::-1]])
+        extra.append(point)
+        return len(nodes) + len(extra) - 1
+
+    places = np.array([add(member.position) for member in members], np.int32)
+    goals = np.full(len(members), ANYWHERE, np.int32)
+    for i, member in enumerate(members):
+        if i not in free:
+            goals[i] = (
+                places[i] if math.dist(member.position, member.goal) < 0.02 else add(member.goal)
+            )
+    points = np.vstack([chart.roadmap.points[nodes], extra])
+    roomy = np.concatenate([~chart.narrow[nodes], np.zeros(len(extra), bool)])
+    return make_puzzle(points, np.vstack(edges), roomy, goals, separation), places
+
+
+def _paths(
+    chart: Chart, weights: Array, barriers: Array, puzzle: Puzzle, places: Nodes, moves: list[Move]
+) -> list[Array]:
+    places, paths = places.copy(), []
+    for robot, node in moves:
+        spread(puzzle, places, robot, node)
+        x, y, radius = keep_outs(puzzle, places, robot).T
+        discs = np.column_stack([x, y, np.zeros((len(x), 3)), radius])
+        ground = Ground(
+            chart.field, chart.roadmap, chart.room, weights, np.vstack([barriers, discs])
+        )
+        way = untimed(puzzle.points[trace(puzzle.parent, node)])
+        paths.append(straighten(ground, way, pack(()), 0.0)[:, :2])
+        places[robot] = node
+    return paths
+
+
+def _legs(
+    robots: Sequence[str], paths: Sequence[Array], scene: Array, separation: float
+) -> tuple[Leg, ...]:
+    """Each leg waits for the earlier legs of others that pass near it."""
+    pieces = [
+        (robot, np.array([a + (b - a) * k / parts, a + (b - a) * (k + 1) / parts]))
+        for robot, path in zip(robots, paths, strict=True)
+        for a, b in itertools.pairwise(path)
+        for parts in [math.ceil(math.dist(a, b) / LEG_LENGTH)]
+        for k in range(parts)
+    ]
+    if not pieces:
+        return ()
+    lines = shapely.linestrings(np.array([path for _, path in pieces]))
+    earlier: list[list[int]] = [[] for _ in pieces]
+    for a, b in shapely.STRtree(lines).query(lines, "dwithin", distance=separation).T.tolist():
+        if b < a:
+            earlier[a].append(b)
+    needed = cKDTree(scene).query([path[0] for _, path in pieces])[0] < LEAVING
+    has_later: set[str] = set()
+    for i in reversed(range(len(pieces))):
+        if needed[i] or pieces[i][0] in has_later:
+            needed[[i, *earlier[i]]] = True
+            has_later.add(pieces[i][0])
+    counters = {robot: itertools.count(1) for robot in robots}
+    numbers = [next(counters[robot]) for robot, _ in pieces]
+    legs = []
+    for i in np.flatnonzero(needed):
+        robot, path = pieces[i]
+        last = {pieces[j][0]: numbers[j] for j in sorted(earlier[i]) if pieces[j][0] != robot}
+        legs.append(Leg(robot, path, tuple(Wait(*wait) for wait in last.items())))
+    return tuple(legs)
