@@ -40,3 +40,4 @@ estimator:
   floor_time: 0.5          # s in which that corrects the height
 
 fallen_tilt: 1.0           # rad, past which the legs go limp
+fallen_height: 0.3         # heights of the trunk over its lowest foot, below which they do too

@@ -17,6 +17,8 @@ from quadrille.motion.dynamic.settings import SteppingSettings
 from quadrille.motion.dynamic.vectors import GRAVITY, shortened
 from quadrille.motion.gait import Gait, GaitClock
 
+PHASES_TRIED = 50
+
 Progress = TypeVar("Progress", float, Array)
 
 
@@ -61,7 +63,7 @@ def nearest_phase(gait: Gait, heights: Array, climbs: Array) -> float:
 
     clock = GaitClock(gait)
     clock.running = True
-    return min(np.linspace(0.0, 1.0, 50, endpoint=False).tolist(), key=misfit)  # type: ignore[no-any-return]
+    return min((index / PHASES_TRIED for index in range(PHASES_TRIED)), key=misfit)
 
 
 class Footwork:

@@ -59,7 +59,7 @@ class DynamicMechanism:
         else:
             estimator.update(imu, self._posture, self._contact, now - self._observed)
         self._observed = now
-        self._fallen |= bool(rotation[2, 2] < math.cos(self._settings.fallen_tilt))
+        self._fallen |= self._is_down(self._posture)
         odometry = estimator.odometry(self._posture)
         if self._fallen:  # feet that are off the ground say nothing of the trunk's motion
             odometry = replace(
@@ -108,6 +108,11 @@ class DynamicMechanism:
             if progress is not None:
                 since = clock.gait.stance_time / 2 + progress * clock.gait.swing_time
                 estimator.footing[leg, :2] = (standing[leg] - since * estimator.velocity)[:2]
+
+    def _is_down(self, posture: Posture) -> bool:
+        tipped = posture.odom_from_trunk[2, 2] < math.cos(self._settings.fallen_tilt)
+        height = -min(posture.feet[:, 2].tolist()) / self._model.standing_height
+        return bool(tipped or height < self._settings.fallen_height)
 
     def _centroid(self) -> Centroid:
         posture, estimator = self._posture, self._estimator

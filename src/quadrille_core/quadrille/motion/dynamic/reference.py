@@ -66,7 +66,8 @@ class Ground:
 
     @property
     def normal(self) -> Array:
-        return np.array([-self.slope.real, -self.slope.imag, 1.0]) / math.hypot(abs(self.slope), 1)
+        up = 1 / math.hypot(abs(self.slope), 1)
+        return np.array([-self.slope.real * up, -self.slope.imag * up, up])
 
     @staticmethod
     def _centre(footing: Array) -> tuple[complex, float]:

@@ -60,6 +60,7 @@ class DynamicsSettings(Settings):
     servo: ServoSettings
     estimator: EstimatorSettings
     fallen_tilt: PositiveFloat
+    fallen_height: NonNegativeFloat
 
 
 def dynamics_settings() -> DynamicsSettings:

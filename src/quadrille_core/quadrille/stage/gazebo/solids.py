@@ -183,8 +183,8 @@ def _ramp(ramp: Obstacle) -> list[Solid]:
 
 def _rough(rough: Obstacle, terrain: Terrain) -> Iterator[Solid]:
     bumps, (length, width, _) = terrain.bumps(rough), rough.size
-    along = np.linspace(-length / 2, length / 2, bumps.shape[0] + 1)
-    across = np.linspace(-width / 2, width / 2, bumps.shape[1] + 1)
+    along = np.linspace(-length / 2, length / 2, bumps.shape[0] + 1).tolist()
+    across = np.linspace(-width / 2, width / 2, bumps.shape[1] + 1).tolist()
     for (i, j), top in np.ndenumerate(bumps):
         tile = Patch(rough.at, along[i], across[j], along[i + 1], across[j + 1])
         yield tile.raised(-SLAB_THICKNESS, top, OBSTACLE_COLOUR, rough.friction)
