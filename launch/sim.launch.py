@@ -46,18 +46,19 @@ def start_fleet(context: LaunchContext) -> list[Action]:
         actions.append(gazebo(write_world(scenario.world, options.seed, folder), context))
     if is_on("rviz", context):
         actions.append(rviz(write_rviz(scenario, folder / "fleet.rviz")))
-    names = [robot.name for robot in scenario.robots]
+    processes = fleet_processes(scenario.path, (robot.name for robot in scenario.robots), options)
     return [
         *actions,
         execute(stage_process(scenario.path, options), on_exit=Shutdown()),
-        *map(member, fleet_processes(scenario.path, names, options)),
+        *(member(process, scenario.path) for process in processes),
     ]
 
 
-def member(process: Process) -> Action:
+def member(process: Process, scenario: Path) -> Action:
     if process.name == RELAY:
         return execute(process)
-    return include(Path(__file__).with_name("agent.launch.py"), namespace=process.name)
+    agent = Path(__file__).with_name("agent.launch.py")
+    return include(agent, namespace=process.name, scenario=str(scenario))
 
 
 def gazebo(world: Path, context: LaunchContext) -> Action:
