@@ -45,10 +45,14 @@ def swing_travel(progress: Progress) -> tuple[Progress, Progress, Progress]:
 
 def swing(start: Array, end: Array, progress: float, gait: Gait) -> Array:
     """Rows of position, velocity and acceleration, on a path that starts and ends at rest."""
-    path = np.multiply.outer(swing_travel(progress), end - start)
-    path[:, 2] += np.multiply(swing_arc(progress), gait.swing_height)
+    (x, y, z), rate = (end - start).tolist(), 1 / gait.swing_time
+    orders = zip(swing_travel(progress), swing_arc(progress), (1.0, rate, rate**2), strict=True)
+    rows = [
+        (scale * along * x, scale * along * y, scale * (along * z + up * gait.swing_height))
+        for along, up, scale in orders
+    ]
+    path = np.array(rows)
     path[0] += start
-    path /= ((1.0,), (gait.swing_time,), (gait.swing_time**2,))
     return path
 
 
