@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import heapq
 import math
+from typing import Any
 
 import numpy as np
 
@@ -33,12 +34,12 @@ def explore(
     is_last = np.zeros(len(points), np.bool_)
     is_last[last] = True
     aim = 1.0 if len(last) else 0.0
-    frontier = [(math.inf, -1)]
+    frontier: list[tuple[float, Any]] = [(math.inf, -1)]
     for node in first:
         x, y = points[node, 0], points[node, 1]
         cost[node] = (math.hypot(x - start[0], y - start[1]) + 1e-9) * weights[node]
         heapq.heappush(
-            frontier, (cost[node] + aim * math.hypot(x - goal[0], y - goal[1]), int(node))
+            frontier, (cost[node] + aim * math.hypot(x - goal[0], y - goal[1]), np.int64(node))
         )
     best, exit_node = math.inf, -1
     while True:
@@ -63,7 +64,9 @@ def explore(
             if reached < cost[other]:
                 cost[other], parent[other] = reached, node
                 dx, dy = points[other, 0] - goal[0], points[other, 1] - goal[1]
-                heapq.heappush(frontier, (reached + aim * math.sqrt(dx * dx + dy * dy), int(other)))
+                heapq.heappush(
+                    frontier, (reached + aim * math.sqrt(dx * dx + dy * dy), np.int64(other))
+                )
 
 
 @compiled

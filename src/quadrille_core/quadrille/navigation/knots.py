@@ -8,7 +8,7 @@ the search fails only where there is no way or its effort runs out. The answer i
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,7 @@ from quadrille.geometry import Array
 from quadrille.jit import compiled
 from quadrille.navigation.roadmap import Nodes
 
-Move = tuple[int, int]  # a robot and the node that it goes to
+Move = tuple[int, Any]  # a robot and the node that it goes to
 
 ANYWHERE = -1  # the goal of a robot that may end where it likes
 SOLUTIONS = 6  # of which the shortest is kept
@@ -137,7 +137,7 @@ def _finish(puzzle: Puzzle, places: Nodes, moves: list[Move]) -> bool:
                 continue
             if spread(puzzle, places, robot, goal) < 0 and _shuts_nobody_out(puzzle, places, robot):
                 places[robot], moved = goal, True
-                moves.append((robot, int(goal)))
+                moves.append((robot, np.int64(goal)))
             else:
                 waiting = True
     return not waiting
@@ -162,7 +162,7 @@ def _wander(puzzle: Puzzle, places: Nodes, moves: list[Move]) -> None:
             best, least = node, off
     if best != places[robot]:
         places[robot] = best
-        moves.append((robot, int(best)))
+        moves.append((robot, np.int64(best)))
 
 
 @compiled
@@ -215,10 +215,10 @@ def _park_nearer(puzzle: Puzzle, places: Nodes, moves: list[Move], effort: int) 
             best = _length(puzzle, places, moves)
             for _ in range(PARKING_TRIES * 2):
                 other = reached[int(len(reached) * np.random.random() ** 2)]
-                moves[k] = (robot, int(other))
+                moves[k] = (robot, np.int64(other))
                 length = _length(puzzle, places, moves)
                 if puzzle.roomy[other] and length < best and _works(puzzle, places, moves, k + 1):
-                    node, best = int(other), length
+                    node, best = np.int64(other), length
             moves[k] = (robot, node)
         now[robot] = node
 
