@@ -48,6 +48,7 @@ def _interrupted_by_signals(run: Run) -> Iterator[None]:
         nonlocal heard
         if not (heard or run.closing):
             heard = True
+            run.end()  # in case a library swallows the exception
             raise KeyboardInterrupt
 
     earlier = {number: signal.getsignal(number) for number in ENDING_SIGNALS}
