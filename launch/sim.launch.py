@@ -22,10 +22,10 @@ from launch.actions import (
 from launch.conditions import IfCondition
 from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
-from quadrille.stage.gazebo.server import gazebo_environment, write_world
 
 from quadrille.data import data_root
 from quadrille.messages.body import Level
+from quadrille.stage.gazebo.server import gazebo_environment, write_world
 from quadrille.stage.inputs import read_scenario
 from quadrille_ros.launching import execute, read_options, run_arguments
 from quadrille_ros.network import public_domain

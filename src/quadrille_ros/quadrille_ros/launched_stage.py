@@ -7,14 +7,25 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from quadrille.cli.output import BAD_INPUT, complain
+from quadrille.cli.output import BAD_INPUT, NOT_DONE, complain
 from quadrille.cli.playing import play
 from quadrille.cli.ready import ReadyNotice
 from quadrille.errors import InputError
 from quadrille.stage.inputs import read_scenario
+from quadrille.stage.observer import Observer
+from quadrille.stage.result import RunResult
 from quadrille_ros.arguments import run_options, scenario_parser
 from quadrille_ros.processes import end_with_parent
 from quadrille_ros.transport import LaunchedTransport
+
+
+class Outcome(Observer):
+    """Launch reports any exit status but 0 as a crash, which an order that failed is not."""
+
+    broke_off = False
+
+    def on_end(self, result: RunResult) -> None:
+        self.broke_off = bool(result.error)
 
 
 def main() -> int:
@@ -30,11 +41,14 @@ def main() -> int:
         real_time_factor=1.0,
         stay_up=True,
     )
+    outcome = Outcome()
     try:
-        return play(read_scenario(arguments.scenario), options, [ReadyNotice()], LaunchedTransport)
+        scenario = read_scenario(arguments.scenario)
+        play(scenario, options, [ReadyNotice(), outcome], LaunchedTransport)
     except InputError as error:
         complain(str(error))
         return BAD_INPUT
+    return NOT_DONE if outcome.broke_off else 0
 
 
 if __name__ == "__main__":

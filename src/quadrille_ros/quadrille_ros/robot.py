@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import signal
 import sys
 from dataclasses import replace
@@ -107,6 +108,7 @@ def _brief(scenario: Scenario, robot: str, options: RunOptions) -> Brief:
 def main() -> None:
     end_with_parent(signal.SIGKILL)
     linger_on_interrupt()
+    logging.disable(logging.WARNING)  # the stage reads the same files, and has said all this
     parser = scenario_parser(__doc__)
     parser.add_argument("--robot", required=True)
     arguments, ros_arguments = parser.parse_known_args()

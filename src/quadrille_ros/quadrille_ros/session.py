@@ -19,6 +19,7 @@ try:
 except ImportError:  # the first releases of Jazzy
     from rclpy.executors import SingleThreadedExecutor as Executor
 
+NO_LOG_FILE = ("--ros-args", "--disable-external-lib-logs", "--")  # one for each process, for ever
 POLL = 0.05  # s between looks at a condition that no message announces
 
 
@@ -28,7 +29,7 @@ class Session:
     def __init__(self, domain: int | None = None, ros_arguments: Sequence[str] = ()) -> None:
         os.environ.update(loopback_environment())
         self.context = Context()
-        self.context.init(list(ros_arguments), domain_id=domain)
+        self.context.init([*NO_LOG_FILE, *ros_arguments], domain_id=domain)
         self._executor = Executor(context=self.context)
         self._nodes: list[Node] = []
 

@@ -16,7 +16,7 @@ from quadrille.live.client import Client, Ticket, UnreachableError, connect, fin
 from quadrille.live.registry import Fleet
 from quadrille.messages.orders import OrderStatus, RobotStatus, Status
 
-FLEET_PATIENCE = 5.0  # s for a fleet that has only just been started to list itself
+FLEET_PATIENCE = 10.0  # s for a fleet that has only just been started to list itself
 DISCOVERY = 3.0  # s in which every robot that is up has been heard
 CONFIRMATION = 15.0  # s for a robot to confirm a stop, a release or a cancellation
 PROGRESS_STEP = 0.1  # of an order, between lines
@@ -39,7 +39,7 @@ def _reporting_unreachable(command: Callable[Arguments, int]) -> Callable[Argume
 @_reporting_unreachable
 def status(pid: int | None, wait: float) -> int:
     deadline = time.monotonic() + wait
-    found = find_fleets(None, pid, min(wait, FLEET_PATIENCE))
+    found = find_fleets(None, pid, wait)
     return max([_show_fleet(fleet, deadline) for fleet in found])
 
 
