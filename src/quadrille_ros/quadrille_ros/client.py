@@ -8,8 +8,7 @@ from contextlib import suppress
 
 import quadrille_msgs.msg as wire
 from quadrille_msgs.action import Perform
-from rclpy.action import ActionClient
-from rclpy.action.client import ClientGoalHandle
+from rclpy.action.client import ActionClient, ClientGoalHandle
 from rclpy.exceptions import InvalidTopicNameException
 from rclpy.publisher import Publisher
 from rclpy.task import Future

@@ -88,13 +88,13 @@ def _halted(faults: Faults, time: float) -> set[str]:
 
 def _await_restart(robot: str, last_boot: int) -> int:
     """With the four nodes gone, listens for the stage to start the next boot."""
-    boots = [last_boot]
+    steps: list[wire.Step] = []
     with Session() as session:
         session.node("_halted", f"/{robot}", plain=True).create_subscription(
-            wire.Step, topics.step(robot), lambda step: boots.append(step.boot), topics.latched()
+            wire.Step, topics.step(robot), steps.append, topics.latched()
         )
-        session.spin_until(lambda: boots[-1] > last_boot)
-    return boots[-1]
+        session.spin_until(lambda: steps and steps[-1].boot > last_boot)
+    return int(steps[-1].boot)
 
 
 def _brief(scenario: Scenario, robot: str, options: RunOptions) -> Brief:

@@ -15,7 +15,7 @@ from rclpy.parameter import Parameter
 from quadrille_ros.network import loopback_environment
 
 try:
-    from rclpy.experimental import EventsExecutor as Executor  # a third of the other's CPU
+    from rclpy.experimental.events_executor import EventsExecutor as Executor  # far less CPU
 except ImportError:  # the first releases of Jazzy
     from rclpy.executors import SingleThreadedExecutor as Executor
 

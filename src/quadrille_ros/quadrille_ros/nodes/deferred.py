@@ -19,7 +19,7 @@ def create_deferred_service(
     Jazzy's EventsExecutor cannot await a service's callback. Every executor hands that callback's
     result to `send_response` with the request's header, so the request is passed along that way.
     """
-    service = node.create_service(kind, name, lambda request, _: request)
+    service: Any = node.create_service(kind, name, lambda request, _: request)
     send = service.send_response
 
     def take(request: Any, header: Any) -> None:

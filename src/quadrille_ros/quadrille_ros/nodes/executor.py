@@ -8,8 +8,7 @@ import uuid
 import quadrille_msgs.msg as wire
 from geometry_msgs.msg import PoseStamped
 from quadrille_msgs.action import Perform
-from rclpy.action import ActionServer, CancelResponse
-from rclpy.action.server import ServerGoalHandle
+from rclpy.action.server import ActionServer, CancelResponse, ServerGoalHandle
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from rclpy.task import Future
