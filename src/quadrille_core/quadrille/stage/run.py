@@ -72,10 +72,11 @@ class Run:
             for observer in self._observers:
                 observer.on_start(self)
                 self._resources.callback(self._see_off, observer)
-            self._resources.enter_context(self.stage)
-            self._show_frame()
+            # First, so that robots' processes can load while Gazebo starts.
             self.transport = self._make_transport(self.stage)
             self._resources.callback(self.transport.close)
+            self._resources.enter_context(self.stage)
+            self._show_frame()
             self._halt_and_boot()
         except BaseException as error:
             self._close(error)

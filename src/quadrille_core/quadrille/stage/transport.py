@@ -28,7 +28,8 @@ class TransportError(RunError):
 class Transport(ABC):
     """Runs the robots' software, and carries messages to, from and between them.
 
-    An entry point in `quadrille.transports` names a subclass. `close` is always called.
+    An entry point in `quadrille.transports` names a subclass. It is made before the stage has
+    any bodies, and `close` is always called.
     """
 
     def __init__(self, stage: Stage) -> None:
