@@ -1,5 +1,6 @@
 """The core's messages and quadrille_msgs say the same things."""
 
+# ruff: noqa: E402
 import dataclasses
 import itertools
 import math
