@@ -28,7 +28,7 @@ guard:
     dynamic: 0.08
   lookahead: 1.3             # s of travel claimed beyond the stopping distance
   latest_message: 1.0        # s: the delay allowed for, before a peer is near enough to be asked
-  silence: 2.0               # s unheard after which a peer is lost
+  silence: 2.5               # s unheard after which a peer is lost
   creep_speed: 0.15          # m/s, right beside a body that is not heard
   wary_speed: 0.5            # m/s, while a lost peer has not been seen
   wary_time: 30.0            # s for which that lasts, if other peers are still heard
@@ -36,8 +36,8 @@ guard:
 
 radio:
   neighbourhood: 20.0        # m; a peer that falls silent farther off has merely left
-  busy_period: 0.24          # s between beacons while claims need acknowledging
-  quiet_period: 0.48
+  busy_period: 0.24          # s between beacons while a peer is near enough to need answers
+  quiet_period: 0.48         # with no peer that near
 
 negotiation:
   horizon: 15.0              # s: the δt of the collision-course test
@@ -55,7 +55,8 @@ negotiation:
 
 knots:
   stall: 5.0                 # s held by the guard before a robot calls a knot
-  revisions: 10              # revisions with no progress before it does
+  revisions: 12              # or revisions that bring it no nearer its goal,
+  dithering: 30.0            # over at least this many seconds
   reach: [2.5, 6.0, 20.0]    # m within which robots are drawn in, at the first, second and later tries
   most_members: 12
   effort: 150000000          # roadmap nodes that one search may visit

@@ -44,7 +44,8 @@ class Pose2(NamedTuple):
     def apply(self, points: Array) -> Array:
         """Points (n, 2) of the child frame, in the parent frame."""
         cos, sin = math.cos(self.yaw), math.sin(self.yaw)
-        return points @ np.array([[cos, sin], [-sin, cos]]) + (self.x, self.y)
+        moved: Array = points @ np.array([[cos, sin], [-sin, cos]]) + (self.x, self.y)
+        return moved
 
 
 class Twist2(NamedTuple):

@@ -66,6 +66,7 @@ class Negotiating(Settings):
 class Knots(Settings):
     stall: float
     revisions: int
+    dithering: float
     reach: tuple[float, ...]
     most_members: int
     effort: int

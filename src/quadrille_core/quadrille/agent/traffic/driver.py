@@ -25,6 +25,7 @@ ASTRAY = 0.15  # m and rad from its reference, beyond which a robot plans from w
 LAST_RESORT = 0.12  # m: nothing sensed is approached nearer than this, whoever owns it
 SENSED_MARGIN = 0.06  # m more from a strange body, for the gaps between its points
 LONGEST_DELAY = 3.0  # s by which a robot that is held up says that it will be late
+SHORT_TIME = 0.9  # s
 STRIDE = round(ROW_TIME / SAMPLE_TIME)
 
 
@@ -39,6 +40,7 @@ class Driver:
         self._old_claim: Array | None = None  # until locomotion has left the last course
         self.blocked_since = math.inf
         self.blocker = ""
+        self.short = False  # of acknowledged ground, so that it has to slow
         self._stand(first.map_from_trunk)
 
     def _stand(self, pose: Pose2) -> None:
@@ -156,6 +158,7 @@ class Driver:
             self._note_answers(now, neighbours)
             permit = self._clear_of_returns(row, guard.held, lookout)
             blocker = "a body in its sight" if permit < guard.held else guard.blocker
+        self.short = bool(guard.awaited) and permit < row + round(SHORT_TIME / SAMPLE_TIME)
         held_up = bool(blocker) and trajectory.arc[permit] - trajectory.arc_at(self.progress) < 0.02
         self.blocker = blocker if held_up else ""
         self.blocked_since = min(self.blocked_since, now) if held_up else math.inf

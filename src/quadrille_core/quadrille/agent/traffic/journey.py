@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from quadrille.geometry import Point
 from quadrille.messages.travel import Goto
+from quadrille.navigation.settings import settings
 
 PROGRESS = 1.0  # m nearer the goal than ever before
 
@@ -28,10 +29,16 @@ class Journey:
     nearest: float = math.inf  # m from the goal at its best
     revisions: int = 0  # since then
     knots: int = 0  # since then
+    nearer: float = -math.inf  # when that was
 
-    def note_distance(self, length: float) -> None:
+    def note_distance(self, now: float, length: float) -> None:
         if length < self.nearest - PROGRESS:
-            self.nearest, self.revisions, self.knots = length, 0, 0
+            self.nearest, self.nearer, self.revisions, self.knots = length, now, 0, 0
+
+    def dithers(self, now: float) -> bool:
+        """Whether it keeps revising its route and gets no nearer."""
+        rules = settings().knots
+        return self.revisions >= rules.revisions and now - self.nearer > rules.dithering
 
     def completion(self, remaining: float) -> float:
         return max(1 - remaining / self.length, 0.0) if self.length > 0 else 0.0

@@ -53,7 +53,6 @@ class KnotMember:
         elif current is None or current.solved or plan.leader <= current.leader:
             self._join(now, plan)
             mind.driver.brake()
-            mind.journey.knots += 1
             yield mind.decision(
                 now,
                 "knot",
@@ -66,6 +65,8 @@ class KnotMember:
     def _join(self, now: float, plan: JointPlan) -> None:
         self._seen.append(plan.id)
         self._searcher.forget()
+        self._mind.driver.blocked_since = math.inf
+        self._mind.journey.revisions = 0
         self._plan, self.knot, self.walked, self._since = plan, plan.id, 0, now
         self._legs = [leg for leg in plan.legs if leg.robot == self._mind.me.name]
         self._rows, self._others = [], {}
@@ -76,6 +77,7 @@ class KnotMember:
     def _follow(self, now: float, plan: JointPlan) -> Iterator[Message]:
         mind, peers = self._mind, self._peers(plan)
         self._join(now, plan)
+        mind.journey.knots += 1
         same_goal = math.dist(plan.goals[plan.members.index(mind.me.name)], mind.me.goal) < 0.02
         if same_goal and (mind.me.name in plan.hopeless or mind.journey.knots > MOST_KNOTS):
             reason = f"there is no way past {' and '.join(peers)}"

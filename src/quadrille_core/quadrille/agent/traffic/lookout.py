@@ -25,7 +25,7 @@ SPARE = 0.3  # m that two robots, each using half of the rest to stop, leave bet
 
 
 @compiled
-def _within(points: Array, poses: Array, radius: float) -> NDArray[np.bool_]:
+def within(points: Array, poses: Array, radius: float) -> NDArray[np.bool_]:
     near = np.zeros(len(points), np.bool_)
     for i in range(len(points)):
         for pose in poses:
@@ -36,7 +36,7 @@ def _within(points: Array, poses: Array, radius: float) -> NDArray[np.bool_]:
 
 
 @compiled
-def _matches(points: Array, poses: Array, length: float, width: float) -> NDArray[np.int64]:
+def matches(points: Array, poses: Array, length: float, width: float) -> NDArray[np.int64]:
     """How many of the points lie on a footprint at each pose."""
     counts = np.zeros(len(poses), np.int64)
     for k, pose in enumerate(poses):
@@ -47,23 +47,21 @@ def _matches(points: Array, poses: Array, length: float, width: float) -> NDArra
 
 
 @compiled
-def _visible(
+def visible(
     field: Clearance, eye: Point, reach: float, places: Array, returns: Array
 ) -> NDArray[np.bool_]:
     """Places in range, with no wall before them and no other body well before them."""
-    visible = np.zeros(len(places), np.bool_)
+    seen = np.zeros(len(places), np.bool_)
     for k in range(len(places)):
         dx, dy = places[k, 0] - eye[0], places[k, 1] - eye[1]
         distance = math.hypot(dx, dy) + 1e-9
-        visible[k] = distance < reach and in_sight(
-            field, eye[0], eye[1], places[k, 0], places[k, 1]
-        )
+        seen[k] = distance < reach and in_sight(field, eye[0], eye[1], places[k, 0], places[k, 1])
         for point in returns:
             px, py = point[0] - eye[0], point[1] - eye[1]
             along, across = (px * dx + py * dy) / distance, (px * dy - py * dx) / distance
             if 0 < along < distance - 1.0 and abs(across) < 0.1:
-                visible[k] = False
-    return visible
+                seen[k] = False
+    return seen
 
 
 class Lookout:
@@ -87,7 +85,7 @@ class Lookout:
             near = math.dist(peer.beacon.pose[:2], self._me.position) < scan.range + WATCHED
             if near and len(self.strange) and peer.trusted(now):
                 radius = peer.beacon.footprint.radius + EXPLAINED
-                self.strange = self.strange[~_within(self.strange, peer.claim, radius)]
+                self.strange = self.strange[~within(self.strange, peer.claim, radius)]
         for peer in lost:
             self._look_for(peer, scan.range)
         if len(self.strange) or self._remembered:
@@ -98,8 +96,8 @@ class Lookout:
         """A lost peer keeps the part of its claim that it is seen on, and what cannot be seen."""
         if not len(peer.claim):
             return
-        hidden = ~_visible(self._field, self._me.position, reach - 1.0, peer.claim, self.returns)
-        counts = _matches(self.strange, peer.claim, *peer.beacon.footprint)
+        hidden = ~visible(self._field, self._me.position, reach - 1.0, peer.claim, self.returns)
+        counts = matches(self.strange, peer.claim, *peer.beacon.footprint)
         peer.seen = bool(counts.max() > 0) or (peer.seen and bool(hidden.all()))
         kept = hidden | (counts >= max(counts.max(), 1))
         if not kept.all():
@@ -108,11 +106,11 @@ class Lookout:
     def _remember(self, now: float, reach: float, watched: float, lost: list[Peer]) -> None:
         strange = self.strange
         for peer in lost:
-            strange = strange[~_within(strange, peer.claim, peer.beacon.footprint.radius + MATCH)]
+            strange = strange[~within(strange, peer.claim, peer.beacon.footprint.radius + MATCH)]
         if self._remembered:
             places = np.array(list(self._remembered.values()))
-            gone = _visible(self._field, self._me.position, reach - 1.0, places, self.returns)
-            gone &= ~_within(places, strange, CELL)
+            gone = visible(self._field, self._me.position, reach - 1.0, places, self.returns)
+            gone &= ~within(places, strange, CELL)
             gone |= now - places[:, 2] > settings().negotiation.busy_patience
             for cell in [cell for cell, drop in zip(self._remembered, gone, strict=True) if drop]:
                 del self._remembered[cell]

@@ -10,6 +10,7 @@ from quadrille.agent.traffic.driver import Driver
 from quadrille.agent.traffic.journey import Journey
 from quadrille.agent.traffic.lookout import Lookout
 from quadrille.agent.traffic.neighbours import Neighbours, Self
+from quadrille.agent.traffic.warm_up import warm_up
 from quadrille.body.model import load_model
 from quadrille.geometry import Point, Twist2
 from quadrille.limits import limits
@@ -40,6 +41,7 @@ class Mind:
             pose.position,
             pose.position,
         )
+        warm_up()
         self.chart = chart_of(brief.site, footprint)
         self.neighbours = Neighbours(self.me)
         self.lookout = Lookout(self.me, self.neighbours, self.chart.field)

@@ -20,7 +20,7 @@ from quadrille.rules.library import load_ruleset
 
 OFFER_LIFE = 1.5  # s
 YIELD_PERIOD = 0.7  # s between revisions, in which peers hear of the last
-TURN_WAIT = 0.7  # s that a loser lets its winner revise first
+TURN_WAIT = 1.0  # s that a loser lets its winner revise first
 IMMINENT = 5.0  # s; a later conflict that neither can avoid may yet clear by itself
 WORTHWHILE = 0.8  # s that a reviewed route must save
 CLOSING = 0.03  # m nearer than they are now, for two robots that are too near already
@@ -124,9 +124,9 @@ class Negotiator:
     def _waits_its_turn(self, now: float, owed: list[str]) -> bool:
         """Losers replan in order: a winner that has lost to a third robot goes first."""
         peers = self._mind.neighbours.peers
-        return now - self._owing_since < TURN_WAIT and any(
-            peers[name].beacon.revising for name in owed
-        )
+        waited = now - max(self._owing_since, self._yield_due)
+        patience = min(TURN_WAIT, self.conflicts[owed[0]] / 4)
+        return waited < patience and any(peers[name].beacon.revising for name in owed)
 
     def _search(self, now: float, purpose: Purpose, focus: str) -> Message:
         me, peers = self._mind.me.name, self._mind.neighbours.peers
@@ -154,7 +154,7 @@ class Negotiator:
                 self._offer, self._review_due = None, now + self._rules.review_period
                 mind.journey.revised = True
                 mind.journey.revisions += 1
-                mind.journey.note_distance(found.lone_length)
+                mind.journey.note_distance(now, found.lone_length)
                 peers = sorted(found.avoided & {request.focus, *self.conflicts})
                 late = driver.trajectory.duration - left
                 yield mind.decision(

@@ -53,6 +53,11 @@ class Peer:
     def standing(self) -> bool:
         return len(self.beacon.route) == 1
 
+    @property
+    def is_short(self) -> bool:
+        """Whether most of its claim still waits to be acknowledged."""
+        return 2 * self.beacon.held < len(self.claim)
+
     def trusted(self, now: float) -> bool:
         """Whether it hears us and we hear it, so that claims alone keep us apart."""
         return not self.lost and now - self.awaited_since < 1.5 * settings().guard.silence

@@ -92,7 +92,7 @@ class Pilot:
                 journey.goto.id, remaining, driver.trajectory.duration - driver.progress
             )
             if self.at_goal:
-                journey.note_distance(remaining)
+                journey.note_distance(now, remaining)
         self._astray_since = min(self._astray_since, now) if driver.astray else math.inf
         if not journey.planned:
             return

@@ -179,9 +179,8 @@ class Traffic:
             yield from self._pilot.tick(now)
             negotiator.find_conflicts(now, driver.route(now))
             yield from negotiator.tick(now)
-        knots = self._settings.knots
-        held = now - driver.blocked_since > knots.stall
-        stuck = held or negotiator.boxed_in or mind.journey.revisions >= knots.revisions
+        held = now - driver.blocked_since > self._settings.knots.stall
+        stuck = held or negotiator.boxed_in or mind.journey.dithers(now)
         stuck = stuck and (member.walking or not member.engaged)
         if (
             call := self._leader.call(now, stuck, {*negotiator.conflicts, driver.blocker})
@@ -230,12 +229,10 @@ class Traffic:
         radio, since = self._settings.radio, now - self._beacon_sent + ROUNDING
         if since >= radio.quiet_period or self._gist(stuck) != self._beacon_gist:
             return True
-        if since < radio.busy_period:
-            return False
-        guard = self.mind.driver.guard
-        return guard.wanted > guard.held or any(
-            peer.beacon.held < len(peer.claim) for peer in self.mind.neighbours.close()
-        )
+        close = self.mind.neighbours.close()
+        if since >= radio.busy_period:
+            return bool(close)
+        return self.mind.driver.short or any(peer.is_short for peer in close)
 
     def _beacon(self, now: float, route: Array, stuck: bool) -> Transmit:
         mind, me, member = self.mind, self.mind.me, self._member

@@ -1,0 +1,42 @@
+"""Runs each compiled kernel once, so that a robot never stops to compile while it walks."""
+
+from __future__ import annotations
+
+import functools
+
+import numpy as np
+
+from quadrille.agent.traffic import lookout
+from quadrille.geometry import Footprint, Pose2
+from quadrille.navigation.chart import chart_of
+from quadrille.navigation.guard import Guard, Rival, first_approach
+from quadrille.navigation.joint_plans import Member, plan_jointly
+from quadrille.navigation.routing import Router, Trip
+from quadrille.navigation.shapes import NO_BARRIERS, footprint_gap, point_gap
+from quadrille.navigation.shaping import Launch, Manner
+from quadrille.navigation.tracks import Track, first_conflict
+from quadrille.navigation.trajectory import Trajectory
+from quadrille.world.scenario import Site
+
+
+@functools.cache
+def warm_up() -> None:
+    """The first time on a machine this takes about half a minute; afterwards it loads from disk."""
+    footprint, size, goal = Footprint(0.7, 0.3), (0.7, 0.3), (3.0, 1.0)
+    chart = chart_of(Site(floor=(4.0, 3.0)), footprint)
+    start = np.array([Pose2(1.0, 0.3)])
+    corner = np.array([[4.0, 3.0, 0.0, 0.1, 0.1, 0.1]])
+    router = Router(chart, Trip(Launch(start, (1.0, 0.3), 0.0, 0.1), goal, Manner(0.6), corner))
+    route = np.array([[0.0, 2.0, 2.0]])
+    poses = router.around([Track("", route, 0.0, 0.5, True)])
+    assert poses is not None
+    first_conflict(route, route, 0.0, 1.0, 1.0, 0.1)
+    Guard(footprint, Trajectory(poses), 0).extend(1, [Rival("", route, 1, size, 0.1, 0.1, 0, True)])
+    points = np.array([goal])
+    first_approach(poses, size, points, 0.1)
+    footprint_gap(start[0], size, route[0], size)
+    point_gap(*goal, 0.0, 0.0, 0.0, 0.0, 0.0)
+    lookout.within(points, poses, 1.0)
+    lookout.matches(points, poses, *size)
+    lookout.visible(chart.field, goal, 1.0, points, points)
+    plan_jointly(chart, [Member("", (1.0, 1.0), goal, False)], NO_BARRIERS, 1.0, 0)
