@@ -1,0 +1,2 @@
+# Multiplies a robot's speed, within its limits.
+float64 factor
