@@ -22,6 +22,8 @@ routes:
 
 guard:
   gap: 0.15                  # m between footprints
+  docking_gap: 0.06          # m between two robots that both consent
+  docking_speed: 0.08        # m/s, once they are nearer than the usual gap
   tolerance:                 # m by which a robot may stray from its claim, by level
     keyframe: 0.04
     kinematic: 0.04

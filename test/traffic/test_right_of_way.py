@@ -3,10 +3,10 @@
 import math
 
 import pytest
-from support.runs import ROOT, robot, run_scenario, write_scenario
-from support.sites import crossing_time, go, meeting_at_a_door, verdicts
 
 from quadrille.messages.body import Level
+from support.runs import ROOT, robot, run_scenario, write_scenario
+from support.sites import crossing_time, go, meeting_at_a_door, verdicts
 
 BUNDLED = (ROOT / "rules" / "priority.rules").read_text()
 

@@ -5,10 +5,10 @@ import math
 
 import numpy as np
 import pytest
-from support.runs import box, order, robot, run_scenario, write_scenario
-from support.sites import go, wall_with_door
 
 from quadrille.messages.body import Level
+from support.runs import box, order, robot, run_scenario, write_scenario
+from support.sites import go, wall_with_door
 
 
 def run(tmp_path, robots, orders, **keys):

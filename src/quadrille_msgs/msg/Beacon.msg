@@ -20,3 +20,4 @@ bool stuck         # it asks for a joint plan
 string knot        # the joint plan that it follows, or followed last
 int64 knot_progress
 ZoneState[] zones
+string docking  # a peer that it consents to come close to

@@ -13,7 +13,18 @@ from quadrille.messages.base import Message
 from quadrille.messages.body import Estimate, Scan
 from quadrille.messages.orders import Stop
 from quadrille.messages.traffic import Activity, Beacon, JointPlan, Negotiate, Verdict, ZoneState
-from quadrille.messages.travel import CancelGoto, Goto, Hold, Locate, Located
+from quadrille.messages.travel import (
+    CancelGoto,
+    Drive,
+    Glide,
+    Goto,
+    Hold,
+    Locate,
+    Located,
+    Obstruction,
+    Pace,
+    SpeedLimit,
+)
 
 
 class Navigation(Part):
@@ -26,11 +37,16 @@ class Navigation(Part):
         return {
             Estimate: self._on_estimate,
             Scan: self._on_scan,
-            Stop: self._on_stop,
+            Stop: traffic.stop,
             Hold: self._on_hold,
             Locate: self._on_locate,
             Goto: traffic.go,
             CancelGoto: traffic.cancel,
+            Glide: traffic.glide,
+            Drive: traffic.drive,
+            Pace: traffic.set_pace,
+            SpeedLimit: traffic.limit_speed,
+            Obstruction: traffic.obstruct,
             Beacon: traffic.hear,
             ZoneState: traffic.set_zone,
             Negotiate: traffic.answer,
@@ -52,12 +68,8 @@ class Navigation(Part):
         mind.lookout.look(now, scan, mind.driver.estimate.map_from_trunk)
         return ()
 
-    def _on_stop(self, now: float, stop: Stop) -> tuple[()]:
-        self.traffic.stop(now, stop.latched)
-        return ()
-
     def _on_hold(self, now: float, hold: Hold) -> tuple[()]:
-        self.traffic.busy = hold.active
+        self.traffic.hold = hold
         return ()
 
     def _on_locate(self, now: float, locate: Locate) -> list[Message]:
@@ -65,4 +77,5 @@ class Navigation(Part):
         if peer is None or peer.lost:
             return [Located(locate.robot, None)]
         travelling = peer.beacon.activity is not Activity.IDLE and peer.mobile
-        return [Located(locate.robot, peer.beacon.pose, travelling)]
+        route = peer.beacon.route - (now - peer.heard, 0.0, 0.0)
+        return [Located(locate.robot, peer.beacon.pose, travelling, route)]

@@ -17,6 +17,7 @@ class Activity(StrEnum):
     IDLE = "idle"  # no order: standing, making room or going back
     WORKING = "working"
     KNOTTED = "knotted"  # following a joint plan
+    STEERED = "steered"  # on a path that it was given, which it cannot revise
     BUSY = "busy"  # at work where it stands, and will move on
     FIXED = "fixed"  # cannot move: stopped or fallen
 
@@ -50,6 +51,7 @@ class Beacon(Message):
     knot: str = ""  # the joint plan that it follows, or followed last
     knot_progress: int = 0  # how many of its legs in that plan it has walked
     zones: tuple[ZoneState, ...] = ()
+    docking: str = ""  # a peer that it consents to come close to
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +89,7 @@ class Negotiate(Message):
 
 @dataclass(frozen=True, slots=True)
 class Verdict(Message):
-    """The response of the `negotiate` service. Each request gets one at once, sent to its author."""
+    """The response of the `negotiate` service. Each request gets one at once."""
 
     boot: int  # of the request
     id: int

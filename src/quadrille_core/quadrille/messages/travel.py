@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from quadrille.geometry import Array, Point, Pose2
+from quadrille.geometry import Array, Point, Pose2, Twist2
 from quadrille.messages.base import Message
 
 SAMPLE_TIME = 0.1  # s between the rows of a trajectory
@@ -22,6 +22,57 @@ class Goto(Message):
     keep_heading: bool = False  # step sideways or back up
     tolerance: float = 0.1  # m and rad
     awaited_by: tuple[str, ...] = ()
+    gait: str = ""  # that the order names; empty leaves it to the locomotion rules
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Glide(Message):
+    """Walk these poses as they are, under the guard. Peers keep out of the way without negotiating.
+
+    It ends with a GotoResult, and CancelGoto withdraws it. One that is sent before the last has
+    ended follows straight on from it, so a long motion can be given piece by piece. Rows that stand
+    still at its start give peers time to acknowledge the claim, so that it starts on time.
+    """
+
+    id: int
+    poses: Array  # (n, 3) of x, y and yaw in the map frame, SAMPLE_TIME apart, from where it is
+    touching: bool = False  # the footprint may overlap walls and furniture: the sender has checked
+    docking: str = ""  # a peer that it may close on, slowly, if that peer's Hold consents
+    tolerance: float = 0.05  # m from the last pose
+
+
+@dataclass(frozen=True, slots=True)
+class Drive(Message):
+    """Move at this velocity for half a second, under the guard and short of walls.
+
+    It outranks a Goto, which resumes afterwards. Among peers a change takes about a second to tell.
+    """
+
+    twist: Twist2
+
+
+@dataclass(frozen=True, slots=True)
+class Pace(Message):
+    """Multiplies the robot's speed, now and in later journeys, up to its top speed."""
+
+    factor: float
+
+
+@dataclass(frozen=True, slots=True)
+class SpeedLimit(Message):
+    """Holds until the same source gives another. Infinity lifts it."""
+
+    source: str
+    speed: float
+
+
+@dataclass(frozen=True, slots=True)
+class Obstruction(Message):
+    """A rectangle that is not on the map, for routes to go round. With no `at`, it has gone."""
+
+    name: str
+    at: Pose2 | None
+    size: Point = (0.0, 0.0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +109,7 @@ class Hold(Message):
     """While active, the robot is at work where it stands: it does not make room, and peers wait."""
 
     active: bool
+    docking: str = ""  # a peer that may close on it
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,24 +117,26 @@ class Locate(Message):
     robot: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Located(Message):
     """Where a peer's last beacon put it. The pose is None if it is not heard."""
 
     robot: str
     pose: Pose2 | None
     travelling: bool = False
+    route: Array | None = None  # (n, 3) of seconds from now, x and y
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Course(Message):
     """The trajectory to follow, and how much of it the guard has cleared.
 
-    The same id comes again as `permit` grows. Locomotion never goes past the permit, so a reasoner
-    that falls silent leaves the robot standing inside its claim.
+    The same id comes again as `permit` grows, or the rows beyond it change. Locomotion never goes
+    past the permit, so a reasoner that falls silent leaves the robot standing inside its claim.
     """
 
     id: int
     poses: Array  # (n, 3) of x, y and unwrapped yaw in the map frame, SAMPLE_TIME apart
     permit: float  # s along the trajectory
     speed_cap: float = math.inf  # m/s
+    tolerance: float = 0.1  # m and rad within which it is to come to rest

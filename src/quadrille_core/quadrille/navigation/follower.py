@@ -32,6 +32,7 @@ class Follower:
         self._speed_cap = math.inf
         self._speed = 0.0  # of the reference, in arc per second
         self._resting = False
+        self._rest_error = self._tracking.rest_error
         self._abandoned = 0
         self.course = 0
         self.progress = 0.0
@@ -42,6 +43,9 @@ class Follower:
         if course.id != self.course:
             self._switch_to(Trajectory(course.poses))
             self.course = course.id
+        elif self._trajectory is not None and course.poses is not self._trajectory.poses:
+            self._trajectory = Trajectory(course.poses)
+        self._rest_error = min(self._tracking.rest_error, course.tolerance / 3)
         self._permit, self._speed_cap = course.permit, course.speed_cap
 
     def abandon(self) -> None:
@@ -80,10 +84,11 @@ class Follower:
             self._speed + 2 * self._acceleration * period,  # rows are a few frames apart
             max(0.0 if lagging else self._speed_cap, slowest),
         )
-        if self._permit < trajectory.duration:
-            lead = braking * period / 2
-            stoppable = math.sqrt(lead * lead + 2 * braking * room) - lead
-            speed = min(speed, max(stoppable, self._speed - self._acceleration * period))
+        if self._permit >= trajectory.duration:
+            braking = self._acceleration  # most trajectories slow to their end by themselves
+        lead = braking * period / 2
+        stoppable = math.sqrt(lead * lead + 2 * braking * room) - lead
+        speed = min(speed, max(stoppable, self._speed - self._acceleration * period))
         progress = min(self.progress + period, trajectory.duration)
         if trajectory.arc_at(progress) > arc + speed * period:
             progress = max(trajectory.time_at(arc + speed * period), self.progress)
@@ -92,7 +97,7 @@ class Follower:
 
     def _rests(self, error: float) -> bool:
         """With hysteresis, so that the noise of localisation does not keep the legs stepping."""
-        allowed = self._tracking.rest_error * (2 if self._resting else 1)
+        allowed = self._rest_error * (2 if self._resting else 1)
         self._resting = self._speed < 1e-6 and error < allowed
         return self._resting
 

@@ -63,7 +63,7 @@ def _first_touch(
 
 @compiled
 def first_approach(poses: Array, size: tuple[float, float], points: Array, gap: float) -> int:
-    """The first of `poses` within `gap` of a sensed point and nearer it than pose 0, or their count."""
+    """The first pose within `gap` of a sensed point and nearer it than pose 0, or their count."""
     length, width = size[0] / 2, size[1] / 2
     first = len(poses)
     for point in points:
@@ -89,6 +89,12 @@ class Guard:
         self._asked: list[tuple[int, int]] = []  # since this beacon, rows up to this one
         self.blocker = ""  # the peer whose claim is in the way
         self.awaited: list[str] = []  # peers whose answer is missing
+
+    def splice(self, trajectory: Trajectory, row: int) -> None:
+        """Keeps the claim up to `row`, after which the new trajectory differs from the old."""
+        self._poses = trajectory.poses
+        self.held, self.wanted = min(self.held, row), min(self.wanted, row)
+        self._asked = [(beacon, min(last, row)) for beacon, last in self._asked]
 
     def extend(self, row: int, rivals: Sequence[Rival]) -> None:
         """Asks for the trajectory up to `row` where it is free, and holds what has been granted."""

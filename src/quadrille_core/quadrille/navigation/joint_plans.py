@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from scipy.spatial import cKDTree
 
 from quadrille.geometry import Array, Point
@@ -118,7 +119,7 @@ def _distances(chart: Chart, members: Sequence[Member], ways: Sequence[Nodes | N
 
 def _puzzle(
     chart: Chart,
-    region: np.ndarray[tuple[int], np.dtype[np.bool_]],
+    region: NDArray[np.bool_],
     barriers: Array,
     members: Sequence[Member],
     free: set[int],

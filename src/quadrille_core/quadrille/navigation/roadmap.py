@@ -22,7 +22,8 @@ DIRECTIONS = np.array(
 )
 NEAR_DIRECTIONS = 8
 LINK_CELLS = 3  # how far, in cells, a start or goal looks for nodes
-RIDGE_SLOPE = 0.75  # of clearance; gentler than this, a point lies between two walls
+RIDGE_BEND = 0.5  # by which the slope of clearance falls across a ridge
+NECK = 0.1  # m by which a narrow passage may tighten between two nodes
 DIP = 0.012  # m by which an edge may come nearer a wall than its ends do
 
 
@@ -53,8 +54,19 @@ def build_roadmap(field: Clearance, room: Room, spacing: float) -> Roadmap:
 
 
 @compiled
+def _on_ridge(field: Clearance, x: float, y: float) -> bool:
+    """Whether a point lies midway between two walls."""
+    here, step = clearance_at(field, x, y), field.step
+    for dx, dy in ((step, 0.0), (0.0, step), (step, step), (step, -step)):
+        a, b = clearance_at(field, x + dx, y + dy), clearance_at(field, x - dx, y - dy)
+        if here >= max(a, b) - 1e-6 and 2 * here - a - b > RIDGE_BEND * step:
+            return True
+    return False
+
+
+@compiled
 def _place_nodes(field: Clearance, room: Room, corners: int) -> tuple[Nodes, Array, Array]:
-    """In each cell, the most central of its roomiest points; none on a slope down to a wall."""
+    """In each cell, the most central of its roomiest points; where room is short, on a ridge."""
     values = field.values
     cells = np.full((-(-values.shape[0] // corners), -(-values.shape[1] // corners)), -1, np.int32)
     points, clearance = np.empty((cells.size, 2)), np.empty(cells.size)
@@ -66,16 +78,14 @@ def _place_nodes(field: Clearance, room: Room, corners: int) -> tuple[Nodes, Arr
                 for j in range(column * corners, min((column + 1) * corners, values.shape[1])):
                     off = abs(i % corners - corners // 2) + abs(j % corners - corners // 2)
                     score = min(values[i, j], room.comfort) - 1e-4 * off
-                    if score > best:
+                    if score <= best or values[i, j] < room.squeeze:
+                        continue
+                    x, y = field.x + j * field.step, field.y + i * field.step
+                    if values[i, j] >= room.turn or _on_ridge(field, x, y):
                         best, r, c = score, i, j
-            x, y = field.x + c * field.step, field.y + r * field.step
-            if values[r, c] < room.squeeze:
+            if best == -math.inf:
                 continue
-            if values[r, c] < room.turn:
-                dx = clearance_at(field, x + 0.1, y) - clearance_at(field, x - 0.1, y)
-                dy = clearance_at(field, x, y + 0.1) - clearance_at(field, x, y - 0.1)
-                if math.hypot(dx, dy) / 0.2 > RIDGE_SLOPE:
-                    continue
+            x, y = field.x + c * field.step, field.y + r * field.step
             cells[row, column] = count
             points[count, 0], points[count, 1], clearance[count] = x, y, values[r, c]
             count += 1
@@ -96,6 +106,8 @@ def _link_nodes(
                     b = cells[r, c]
                     p, q = points[min(a, b)], points[max(a, b)]  # so that a link runs both ways
                     needed = min(clearance[a], clearance[b], room.turn) - DIP
+                    if k < NEAR_DIRECTIONS and needed < room.turn - DIP:
+                        needed = max(needed - NECK, room.squeeze - DIP)
                     if segment_clear(field, p[0], p[1], q[0], q[1], needed):
                         links[a, k] = b
     return links

@@ -32,6 +32,8 @@ class Routes(Settings):
 
 class Guarding(Settings):
     gap: float
+    docking_gap: float
+    docking_speed: float
     tolerance: dict[Level, float]
     lookahead: float
     latest_message: float

@@ -45,7 +45,7 @@ def _corner_gap(
 def footprint_gap(
     a: Array, a_size: tuple[float, float], b: Array, b_size: tuple[float, float]
 ) -> float:
-    """Between footprints at poses a and b, each of a (length, width). Exact while they are apart."""
+    """Between footprints at poses a and b, each of a (length, width). Exact while apart."""
     if math.hypot(a[0] - b[0], a[1] - b[1]) <= (a_size[1] + b_size[1]) / 2:
         return 0.0
     return min(_corner_gap(a, a_size, b, b_size), _corner_gap(b, b_size, a, a_size))

@@ -77,7 +77,7 @@ def _mark(
 
 @compiled
 def _timetable(roadmap: Roadmap, query: Query, tracks: Tracks, margin: float) -> Bits:
-    """For each node, a bit for each slot in which a peer is too near. The margin grows with time."""
+    """For each node, a bit for each slot in which a peer is near. The margin grows with time."""
     table = np.zeros((len(roadmap.points) + 2, WORDS), np.uint64)
     for k in range(len(tracks.parks)):
         route = tracks.rows[tracks.starts[k] : tracks.starts[k + 1]]

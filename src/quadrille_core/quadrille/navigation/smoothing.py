@@ -110,7 +110,7 @@ def _corner_cut(ground: Ground, way: Array, i: int, radius: float, deepest: floa
             ):
                 clear = False
         if clear:
-            return cut
+            return float(cut)
         cut *= 0.75
     return 0.0
 

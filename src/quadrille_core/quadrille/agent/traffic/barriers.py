@@ -12,9 +12,10 @@ from quadrille.agent.traffic.lookout import Lookout
 from quadrille.agent.traffic.neighbours import Neighbours, Peer, Self
 from quadrille.geometry import Array, Point
 from quadrille.messages.traffic import Activity, ZoneState
+from quadrille.messages.travel import Obstruction
 from quadrille.navigation.settings import settings
 from quadrille.navigation.shapes import MARGIN, NO_BARRIERS, point_gap
-from quadrille.world.scenario import Obstacle, Zone
+from quadrille.world.scenario import Zone
 
 SENSED_MARGIN = 0.12  # m more round a sensed point, since the body goes on between points
 CLAIM_STRIDE = 4  # rows of a lost peer's claim between its barriers
@@ -46,7 +47,7 @@ class Closures:
         self._zones = zones
         self._states: dict[str, ZoneState] = {}
         self.news: tuple[ZoneState, ...] = ()
-        self.walls: dict[str, Obstacle] = {}
+        self.walls: dict[str, Obstruction] = {}
 
     def take(self, state: ZoneState) -> bool:
         """Whether that opened or closed a zone."""
@@ -60,6 +61,10 @@ class Closures:
         self._states[state.zone] = state
         self.news = tuple(self._states.values())
         return state.closed != known.closed
+
+    def wall_rows(self, margin: float) -> Array:
+        rows = [(*w.at, w.size[0] / 2, w.size[1] / 2, margin) for w in self.walls.values() if w.at]
+        return np.array(rows, float).reshape(-1, 6)
 
     def closed(self) -> dict[str, Zone]:
         return {
@@ -83,10 +88,9 @@ def gather_barriers(
     for x, y in lookout.standing_points(now):
         margin = radius + rules.guard.gap + me.tolerance + SENSED_MARGIN
         found.append(((x, y, 0.0, 0.0, 0.0, margin), _stranger(neighbours, (x, y))))
-    for name, wall in closures.walls.items():
-        margin = radius + rules.routes.wall_margin
-        row = (*wall.at, wall.size[0] / 2, wall.size[1] / 2, margin)
-        found.append((row, Cause(f"{name}, which is not on the map")))
+    walls = closures.wall_rows(radius + rules.routes.squeeze_margin).tolist()
+    for name, wall in zip(closures.walls, walls, strict=True):
+        found.append((tuple(wall), Cause(f"{name}, which is not on the map")))
     bodies = len(found)
     for name, zone in closures.closed().items():
         row = (*zone.at, zone.size[0] / 2, zone.size[1] / 2, radius)

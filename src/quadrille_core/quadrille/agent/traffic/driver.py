@@ -40,6 +40,7 @@ class Driver:
         self._old_claim: Array | None = None  # until locomotion has left the last course
         self.blocked_since = math.inf
         self.blocker = ""
+        self.steered = False  # by a Glide or a Drive, whose sender chooses its distances
         self.short = False  # of acknowledged ground, so that it has to slow
         self._stand(first.map_from_trunk)
 
@@ -74,37 +75,42 @@ class Driver:
 
     @property
     def astray(self) -> bool:
-        return self._error() > ASTRAY
+        return self.error() > ASTRAY
 
     @property
     def moved(self) -> bool:
         """Whether the robot is no longer within its tolerance of its reference."""
-        return self._error() > self._me.tolerance
+        return self.error() > self._me.tolerance
 
-    def _error(self) -> float:
+    def error(self) -> float:
         reference, pose = self.trajectory.pose(self.progress), self.estimate.map_from_trunk
         turned = abs(wrap(reference.yaw - pose.yaw)) / 3
         return max(math.dist(reference.position, pose.position), turned)
 
-    def _speed(self) -> float:
+    def speed(self) -> float:
         if self.progress == self._before and self._old_claim is not None:
             return self.estimate.twist.speed
         arcs = self.trajectory.arc_at(self.progress) - self.trajectory.arc_at(self._before)
         return max(arcs, 0.0) / limits().rates.frame
 
-    def launch(self) -> Launch:
-        """The start of any trajectory that is to replace this one."""
-        trajectory, speed, delay = self.trajectory, self._speed(), limits().rates.job
-        here = trajectory.pose(self.progress)
-        if speed < STANDING:
-            here = self.estimate.map_from_trunk if self.astray else here
-            return Launch(np.array([here]), here.position, 0.0, delay)
-        braking, fastest = self._settings.tracking.braking, speed + SPARE_SPEED
+    def committed_row(self, delay: float) -> int:
+        """The row by which the robot could stop, if it began to brake after `delay`."""
+        trajectory, braking = self.trajectory, self._settings.tracking.braking
+        fastest = self.speed() + SPARE_SPEED
         needed = trajectory.arc_at(self.progress) + fastest * (delay + fastest / braking / 2)
         until = min(
             trajectory.time_at(needed) + SAMPLE_TIME, self.progress + delay + 2 * fastest / braking
         )
-        last = min(trajectory.index(until), self.guard.held)
+        return max(min(trajectory.index(until), self.guard.held), self.row)
+
+    def launch(self) -> Launch:
+        """The start of any trajectory that is to replace this one."""
+        trajectory, speed, delay = self.trajectory, self.speed(), limits().rates.job
+        here = trajectory.pose(self.progress)
+        if speed < STANDING:
+            here = self.estimate.map_from_trunk if self.astray else here
+            return Launch(np.array([here]), here.position, 0.0, delay)
+        last = self.committed_row(delay)
         prefix = np.vstack([here, trajectory.poses[self.row + 1 : last + 1]])
         prefix = prefix[np.diff(arc_lengths(prefix), prepend=-1.0) > 2e-3]
         lead = last if self.blocker else min(last + round(LEAD_TIME / SAMPLE_TIME), self.stop_row)
@@ -113,7 +119,7 @@ class Driver:
 
     def adopt(self, poses: Array, launch: Launch) -> bool:
         """Switches to a trajectory made from `launch`, unless the robot has outrun that since."""
-        committed, speed = float(arc_lengths(launch.prefix)[-1]), self._speed()
+        committed, speed = float(arc_lengths(launch.prefix)[-1]), self.speed()
         here = self.trajectory.pose(self.progress)
         moved = float(arc_lengths(np.array([launch.prefix[0], here]))[-1])
         if launch.speed == 0 and speed < STANDING and self.astray:
@@ -131,6 +137,16 @@ class Driver:
         self._begin(trajectory, held, progress)
         return True
 
+    def set_off(self, poses: Array) -> None:
+        """From standing."""
+        self._begin(Trajectory(poses), 0, 0.0)
+
+    def splice(self, row: int, poses: Array) -> None:
+        """Keeps the trajectory and its claim up to `row`, and goes on with `poses`."""
+        self.trajectory = Trajectory(np.vstack([self.trajectory.poses[: row + 1], poses]))
+        self.guard.splice(self.trajectory, row)
+        self.stop_row, self._sent = self.trajectory.last, None
+
     def brake(self) -> None:
         """Stops on the present path, as soon as it can."""
         if not self.finished:
@@ -144,7 +160,9 @@ class Driver:
         self.blocked_since, self.blocker = math.inf, ""
         self._stand(self.estimate.map_from_trunk)
 
-    def steer(self, now: float, neighbours: Neighbours, lookout: Lookout) -> Course | None:
+    def steer(
+        self, now: float, neighbours: Neighbours, lookout: Lookout, cap: float, tolerance: float
+    ) -> Course | None:
         """Extends the claim, and gives the course if it has changed."""
         trajectory, guard, row = self.trajectory, self.guard, self.row
         permit, blocker, rules = guard.held, "", self._settings
@@ -154,7 +172,7 @@ class Driver:
             if trajectory.arc[row] <= trajectory.arc[guard.held]:
                 guard.held = max(guard.held, row)  # it has only stood there
             extent = trajectory.arc[max(target, row)] - trajectory.arc[row] + ASTRAY
-            guard.extend(target, neighbours.rivals(now, float(extent)))
+            guard.extend(target, neighbours.rivals(now, float(extent), not self.steered))
             self._note_answers(now, neighbours)
             permit = self._clear_of_returns(row, guard.held, lookout)
             blocker = "a body in its sight" if permit < guard.held else guard.blocker
@@ -162,14 +180,10 @@ class Driver:
         held_up = bool(blocker) and trajectory.arc[permit] - trajectory.arc_at(self.progress) < 0.02
         self.blocker = blocker if held_up else ""
         self.blocked_since = min(self.blocked_since, now) if held_up else math.inf
-        sent, time = self._sent, permit * SAMPLE_TIME
-        if sent and (sent.id, sent.permit, sent.speed_cap) == (
-            self.course,
-            time,
-            lookout.speed_cap,
-        ):
+        sent, time, cap = self._sent, permit * SAMPLE_TIME, min(cap, lookout.speed_cap)
+        if sent and (sent.id, sent.permit, sent.speed_cap) == (self.course, time, cap):
             return None
-        self._sent = Course(self.course, trajectory.poses, time, lookout.speed_cap)
+        self._sent = Course(self.course, trajectory.poses, time, cap, tolerance)
         return self._sent
 
     def _note_answers(self, now: float, neighbours: Neighbours) -> None:
@@ -184,7 +198,8 @@ class Driver:
         if not len(lookout.returns) or held <= row:
             return held
         ahead, size = self.trajectory.poses[row : held + 1], tuple(self._me.footprint)
-        clear = first_approach(ahead, (size[0], size[1]), lookout.returns, LAST_RESORT)
+        least = self._settings.guard.docking_gap / 3 if self._me.docking else LAST_RESORT
+        clear = first_approach(ahead, (size[0], size[1]), lookout.returns, least)
         if len(lookout.strange):
             gap = self._settings.guard.gap + self._me.tolerance + SENSED_MARGIN
             clear = min(clear, first_approach(ahead, (size[0], size[1]), lookout.strange, gap))

@@ -76,7 +76,11 @@ class KnotLeader:
         """Those in conflict with it, and all within reach of a robot that is stuck with it."""
         mind, rules = self._mind, self._rules
         reach = rules.reach[min(mind.journey.knots, len(rules.reach) - 1)]
-        rest = [peer for peer in mind.neighbours.peers.values() if peer.mobile]
+        rest = [
+            peer
+            for peer in mind.neighbours.peers.values()
+            if peer.mobile and peer.beacon.activity is not Activity.STEERED
+        ]
         rest.sort(key=lambda peer: math.dist(peer.beacon.pose.position, mind.me.position))
         drawn = [peer for peer in rest if peer.name in conflicts]
         centres = [mind.me.position, *(peer.beacon.pose.position for peer in drawn)]

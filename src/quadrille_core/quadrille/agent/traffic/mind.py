@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 
 from quadrille.agent.part import Brief
@@ -16,9 +17,12 @@ from quadrille.geometry import Point, Twist2
 from quadrille.limits import limits
 from quadrille.messages.base import Decision, FactValue
 from quadrille.messages.body import Estimate, Level
+from quadrille.messages.travel import Goto
+from quadrille.motion.settings import locomotion_settings
 from quadrille.navigation.chart import chart_of
 from quadrille.navigation.settings import settings
 
+SLOWEST = 0.05  # m/s
 COURSES_A_BOOT = (
     1 << 20
 )  # so that locomotion never takes a restarted reasoner's course for an old one
@@ -31,6 +35,8 @@ class Mind:
         footprint = load_model(robot.model).footprint
         self.brief = brief
         self.cruise_speed = robot.speed or limits().motion.cruise_speed
+        self.speed_limits: dict[str, float] = {}
+        self.pace = 1.0
         tolerance = settings().guard.tolerance[first.level]
         self.me = Self(
             robot.name,
@@ -49,6 +55,16 @@ class Mind:
         self.driver = Driver(self.me, first, brief.boot % 1024 * COURSES_A_BOOT)
         self.journey = Journey(pose.position, pose.yaw, self.cruise_speed, 0.0)
 
+    @property
+    def speed_limit(self) -> float:
+        return min(self.speed_limits.values(), default=math.inf)
+
+    def speed_for(self, goto: Goto | None) -> float:
+        """At which to plan that journey."""
+        asked = goto.speed if goto is not None and goto.speed else self.cruise_speed
+        top = self.brief.robot.speed or locomotion_settings().top_speed
+        return max(min(asked * self.pace, top, self.speed_limit), SLOWEST)
+
     def begin(self, journey: Journey) -> None:
         self.journey = journey
         self.me.goal, self.me.speed = journey.goal, journey.speed
@@ -56,7 +72,7 @@ class Mind:
     def settle(self, now: float) -> None:
         """The robot is idle, and keeps the place where its trajectory ends."""
         yaw = float(self.driver.trajectory.poses[-1, 2])
-        self.begin(Journey(self.driver.end, yaw, self.cruise_speed, now))
+        self.begin(Journey(self.driver.end, yaw, self.speed_for(None), now))
 
     def barriers(self, now: float, start: Point) -> Barriers:
         return gather_barriers(now, self.me, start, self.neighbours, self.lookout, self.closures)

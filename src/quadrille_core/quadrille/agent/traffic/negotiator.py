@@ -13,7 +13,7 @@ from quadrille.agent.traffic.searcher import Pending, Searcher
 from quadrille.agent.traffic.searches import Found, Purpose
 from quadrille.geometry import Array
 from quadrille.messages.base import Message
-from quadrille.messages.traffic import Activity, Negotiate, Situation
+from quadrille.messages.traffic import Negotiate, Situation
 from quadrille.navigation.settings import settings
 from quadrille.navigation.tracks import first_conflict
 from quadrille.rules.library import load_ruleset
@@ -107,7 +107,7 @@ class Negotiator:
             yield self._search(now, Purpose.REVIEW, "")
 
     def _winner(self, now: float, peer: str) -> str | None:
-        if self._mind.neighbours.peers[peer].beacon.activity is Activity.KNOTTED:
+        if self._mind.neighbours.peers[peer].has_the_way:
             return peer
         verdict = self.calls.verdict(now, peer)
         return verdict.winner if verdict else None
@@ -115,7 +115,7 @@ class Negotiator:
     def _is_knot(self, now: float, peer: str) -> bool:
         if self.conflicts[peer] > IMMINENT:
             return False
-        if self._mind.neighbours.peers[peer].beacon.activity is Activity.KNOTTED:
+        if self._mind.neighbours.peers[peer].has_the_way:
             offer = self._offer_for(now, peer)
             return offer is not None and peer not in offer.avoided
         verdict = self.calls.verdict(now, peer)

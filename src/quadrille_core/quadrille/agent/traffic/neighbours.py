@@ -29,6 +29,7 @@ class Self:
     speed: float
     position: Point
     goal: Point
+    docking: str = ""
 
 
 @dataclass(slots=True)
@@ -48,6 +49,11 @@ class Peer:
     @property
     def mobile(self) -> bool:
         return not self.lost and self.beacon.activity not in IMMOBILE
+
+    @property
+    def has_the_way(self) -> bool:
+        """Without negotiating, since it cannot revise its route."""
+        return self.mobile and self.beacon.activity in (Activity.KNOTTED, Activity.STEERED)
 
     @property
     def standing(self) -> bool:
@@ -123,6 +129,11 @@ class Neighbours:
         """To keep between the two robots' claims."""
         return self._settings.guard.gap + self._me.tolerance + peer.beacon.tolerance
 
+    def docks_with(self, peer: Peer) -> bool:
+        """Both consent, and the peer stands."""
+        consent = self._me.docking == peer.name and peer.beacon.docking == self._me.name
+        return consent and not peer.lost and peer.beacon.activity is Activity.BUSY
+
     def distance(self, peer: Peer) -> float:
         """Between centres, at which both can turn freely."""
         return self._me.footprint.radius + peer.beacon.footprint.radius + self.gap(peer)
@@ -148,7 +159,7 @@ class Neighbours:
             peer.name, route, now - peer.heard, separation, route[-1, 0] < rules.route_horizon
         )
 
-    def rivals(self, now: float, extent: float) -> list[Rival]:
+    def rivals(self, now: float, extent: float, courteous: bool = True) -> list[Rival]:
         """The peers that, by now, could be claiming a place within `extent` of this robot."""
         guard, me, braking = self._settings.guard, self._me, self._settings.tracking.braking
         rivals = []
@@ -166,8 +177,8 @@ class Neighbours:
                     peer.claim,
                     beacon.held if trusted else len(peer.claim),
                     (beacon.footprint.length, beacon.footprint.width),
-                    self.gap(peer),
-                    self.separation(peer, -COURTESY_SLACK) if peer.mobile else 0.0,
+                    guard.docking_gap if self.docks_with(peer) else self.gap(peer),
+                    self.separation(peer, -COURTESY_SLACK) if courteous and peer.mobile else 0.0,
                     self.acknowledged(peer) if trusted else math.inf,
                     beacon.robot < me.name,
                 )

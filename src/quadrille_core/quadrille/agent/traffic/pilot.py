@@ -32,11 +32,23 @@ class Pilot:
 
     def go(self, now: float, goto: Goto) -> None:
         mind = self._mind
-        top = mind.brief.robot.speed or math.inf
-        speed = min(goto.speed or mind.cruise_speed, top)
         goal = (float(goto.goal[0]), float(goto.goal[1]))
-        mind.begin(Journey(goal, goto.yaw, speed, now, goto))
+        mind.begin(Journey(goal, goto.yaw, mind.speed_for(goto), now, goto))
         self.replan("a new goal")
+
+    def retime(self) -> None:
+        """After a change of pace or of a speed limit."""
+        mind, journey = self._mind, self._mind.journey
+        speed = mind.speed_for(journey.goto)
+        if abs(speed - journey.speed) > 0.05 * journey.speed:
+            journey.speed = speed
+            mind.me.speed = max(speed, mind.driver.speed())
+            if not mind.driver.finished:
+                self.replan(f"its speed is now {speed:.2g} m/s")
+
+    def look_ahead(self) -> None:
+        """At the next tick, since a barrier has changed."""
+        self._check_due = -math.inf
 
     def replan(self, why: str) -> None:
         self._mind.journey.planned, self._why, self._retry_due = False, why, -math.inf

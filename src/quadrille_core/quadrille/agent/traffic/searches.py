@@ -59,7 +59,12 @@ class Found(Message):
 
 
 def search(request: Request, site: Site) -> Found:
-    router = Router(chart_of(site, request.footprint), request.trip)
+    chart = chart_of(site, request.footprint)
+    room = clearance_at(chart.field, *request.trip.goal)
+    if request.purpose is Purpose.ALONE and room < chart.footprint.width / 2:
+        reason = "it is too close to a wall" if room > 0.01 else "it is in a wall or off the map"
+        return Found(request.id, reason=reason)
+    router = Router(chart, request.trip)
     try:
         if request.way is not None:
             poses, passing = router.along(request.way)
@@ -81,13 +86,9 @@ def _alone(request: Request, router: Router) -> Found:
     way_out = router.way_out() if router.is_shut_in else None
     if crossed := tuple(router.crossed_barriers().tolist()):
         return Found(request.id, crossed=crossed, way_out=way_out)
-    chart, goal = router.chart, request.trip.goal
-    room = clearance_at(chart.field, *goal)
-    reason = "no route leads there"
-    if room < chart.room.squeeze:
-        reason = "it is too close to a wall" if room > 0.01 else "it is in a wall or off the map"
-    elif chart.kept_out[chart.links(goal)].all() and len(chart.links(goal)):
-        reason = "it is in a keep-out area"
+    nodes = router.chart.links(request.trip.goal)
+    kept_out = len(nodes) and router.chart.kept_out[nodes].all()
+    reason = "it is in a keep-out area" if kept_out else "no route leads there"
     return Found(request.id, reason=reason, way_out=way_out)
 
 

@@ -5,7 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Generator, Iterator
 
+import numpy as np
+
 from quadrille.agent.part import Brief
+from quadrille.agent.traffic.helm import Helm
 from quadrille.agent.traffic.knot_leader import KnotLeader, Untied
 from quadrille.agent.traffic.knot_member import KnotMember
 from quadrille.agent.traffic.mind import Mind
@@ -16,11 +19,25 @@ from quadrille.agent.traffic.searcher import Searcher
 from quadrille.agent.traffic.searches import Found, Purpose
 from quadrille.geometry import Array
 from quadrille.messages.base import Message, Transmit
+from quadrille.messages.orders import Stop
 from quadrille.messages.traffic import Activity, Beacon, JointPlan, Negotiate, ZoneState
-from quadrille.messages.travel import CancelGoto, Errand, Goto
+from quadrille.messages.travel import (
+    CancelGoto,
+    Drive,
+    Errand,
+    Glide,
+    Goto,
+    GotoResult,
+    Hold,
+    Obstruction,
+    Pace,
+    SpeedLimit,
+)
 from quadrille.navigation.settings import settings
+from quadrille.navigation.shapes import footprint_gap
 
 NOTED_STOP = 0.5  # s for which the guard holds a robot before that is recorded
+RESTING_TOLERANCE = 0.1  # m
 ROUNDING = 1e-6  # s
 
 
@@ -33,7 +50,9 @@ class Traffic:
         self.negotiator = Negotiator(mind, self._searcher)
         self._leader = KnotLeader(mind)
         self._member = KnotMember(mind, self._searcher, self._pilot)
-        self.stopped = self.busy = False
+        self._helm = Helm(mind)
+        self.stopped = False
+        self.hold = Hold(False)
         self._errand = False
         self._stop_noted = math.inf
         self._sequence = 0
@@ -43,25 +62,79 @@ class Traffic:
     @property
     def able(self) -> bool:
         """Whether the robot can be moved."""
-        return self.mind.driver.estimate.ready and not (self.stopped or self.busy)
+        return self.mind.driver.estimate.ready and not (
+            self.stopped or self.busy or self._helm.active
+        )
+
+    @property
+    def busy(self) -> bool:
+        """A Hold lapses while the robot has somewhere to go."""
+        return self.hold.active and self.mind.journey.goto is None
 
     def go(self, now: float, goto: Goto) -> Iterator[Message]:
+        if not self._helm.driving:
+            yield from self._helm.abandon("it was sent elsewhere")
         self._pilot.go(now, goto)
         if self.able and not self._member.engaged:
             yield from self._pilot.tick(now)
 
-    def cancel(self, now: float, cancel: CancelGoto) -> tuple[()]:
+    def glide(self, now: float, glide: Glide) -> Iterator[Message]:
+        if self.stopped or self._helm.driving:
+            yield GotoResult(
+                glide.id, False, "it is stopped" if self.stopped else "it is being driven"
+            )
+            return
+        if not self._helm.active:
+            self._member.leave(now)
+            yield from self._pilot.end(now, False, "it was given another motion")
+        self._helm.take_glide(glide)
+        if self.mind.driver.estimate.ready:
+            yield from self._be_steered(now)
+            yield from self._steer(now)
+
+    def drive(self, now: float, drive: Drive) -> Iterator[Message]:
+        if not self.stopped and all(map(math.isfinite, drive.twist)):
+            yield from self._helm.take_drive(now, drive)
+
+    def set_pace(self, now: float, pace: Pace) -> tuple[()]:
+        mind, goto = self.mind, self.mind.journey.goto
+        if 0 < pace.factor < math.inf:
+            before = mind.speed_for(goto)
+            mind.pace = min(max(mind.pace * pace.factor, 0.05), 20.0)
+            if mind.speed_for(goto) == before and not mind.speed_limits:
+                mind.pace /= pace.factor  # at a bound already, so nothing is stored up
+            self._pilot.retime()
+        return ()
+
+    def limit_speed(self, now: float, limit: SpeedLimit) -> tuple[()]:
+        self.mind.speed_limits.pop(limit.source, None)
+        if limit.speed < math.inf:
+            self.mind.speed_limits[limit.source] = max(limit.speed, 0.0)
+        self._pilot.retime()
+        return ()
+
+    def obstruct(self, now: float, obstruction: Obstruction) -> tuple[()]:
+        self.mind.closures.walls.pop(obstruction.name, None)
+        if obstruction.at is not None:
+            self.mind.closures.walls[obstruction.name] = obstruction
+        self._pilot.look_ahead()
+        return ()
+
+    def cancel(self, now: float, cancel: CancelGoto) -> Iterator[Message]:
+        if self._helm.has(cancel.id):
+            yield from self._helm.abandon("it was cancelled")
         goto = self.mind.journey.goto
         if goto is not None and goto.id == cancel.id:
             self._member.leave(now)
             self._searcher.forget()
             self.mind.driver.brake()
             self.mind.settle(now)
-        return ()
 
-    def stop(self, now: float, latched: bool) -> None:
+    def stop(self, now: float, stop: Stop) -> Iterator[Message]:
         """Locomotion has dropped the course, and the robot stays wherever it comes to rest."""
+        latched = stop.latched
         if latched or self.stopped:
+            yield from self._helm.abandon("it was stopped")
             self._member.leave(now)
             self._searcher.forget()
             if not latched:
@@ -135,7 +208,9 @@ class Traffic:
                 silence=silence,
             )
         stuck = False
-        if not self.able:
+        if self._helm.active and driver.estimate.ready:
+            yield from self._be_steered(now)
+        elif not self.able:
             self._stay(now)
         else:
             stuck = yield from self._travel(now)
@@ -146,6 +221,16 @@ class Traffic:
             yield Errand(errand, "making room" if errand else "")
         if self._beacon_is_due(now, stuck):
             yield self._beacon(now, driver.route(now), stuck)
+
+    def _be_steered(self, now: float) -> Iterator[Message]:
+        self._member.leave(now)
+        self._searcher.forget()
+        self.negotiator.rest()
+        yield from self._helm.tick(now)
+        if self.mind.journey.goto is not None:
+            self._pilot.replan("it is no longer driven")
+        elif not self._helm.active:
+            self.mind.settle(now)
 
     def _stay(self, now: float) -> None:
         """A robot that cannot walk claims where it is, and starts from there afterwards."""
@@ -193,7 +278,12 @@ class Traffic:
         mind, driver = self.mind, self.mind.driver
         if self.stopped:
             return
-        if (course := driver.steer(now, mind.neighbours, mind.lookout)) is not None:
+        glide, goto = self._helm.glide, mind.journey.goto
+        driver.steered = self._helm.active
+        mind.me.docking = glide.docking if glide else self.hold.docking if self.busy else ""
+        tolerance = glide.tolerance if glide else goto.tolerance if goto else RESTING_TOLERANCE
+        cap = min(mind.speed_limit, self._docking_speed())
+        if (course := driver.steer(now, mind.neighbours, mind.lookout, cap, tolerance)) is not None:
             yield course
         if now - driver.blocked_since > NOTED_STOP and self._stop_noted != driver.blocked_since:
             self._stop_noted = driver.blocked_since
@@ -207,7 +297,19 @@ class Traffic:
                 blocker=driver.blocker,
             )
 
+    def _docking_speed(self) -> float:
+        mind, guard = self.mind, self._settings.guard
+        peer = mind.neighbours.peers.get(mind.me.docking)
+        if peer is None or not len(peer.claim):
+            return math.inf
+        pose = np.array(mind.driver.estimate.map_from_trunk)
+        gap = footprint_gap(pose, (*mind.me.footprint,), peer.claim[0], (*peer.beacon.footprint,))
+        room = max(gap - mind.neighbours.gap(peer) - guard.gap, 0.0)
+        return math.sqrt(guard.docking_speed**2 + self._settings.tracking.braking * room)
+
     def _activity(self) -> Activity:
+        if self._helm.active and self.mind.driver.estimate.ready:
+            return Activity.STEERED
         if not self.able:
             return Activity.BUSY if self.busy and not self.stopped else Activity.FIXED
         if self._member.walking:
@@ -223,6 +325,7 @@ class Traffic:
             stuck,
             self.negotiator.revising,
             member.knot,
+            self.mind.me.docking,
         )
 
     def _beacon_is_due(self, now: float, stuck: bool) -> bool:
@@ -259,5 +362,6 @@ class Traffic:
                 knot=member.knot,
                 knot_progress=member.walked,
                 zones=mind.closures.news,
+                docking=me.docking,
             )
         )

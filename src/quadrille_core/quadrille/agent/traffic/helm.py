@@ -1,0 +1,193 @@
+"""Moves the robot as it is told, with no route planning: a Glide or a Drive, under the guard."""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+from collections.abc import Iterator
+
+import numpy as np
+
+from quadrille.agent.traffic.mind import Mind
+from quadrille.geometry import Array, Pose2, Twist2, wrap
+from quadrille.limits import limits
+from quadrille.messages.base import Message
+from quadrille.messages.travel import SAMPLE_TIME, Drive, Glide, GotoResult
+from quadrille.navigation.clearance import clearance_at, fits
+from quadrille.navigation.settings import settings
+from quadrille.navigation.shapes import barrier_gaps
+
+DRIVE_LIFE = 0.5  # s for which a Drive holds
+DRIVE_ROWS = 50  # planned at a time
+REDRIVE_PERIOD = 0.45  # s between changes of plan among peers, who must acknowledge each
+NOTICEABLE = 0.03  # m/s and rad/s
+JOINING_ROWS = 10  # over which a Glide takes up the robot's offset from its start
+FARTHEST_START = 0.3  # m and rad
+WALL_GAP = 0.02  # m
+SETTLING_TIME = 3.0  # s
+
+
+class Helm:
+    def __init__(self, mind: Mind) -> None:
+        self._mind = mind
+        self._waiting: deque[Glide] = deque()  # until the robot has braked
+        self._gliding: deque[tuple[Glide, int]] = deque()  # each with its last row
+        self._ended_since = math.inf
+        self._wanted, self._planned = Twist2(), Twist2()
+        self._drive_ends = self._planned_at = -math.inf
+        self.driving = False
+
+    @property
+    def active(self) -> bool:
+        return self.driving or bool(self._gliding or self._waiting)
+
+    @property
+    def glide(self) -> Glide | None:
+        return self._gliding[0][0] if self._gliding else None
+
+    def take_glide(self, glide: Glide) -> None:
+        if not self.active:
+            self._mind.driver.brake()
+        self._waiting.append(glide)
+
+    def take_drive(self, now: float, drive: Drive) -> Iterator[Message]:
+        if not self.driving and any(drive.twist):
+            yield from self.abandon("it is being driven")
+            self.driving = True
+        self._wanted, self._drive_ends = self._within_limits(drive.twist), now + DRIVE_LIFE
+
+    def has(self, request: int) -> bool:
+        return any(
+            glide.id == request for glide in (*self._waiting, *(g for g, _ in self._gliding))
+        )
+
+    def abandon(self, reason: str) -> Iterator[Message]:
+        for glide in (*(glide for glide, _ in self._gliding), *self._waiting):
+            yield GotoResult(glide.id, False, reason)
+        if self.active:
+            self._mind.driver.brake()
+        self._gliding.clear()
+        self._waiting.clear()
+        self.driving, self._planned = False, Twist2()
+
+    def tick(self, now: float) -> Iterator[Message]:
+        driver = self._mind.driver
+        if self.driving:
+            self._drive(now)
+            return
+        while self._waiting and (self._gliding or driver.finished):
+            if problem := self._begin(self._waiting[0]):
+                yield from self.abandon(problem)
+            else:
+                self._gliding.append((self._waiting.popleft(), driver.trajectory.last))
+        while self._gliding and self._has_ended(now, *self._gliding[0]):
+            yield GotoResult(self._gliding.popleft()[0].id, True)
+        if self._gliding and now - driver.blocked_since > settings().negotiation.patience:
+            yield from self.abandon(f"the way is blocked by {driver.blocker}")
+
+    def _has_ended(self, now: float, glide: Glide, row: int) -> bool:
+        """The last one ends when the robot is within its tolerance, or has had time to be."""
+        driver = self._mind.driver
+        if len(self._gliding) > 1 or not driver.finished:
+            self._ended_since = math.inf
+            return driver.row >= row
+        self._ended_since = min(self._ended_since, now)
+        return driver.error() <= glide.tolerance or now - self._ended_since > SETTLING_TIME
+
+    def _begin(self, glide: Glide) -> str:
+        """Adds it to the trajectory, or says why not."""
+        driver = self._mind.driver
+        if not self._gliding and driver.astray:
+            driver.rest()
+        poses = np.array(glide.poses, float).reshape(-1, 3)
+        if not len(poses) or not np.isfinite(poses).all():
+            return "its trajectory is empty or not finite"
+        end = driver.trajectory.poses[-1]
+        poses[:, 2] = np.unwrap(poses[:, 2])
+        poses[:, 2] += end[2] + wrap(poses[0, 2] - end[2]) - poses[0, 2]
+        offset = end - poses[0]
+        if np.abs(offset).max() > FARTHEST_START:
+            return "the robot is not at the start of its trajectory"
+        if len(poses) <= JOINING_ROWS and offset.any():
+            poses = np.vstack([poses, np.tile(poses[-1], (JOINING_ROWS + 1 - len(poses), 1))])
+        share = np.minimum(np.arange(len(poses)) / JOINING_ROWS, 1.0)
+        poses += np.outer(1 - share * share * (3 - 2 * share), offset)
+        if not glide.touching and (clear := self._clear_rows(poses)) < len(poses):
+            return "a wall is in the way at ({:.1f}, {:.1f})".format(*poses[clear, :2])
+        if self._gliding:
+            driver.splice(driver.trajectory.last, poses[1:])
+        else:
+            driver.set_off(poses)
+        return ""
+
+    def _clear_rows(self, poses: Array) -> int:
+        """How many of the poses come before a wall. One that starts too near may move away."""
+        mind, field = self._mind, self._mind.chart.field
+        start = clearance_at(field, poses[0, 0], poses[0, 1])
+        cramped = not fits(field, *poses[0].tolist(), *mind.me.footprint, WALL_GAP)
+        walls = mind.closures.wall_rows(mind.me.footprint.radius)
+        gaps = barrier_gaps(walls, poses)
+        for row, (x, y, yaw) in enumerate(poses.tolist()):
+            leaving = cramped and clearance_at(field, x, y) >= start - 1e-3
+            if gaps[row] < min(gaps[0], 0.0) - 1e-3:
+                return row
+            if not (leaving or fits(field, x, y, yaw, *mind.me.footprint, WALL_GAP)):
+                return row
+        return len(poses)
+
+    def _within_limits(self, twist: Twist2) -> Twist2:
+        motion, top = limits().motion, self._mind.brief.robot.speed or math.inf
+        crab = motion.crab_speed * settings().tracking.headroom
+        vx, vy = max(twist.vx, -crab), min(max(twist.vy, -crab), crab)
+        scale = min(min(top, self._mind.speed_limit) / (math.hypot(vx, vy) + 1e-9), 1.0)
+        return Twist2(
+            vx * scale, vy * scale, min(max(twist.yaw_rate, -motion.yaw_rate), motion.yaw_rate)
+        )
+
+    def _drive(self, now: float) -> None:
+        mind, driver = self._mind, self._mind.driver
+        wanted = self._wanted if now < self._drive_ends else Twist2()
+        if not any(wanted):
+            if any(self._planned):
+                driver.brake()
+            self._planned, self.driving = wanted, now < self._drive_ends or not driver.finished
+            return
+        mind.me.speed = max(mind.journey.speed, wanted.speed)
+        crowded = bool(mind.neighbours.rivals(now, wanted.speed * 2))
+        changed = max(abs(a - b) for a, b in zip(wanted, self._planned, strict=True)) > NOTICEABLE
+        running_out = driver.trajectory.last - driver.row < DRIVE_ROWS * 0.6
+        if (changed or running_out) and now - self._planned_at >= REDRIVE_PERIOD * crowded:
+            self._planned, self._planned_at = wanted, now
+            self._replan_drive(wanted, REDRIVE_PERIOD if crowded else 0.0, changed)
+
+    def _replan_drive(self, wanted: Twist2, delay: float, changed: bool) -> None:
+        driver = self._mind.driver
+        poses = driver.trajectory.poses
+        standing = driver.speed() < NOTICEABLE and (changed or driver.finished)
+        row = driver.committed_row(delay) if changed else driver.trajectory.last
+        start = np.array(driver.trajectory.pose(driver.progress)) if standing else poses[row]
+        velocity = (
+            np.zeros(3) if standing or not row else (poses[row] - poses[row - 1]) / SAMPLE_TIME
+        )
+        ahead = _rolled_out(start, velocity, wanted)
+        ahead = ahead[: max(self._clear_rows(ahead), 1)]
+        if standing:
+            driver.set_off(ahead)
+        else:
+            driver.splice(row, ahead[1:])
+
+
+def _rolled_out(start: Array, velocity: Array, wanted: Twist2) -> Array:
+    """Poses from `start`, as the velocity in the map frame closes on the twist."""
+    gain = settings().tracking.acceleration * SAMPLE_TIME
+    yaw_gain = limits().motion.yaw_acceleration * settings().tracking.headroom * SAMPLE_TIME
+    (x, y, yaw), (vx, vy, rate) = start.tolist(), velocity.tolist()
+    poses = [(x, y, yaw)]
+    for _ in range(DRIVE_ROWS):
+        rate += min(max(wanted.yaw_rate - rate, -yaw_gain), yaw_gain)
+        aim = Pose2(0.0, 0.0, yaw + rate * SAMPLE_TIME / 2).compose(Pose2(wanted.vx, wanted.vy))
+        share = min(gain / (math.hypot(aim.x - vx, aim.y - vy) + 1e-9), 1.0)
+        vx, vy = vx + (aim.x - vx) * share, vy + (aim.y - vy) * share
+        x, y, yaw = x + vx * SAMPLE_TIME, y + vy * SAMPLE_TIME, yaw + rate * SAMPLE_TIME
+        poses.append((x, y, yaw))
+    return np.array(poses)
