@@ -4,3 +4,7 @@ Joints[<=1] joints
 Odometry[<=1] odometry
 Pose2[<=1] fix  # map_from_trunk, by localisation
 Scan[<=1] scan
+Depth[<=1] depth
+Load[<=1] load
+float64[<=1] battery  # the share of its charge that is left
+Camera[<=1] camera

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from quadrille.geometry import Array, Pose2, Twist2
 from quadrille.messages.base import Message
@@ -16,6 +17,94 @@ class Level(StrEnum):
     KEYFRAME = "keyframe"
     KINEMATIC = "kinematic"
     DYNAMIC = "dynamic"
+
+
+class Posture(StrEnum):
+    STANDING = "standing"
+    SITTING = "sitting"
+    LYING = "lying"
+
+
+class Skill(StrEnum):
+    """What the legs are doing."""
+
+    REST = "rest"  # in its posture
+    STAND_UP = "stand up"
+    SIT = "sit"
+    LIE_DOWN = "lie down"
+    WALK = "walk"
+    TROT = "trot"
+    RUN = "run"
+    CLIMB = "climb"
+    SIDE_STEP = "side-step"
+    BACK_UP = "back up"
+    TURN_IN_PLACE = "turn in place"
+    TURN_RUNNING = "turn while running"
+    HOP = "hop"
+    STOP = "stop"
+    GET_UP = "get up"
+
+
+class Offset(NamedTuple):
+    """Where the trunk is, in the frame that it would have if it just stood or walked there."""
+
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0
+    roll: float = 0.0
+    pitch: float = 0.0  # positive is nose down
+    yaw: float = 0.0
+
+
+NO_OFFSET = Offset()
+
+
+@dataclass(frozen=True, slots=True)
+class Extras:
+    """What the head, the light and the grippers should do."""
+
+    pan: float = 0.0  # rad to the left, from the depth sensor's mounting
+    tilt: float = 0.0  # rad downward
+    light: float = 0.0  # 0 to 1
+    grips: tuple[bool, ...] = (False,) * 4  # for each leg, whether its gripper should be closed
+
+
+@dataclass(frozen=True, slots=True)
+class Load(Message):
+    """The objects that the robot carries, by name."""
+
+    held: tuple[str, ...] = ("",) * 4  # by each leg's gripper; empty for nothing
+    tray: tuple[str, ...] = ()
+    mass: float = 0.0  # kg, in all
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Depth(Message):
+    """One frame of the depth sensor."""
+
+    points: Array  # (n, 3), trunk frame, of the rays that met something
+    origin: Array  # (3,) of the sensor, trunk frame
+    pan: float = 0.0  # rad, of the head when the frame was taken
+    tilt: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Camera(Message):
+    """Where the scene is watched from, in the map frame. Robots on `auto` choose a level by it."""
+
+    position: tuple[float, float, float]
+    target: tuple[float, float, float]  # a point in the middle of the picture
+    field_of_view: float = 1.2  # rad, from side to side
+    follows: bool = False  # whether the sophistication rules may move it
+
+
+@dataclass(frozen=True, slots=True)
+class Switches(Message):
+    """The control switches, as the sophistication rules have set them."""
+
+    level: Level
+    limbs: bool = True  # False out of sight, where they are not computed
+    interest: float = 0.0  # the camera moves toward the robot with the most
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -73,6 +162,10 @@ class Sense(Message):
     odometry: Odometry | None = None
     fix: Pose2 | None = None  # map_from_trunk by localisation: slow and noisy
     scan: Scan | None = None
+    depth: Depth | None = None
+    load: Load | None = None
+    battery: float | None = None  # the share of its charge that is left
+    camera: Camera | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -87,15 +180,41 @@ class Actuation(Message):
     twist: Twist2 | None = None
     joints: JointCommand | None = None
     limbs: Callable[[], Array] | None = None
+    trunk: Offset | None = None  # for a body that takes a twist; None is no offset
+    extras: Extras | None = None  # None is as `Extras()`
+    switches: Switches | None = None  # from a robot on `auto`
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class BodyState:
+    """The whole body, as locomotion believes it to be."""
+
+    map_from_trunk: Array  # (4, 4), offset included
+    offset: Offset  # its posture, the motion processes and any shift of weight, together
+    angles: Array  # (12,)
+    feet: Array  # (4, 3): the centres of their balls, map frame
+    support: tuple[bool, ...]  # for each leg, False once it is freed
+    extras: Extras
+    load: Load
+
+
+def _no_body() -> BodyState:
+    raise LookupError("this estimate did not come from locomotion")
 
 
 @dataclass(frozen=True, slots=True)
 class Estimate(Message):
     """What locomotion believes, sent to the other nodes once a frame."""
 
-    map_from_trunk: Pose2
+    map_from_trunk: Pose2  # without the trunk's offset, so leaning does not move it
     twist: Twist2
     level: Level
-    ready: bool  # standing, and able to follow a course
+    ready: bool  # able to follow a course, after standing up if it sits or lies
     course: int  # the id of the course being followed, 0 if none
     progress: float  # s along that course's trajectory
+    skill: Skill = Skill.REST
+    posture: Posture = Posture.STANDING  # the last that it reached
+    fallen: bool = False  # down, or getting up
+    reached: tuple[Message, ...] = ()  # the commands in force that have taken full effect
+    battery: float = 1.0
+    body: Callable[[], BodyState] = _no_body  # worked out when called, for the latest frame

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
-from typing import Annotated, Self
+from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field, PositiveFloat, model_validator
 
@@ -15,6 +15,17 @@ TROT = "trot"
 ROUNDING = 1e-9  # of a phase
 
 Phase = Annotated[float, Field(ge=0, lt=1)]
+
+
+class Stride(NamedTuple):
+    """Factors on a gait's numbers."""
+
+    period: float = 1.0
+    sweep: float = 1.0
+    swing_height: float = 1.0
+
+
+PLAIN = Stride()
 
 
 class Gait(Settings):
@@ -51,8 +62,8 @@ class Gaits(Settings):
     gaits: dict[str, Gait]
 
 
-@functools.cache
-def load_gait(name: str, standing_height: float) -> Gait:
+@functools.lru_cache(maxsize=256)
+def load_gait(name: str, standing_height: float, stride: Stride = PLAIN) -> Gait:
     """A gait of config/gaits.yaml, scaled to a robot's size as a pendulum would be."""
     settings = load_settings("gaits", Gaits)
     if name not in settings.gaits:
@@ -60,9 +71,9 @@ def load_gait(name: str, standing_height: float) -> Gait:
     gait, scale = settings.gaits[name], standing_height / settings.reference_height
     return gait.model_copy(
         update={
-            "period": gait.period * math.sqrt(scale),
-            "swing_height": gait.swing_height * scale,
-            "sweep": gait.sweep * scale,
+            "period": gait.period * math.sqrt(scale) * stride.period,
+            "swing_height": gait.swing_height * scale * stride.swing_height,
+            "sweep": gait.sweep * scale * stride.sweep,
         }
     )
 

@@ -5,10 +5,22 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Protocol
 
-from quadrille.geometry import Twist2
-from quadrille.messages.body import Actuation, Level, Odometry, Sense
-from quadrille.motion.gait import TROT, GaitClock
+from quadrille.geometry import Array, Twist2
+from quadrille.messages.body import NO_OFFSET, Actuation, Level, Odometry, Offset, Posture, Sense
+from quadrille.messages.motion import Ground
+from quadrille.motion.gait import PLAIN, TROT, GaitClock, Stride
 from quadrille.motion.trunk import STILL
+
+ALL_SUPPORT = (False,) * 4
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class LimbCommand:
+    """For a leg that is to be freed. Until it is, `angles` are those that it stands with."""
+
+    angles: Array  # (3,) rad, within the joints' limits and speeds
+    velocity: Array  # (3,) rad/s
+    torque: Array  # (3,) N m, besides what holds the leg at those angles
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,10 +29,27 @@ class Intent:
 
     twist: Twist2 = STILL
     gait: str = TROT  # a name in config/gaits.yaml
+    stride: Stride = PLAIN  # for load_gait
+    trunk: Offset = NO_OFFSET  # smooth, and with the posture's own offset in it
+    posture: Posture = Posture.STANDING  # the one that it has or is going to
+    limbs: tuple[LimbCommand | None, ...] = (None,) * 4  # None supports the trunk
+    hop: float = 0.0  # m by which the feet should leave the ground; a hop starts when this rises
+    ground: Ground | None = None  # in `odom`; None while it is bare floor all round
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Handover:
+    """What one mechanism passes to the next, so that the stride goes on."""
+
+    odometry: Odometry
+    clock: GaitClock
+    offset: Offset  # the trunk's, which the odometry includes
+    angles: Array  # (12,)
+    free: tuple[bool, ...]
 
 
 class Mechanism(Protocol):
-    """Built from `(model, start)`, where `start` is its first `odom_from_trunk`.
+    """Built from `(model, start, handover=None)`, where `start` is its first `odom_from_trunk`.
 
     Each control step, locomotion calls `observe` and then `act`.
     """
@@ -33,7 +62,19 @@ class Mechanism(Protocol):
 
     @property
     def ready(self) -> bool:
-        """Standing, and able to obey an Intent."""
+        """Able to obey an Intent."""
+
+    @property
+    def fallen(self) -> bool:
+        """Down, or getting up."""
+
+    @property
+    def free(self) -> tuple[bool, ...]:
+        """Which legs now obey their LimbCommand. It shifts its weight off them first."""
+
+    @property
+    def offset(self) -> Offset:
+        """The offset that the trunk now has: the Intent's, and any shift of weight."""
 
     def observe(self, now: float, sense: Sense) -> Odometry:
         """Takes in the readings, and says where the trunk is in `odom` and how it moves."""

@@ -1,4 +1,4 @@
-"""The typed view of config/locomotion.yaml."""
+"""The typed views of config/locomotion.yaml and config/skills.yaml."""
 
 from __future__ import annotations
 
@@ -41,3 +41,39 @@ class LocomotionSettings(Settings):
 
 def locomotion_settings() -> LocomotionSettings:
     return load_settings("locomotion", LocomotionSettings)
+
+
+class PostureSettings(Settings):
+    front: PositiveFloat
+    rear: PositiveFloat
+    back: float
+    time: PositiveFloat
+
+
+class HopSettings(Settings):
+    crouch: PositiveFloat
+    crouch_time: PositiveFloat
+    highest: PositiveFloat
+
+
+class HeadSettings(Settings):
+    pan: NonNegativeFloat
+    tilt: NonNegativeFloat
+    speed: PositiveFloat
+
+
+class SkillSettings(Settings):
+    sitting: PostureSettings
+    lying: PostureSettings
+    hop: HopSettings
+    head: HeadSettings
+    trunk_speed: PositiveFloat
+    trunk_turning: PositiveFloat
+    shift_time: PositiveFloat
+    shift_margin: PositiveFloat
+    lift_time: PositiveFloat
+    reached_angle: PositiveFloat
+
+
+def skill_settings() -> SkillSettings:
+    return load_settings("skills", SkillSettings)

@@ -1,0 +1,21 @@
+# Postures, hops and the motion processes. A share is of the robot's standing height.
+sitting:
+  front: 1.12              # share: the height of the front hips
+  rear: 0.42               # and of the rear ones
+  back: 0.2                # share by which the trunk moves back over its feet
+  time: 1.2                # s to get there, or to stand up from it
+lying: {front: 0.42, rear: 0.42, back: 0.0, time: 1.2}
+hop:
+  crouch: 0.25             # share by which the trunk dips before and after
+  crouch_time: 0.3         # s of the dip, and of the recovery
+  highest: 0.5             # share
+head:
+  pan: 3.1416              # rad to either side
+  tilt: 1.2                # rad up or down
+  speed: 4.0               # rad/s
+trunk_speed: 0.6           # m/s at most, at which an offset changes
+trunk_turning: 2.5         # rad/s
+shift_time: 0.4            # s to move the weight off a leg, at the cheaper levels
+shift_margin: 0.1          # share by which the centre of gravity is then inside the other feet
+lift_time: 0.3             # s for a freed leg to take up its command, and to be put down
+reached_angle: 0.06        # rad within which a freed leg's joints have reached their command

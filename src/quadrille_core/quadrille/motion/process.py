@@ -1,0 +1,89 @@
+"""What a motion process is. Each one is a file of quadrille.motion.processes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import IntFlag, StrEnum
+from typing import ClassVar, Protocol
+
+from quadrille.body.model import RobotModel
+from quadrille.geometry import Array
+from quadrille.messages.body import NO_OFFSET, Offset
+
+
+class Limb(IntFlag):
+    FL = 1
+    FR = 2
+    RL = 4
+    RR = 8
+    TRUNK = 16
+    HEAD = 32
+
+
+class Frame(StrEnum):
+    TRUNK = "trunk"
+    STANCE = "stance"  # the trunk's, less its offset: it does not move when the robot leans
+    ODOM = "odom"
+    MAP = "map"
+
+
+class Figure(Protocol):
+    """The body in the coming frame, as a process sees it."""
+
+    @property
+    def model(self) -> RobotModel: ...
+
+    def trunk_from(self, frame: Frame) -> Array:
+        """(4, 4)"""
+
+    def planted(self, leg: int) -> Array:
+        """The angles (3,) with which that foot would be on the ground."""
+
+    def foot(self, leg: int) -> Array:
+        """(3,), trunk frame, at the leg's latest angles."""
+
+    def jacobian(self, leg: int) -> Array:
+        """(3, 3), trunk frame, at the leg's latest angles."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Contribution:
+    """What one process adds in one frame."""
+
+    trunk: Offset = NO_OFFSET
+    angles: Array | None = None  # (3,) rad, added to its leg's planted angles
+    torque: Array | None = None  # (3,) N m, for its leg
+    pan: float = 0.0
+    tilt: float = 0.0
+    light: float = 0.0
+    grip: bool | None = None  # for its leg's gripper, which stays so after the process ends
+    hop: float = 0.0  # m
+
+
+class MotionProcess:
+    """A frozen dataclass of its parameters. Unless it says otherwise, it acts on the trunk."""
+
+    frees: ClassVar[bool] = False  # whether it takes its leg out of support
+
+    @property
+    def limbs(self) -> int:
+        return Limb.TRUNK
+
+    def contribute(self, figure: Figure, age: float) -> Contribution:
+        """`age` is the seconds for which it has been switched on."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class LegProcess(MotionProcess):
+    leg: int  # 0 to 3: FL, FR, RL, RR
+
+    frees: ClassVar[bool] = True
+
+    def __post_init__(self) -> None:
+        if self.leg not in range(4):
+            raise ValueError(f"a leg is 0, 1, 2 or 3, not {self.leg!r}")
+
+    @property
+    def limbs(self) -> int:
+        return 1 << self.leg

@@ -1,0 +1,16 @@
+"""Folds the legs, which lowers the trunk."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from quadrille.messages.body import Offset
+from quadrille.motion.process import Contribution, Figure, MotionProcess
+
+
+@dataclass(frozen=True)
+class Fall(MotionProcess):
+    depth: float  # m
+
+    def contribute(self, figure: Figure, age: float) -> Contribution:
+        return Contribution(Offset(z=-self.depth))

@@ -1,0 +1,16 @@
+"""Closes a leg's gripper. It stays closed until a Release."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from quadrille.motion.process import Contribution, Figure, LegProcess
+
+
+@dataclass(frozen=True)
+class Grasp(LegProcess):
+    frees: ClassVar[bool] = False
+
+    def contribute(self, figure: Figure, age: float) -> Contribution:
+        return Contribution(grip=True)

@@ -1,0 +1,19 @@
+"""Leaves the ground once, on the spot."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from quadrille.motion.hopping import hop_time
+from quadrille.motion.process import Contribution, Figure, MotionProcess
+
+
+@dataclass(frozen=True)
+class Jump(MotionProcess):
+    """It is reached once it has landed, `hop_time` after it began."""
+
+    height: float = 0.08  # m under the feet
+
+    def contribute(self, figure: Figure, age: float) -> Contribution:
+        asking = age < hop_time(figure.model, self.height) / 2
+        return Contribution(hop=self.height * asking)

@@ -1,0 +1,16 @@
+"""Opens a leg's gripper."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from quadrille.motion.process import Contribution, Figure, LegProcess
+
+
+@dataclass(frozen=True)
+class Release(LegProcess):
+    frees: ClassVar[bool] = False
+
+    def contribute(self, figure: Figure, age: float) -> Contribution:
+        return Contribution(grip=False)
