@@ -1,6 +1,3 @@
 # One frame of the depth sensor.
-uint8 POINTS_COLUMNS=3
-float64[] points   # rows of x, y and z, trunk frame
-float64[3] origin  # of the sensor, trunk frame
-float64 pan        # rad, of the head when the frame was taken
-float64 tilt
+Gaze gaze
+float64[] depths  # m along the optical axis, row by row from the top left; 0 is no return

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from quadrille.geometry import Array, Pose2, Twist2
 from quadrille.messages.base import Message
+from quadrille.messages.sensing import Depth, Gaze
 
 
 class Level(StrEnum):
@@ -76,16 +77,6 @@ class Load(Message):
     held: tuple[str, ...] = ("",) * 4  # by each leg's gripper; empty for nothing
     tray: tuple[str, ...] = ()
     mass: float = 0.0  # kg, in all
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Depth(Message):
-    """One frame of the depth sensor."""
-
-    points: Array  # (n, 3), trunk frame, of the rays that met something
-    origin: Array  # (3,) of the sensor, trunk frame
-    pan: float = 0.0  # rad, of the head when the frame was taken
-    tilt: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -183,6 +174,7 @@ class Actuation(Message):
     trunk: Offset | None = None  # for a body that takes a twist; None is no offset
     extras: Extras | None = None  # None is as `Extras()`
     switches: Switches | None = None  # from a robot on `auto`
+    gaze: Gaze | None = None  # once for each frame that the depth sensor is to take
 
 
 @dataclass(frozen=True, slots=True, eq=False)
