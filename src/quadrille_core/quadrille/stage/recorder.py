@@ -38,7 +38,7 @@ class Recorder(Observer):
         self._files.callback(RunFolder(self._path).release)
         self._about = {"scenario": str(run.scenario.path.resolve()), "seed": run.options.seed}
         self._names = {robot.name: _csv_field(robot.name) for robot in run.scenario.robots}
-        with self._writing():
+        with writing(self._path):
             self._write_summary(run.result(), complete=False)
             self._poses, self._decisions = self._open("poses.csv"), self._open("decisions.jsonl")
             self._poses.write(POSES_HEADER)
@@ -46,26 +46,19 @@ class Recorder(Observer):
     def on_frame(self, run: Run) -> None:
         now, bodies = run.time, run.stage.bodies.items()
         rows = [POSE_ROW % (now, self._names[n], *body.truth, body.level) for n, body in bodies]
-        with self._writing():
+        with writing(self._path):
             self._poses.write("".join(rows))
             if time.monotonic() >= self._summary_due:
                 self._write_summary(run.result(), complete=False)
 
     def on_message(self, run: Run, robot: str, message: Message) -> None:
         if isinstance(message, Decision):
-            with self._writing():
+            with writing(self._path):
                 self._decisions.write(_decision_line(message))
 
     def on_end(self, result: RunResult) -> None:
-        with self._writing(), self._files:
+        with writing(self._path), self._files:
             self._write_summary(result, complete=True)
-
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise RunError(f"cannot write to {self._path}: {error.strerror}.") from None
 
     def _open(self, name: str) -> io.TextIOWrapper:
         line_buffered = 1
@@ -89,6 +82,15 @@ class Recorder(Observer):
         draft.write_text(json.dumps(summary, indent=2) + "\n", encoding="utf-8")
         draft.replace(self._path / SUMMARY)
         self._summary_due = time.monotonic() + SUMMARY_PERIOD
+
+
+@contextmanager
+def writing(folder: Path) -> Iterator[None]:
+    """A full disk ends the run with a message."""
+    try:
+        yield
+    except OSError as error:
+        raise RunError(f"cannot write to {folder}: {error.strerror}.") from None
 
 
 def _csv_field(text: str) -> str:

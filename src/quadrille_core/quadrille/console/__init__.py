@@ -1,0 +1,1 @@
+"""The live console that `up` serves to a browser."""

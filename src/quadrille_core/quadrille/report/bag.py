@@ -1,0 +1,120 @@
+"""run.mcap: a run as ROS 2 messages, written without ROS."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from quadrille.body.links import LinkTransform
+from quadrille.body.model import RobotModel
+from quadrille.body.tree import TRUNK
+from quadrille.geometry import Array
+from quadrille.messages.base import Decision
+from quadrille.report import cdr
+from quadrille.report.mcap_file import McapWriter, read_topics
+from quadrille.report.shots import Shot, with_quaternions
+
+BAG = "run.mcap"
+MAP = "map"
+FLUSH_PERIOD = 1.0  # s of wall time
+STALE = 1.0  # s after which a joint state no longer says where the legs are
+GRAIN = 2.0**-20  # rad: angles are rounded to this, so that they compress
+
+_NEVER = "{sec: 9223372036, nsec: 854775807}"
+LATCHED = (  # reliable and transient local, in the form that rosbag2 reads from a bare file
+    f"- {{history: 1, depth: 1, reliability: 1, durability: 1, deadline: {_NEVER}, "
+    f"lifespan: {_NEVER}, liveliness: 1, liveliness_lease_duration: {_NEVER}, "
+    "avoid_ros_namespace_conventions: false}"
+)
+
+
+class Bag:
+    """Frames are named as on the live /tf: ada's trunk is ada/base_link."""
+
+    def __init__(
+        self, folder: Path, models: Mapping[str, RobotModel], objects: Sequence[str]
+    ) -> None:
+        self._file, self._models = McapWriter(folder / BAG), models
+        self._flush_due = 0.0
+        self._tf = self._channel("/tf", cdr.TF)
+        self._joints = [
+            (self._channel(_joint_topic(name), cdr.JOINT_STATE), cdr.joint_state(model.joint_names))
+            for name, model in models.items()
+        ]
+        self._decisions = {
+            name: self._channel(f"/{name}/reasoner/decisions", cdr.DECISION) for name in models
+        }
+        limbs = {name: model.links.moving(model.standing_pose) for name, model in models.items()}
+        self._transforms = cdr.transforms(
+            [(MAP, f"{name}/{TRUNK}") for name in models]
+            + [(MAP, f"objects/{name}") for name in objects]
+            + _frames(limbs)
+        )
+        self._describe_robots()
+
+    def add_shot(self, shot: Shot) -> None:
+        stamp, angles = round(shot.time * cdr.NANO), _rounded(shot.angles)
+        limbs = [
+            link.translation + link.rotation
+            for model, own in zip(self._models.values(), angles, strict=True)
+            for link in model.links.moving(own)
+        ]
+        placed = with_quaternions(np.concatenate([shot.trunks, shot.objects]))
+        numbers = np.concatenate([placed, limbs])
+        numbers[:, 3:] = numbers[:, 3:].astype(np.float32)  # still unit to tf2's tolerance
+        self._file.write(self._tf, stamp, self._transforms.fill(stamp, numbers))
+        for (channel, template), own in zip(self._joints, angles, strict=True):
+            self._file.write(channel, stamp, template.fill(stamp, own))
+        if time.monotonic() >= self._flush_due:
+            self._file.flush()
+            self._flush_due = time.monotonic() + FLUSH_PERIOD
+
+    def add_decision(self, now: float, robot: str, decision: Decision) -> None:
+        self._file.write(self._decisions[robot], round(now * cdr.NANO), cdr.decision(decision))
+
+    def close(self) -> None:
+        self._file.close()
+
+    def _channel(self, topic: str, kind: str, qos: str = "") -> int:
+        return self._file.channel(topic, kind, cdr.schema(kind), {"offered_qos_profiles": qos})
+
+    def _describe_robots(self) -> None:
+        fixed = {name: model.links.fixed for name, model in self._models.items()}
+        static = self._channel("/tf_static", cdr.TF, LATCHED)
+        descriptions = {
+            self._channel(f"/{name}/robot_description", cdr.STRING, LATCHED): model.urdf
+            for name, model in self._models.items()
+        }
+        numbers = [link.translation + link.rotation for links in fixed.values() for link in links]
+        self._file.write(static, 0, cdr.transforms(_frames(fixed)).fill(0, np.array(numbers)))
+        for channel, urdf in descriptions.items():
+            self._file.write(channel, 0, cdr.string(urdf))
+
+
+def recorded_angles(folder: Path, robot: str, now: float) -> Array | None:
+    """The robot's twelve joints at that time, if run.mcap holds them."""
+    if not (folder / BAG).is_file():
+        return None
+    start, end = (round(moment * cdr.NANO) for moment in (now - STALE, now))
+    messages = read_topics(folder / BAG, start, end)
+    found = [data for topic, _, data in messages if topic == _joint_topic(robot)]
+    return cdr.positions(found[-1], 12) if found else None
+
+
+def _joint_topic(robot: str) -> str:
+    return f"/{robot}/joint_states"
+
+
+def _frames(links: Mapping[str, Sequence[LinkTransform]]) -> list[tuple[str, str]]:
+    return [
+        (f"{name}/{link.parent}", f"{name}/{link.child}")
+        for name, own in links.items()
+        for link in own
+    ]
+
+
+def _rounded(numbers: Array) -> Array:
+    return np.asarray(np.round(numbers / GRAIN) * GRAIN)

@@ -1,0 +1,48 @@
+"""Follows a run, and writes the records that need every robot's limbs."""
+
+from __future__ import annotations
+
+import math
+from pathlib import Path
+
+from quadrille.messages.base import Decision, Message
+from quadrille.report.bag import Bag
+from quadrille.report.shots import models_of, movable_objects, take_shot
+from quadrille.stage.observer import Observer
+from quadrille.stage.recorder import writing
+from quadrille.stage.result import RunResult
+from quadrille.stage.run import Run
+
+ROBOTS_AT_FULL_RATE = 10  # a larger fleet is taken at every second frame, and so on
+LONGEST_STRIDE = 5  # frames
+
+
+def full_records(out: Path | None) -> list[Observer]:
+    """What `run` and `up` add to a Run's own records: run.mcap and report.html."""
+    return [] if out is None else [FullRecords(out)]
+
+
+class FullRecords(Observer):
+    def __init__(self, out: Path) -> None:
+        self._out, self._frames = out, 0
+
+    def on_start(self, run: Run) -> None:
+        stage = run.stage
+        self._stride = min(math.ceil(len(stage.robots) / ROBOTS_AT_FULL_RATE), LONGEST_STRIDE)
+        with writing(self._out):
+            self._bag = Bag(self._out, models_of(stage), movable_objects(stage))
+
+    def on_frame(self, run: Run) -> None:
+        if self._frames % self._stride == 0:
+            with writing(self._out):
+                self._bag.add_shot(take_shot(run.stage))
+        self._frames += 1
+
+    def on_message(self, run: Run, robot: str, message: Message) -> None:
+        if isinstance(message, Decision):
+            with writing(self._out):
+                self._bag.add_decision(run.time, robot, message)
+
+    def on_end(self, result: RunResult) -> None:
+        with writing(self._out):
+            self._bag.close()

@@ -1,0 +1,54 @@
+"""The fleet at one instant, as the records and the displays take it from the stage."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from quadrille.body.model import RobotModel, load_model
+from quadrille.geometry import Array
+from quadrille.stage.body import Body
+from quadrille.stage.stage import Stage
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    """Robots come in the scenario's order. A pose is x, y, z, roll, pitch and yaw."""
+
+    time: float
+    trunks: Array  # (robots, 6)
+    angles: Array  # (robots, 12)
+    levels: tuple[str, ...]
+    objects: Array  # (movable objects, 6)
+
+
+def take_shot(stage: Stage) -> Shot:
+    bodies = stage.bodies.values()
+    return Shot(
+        stage.time,
+        np.array([body.truth for body in bodies]),
+        np.array([_angles(body) for body in bodies]),
+        tuple(body.level.value for body in bodies),
+        np.zeros((0, 6)),
+    )
+
+
+def _angles(body: Body) -> Array:
+    return body.angles if hasattr(body, "angles") else body.report.state.joint_position
+
+
+def models_of(stage: Stage) -> dict[str, RobotModel]:
+    return {name: load_model(spec.model) for name, spec in stage.robots.items()}
+
+
+def movable_objects(stage: Stage) -> list[str]:
+    return []
+
+
+def with_quaternions(poses: Array) -> Array:
+    """(n, 7): each position, then its quaternion x, y, z, w."""
+    if not len(poses):
+        return np.zeros((0, 7))
+    return np.asarray(np.c_[poses[:, :3], Rotation.from_euler("xyz", poses[:, 3:]).as_quat()])
