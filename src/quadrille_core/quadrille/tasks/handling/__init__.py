@@ -1,0 +1,1 @@
+"""Handling objects, with a leg as an arm."""

@@ -1,0 +1,45 @@
+"""What a robot believes about the objects around it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from quadrille.messages.base import Message
+from quadrille.world.objects import Kind, Thing
+from quadrille.world.scenario import Site
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Scene(Message):
+    """Said within the robot whenever its beliefs change."""
+
+    things: Mapping[str, Thing]
+    site: Site
+
+    @classmethod
+    def told(cls, site: Site) -> Scene:
+        """What it believes before it has seen anything."""
+        return cls({thing.name: thing for thing in site.objects}, site)
+
+    def with_thing(self, thing: Thing) -> Scene:
+        return Scene({**self.things, thing.name: thing}, self.site)
+
+    def others(self, *names: str) -> list[Thing]:
+        """All that stand in the world, but for those named."""
+        things = self.things.values()
+        return [t for t in things if t.name not in names and not t.carrier and not t.missing]
+
+    def base_of(self, name: str) -> Thing:
+        """The object on the ground that this one is on or in, or else itself."""
+        thing = self.things[name]
+        for _ in self.things:
+            thing = self.things.get(thing.support, thing)
+        return thing
+
+    def lid_of(self, box: str) -> Thing | None:
+        lids = (t for t in self.things.values() if t.kind is Kind.LID and t.hinged)
+        return next((lid for lid in lids if lid.support == box), None)
+
+    def carried_by(self, robot: str) -> list[Thing]:
+        return [thing for thing in self.things.values() if thing.carrier == robot]

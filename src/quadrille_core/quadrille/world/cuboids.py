@@ -1,0 +1,100 @@
+"""Boxes in space, which every object's shape is made of."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from quadrille.geometry import Array
+
+Point3 = tuple[float, float, float]
+
+_CORNERS = np.array(list(itertools.product((-0.5, 0.5), repeat=3)))
+
+
+def pose_at(
+    position: Sequence[float] | Array, yaw: float = 0.0, pitch: float = 0.0, roll: float = 0.0
+) -> Array:
+    """The (4, 4) pose of a frame that is rolled, then pitched, then yawed."""
+    (cy, sy), (cp, sp), (cr, sr) = ((math.cos(a), math.sin(a)) for a in (yaw, pitch, roll))
+    x, y, z = position
+    return np.array(
+        [
+            [cy * cp, cy * sp * sr - sy * cr, cy * sp * cr + sy * sr, x],
+            [sy * cp, sy * sp * sr + cy * cr, sy * sp * cr - cy * sr, y],
+            [-sp, cp * sr, cp * cr, z],
+            [0.0, 0.0, 0.0, 1.0],
+        ]
+    )
+
+
+def angles_of(pose: Array) -> Point3:
+    """Roll, pitch and yaw."""
+    pitch = math.asin(min(max(-pose[2, 0], -1.0), 1.0))
+    return math.atan2(pose[2, 1], pose[2, 2]), pitch, math.atan2(pose[1, 0], pose[0, 0])
+
+
+def point3(values: Sequence[float] | Array) -> Point3:
+    return float(values[0]), float(values[1]), float(values[2])
+
+
+def to_parent(parent_from_child: Array, points: Sequence[float] | Array) -> Array:
+    return np.asarray(points @ parent_from_child[:3, :3].T + parent_from_child[:3, 3])
+
+
+def to_child(parent_from_child: Array, points: Sequence[float] | Array) -> Array:
+    return np.asarray((points - parent_from_child[:3, 3]) @ parent_from_child[:3, :3])
+
+
+class Cuboid(NamedTuple):
+    pose: Array  # (4, 4), of its centre
+    size: Point3
+
+    @property
+    def corners(self) -> Array:
+        return to_parent(self.pose, _CORNERS * self.size)
+
+    @property
+    def half_height(self) -> float:
+        return float(np.abs(self.pose[2, :3]) @ self.size) / 2
+
+    @property
+    def top(self) -> float:
+        return float(self.pose[2, 3]) + self.half_height
+
+    @property
+    def bottom(self) -> float:
+        return float(self.pose[2, 3]) - self.half_height
+
+    @property
+    def outline(self) -> shapely.Geometry:
+        """As seen from above."""
+        return shapely.convex_hull(shapely.multipoints(self.corners[:, :2]))
+
+    def seen_from(self, other_from_parent: Array) -> Cuboid:
+        return Cuboid(other_from_parent @ self.pose, self.size)
+
+    def distance(self, points: Array) -> Array:
+        """From points (..., 3) to its surface; negative inside."""
+        beyond = np.abs(to_child(self.pose, points)) - np.divide(self.size, 2)
+        outside = np.linalg.norm(np.maximum(beyond, 0.0), axis=-1)
+        return np.asarray(outside + np.minimum(beyond.max(axis=-1), 0.0))
+
+    def nearest(self, point: Array) -> Array:
+        """Its point that is nearest to that one."""
+        half = np.divide(self.size, 2)
+        return to_parent(self.pose, np.clip(to_child(self.pose, point), -half, half))
+
+    def gap(self, other: Cuboid) -> float:
+        """How far apart the two are along their best separating axis; negative if they overlap."""
+        mine, theirs = self.pose[:3, :3].T, other.pose[:3, :3].T
+        axes = np.concatenate([mine, theirs, np.cross(mine[:, None], theirs).reshape(9, 3)])
+        lengths = np.linalg.norm(axes, axis=1)
+        axes = axes[lengths > 1e-6] / lengths[lengths > 1e-6, None]
+        spans = (np.abs(axes @ mine.T) @ self.size + np.abs(axes @ theirs.T) @ other.size) / 2
+        return float((np.abs(axes @ (other.pose[:3, 3] - self.pose[:3, 3])) - spans).max())
