@@ -198,7 +198,7 @@ def _legs(
     counters = {robot: itertools.count(1) for robot in robots}
     numbers = [next(counters[robot]) for robot, _ in pieces]
     legs = []
-    for i in np.flatnonzero(needed):
+    for i in np.flatnonzero(needed).tolist():
         robot, path = pieces[i]
         last = {pieces[j][0]: numbers[j] for j in sorted(earlier[i]) if pieces[j][0] != robot}
         legs.append(Leg(robot, path, tuple(Wait(*wait) for wait in last.items())))

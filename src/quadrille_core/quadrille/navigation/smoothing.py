@@ -80,7 +80,8 @@ def straighten(ground: Ground, way: Array, tracks: Tracks, margin: float) -> Arr
             else:
                 bad, leap = j, 0
         kept.append(good)
-    return way[np.array(kept)]
+    straight: Array = way[np.array(kept)]
+    return straight
 
 
 @compiled

@@ -124,7 +124,8 @@ class Helm:
         """How many of the poses come before a wall. One that starts too near may move away."""
         mind, field = self._mind, self._mind.chart.field
         start = clearance_at(field, poses[0, 0], poses[0, 1])
-        cramped = not fits(field, *poses[0].tolist(), *mind.me.footprint, WALL_GAP)
+        x, y, yaw = poses[0].tolist()
+        cramped = not fits(field, x, y, yaw, *mind.me.footprint, WALL_GAP)
         walls = mind.closures.wall_rows(mind.me.footprint.radius)
         gaps = barrier_gaps(walls, poses)
         for row, (x, y, yaw) in enumerate(poses.tolist()):

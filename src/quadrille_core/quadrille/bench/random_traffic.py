@@ -1,0 +1,180 @@
+"""Seeded random maps, fleets and faults: nothing may touch, and what can be done must be."""
+
+from __future__ import annotations
+
+import math
+import random
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from quadrille.bench.central import Cell, Graph, distances, solvable
+from quadrille.bench.figure import Figure
+from quadrille.bench.trial import Trial, make_scenario, run_trial
+from quadrille.geometry import Point
+from quadrille.messages.orders import Status
+
+SUMMARY = "random maps, fleets, priorities, message faults, skews, partitions and deaths"
+
+CELL = 1.2  # m
+LEAST_GAP = 0.15  # m
+BERTH = 1.1  # m between the centres of a dead robot and a live one that can pass it any way round
+TIME_LIMIT = 600.0  # s
+
+
+@dataclass(frozen=True)
+class Case:
+    seed: int
+    size: Cell
+    graph: Graph
+    starts: dict[str, Cell]
+    goals: dict[str, Cell]  # an idle robot's is its start
+    content: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    gap: float
+    faults: tuple[str, ...]
+    kind: str  # "done", or what the central solver says of a case with a failed order
+
+
+def centre(cell: Cell) -> Point:
+    return (round((cell[0] + 0.5) * CELL, 2), round((cell[1] + 0.5) * CELL, 2))
+
+
+def _graph(cells: Sequence[Cell]) -> Graph:
+    free = set(cells)
+    return {
+        (x, y): [c for c in ((x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)) if c in free]
+        for x, y in cells
+    }
+
+
+def make_case(seed: int) -> Case:
+    rng = random.Random(seed)
+    cells: list[Cell] = []
+    while len(cells) < 6:
+        size, density = (rng.randint(4, 9), rng.randint(3, 6)), rng.uniform(0.05, 0.45)
+        free = _graph(
+            [(x, y) for x in range(size[0]) for y in range(size[1]) if rng.random() > density]
+        )
+        cells = sorted(max((distances(free, cell) for cell in free), key=len, default={}))
+    names = [f"r{i}" for i in range(rng.randint(2, min(7, len(cells) // 3)))]
+    starts = dict(zip(names, rng.sample(cells, len(names)), strict=True))
+    idle = {name: starts[name] for name in names[1:] if rng.random() < 0.2}
+    spare = [cell for cell in cells if cell not in idle.values()]
+    working = [name for name in names if name not in idle]
+    goals = dict(zip(working, rng.sample(spare, len(working)), strict=True))
+    robots = [
+        {
+            "name": name,
+            "at": [*centre(starts[name]), rng.uniform(-math.pi, math.pi)],
+            "priority": rng.choice(["low", "normal", "normal", "high", "rush"]),
+            "speed": rng.choice([0.4, 0.6, 0.6, 0.6, 1.0]),
+        }
+        for name in names
+    ]
+    orders = [
+        {
+            "robot": name,
+            "do": f"go to {centre(goal)}",
+            "time": rng.choice([0, 0, rng.uniform(0, 8)]),
+        }
+        for name, goal in goals.items()
+    ]
+    content = {"map": "site.map", "cell": CELL, "time_limit": TIME_LIMIT}
+    content |= {"robots": robots, "orders": orders, "faults": _faults(rng, names)}
+    return Case(seed, size, _graph(cells), starts, goals | idle, content)
+
+
+def _faults(rng: random.Random, names: list[str]) -> list[dict[str, Any]]:
+    faults: list[dict[str, Any]] = []
+    if rng.random() < 0.5:
+        faults.append({"loss": rng.uniform(0, 0.35), "delay": rng.uniform(0, 0.4)})
+    faults += [
+        {"skew": name, "seconds": rng.uniform(-5, 5)} for name in names if rng.random() < 0.3
+    ]
+    if rng.random() < 0.3:
+        when = {"time": rng.uniform(0, 12), "duration": rng.uniform(1, 10)}
+        faults.append({"partition": rng.choice(names), **when})
+    if rng.random() < 0.2:
+        faults.append({"halt": rng.choice(names), "time": rng.uniform(1, 12)})
+    return faults
+
+
+def play(case: Case, out: Path | None = None) -> Trial:
+    width, height = case.size
+    rows = (
+        "".join("." if (x, y) in case.graph else "@" for x in range(width)) for y in range(height)
+    )
+    text = f"type octile\nheight {height}\nwidth {width}\nmap\n" + "\n".join(reversed(list(rows)))
+    return run_trial(make_scenario(case.content, {"site.map": text}), case.seed, out=out)
+
+
+def judge(case: Case, trial: Trial) -> Outcome:
+    dead = [halt.robot for halt in trial.scenario.faults.halts if halt.time < trial.times[-1]]
+    orders = [order for order in trial.result.orders if order.robot not in dead]
+    missed = [order for order in orders if order.status is not Status.DONE]
+    gap, faults = trial.least_gap(), []
+    if gap < LEAST_GAP or trial.touches_a_wall():
+        faults.append("contact")
+    if trial.result.sim_time >= TIME_LIMIT:
+        faults.append("deadlock")
+    for order in missed:
+        if not any(name in order.reason for name in case.starts if name != order.robot):
+            faults.append("no blocker named")
+    away = [
+        name
+        for name, goal in case.goals.items()
+        if name not in dead and trial.arrival_time(name, centre(goal)) == math.inf
+    ]
+    if not missed and not away:
+        return Outcome(gap, tuple(faults), "done")
+    possible = _was_possible(case, trial, dead)
+    if possible:
+        faults.append("a way was missed")
+    kind = {True: "missed", False: "impossible", None: "undecided"}[possible]
+    return Outcome(gap, tuple(faults), kind)
+
+
+def _was_possible(case: Case, trial: Trial, dead: list[str]) -> bool | None:
+    """From the start; or, if a robot died, from the cells nearest to where the others ended."""
+    live = [name for name in case.starts if name not in dead]
+    goals = [case.goals[name] for name in live]
+    if not dead:
+        return solvable(case.graph, [case.starts[name] for name in live], goals)
+    bodies = [trial.tracks[name][-1, :2] for name in dead]
+
+    def clear(a: Cell, b: Cell) -> bool:
+        points = np.linspace(centre(a), centre(b), 7)
+        return all(np.hypot(*(points - body).T).min() >= BERTH for body in bodies)
+
+    graph = {
+        a: [b for b in others if clear(a, b)] for a, others in case.graph.items() if clear(a, a)
+    }
+    cells = list(graph)
+    if len(cells) < len(live):
+        return False
+    cost = [[math.dist(trial.tracks[name][-1, :2], centre(c)) ** 2 for c in cells] for name in live]
+    return solvable(graph, [cells[i] for i in linear_sum_assignment(cost)[1]], goals)
+
+
+def measure(quick: bool) -> Iterator[Figure]:
+    cases = [make_case(seed) for seed in range(50 if quick else 1000)]
+    outcomes = [judge(case, play(case)) for case in cases]
+    kinds = Counter(outcome.kind for outcome in outcomes)
+    yield Figure(
+        "cases", len(cases), note=", ".join(f"{n} {kind}" for kind, n in kinds.most_common())
+    )
+    yield Figure("least gap", min(outcome.gap for outcome in outcomes), "m", at_least=LEAST_GAP)
+    for fault in ("contact", "deadlock", "a way was missed", "no blocker named"):
+        seeds = [
+            c.seed for c, outcome in zip(cases, outcomes, strict=True) if fault in outcome.faults
+        ]
+        yield Figure(fault, len(seeds), "cases", at_most=0, note=f"seeds {seeds}" if seeds else "")
