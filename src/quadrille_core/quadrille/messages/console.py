@@ -35,13 +35,6 @@ class Outlook(Message):
 
 
 @dataclass(frozen=True, slots=True)
-class Pace(Message):
-    """Multiplies the speed of this journey and the cruising speed, within the robot's limits."""
-
-    factor: float
-
-
-@dataclass(frozen=True, slots=True)
 class RuleText(Message):
     """A rule file that was saved while the fleet runs. It replaces the ruleset of its stem."""
 
