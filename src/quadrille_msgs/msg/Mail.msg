@@ -9,3 +9,6 @@ ZoneState[] zones
 OrderStatus[] order_statuses
 RobotStatus[] robot_statuses
 Decision[] decisions
+Outlook[] outlooks
+Pace[] paces
+RuleText[] rule_texts

@@ -13,6 +13,7 @@ from quadrille.agent.agent import Agent
 from quadrille.agent.part import Brief
 from quadrille.messages.base import CancelJob, Decision, Job, Message, Transmit
 from quadrille.messages.body import Actuation, Sense
+from quadrille.messages.console import Outlook
 from quadrille.messages.orders import OrderStatus, RobotStatus
 from quadrille.stage.jobs import JobQueue
 from quadrille.stage.radio import Receiver
@@ -20,7 +21,7 @@ from quadrille.stage.settings import stage_settings
 from quadrille.stage.stage import Stage
 from quadrille.stage.transport import Transport
 
-REPORTED = frozenset({Actuation, Decision, OrderStatus, RobotStatus})
+REPORTED = frozenset({Actuation, Decision, OrderStatus, Outlook, RobotStatus})
 
 
 @dataclass(frozen=True, slots=True)
