@@ -14,7 +14,7 @@ def test_every_bundled_ruleset_is_good():
 
 
 def test_a_user_s_file_replaces_the_bundled_one_and_an_edit_is_seen(tmp_path):
-    assert load_ruleset("priority", tmp_path) is load_ruleset("priority", None)
+    assert load_ruleset("priority", tmp_path).rules is load_ruleset("priority", None).rules
     for action in ("give way", "ask for the right of way"):
         write(tmp_path / "Priority.rules", MEEK.replace("give way", action))
         [firing] = load_ruleset("priority", tmp_path).run({"my.waited": 0.0})

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 import importlib
 import pkgutil
+from collections import defaultdict
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from quadrille.data import data_root
 from quadrille.errors import InputError, unknown_name
@@ -19,15 +22,60 @@ SUFFIX = ".rules"
 MAX_BYTES = MEGABYTE // 4
 
 
+class _Shelf:
+    """The copies of one ruleset that are in use, each with what it is a copy of."""
+
+    def __init__(self) -> None:
+        self.latest: Ruleset | None = None
+        self.lent: WeakKeyDictionary[Ruleset, Ruleset] = WeakKeyDictionary()
+
+    def lend(self) -> Ruleset:
+        assert self.latest is not None
+        for lent, original in self.lent.items():
+            if original is self.latest:
+                return lent
+        self.lent[lent := copy.copy(self.latest)] = self.latest
+        return lent
+
+
+_shelves: dict[tuple[str, Path | None], _Shelf] = defaultdict(_Shelf)
+
+
 def load_ruleset(stem: str, rules_dir: Path | None = None) -> Ruleset:
-    """STEM.rules from `rules_dir` if it is there, else the bundled one."""
-    replacements = {} if rules_dir is None else _rules_files(rules_dir)
-    return read_ruleset(replacements.get(stem, data_root() / "rules" / f"{stem}{SUFFIX}"))
+    """STEM.rules from `rules_dir` if it is there, else the bundled one.
+
+    Keep the result and run it: `revise_ruleset` changes it in place when its file is saved.
+    """
+    shelf = _shelves[stem, rules_dir]
+    try:
+        shelf.latest = read_ruleset(ruleset_files(rules_dir)[stem])
+    except InputError:
+        if shelf.latest is None or not shelf.lent:
+            raise
+        # It was broken while the fleet runs, so a robot that restarts takes the rules in force.
+    return shelf.lend()
+
+
+def revise_ruleset(text: str, path: Path, rules_dir: Path | None = None) -> Ruleset:
+    """Puts that text in force, in all that `load_ruleset` gave for its stem. Raises InputError."""
+    revised = parse_ruleset(text, path)
+    shelf = _shelves[path.stem.lower(), rules_dir]
+    shelf.latest = revised
+    for lent in list(shelf.lent):
+        vars(lent).update(vars(revised))
+        shelf.lent[lent] = revised
+    return revised
+
+
+def ruleset_files(rules_dir: Path | None = None) -> dict[str, Path]:
+    """The file that each ruleset comes from, by its stem."""
+    bundled = {stem: data_root() / "rules" / f"{stem}{SUFFIX}" for stem in _stems()}
+    return bundled if rules_dir is None else bundled | _rules_files(rules_dir)
 
 
 def read_ruleset(path: Path) -> Ruleset:
     """The ruleset in that file, whose stem says which vocabulary it speaks."""
-    return _compiled(read_text(path, MAX_BYTES), path)
+    return parse_ruleset(read_text(path, MAX_BYTES), path)
 
 
 def check_rules_dir(rules_dir: Path) -> list[Ruleset]:
@@ -69,7 +117,8 @@ def _stems() -> list[str]:
 
 
 @functools.lru_cache(maxsize=64)
-def _compiled(text: str, path: Path) -> Ruleset:
+def parse_ruleset(text: str, path: Path) -> Ruleset:
+    """As `read_ruleset`, for what that file holds or once held."""
     if (vocabulary := vocabulary_of(path.stem)) is None:
         message = unknown_name("ruleset", path.stem, _stems())
         raise InputError(f"{message} A file's name says which ruleset it replaces.", path)
