@@ -9,6 +9,7 @@ from pathlib import Path
 from quadrille.errors import InputError, unknown_name
 from quadrille.geometry import Footprint, Pose2
 from quadrille.world.document import Document, Location
+from quadrille.world.furnishing import furnish, with_objects_as_walls
 from quadrille.world.maps import DEFAULT_CELL, load_map
 from quadrille.world.scenario import (
     Faults,
@@ -44,13 +45,19 @@ def load_scenario(
     world = _world(document, written)
     _check_area(document, world)
     robots = _robots(document, written)
-    _check_starts(document, world, robots, footprint_of or (lambda _: DEFAULT_FOOTPRINT))
     roster = _Roster(document, robots)
     known = tuple(obstacle for obstacle in world.obstacles if obstacle.known)
+    names = ((entry.name, ("objects", i, "name")) for i, entry in enumerate(written.objects))
+    robot_names = ((robot.name, ("robots", i, "name")) for i, robot in enumerate(robots))
+    _check_unique(document, "objects or robots", (*robot_names, *names))
+    site = dataclasses.replace(world, obstacles=known)
+    world, site = furnish(document, written.objects, world, site)
+    footprint_of = footprint_of or (lambda _: DEFAULT_FOOTPRINT)
+    _check_starts(document, with_objects_as_walls(world), robots, footprint_of)
     return Scenario(
         path=path,
         world=world,
-        site=dataclasses.replace(world, obstacles=known),
+        site=site,
         robots=robots,
         orders=_orders(document, written, roster),
         faults=_faults(document, written, roster),

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from quadrille.geometry import Point, Pose2
 from quadrille.messages.body import Level
+from quadrille.world.objects import Thing
 
 Size = tuple[float, float, float]  # length, width and height, m
 
@@ -51,13 +52,14 @@ class Obstacle:
     at: Pose2  # its centre on the floor
     known: bool = True
     friction: float | None = None
+    furniture: bool = False  # it stands in for a fixed object, which routes keep out of
 
     @property
     def is_wall(self) -> bool:
         """Whether legs can neither climb nor cross it."""
         if self.shape is Shape.HOLE:
             return min(self.size[:2]) > STEP_ACROSS_WIDTH
-        return self.shape is Shape.BOX and self.size[2] > STEP_OVER_HEIGHT
+        return self.furniture or (self.shape is Shape.BOX and self.size[2] > STEP_OVER_HEIGHT)
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,7 @@ class Site:
     zones: Mapping[str, Zone] = field(default_factory=dict)
     keepout_mask: Grid | None = None  # Nav2's: robots keep off occupied cells
     speed_mask: Grid | None = None  # Nav2's: percent of top speed, where 0 is no limit
+    objects: tuple[Thing, ...] = ()  # as they start; robots are told of loose ones only roughly
 
 
 class Priority(IntEnum):

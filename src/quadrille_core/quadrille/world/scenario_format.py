@@ -8,6 +8,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from quadrille.messages.body import Level
+from quadrille.world.object_format import MAX_OBJECTS, ObjectEntry
 from quadrille.world.scenario import Priority, RoutePlanner, Scenario, Shape
 from quadrille.world.schema import (
     Entry,
@@ -142,6 +143,7 @@ class ScenarioFile(Entry):
     places: dict[Text, Placement] = Field(default_factory=dict)
     zones: dict[Text, ZoneEntry] = Field(default_factory=dict)
     obstacles: list[ObstacleEntry] = Field(default_factory=list, max_length=MAX_OBSTACLES)
+    objects: list[ObjectEntry] = Field(default_factory=list, max_length=MAX_OBJECTS)
     robots: list[RobotEntry] = Field(min_length=1, max_length=MAX_ROBOTS)
     orders: list[OrderEntry] = Field(default_factory=list, max_length=MAX_ORDERS)
     faults: list[FaultEntry] = Field(default_factory=list)
