@@ -18,6 +18,9 @@ from quadrille.jit import compiled
 from quadrille.navigation.shapes import footprint_gap, point_gap
 from quadrille.navigation.trajectory import Trajectory
 
+SLIDE = 0.005  # m nearer that a robot may come while sliding past a sensed point,
+NO_SLIDE = 0.19  # m: but not within this
+OVERLAP = 0.02  # m within the gap at which two held claims count as one place
 ALREADY_CLOSE = 0.02  # m within the courteous distance, after which only footprints count
 
 
@@ -72,7 +75,7 @@ def first_approach(poses: Array, size: tuple[float, float], points: Array, gap: 
             x, y, yaw = poses[i, 0], poses[i, 1], poses[i, 2]
             distance = point_gap(point[0], point[1], x, y, yaw, length, width)
             if i == 0:
-                limit = min(gap, distance - 0.005)
+                limit = min(gap, max(distance - SLIDE, min(distance, NO_SLIDE)))
             elif distance < limit:
                 first = i
                 break
@@ -95,6 +98,17 @@ class Guard:
         self._poses = trajectory.poses
         self.held, self.wanted = min(self.held, row), min(self.wanted, row)
         self._asked = [(beacon, min(last, row)) for beacon, last in self._asked]
+
+    def give_back(self, row: int, rivals: Sequence[Rival]) -> None:
+        """Two robots that could not hear each other may both hold one place. Both let it go."""
+        for rival in rivals:
+            if self.held > row:
+                ahead, claim = self._poses[row : self.held + 1], rival.claim[: rival.held]
+                gap = rival.gap - OVERLAP
+                free = row + _first_touch(ahead, self._size, claim, rival.size, gap, 0.0) - 1
+                if free < self.held:
+                    self.held = self.wanted = free
+                    self._asked = []
 
     def extend(self, row: int, rivals: Sequence[Rival]) -> None:
         """Asks for the trajectory up to `row` where it is free, and holds what has been granted."""

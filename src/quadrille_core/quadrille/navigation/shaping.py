@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -69,7 +69,14 @@ def shape(
     joined[0, 2:] = min(way[0, 2], launch.time)
     radius = max(manner.speed**2 / tracking.acceleration, manner.speed / motion.yaw_rate) * 1.3
     path, marks = round_corners(ground, joined, radius, deepest)
-    arriving, leaving = _headings(chart, path, float(prefix[-1, 2]), manner).T
+    try:
+        yaws = _headings(chart, path, float(prefix[-1, 2]), manner)
+    except TooTightError:
+        if not len(manner.bodies):
+            raise
+        # The way leads through a peer, which is for negotiation to settle.
+        yaws = _headings(chart, path, float(prefix[-1, 2]), replace(manner, bodies=manner.bodies[:0]))
+    arriving, leaving = yaws.T
     rows, places = _with_pivots(path, arriving, leaving)
     rows = np.vstack([np.column_stack([prefix[:-1], np.zeros((len(prefix) - 1, 2))]), rows])
     poses = np.ascontiguousarray(rows[:, :3])

@@ -26,14 +26,15 @@ class Track:
     age: float  # s since the route's time 0
     separation: float
     parks: bool  # it stays at its last row, which is otherwise just the horizon
+    settles: bool = True  # that is where it means to be, not a place to wait
 
     @property
     def end(self) -> Point:
         return (self.route[-1, 1], self.route[-1, 2])
 
     def covers(self, point: Point) -> bool:
-        """Whether it ends in the way of a robot that would stand there."""
-        return self.parks and math.dist(self.end, point) < self.separation
+        """Whether it settles in the way of a robot that would stand there."""
+        return self.parks and self.settles and math.dist(self.end, point) < self.separation
 
 
 class Tracks(NamedTuple):

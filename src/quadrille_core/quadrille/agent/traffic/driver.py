@@ -172,7 +172,9 @@ class Driver:
             if trajectory.arc[row] <= trajectory.arc[guard.held]:
                 guard.held = max(guard.held, row)  # it has only stood there
             extent = trajectory.arc[max(target, row)] - trajectory.arc[row] + ASTRAY
-            guard.extend(target, neighbours.rivals(now, float(extent), not self.steered))
+            rivals = neighbours.rivals(now, float(extent), not self.steered)
+            guard.give_back(row, rivals)
+            guard.extend(target, rivals)
             self._note_answers(now, neighbours)
             permit = self._clear_of_returns(row, guard.held, lookout)
             blocker = "a body in its sight" if permit < guard.held else guard.blocker

@@ -155,8 +155,9 @@ class Neighbours:
         rules, route = self._settings.negotiation, peer.beacon.route
         nearest = math.dist(start, peer.beacon.pose.position) - 0.005
         separation = min(self.separation(peer, rules.slack), nearest)
+        settles = peer.has_the_way or math.dist(route[-1, 1:], peer.beacon.goal) < 0.05
         return Track(
-            peer.name, route, now - peer.heard, separation, route[-1, 0] < rules.route_horizon
+            peer.name, route, now - peer.heard, separation, bool(route[-1, 0] < rules.route_horizon), settles
         )
 
     def rivals(self, now: float, extent: float, courteous: bool = True) -> list[Rival]:
