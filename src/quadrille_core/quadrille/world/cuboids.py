@@ -92,9 +92,15 @@ class Cuboid(NamedTuple):
 
     def gap(self, other: Cuboid) -> float:
         """How far apart the two are along their best separating axis; negative if they overlap."""
+        return self.separation(other)[0]
+
+    def separation(self, other: Cuboid) -> tuple[float, Array]:
+        """The gap, and the direction in which this box would move to widen it."""
         mine, theirs = self.pose[:3, :3].T, other.pose[:3, :3].T
         axes = np.concatenate([mine, theirs, np.cross(mine[:, None], theirs).reshape(9, 3)])
         lengths = np.linalg.norm(axes, axis=1)
         axes = axes[lengths > 1e-6] / lengths[lengths > 1e-6, None]
         spans = (np.abs(axes @ mine.T) @ self.size + np.abs(axes @ theirs.T) @ other.size) / 2
-        return float((np.abs(axes @ (other.pose[:3, 3] - self.pose[:3, 3])) - spans).max())
+        along = axes @ (self.pose[:3, 3] - other.pose[:3, 3])
+        best = int(np.argmax(np.abs(along) - spans))
+        return float(abs(along[best]) - spans[best]), axes[best] * math.copysign(1, along[best])

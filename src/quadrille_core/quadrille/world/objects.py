@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import cmath
 import functools
 import itertools
 import math
@@ -11,7 +12,7 @@ from enum import StrEnum
 import numpy as np
 
 from quadrille.geometry import Array, Pose2
-from quadrille.world.cuboids import Cuboid, Point3, angles_of, point3, pose_at
+from quadrille.world.cuboids import Cuboid, Point3, angles_of, point3, pose_at, to_child
 
 BOARD = 0.01  # m: the thickness of a box's sides and of a shelf's boards
 POST = 0.03  # m: the side of a table's or a chair's leg, and the thickness of its top
@@ -81,12 +82,12 @@ class Thing:
 
     @property
     def bounds(self) -> Cuboid:
-        return Cuboid(self.pose, self.size)
+        return Cuboid(pose_at(self.centre) if self.kind is Kind.BALL else self.pose, self.size)
 
     @functools.cached_property
     def solids(self) -> tuple[Cuboid, ...]:
         """Its shape in the map frame. A ball is given as the cube around it."""
-        return tuple(part.seen_from(self.pose) for part in shape_of(self.kind, self.size))
+        return tuple(part.seen_from(self.bounds.pose) for part in shape_of(self.kind, self.size))
 
     @property
     def loose(self) -> bool:
@@ -108,6 +109,32 @@ class Thing:
     def placed(self, pose: Array) -> Thing:
         roll, pitch, yaw = angles_of(pose)
         return replace(self, centre=point3(pose[:3, 3]), yaw=yaw, tilt=(roll, pitch))
+
+    def nearest(self, point: Array) -> Array:
+        """Its point that is nearest to that one."""
+        if self.kind is Kind.BALL:
+            away = point - self.position
+            radius = self.size[0] / 2
+            return np.asarray(self.position + away * radius / max(np.linalg.norm(away), radius))
+        points = (solid.nearest(point) for solid in self.solids)
+        return min(points, key=lambda found: math.dist(found, point))
+
+    def shifted(self, by: Array) -> Thing:
+        return replace(self, centre=point3(self.centre + by))
+
+    def swung_toward(self, held: Array, hand: Array) -> Thing:
+        """A door or a lid, turned so that its point `held` comes nearest to `hand`."""
+        length, width, height = self.size
+        shut = pose_at(self.centre, self.yaw)
+        if self.kind is Kind.DOOR:
+            was, now = (
+                complex(x + length / 2, y) for x, y, _ in to_child(shut, np.array([held, hand]))
+            )
+        else:
+            points = to_child(shut, np.array([held, hand]))
+            was, now = (complex(width / 2 - y, z + height / 2) for _, y, z in points)
+        swing = self.swing + cmath.phase(now * was.conjugate())
+        return replace(self, swing=min(max(swing, 0.0), WIDE_OPEN[self.kind]))
 
     def _sheet(self, z: float, length: float, width: float) -> Cuboid:
         return Cuboid(self.pose @ pose_at((0.0, 0.0, z)), (length, width, 0.0))

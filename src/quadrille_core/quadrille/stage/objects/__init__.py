@@ -1,0 +1,1 @@
+"""The objects on the stage: their poses, and who holds them."""
