@@ -38,6 +38,13 @@ class Cloud(Message):
 
 
 @dataclass(frozen=True, slots=True)
+class Horizon(Message):
+    """How much of the course has been seen to be clear. Locomotion stops there, as at a permit."""
+
+    time: float  # s along its trajectory
+
+
+@dataclass(frozen=True, slots=True)
 class Look(Message):
     """Takes a fine frame of a point of the map frame. Looked answers it."""
 
