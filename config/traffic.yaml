@@ -46,7 +46,7 @@ negotiation:
   route_horizon: 45.0        # s of timed route in a beacon
   time_margin: 0.9           # s kept before and after a peer when planning
   conflict_margin: 0.2       # s within which two routes conflict
-  slack: 0.06                # m kept beyond the guard's distance when planning
+  slack: 0.09                # m kept beyond the guard's distance when planning
   validity: 3.0              # s for which a right of way holds
   longest_detour: 90.0       # s
   disturbance: 12.0          # s charged to a revision that others must then make room for

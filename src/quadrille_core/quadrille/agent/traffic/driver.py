@@ -25,6 +25,8 @@ ASTRAY = 0.15  # m and rad from its reference, beyond which a robot plans from w
 LAST_RESORT = 0.12  # m: nothing sensed is approached nearer than this, whoever owns it
 SENSED_MARGIN = 0.06  # m more from a strange body, for the gaps between its points
 LONGEST_DELAY = 3.0  # s by which a robot that is held up says that it will be late
+SQUEEZE_WAIT = 1.5  # s
+SQUEEZE = 0.0  # m of slack between turning circles, once it has been held up for that long
 SHORT_TIME = 0.9  # s
 STRIDE = round(ROW_TIME / SAMPLE_TIME)
 
@@ -40,7 +42,8 @@ class Driver:
         self._old_claim: Array | None = None  # until locomotion has left the last course
         self.blocked_since = math.inf
         self.blocker = ""
-        self.steered = False  # by a Glide or a Drive, whose sender chooses its distances
+        self.steered = False  # by a Glide, a Drive or a joint plan, which choose their distances
+        self._squeezing_until = -math.inf
         self.short = False  # of acknowledged ground, so that it has to slow
         self._stand(first.map_from_trunk)
 
@@ -172,7 +175,7 @@ class Driver:
             if trajectory.arc[row] <= trajectory.arc[guard.held]:
                 guard.held = max(guard.held, row)  # it has only stood there
             extent = trajectory.arc[max(target, row)] - trajectory.arc[row] + ASTRAY
-            rivals = neighbours.rivals(now, float(extent), not self.steered)
+            rivals = neighbours.rivals(now, float(extent), self._courtesy(now))
             guard.give_back(row, rivals)
             guard.extend(target, rivals)
             self._note_answers(now, neighbours)
@@ -187,6 +190,14 @@ class Driver:
             return None
         self._sent = Course(self.course, trajectory.poses, time, cap, tolerance)
         return self._sent
+
+    def _courtesy(self, now: float) -> float | None:
+        """A robot stops a little short of a peer, so that it has slack for getting past it later."""
+        if now - self.blocked_since > SQUEEZE_WAIT:
+            self._squeezing_until = now + SQUEEZE_WAIT
+        if self.steered:
+            return None
+        return SQUEEZE if now < self._squeezing_until else self._settings.negotiation.slack / 3
 
     def _note_answers(self, now: float, neighbours: Neighbours) -> None:
         """A peer that goes on owing an answer does not hear us, and is no longer waited for."""

@@ -79,6 +79,8 @@ class KnotMember:
         self._join(now, plan)
         mind.journey.knots += 1
         same_goal = math.dist(plan.goals[plan.members.index(mind.me.name)], mind.me.goal) < 0.02
+        if mind.journey.knots > MOST_KNOTS:
+            self._legs = []
         if same_goal and (mind.me.name in plan.hopeless or mind.journey.knots > MOST_KNOTS):
             reason = f"there is no way past {' and '.join(peers)}"
             yield mind.decision(
@@ -91,7 +93,7 @@ class KnotMember:
                     self._legs[-1].path[-1, 1],
                 )
         if not self._legs:
-            self.leave(now, finished=True)
+            self.leave(now, finished=all(leg.robot != mind.me.name for leg in plan.legs))
             return
         yield mind.decision(
             now,

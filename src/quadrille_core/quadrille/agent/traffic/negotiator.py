@@ -60,7 +60,7 @@ class Negotiator:
             speeds = speed + (0.0 if len(beacon.route) == 1 else beacon.speed)
             if not speeds or not peer.mobile:
                 continue
-            there, allowance = beacon.pose[:2], mind.neighbours.separation(peer, -0.01)
+            there, allowance = beacon.pose[:2], mind.neighbours.separation(peer, rules.slack / 2)
             if on_collision_course(me.position, there, speeds, rules.horizon, allowance):
                 allowance = min(allowance, math.dist(me.position, there) - CLOSING)
                 age = now - peer.heard

@@ -11,8 +11,7 @@ from quadrille.navigation.guard import Rival
 from quadrille.navigation.settings import settings
 from quadrille.navigation.tracks import Track
 
-COURTESY_SLACK = 0.02  # m by which the guard lets two turning circles come inside the full gap
-CLOSE_GOAL_SLACK = 0.06  # m
+CLOSE_GOAL_SLACK = 0.07  # m
 ECHO_TIME = 5.0  # s of closing speed within which a peer's beacons are acknowledged
 ECHO_MARGIN = 2.5  # m
 IMMOBILE = (Activity.FIXED, Activity.BUSY)
@@ -142,12 +141,12 @@ class Neighbours:
         """That distance plus `slack`; less if their goals are nearer, but can both be stood on."""
         distance = self.distance(peer) + slack
         between = math.dist(self._me.goal, peer.beacon.goal)
-        if between < distance + CLOSE_GOAL_SLACK:
+        if between < self.distance(peer) + self._settings.negotiation.slack + CLOSE_GOAL_SLACK / 3:
             sideways = (
                 self.distance(peer) - self._me.footprint.radius + self._me.footprint.width / 2
             )
-            if between > sideways + COURTESY_SLACK:
-                return between - CLOSE_GOAL_SLACK + slack / 2
+            if between > sideways + CLOSE_GOAL_SLACK / 3:
+                return min(distance, between - CLOSE_GOAL_SLACK + slack / 2)
         return distance
 
     def track(self, now: float, peer: Peer, start: Point) -> Track:
@@ -160,8 +159,11 @@ class Neighbours:
             peer.name, route, now - peer.heard, separation, bool(route[-1, 0] < rules.route_horizon), settles
         )
 
-    def rivals(self, now: float, extent: float, courteous: bool = True) -> list[Rival]:
-        """The peers that, by now, could be claiming a place within `extent` of this robot."""
+    def rivals(self, now: float, extent: float, courtesy: float | None = None) -> list[Rival]:
+        """The peers that, by now, could be claiming a place within `extent` of this robot.
+
+        `courtesy` is the slack to keep between turning circles; with None only footprints count.
+        """
         guard, me, braking = self._settings.guard, self._me, self._settings.tracking.braking
         rivals = []
         for peer in self.peers.values():
@@ -179,7 +181,7 @@ class Neighbours:
                     beacon.held if trusted else len(peer.claim),
                     (beacon.footprint.length, beacon.footprint.width),
                     guard.docking_gap if self.docks_with(peer) else self.gap(peer),
-                    self.separation(peer, -COURTESY_SLACK) if courteous and peer.mobile else 0.0,
+                    self.separation(peer, courtesy) if peer.mobile and courtesy is not None else 0.0,
                     self.acknowledged(peer) if trusted else math.inf,
                     beacon.robot < me.name,
                 )

@@ -279,7 +279,7 @@ class Traffic:
         if self.stopped:
             return
         glide, goto = self._helm.glide, mind.journey.goto
-        driver.steered = self._helm.active
+        driver.steered = self._helm.active or self._member.walking
         mind.me.docking = glide.docking if glide else self.hold.docking if self.busy else ""
         tolerance = glide.tolerance if glide else goto.tolerance if goto else RESTING_TOLERANCE
         cap = min(mind.speed_limit, self._docking_speed())
