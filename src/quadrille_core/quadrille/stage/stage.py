@@ -14,6 +14,7 @@ from quadrille.geometry import Pose2, wrap
 from quadrille.limits import limits
 from quadrille.messages.body import Actuation, Level, Scan, Sense
 from quadrille.stage.body import Body
+from quadrille.stage.objects.objects import Objects
 from quadrille.stage.options import RunOptions
 from quadrille.stage.posed_body import PosedBody
 from quadrille.stage.scanner import Scanner
@@ -31,6 +32,7 @@ class Stage:
         self.scenario, self.options = scenario, options
         self.robots = {robot.name: options.resolve(robot) for robot in scenario.robots}
         self.bodies: dict[str, Body] = {}
+        self.objects = Objects(scenario.world, self.robots, options.seed)
         self.ticks = 0  # control periods since the start
         self._rates, self._fix = limits().rates, stage_settings().fix
         self._frame_ticks = round(self._rates.frame / self._rates.control)
@@ -116,13 +118,15 @@ class Stage:
             self.ticks += 1
         else:
             self.ticks += self._frame_ticks
+        self.objects.step(self.bodies, actuations, self._physics, self.at_frame)
 
     def _sense_fully(self, name: str, now: float, scan: Scan | None) -> Sense:
         own = self.bodies[name].sense()
         fix = self._take_fix(name) if now + EARLY >= self._fix_due[name] else None
-        if fix is None and scan is None:
+        load = self.objects.load(name)
+        if fix is None and scan is None and load is None:
             return own
-        return Sense(own.imu, own.joints, own.odometry, fix, scan)
+        return Sense(own.imu, own.joints, own.odometry, fix, scan, load=load)
 
     def _take_fix(self, name: str) -> Pose2:
         self._fix_due[name] += self._fix.period
