@@ -29,6 +29,7 @@ class Follower:
         self._acceleration = limits().motion.acceleration
         self._trajectory: Trajectory | None = None
         self._permit = 0.0
+        self.horizon = math.inf  # s: a second permit, for as much as the depth sensor has seen
         self._speed_cap = math.inf
         self._speed = 0.0  # of the reference, in arc per second
         self._resting = False
@@ -78,7 +79,8 @@ class Follower:
             return
         braking = self._tracking.braking
         arc = trajectory.arc_at(self.progress)
-        room = max(trajectory.arc_at(self._permit) - arc, 0.0)
+        permit = min(self._permit, self.horizon)
+        room = max(trajectory.arc_at(permit) - arc, 0.0)
         slowest = max(self._speed - braking * period, 0.0)
         speed = min(
             self._speed + 2 * self._acceleration * period,  # rows are a few frames apart
