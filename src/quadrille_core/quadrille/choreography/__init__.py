@@ -1,0 +1,1 @@
+"""Performances: Cybele scripts, groups, style and speech."""

@@ -1,0 +1,87 @@
+"""Runs a script with nobody on the floor, for its timeline and its checks."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+
+import numpy as np
+
+from quadrille.choreography.checks import Inspector
+from quadrille.choreography.mixing import Mixer, path, velocities
+from quadrille.geometry import Pose2, wrap
+from quadrille.language.cybele.effects import Cast
+from quadrille.language.cybele.program import Program
+from quadrille.language.cybele.scheduler import Scheduler
+from quadrille.language.cybele.score import Cue, Question, Reading
+from quadrille.language.cybele.settings import cybele_settings
+
+MOST_POSES = 200  # by which a robot is followed from one reading to the next
+ORIGIN = Pose2(0.0, 0.0)
+
+
+class Rehearsal:
+    """Robots read what their own motions would make them, and an English order takes a set time.
+
+    It runs to the script's end, or to about `until`. Raises InputError.
+    """
+
+    def __init__(
+        self,
+        program: Program,
+        cast: Cast,
+        until: float = math.inf,
+        tempo: float = 1.0,
+        starts: Mapping[str, Pose2] | None = None,
+    ) -> None:
+        self._cast = cast
+        self._poses = {robot: (0.0, pose) for robot, pose in (starts or {}).items()}
+        self._travel: dict[str, list[Cue]] = defaultdict(list)
+        self._sorted = 0  # cues
+        self.read: set[str] = set()  # the robots whose state a condition has read
+        horizon = cybele_settings().timing.horizon if until < math.inf else math.inf
+        self.scheduler = scheduler = Scheduler(program, cast, horizon, tempo)
+        while not scheduler.finished:
+            first = min(scheduler.questions.values(), key=_due, default=None)
+            time = min(scheduler.next_time, math.inf if first is None else _due(first))
+            if time >= until:
+                break
+            if first is None or _due(first) > time:
+                scheduler.resume(time)
+            else:
+                scheduler.resume(time, first.number, None if first.order else self._reading(first))
+
+    @property
+    def cues(self) -> list[Cue]:
+        return sorted(self.scheduler.cues, key=lambda cue: (round(cue.start, 9), cue.placing.rank))
+
+    def check(self, top_speeds: Mapping[str, float | None] | None = None) -> None:
+        """Raises ViolationError."""
+        mixers: dict[str, Mixer] = defaultdict(Mixer)
+        for cue in self.scheduler.cues:
+            mixers[cue.robot].add(cue)
+        for robot, mixer in mixers.items():
+            inspector = Inspector(robot, self._cast.model_of(robot), (top_speeds or {}).get(robot))
+            inspector.inspect(mixer, self.scheduler.progress.constraints)
+
+    def _reading(self, question: Question) -> Reading:
+        for cue in self.scheduler.cues[self._sorted :]:
+            self._travel[cue.robot] += [cue] * cue.motion.travels
+        self._sorted, robot = len(self.scheduler.cues), question.robot
+        self.read.add(robot)
+        since, pose = self._poses.get(robot, (0.0, ORIGIN))
+        cues = self._travel[robot] = [cue for cue in self._travel[robot] if cue.end > since]
+        speed = 0.0
+        if cues and question.time > since:
+            count = min(math.ceil((question.time - since) * 10) + 1, MOST_POSES)
+            x, y, yaw = path(cues, pose, np.linspace(since, question.time, count))[-1].tolist()
+            pose = Pose2(x, y, wrap(yaw))
+            speed = math.hypot(*velocities(cues, np.array([question.time]))[0, :2])
+            self.scheduler.progress.steps += count * len(cues) + 150  # this is slow, in a loop
+        self._poses[robot] = (question.time, pose)
+        return Reading(*pose, speed)
+
+
+def _due(question: Question) -> float:
+    return question.time + (cybele_settings().timing.order if question.order else 0.0)

@@ -1,0 +1,1 @@
+"""Cybele, the motion description language of Zhou and Choi, for quadrupeds."""
