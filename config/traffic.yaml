@@ -57,8 +57,8 @@ negotiation:
 
 knots:
   stall: 5.0                 # s held by the guard before a robot calls a knot
-  revisions: 12              # or revisions that bring it no nearer its goal,
-  dithering: 30.0            # over at least this many seconds
+  revisions: 8               # or revisions that bring it no nearer its goal,
+  dithering: 8.0             # over at least this many seconds
   reach: [2.5, 6.0, 20.0]    # m within which robots are drawn in, at the first, second and later tries
   most_members: 12
   effort: 150000000          # roadmap nodes that one search may visit

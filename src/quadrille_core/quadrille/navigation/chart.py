@@ -15,6 +15,7 @@ from quadrille.navigation.clearance import clearance_of
 from quadrille.navigation.roadmap import Nodes, Room, build_roadmap, nodes_linked_to
 from quadrille.navigation.settings import settings
 from quadrille.navigation.shapes import NO_BARRIERS, barrier_gaps
+from quadrille.navigation.visibility import VisibilityGraph
 from quadrille.world.scenario import Grid, Obstacle, Shape, Site
 
 REMEMBERED_NODES = 12_000_000  # over all the cost-to-go fields that a chart keeps
@@ -35,6 +36,9 @@ class Chart:
         points = self.roadmap.points
         self.narrow = self.roadmap.clearance < self.room.turn
         self._speed_mask = site.speed_mask
+        self._floor = site.floor
+        self._walls = [obstacle for obstacle in site.obstacles if obstacle.is_wall]
+        self._visibility: tuple[bytes, VisibilityGraph] | None = None
         self.speed_share = self.speed_shares(points)
         self.weights = _energy(site, points) / self.speed_share
         self.weights[self.narrow] *= routes.narrow_cost
@@ -48,6 +52,18 @@ class Chart:
             return np.ones(len(points))
         percent = _mask_values(self._speed_mask, points)
         return np.where(percent > 0, np.maximum(percent / 100, SLOWEST_SHARE), 1.0)
+
+    def visibility(self, barriers: Array) -> VisibilityGraph | None:
+        """None where the site is not made of shapes alone."""
+        if self._floor is None or self.kept_out.any():
+            return None
+        key = barriers.tobytes()
+        if self._visibility is None or self._visibility[0] != key:
+            self._visibility = (
+                key,
+                VisibilityGraph(self._floor, self._walls, self.room.turn, barriers),
+            )
+        return self._visibility[1]
 
     def links(self, point: Point, barriers: Array = NO_BARRIERS) -> Nodes:
         return nodes_linked_to(self.roadmap, self.field, self.room, barriers, *point)

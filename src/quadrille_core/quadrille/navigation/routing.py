@@ -81,6 +81,13 @@ class Router:
     @functools.cached_property
     def lone_way(self) -> Array | None:
         """The cheapest way with no peer in it, as waypoints."""
+        if self.trip.planner is RoutePlanner.VISIBILITY and not self.is_shut_in:
+            graph = self.chart.visibility(self._barriers)
+            if (
+                graph is not None
+                and (corners := graph.route(self.start, self.trip.goal)) is not None
+            ):
+                return untimed(corners)
         return self._cheapest_way()
 
     def _cheapest_way(self) -> Array | None:

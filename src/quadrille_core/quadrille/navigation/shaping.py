@@ -75,7 +75,9 @@ def shape(
         if not len(manner.bodies):
             raise
         # The way leads through a peer, which is for negotiation to settle.
-        yaws = _headings(chart, path, float(prefix[-1, 2]), replace(manner, bodies=manner.bodies[:0]))
+        yaws = _headings(
+            chart, path, float(prefix[-1, 2]), replace(manner, bodies=manner.bodies[:0])
+        )
     arriving, leaving = yaws.T
     rows, places = _with_pivots(path, arriving, leaving)
     rows = np.vstack([np.column_stack([prefix[:-1], np.zeros((len(prefix) - 1, 2))]), rows])

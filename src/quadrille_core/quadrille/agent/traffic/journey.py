@@ -26,14 +26,17 @@ class Journey:
     revised: bool = False  # its route gives way to someone
     escaping: bool = False  # its route starts in a closed zone
     blocked_since: float = math.inf  # when it found its way barred
+    hopeless_since: float = math.inf  # when a knot's leader first found no way for it
+    calm_until: float = -math.inf  # it calls no knot before then
     nearest: float = math.inf  # m from the goal at its best
-    revisions: int = 0  # since then
+    revisions: float = 0  # since then
     knots: int = 0  # since then
     nearer: float = -math.inf  # when that was
 
     def note_distance(self, now: float, length: float) -> None:
         if length < self.nearest - PROGRESS:
             self.nearest, self.nearer, self.revisions, self.knots = length, now, 0, 0
+            self.hopeless_since = math.inf
 
     def dithers(self, now: float) -> bool:
         """Whether it keeps revising its route and gets no nearer."""

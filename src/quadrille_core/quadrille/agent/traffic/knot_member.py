@@ -8,6 +8,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from quadrille.agent.traffic.barriers import Cause
+from quadrille.agent.traffic.journey import Journey
 from quadrille.agent.traffic.knot_leader import SOLVED
 from quadrille.agent.traffic.mind import Mind
 from quadrille.agent.traffic.pilot import Pilot
@@ -77,21 +79,17 @@ class KnotMember:
     def _follow(self, now: float, plan: JointPlan) -> Iterator[Message]:
         mind, peers = self._mind, self._peers(plan)
         self._join(now, plan)
+        causes = set(mind.barriers(now, mind.me.position).causes)
+        if plan.hopeless and self._may_clear(now, causes):
+            self.leave(now)
+            return
         mind.journey.knots += 1
+        exhausted = mind.journey.knots > MOST_KNOTS
         same_goal = math.dist(plan.goals[plan.members.index(mind.me.name)], mind.me.goal) < 0.02
-        if mind.journey.knots > MOST_KNOTS:
+        if exhausted:
             self._legs = []
-        if same_goal and (mind.me.name in plan.hopeless or mind.journey.knots > MOST_KNOTS):
-            reason = f"there is no way past {' and '.join(peers)}"
-            yield mind.decision(
-                now, "knot", "no joint plan reaches its goal", "give up", peers, leader=plan.leader
-            )
-            yield from self._pilot.end(now, False, reason)
-            if self._legs:
-                mind.journey.goal = mind.me.goal = (
-                    self._legs[-1].path[-1, 0],
-                    self._legs[-1].path[-1, 1],
-                )
+        if exhausted or (same_goal and mind.me.name in plan.hopeless):
+            yield from self._give_up(now, plan, causes)
         if not self._legs:
             self.leave(now, finished=all(leg.robot != mind.me.name for leg in plan.legs))
             return
@@ -106,6 +104,27 @@ class KnotMember:
         )
         way = untimed(np.array([self._legs[0].path[0], *(leg.path[-1] for leg in self._legs)]))
         yield self._searcher.start(now, Purpose.LEGS, way=way)
+
+    def _may_clear(self, now: float, causes: set[Cause]) -> bool:
+        """No goal is given up while a stopped or lost robot near by might still move."""
+        journey = self._mind.journey
+        journey.hopeless_since = min(journey.hopeless_since, now)
+        patience = max((cause.patience for cause in causes), default=0.0)
+        if now - journey.hopeless_since >= patience:
+            return False
+        journey.calm_until = now + patience / 3
+        return True
+
+    def _give_up(self, now: float, plan: JointPlan, causes: set[Cause]) -> Iterator[Message]:
+        mind = self._mind
+        peers = sorted({*self._peers(plan), *(cause.robot for cause in causes if cause.robot)})
+        yield mind.decision(
+            now, "knot", "no joint plan reaches its goal", "give up", peers, leader=plan.leader
+        )
+        yield from self._pilot.end(now, False, f"there is no way past {' and '.join(peers)}")
+        if self._legs:
+            x, y = self._legs[-1].path[-1].tolist()
+            mind.begin(Journey((x, y), None, mind.speed_for(None), now))
 
     def take(self, now: float, pending: Pending, found: Found) -> None:
         """The trajectory along its legs."""

@@ -110,6 +110,7 @@ class Lookout:
         if self._remembered:
             places = np.array(list(self._remembered.values()))
             gone = visible(self._field, self._me.position, reach - 1.0, places, self.returns)
+            gone |= now - places[:, 2] < SETTLING + self._guard.reaction
             gone &= ~within(places, strange, CELL)
             gone |= now - places[:, 2] > settings().negotiation.busy_patience
             for cell in [cell for cell, drop in zip(self._remembered, gone, strict=True) if drop]:
@@ -117,6 +118,10 @@ class Lookout:
         for x, y in strange.tolist():
             if math.dist((x, y), self._me.position) < watched:
                 self._remembered.setdefault((round(x / CELL), round(y / CELL)), (x, y, now))
+
+    def forget(self) -> None:
+        """A peer has been heard, which may own what was remembered."""
+        self._remembered.clear()
 
     def standing_points(self, now: float) -> list[Point]:
         """Of strange bodies that have stayed put."""

@@ -22,6 +22,7 @@ OFFER_LIFE = 1.5  # s
 YIELD_PERIOD = 0.7  # s between revisions, in which peers hear of the last
 TURN_WAIT = 1.0  # s that a loser lets its winner revise first
 IMMINENT = 5.0  # s; a later conflict that neither can avoid may yet clear by itself
+DISTANT_REVISION = 0.25  # of one for an imminent conflict, in the count that calls a knot
 WORTHWHILE = 0.8  # s that a reviewed route must save
 CLOSING = 0.03  # m nearer than they are now, for two robots that are too near already
 
@@ -153,7 +154,8 @@ class Negotiator:
             elif driver.adopt(found.poses, request.trip.launch):
                 self._offer, self._review_due = None, now + self._rules.review_period
                 mind.journey.revised = True
-                mind.journey.revisions += 1
+                near = self.conflicts.get(request.focus, math.inf) < IMMINENT
+                mind.journey.revisions += 1 if near else DISTANT_REVISION
                 mind.journey.note_distance(now, found.lone_length)
                 peers = sorted(found.avoided & {request.focus, *self.conflicts})
                 late = driver.trajectory.duration - left

@@ -156,7 +156,12 @@ class Neighbours:
         separation = min(self.separation(peer, rules.slack), nearest)
         settles = peer.has_the_way or math.dist(route[-1, 1:], peer.beacon.goal) < 0.05
         return Track(
-            peer.name, route, now - peer.heard, separation, bool(route[-1, 0] < rules.route_horizon), settles
+            peer.name,
+            route,
+            now - peer.heard,
+            separation,
+            bool(route[-1, 0] < rules.route_horizon),
+            settles,
         )
 
     def rivals(self, now: float, extent: float, courtesy: float | None = None) -> list[Rival]:
@@ -181,7 +186,9 @@ class Neighbours:
                     beacon.held if trusted else len(peer.claim),
                     (beacon.footprint.length, beacon.footprint.width),
                     guard.docking_gap if self.docks_with(peer) else self.gap(peer),
-                    self.separation(peer, courtesy) if peer.mobile and courtesy is not None else 0.0,
+                    self.separation(peer, courtesy)
+                    if peer.mobile and courtesy is not None
+                    else 0.0,
                     self.acknowledged(peer) if trusted else math.inf,
                     beacon.robot < me.name,
                 )

@@ -144,7 +144,11 @@ class Traffic:
 
     def hear(self, now: float, beacon: Beacon) -> list[Message]:
         said: list[Message] = []
-        if self.mind.neighbours.hear(now, beacon):
+        known = len(self.mind.neighbours.peers)
+        regained = self.mind.neighbours.hear(now, beacon)
+        if regained or len(self.mind.neighbours.peers) > known:
+            self.mind.lookout.forget()
+        if regained:
             said.append(
                 self.mind.decision(
                     now, "guard", "a lost peer is heard", "trust its claims", [beacon.robot]
@@ -266,7 +270,7 @@ class Traffic:
             yield from negotiator.tick(now)
         held = now - driver.blocked_since > self._settings.knots.stall
         stuck = held or negotiator.boxed_in or mind.journey.dithers(now)
-        stuck = stuck and (member.walking or not member.engaged)
+        stuck &= (member.walking or not member.engaged) and now >= mind.journey.calm_until
         if (
             call := self._leader.call(now, stuck, {*negotiator.conflicts, driver.blocker})
         ) is not None:
