@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from quadrille.cli.output import NOT_DONE, complain, say, show_table
 from quadrille.cli.progress import progress_display
 from quadrille.messages.orders import Status
+from quadrille.report.records import full_records
 from quadrille.stage.observer import Observer
 from quadrille.stage.options import RunOptions
 from quadrille.stage.result import RunResult
@@ -32,7 +33,8 @@ def play(
     transport: Callable[[Stage], Transport] | None = None,
 ) -> int:
     """Returns the exit status."""
-    run = Run(scenario, options, [progress_display(), *observers], transport)
+    observers = [*full_records(options.out), progress_display(), *observers]
+    run = Run(scenario, options, observers, transport)
     with _interrupted_by_signals(run):
         result = run.play()
         _show_result(result)
@@ -78,6 +80,8 @@ def _show_result(result: RunResult) -> None:
     )
     if result.out is not None:
         say(f"Records: {result.out}")
+        if (report := result.out / "report.html").is_file():
+            say(f"Report: {report}")
     if result.error:
         complain(f"The run broke off at {result.sim_time:.1f} s: {result.error}")
     elif result.interrupted:
