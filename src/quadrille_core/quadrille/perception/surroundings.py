@@ -1,0 +1,85 @@
+"""All that a robot has learnt from its depth sensor, and how a frame adds to it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from quadrille.body.model import RobotModel
+from quadrille.geometry import Array, Pose2
+from quadrille.navigation.clearance import clearance_of
+from quadrille.perception.ground import SeenGround
+from quadrille.perception.height_map import HeightMap
+from quadrille.perception.known_ground import patches_near, patches_of
+from quadrille.perception.outlook import Outlook
+from quadrille.perception.returns import ABOVE, BELOW, OBJECT, PEER, Returns, claim_for_bodies, sift
+from quadrille.perception.settings import sensing_settings
+from quadrille.perception.walls import Walls
+from quadrille.world.scenario import Site
+
+NO_BODIES = np.empty((0, 5))  # rows of x, y, yaw, half length and half width
+OBJECT_MARGIN = 0.08  # m round a known object, or twice that round one known only roughly
+
+
+class Surroundings:
+    """`peers()` gives the bodies that beacons tell of. It is asked only after a surprise."""
+
+    def __init__(self, site: Site, model: RobotModel, peers: Callable[[], Array]) -> None:
+        settings = sensing_settings()
+        self._surprise, self._reach = settings.surprise, settings.height_map.reach
+        self._clearance, self._patches, self._peers = clearance_of(site), patches_of(site), peers
+        rules, blur = settings.surprise, 3 * settings.sensor.noise_growth
+        self._leeway = (
+            rules.height, rules.height_growth, rules.place, rules.place_growth, blur, rules.peer
+        )  # fmt: skip
+        self._objects = _bodies_of(site)
+        self._standing_height = model.standing_height
+        self.heights = HeightMap(self._patches)
+        self.ground = SeenGround(self.heights, model.legs[0].foot_radius)
+        self.walls = Walls()
+        self.outlook = Outlook(model.footprint, self._clearance)
+
+    def sift(self, points: Array, origin: Array, outlines: Array, reach: float) -> Returns:
+        """Points of the map frame, within `reach`. `outlines` are the range sensor's, of peers."""
+        rules, patches = self._surprise, self._patches
+        x, y, z = origin.tolist()
+        if len(patches):
+            self.heights.patches = patches = patches_near(
+                patches, x, y, sensing_settings().sensor.range
+            )
+        ceiling, reach = z - self._standing_height + rules.headroom, max(reach, self._reach)
+        labels, surprises = sift(
+            points, origin, patches, self._clearance, outlines, self._leeway, ceiling, reach
+        )
+        if surprises and len(self._objects):
+            surprises -= claim_for_bodies(points, labels, self._objects, OBJECT)
+        if surprises:
+            surprises -= claim_for_bodies(points, labels, self._peers(), PEER)
+        return Returns(origin, points, labels, surprises if surprises >= rules.least_returns else 0)
+
+    def learn(self, returns: Returns, map_from_odom: Pose2, detailed: bool) -> None:
+        """A frame that only confirms the map is dropped, unless its ground is wanted `detailed`."""
+        if returns.surprises or len(self.walls.points):
+            self.walls.look(returns, self.heights.patches)
+        if not (returns.surprises or self.ground.surprising or detailed):
+            return
+        self.heights.add(returns)
+        odd = returns.points[(returns.labels == ABOVE) | (returns.labels == BELOW), :2]
+        odom_from_map = map_from_odom.inverse()
+        eye = odom_from_map.compose(Pose2(*returns.origin[:2].tolist())).position
+        self.ground.note(
+            odom_from_map.apply(odd[: len(odd) * bool(returns.surprises)]), eye, self._reach
+        )
+
+
+def _bodies_of(site: Site) -> Array:
+    rows = []
+    for thing in site.objects:
+        margin = OBJECT_MARGIN * (2 if thing.rough else 1)
+        half = (
+            (math.hypot(*thing.size[:2]) / 2,) * 2 if thing.rough else np.divide(thing.size[:2], 2)
+        )
+        rows.append((*thing.at, half[0] + margin, half[1] + margin))
+    return np.array(rows, float).reshape(-1, 5)
