@@ -11,6 +11,7 @@ from quadrille.body.model import RobotModel, load_model
 from quadrille.geometry import Array
 from quadrille.stage.body import Body
 from quadrille.stage.stage import Stage
+from quadrille.world.cuboids import angles_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,12 +27,13 @@ class Shot:
 
 def take_shot(stage: Stage) -> Shot:
     bodies = stage.bodies.values()
+    poses = (stage.objects.things[name].pose for name in movable_objects(stage))
     return Shot(
         stage.time,
         np.array([body.truth for body in bodies]),
         np.array([_angles(body) for body in bodies]),
         tuple(body.level.value for body in bodies),
-        np.zeros((0, 6)),
+        np.array([[*pose[:3, 3], *angles_of(pose)] for pose in poses]).reshape(-1, 6),
     )
 
 
@@ -44,7 +46,7 @@ def models_of(stage: Stage) -> dict[str, RobotModel]:
 
 
 def movable_objects(stage: Stage) -> list[str]:
-    return []
+    return [thing.name for thing in stage.scenario.world.objects if not thing.fixed]
 
 
 def with_quaternions(poses: Array) -> Array:

@@ -14,7 +14,8 @@ from quadrille.errors import InputError
 SUMMARY = "summary.json"
 SUMMARY_DRAFT = ".summary.json.new"
 RECORD_FILES = frozenset(
-    {"poses.csv", "decisions.jsonl", "run.mcap", "report.html", SUMMARY, SUMMARY_DRAFT}
+    {"poses.csv", "decisions.jsonl", "journal.jsonl", "run.mcap", "report.html"}
+    | {"run.gif", "run.mp4", SUMMARY, SUMMARY_DRAFT}
 )
 
 

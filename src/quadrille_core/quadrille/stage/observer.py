@@ -21,7 +21,10 @@ class Observer:
         """At time 0, and after each frame."""
 
     def on_message(self, run: Run, robot: str, message: Message) -> None:
-        """For each OrderStatus, RobotStatus and Decision. A decision's time is the stage's."""
+        """For each OrderStatus, RobotStatus, Outlook and Decision, whose time is the stage's.
+
+        A RuleText comes once, with an empty `robot`.
+        """
 
     def on_end(self, result: RunResult) -> None:
         """However the run ended, provided that `on_start` returned."""

@@ -1,4 +1,4 @@
-"""Writes poses.csv, decisions.jsonl and summary.json as a run goes."""
+"""Writes poses.csv, decisions.jsonl, journal.jsonl and summary.json as a run goes."""
 
 from __future__ import annotations
 
@@ -12,10 +12,16 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from quadrille.explain.journal import JOURNAL, Layout, journal_line
+from quadrille.explain.memory import News
+from quadrille.explain.rule_files import rule_texts
 from quadrille.messages.base import Decision, FactValue, Message
+from quadrille.messages.console import Outlook, RuleText
+from quadrille.messages.orders import OrderStatus, RobotStatus
 from quadrille.stage.folder import SUMMARY, SUMMARY_DRAFT, RunFolder
 from quadrille.stage.observer import Observer
 from quadrille.stage.result import RunError, RunResult
+from quadrille.world.cuboids import angles_of
 
 if TYPE_CHECKING:
     from quadrille.stage.run import Run
@@ -33,28 +39,44 @@ class Recorder(Observer):
         self._path = path
         self._files = ExitStack()
         self._summary_due = 0.0
+        self._news = News()
 
     def on_start(self, run: Run) -> None:
         self._files.callback(RunFolder(self._path).release)
         self._about = {"scenario": str(run.scenario.path.resolve()), "seed": run.options.seed}
-        self._names = {robot.name: _csv_field(robot.name) for robot in run.scenario.robots}
+        self._movable = {
+            thing.name: _csv_field(csv_name(thing.name))
+            for thing in run.scenario.world.objects
+            if not thing.fixed
+        }
         with writing(self._path):
             self._write_summary(run.result(), complete=False)
             self._poses, self._decisions = self._open("poses.csv"), self._open("decisions.jsonl")
             self._poses.write(POSES_HEADER)
+            self._journal = self._open(JOURNAL)
+            self._journal.write(journal_line(0.0, "", Layout.of(run.scenario, run.options.seed)))
+            for saved in rule_texts(run.options.rules_dir):
+                self._journal.write(journal_line(0.0, "", saved))
 
     def on_frame(self, run: Run) -> None:
         now, bodies = run.time, run.stage.bodies.items()
-        rows = [POSE_ROW % (now, self._names[n], *body.truth, body.level) for n, body in bodies]
+        rows = [POSE_ROW % (now, name, *body.truth, body.level) for name, body in bodies]
+        for name, field in self._movable.items():
+            pose = run.stage.objects.things[name].pose
+            rows.append(POSE_ROW % (now, field, *pose[:3, 3], *angles_of(pose), ""))
         with writing(self._path):
             self._poses.write("".join(rows))
             if time.monotonic() >= self._summary_due:
                 self._write_summary(run.result(), complete=False)
 
     def on_message(self, run: Run, robot: str, message: Message) -> None:
-        if isinstance(message, Decision):
-            with writing(self._path):
+        if isinstance(message, (OrderStatus, RobotStatus)) and not self._news.is_news(message):
+            return
+        with writing(self._path):
+            if isinstance(message, Decision):
                 self._decisions.write(_decision_line(message))
+            elif isinstance(message, (OrderStatus, Outlook, RobotStatus, RuleText)):
+                self._journal.write(journal_line(run.time, robot, message))
 
     def on_end(self, result: RunResult) -> None:
         with writing(self._path), self._files:
@@ -91,6 +113,12 @@ def writing(folder: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise RunError(f"cannot write to {folder}: {error.strerror}.") from None
+
+
+def csv_name(name: str) -> str:
+    """As poses.csv has it: on one line, and after an apostrophe if it looks like a formula."""
+    name = " ".join(name.splitlines())
+    return f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) else name
 
 
 def _csv_field(text: str) -> str:

@@ -1,0 +1,181 @@
+"""The reasoner's faculty that remembers, says what the robot means to do, and answers."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import shapely
+
+from quadrille.agent.part import Brief, Handler, Part
+from quadrille.agent.traffic.traffic import Traffic
+from quadrille.body.model import load_model
+from quadrille.errors import InputError
+from quadrille.explain.inquiry import Answer
+from quadrille.explain.memory import Memory
+from quadrille.explain.questions import answer
+from quadrille.explain.rule_files import rule_texts
+from quadrille.explain.settings import explain_settings
+from quadrille.explain.view import View
+from quadrille.geometry import Array
+from quadrille.messages.base import Decision, FactValue, Message
+from quadrille.messages.body import Load
+from quadrille.messages.console import Link, Outlook, RuleText
+from quadrille.messages.orders import OrderStatus, RobotStatus, Status
+from quadrille.messages.travel import SAMPLE_TIME
+from quadrille.navigation.settings import settings
+from quadrille.rules.library import revise_ruleset
+from quadrille.tasks.handling.scene import Scene
+
+PRESENT = 1.0  # s: a question about a time this recent is about now
+ROUTE_TOLERANCE = 0.02  # m
+NO_ROUTE = np.zeros((0, 2))
+
+
+class Explainer(Part):
+    """`answer` only reads, so another thread may call it, and the fleet may be paused."""
+
+    def __init__(self, brief: Brief, traffic: Traffic) -> None:
+        self._brief, self._traffic, self._settings = brief, traffic, explain_settings().outlook
+        self.period = self._settings.period
+        self.memory, self.fleet, self.now = Memory(brief.robot.name), brief.fleet, 0.0
+        self._scene, self._load, self._step = Scene.told(brief.site), Load(), ""
+        self._said: tuple[object, ...] = ()
+        self._arrival, self._horizon = 0.0, settings().negotiation.horizon
+        for saved in rule_texts(brief.rules_dir):
+            self.memory.note(-math.inf, saved)
+
+    def handlers(self) -> dict[type[Message], Handler]:
+        return {
+            **dict.fromkeys((Decision, Outlook, RobotStatus), self._note),
+            OrderStatus: self._on_order,
+            RuleText: self._on_rule_text,
+            Load: self._on_load,
+            Scene: self._on_scene,
+        }
+
+    def tick(self, now: float) -> Iterator[Message]:
+        self.now = now
+        slipped = abs(now + self._eta() - self._arrival) > self._settings.eta_drift
+        if self._gist(now) != self._said or (slipped and self._eta()):
+            yield self._outlook(now)
+
+    def answer(self, question: str) -> Answer:
+        return answer(self, question)
+
+    def view(self, time: float) -> View | None:
+        if time < self.now - PRESENT:
+            return None
+        mind = self._traffic.mind
+        try:
+            body = mind.driver.estimate.body()
+        except LookupError:
+            return None  # locomotion has not reported yet
+        peers = mind.neighbours.peers.copy()
+        return View(
+            load_model(self._brief.robot.model),
+            self._scene.site,
+            body.map_from_trunk,
+            body.angles,
+            {name: peer.beacon.pose for name, peer in peers.items()},
+            {name: self.now - peer.heard for name, peer in peers.items()},
+            self._scene.things,
+            self._facts(),
+            self._brief.seed,
+        )
+
+    def _note(self, now: float, message: Message) -> tuple[()]:
+        self.now = now
+        self.memory.note(now, message)
+        return ()
+
+    def _on_order(self, now: float, report: OrderStatus) -> tuple[()]:
+        if report.status is Status.RUNNING:
+            self._step = report.step
+        elif report.status.ended and report.step == self._step:
+            self._step = ""
+        return self._note(now, report)
+
+    def _on_rule_text(self, now: float, saved: RuleText) -> Iterator[Message]:
+        made = functools.partial(Decision, now, self.memory.robot, "rules")
+        try:
+            revise_ruleset(saved.text, Path(saved.file), self._brief.rules_dir)
+        except InputError as error:
+            yield made("a saved rule file is broken", "keep the old rules", {"error": str(error)})
+        else:
+            self._note(now, saved)
+            yield made("a rule file was saved", "use the new rules", {"file": saved.file})
+
+    def _on_load(self, now: float, load: Load) -> tuple[()]:
+        self._load = load
+        return ()
+
+    def _on_scene(self, now: float, scene: Scene) -> tuple[()]:
+        self._scene = scene
+        return ()
+
+    def _eta(self) -> float:
+        driver = self._traffic.mind.driver
+        return 0.0 if driver.finished else float(driver.trajectory.duration - driver.progress)
+
+    def _gist(self, now: float) -> tuple[object, ...]:
+        traffic, driver = self._traffic, self._traffic.mind.driver
+        course = None if driver.finished else driver.course
+        peers = (frozenset(traffic.negotiator.conflicts), self._yields_to(now))
+        return (course, peers, self._step, self._load, driver.estimate.fallen, traffic.stopped)
+
+    def _yields_to(self, now: float) -> tuple[str, ...]:
+        """Those that won its last verdicts, for as long as its route makes room for them."""
+        traffic, mind = self._traffic, self._traffic.mind
+        if mind.driver.finished or not (mind.journey.revised or traffic.negotiator.conflicts):
+            return ()
+        verdicts = self.memory.recent("priority", max(now - self._horizon, mind.journey.started))
+        winners = {d.peers[0]: d.facts.get("winner") for d in verdicts if d.peers}
+        here, peers = mind.me.position, mind.neighbours.peers
+        return tuple(
+            name
+            for name, winner in sorted(winners.items())
+            if winner == name and name in peers and _approaches(peers[name].beacon.route, here)
+        )
+
+    def _outlook(self, now: float, net: tuple[Link, ...] = ()) -> Outlook:
+        traffic, mind = self._traffic, self._traffic.mind
+        self._said, self._arrival = self._gist(now), now + self._eta()
+        route, speed = NO_ROUTE, 0.0
+        if not (mind.driver.finished or traffic.stopped):
+            trajectory, stride = mind.driver.trajectory, self._settings.route_spacing / SAMPLE_TIME
+            ahead = trajectory.poses[trajectory.index(mind.driver.progress) :, :2]
+            route, speed = _corners(ahead, round(stride)), mind.me.speed
+        allowance = mind.me.footprint.radius + mind.me.tolerance + settings().guard.gap / 2
+        return Outlook(
+            route,
+            round(self._eta(), 2),
+            speed,
+            round(speed * self._horizon + allowance, 2),
+            tuple(traffic.negotiator.conflicts),
+            self._yields_to(now),
+            self._step,
+            net,
+            self._facts(),
+        )
+
+    def _facts(self) -> dict[str, FactValue]:
+        return {
+            **({"fallen": True} if self._traffic.mind.driver.estimate.fallen else {}),
+            **{f"held.{leg}": name for leg, name in enumerate(self._load.held) if name},
+            **{f"tray.{place}": name for place, name in enumerate(self._load.tray)},
+        }
+
+
+def _approaches(route: Array, point: tuple[float, float]) -> bool:
+    """Whether a beacon's route has yet to come to its nearest to that point."""
+    return bool(np.hypot(*(route[:, 1:] - point).T).argmin())
+
+
+def _corners(points: Array, stride: int) -> Array:
+    """A few points that keep the shape of a long route."""
+    line = shapely.linestrings(np.concatenate([points[::stride], points[-1:]]))
+    return np.asarray(shapely.get_coordinates(shapely.simplify(line, ROUTE_TOLERANCE, False)))

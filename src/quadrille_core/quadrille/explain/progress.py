@@ -1,0 +1,66 @@
+"""Answers "what are you doing?" and "when will you arrive?"."""
+
+from __future__ import annotations
+
+from quadrille.explain.inquiry import Answer, Inquiry, listed, seconds
+from quadrille.messages.orders import OrderStatus, Status
+
+LISTED_ORDERS = 5
+
+
+def doing(inquiry: Inquiry) -> Answer:
+    state = inquiry.memory.states.at(inquiry.time)
+    if state is None:
+        return inquiry.nothing("of what I was doing")
+    outlook, orders = inquiry.memory.outlooks.at(inquiry.time), _orders(inquiry)
+    am = "I am" if inquiry.asked_time is None else f"At {seconds(inquiry.time)} I was"
+    running = next((order for _, order in orders if order.status is Status.RUNNING), None)
+    if running is not None and not state.stopped:
+        step = f', at the step "{running.step}"' if running.step not in ("", running.text) else ""
+        said = [f'{am} carrying out "{running.text}"{step}.']
+    elif (ended := [entry for entry in orders if entry[1].status.ended]) and any(
+        state.doing == order.text for _, order in ended
+    ):
+        return Answer.of(f"Nothing. {_ending(*ended[-1])}")
+    else:
+        said = [f"{am} {state.doing or 'idle'}."]
+        said += [_ending(*entry) for entry in ended[-1:]]
+    if outlook is not None and outlook.yields_to:
+        said.append(f"{am} giving way to {listed(outlook.yields_to)}.")
+    if queued := [f'"{order.text}"' for _, order in orders if order.status is Status.QUEUED]:
+        more = len(queued) - LISTED_ORDERS
+        said.append(f"Queued: {listed(queued[:LISTED_ORDERS] + [f'{more} more'] * (more > 0))}.")
+    return Answer.of(" ".join(said))
+
+
+def arrival(inquiry: Inquiry) -> Answer:
+    orders = _orders(inquiry)
+    running = next((order for _, order in orders if order.status is Status.RUNNING), None)
+    if running is None:
+        if ended := [entry for entry in orders if entry[1].status.ended]:
+            return Answer.of(f"I have no order under way. {_ending(*ended[-1])}")
+        return Answer.unknown(f"I have had no order to carry out{inquiry.by_then}.")
+    outlooks = inquiry.memory.outlooks.until(inquiry.time)
+    if not outlooks or not len(outlooks[-1][1].route):
+        return Answer.unknown(f'I have no route under way. My step is "{running.step}".')
+    since, outlook = outlooks[-1]
+    due, (x, y) = max(since + outlook.eta, inquiry.time), outlook.route[-1]
+    waits = f", after giving way to {listed(outlook.yields_to)}" if outlook.yields_to else ""
+    expect = "I expect" if inquiry.asked_time is None else f"At {seconds(inquiry.time)} I expected"
+    return Answer.of(
+        f"{expect} to reach ({x:.1f}, {y:.1f}) in {due - inquiry.time:.0f} s, at {due:.0f} s{waits}."
+        f' That is the end of my route for "{running.step or running.text}".'
+    )
+
+
+def _orders(inquiry: Inquiry) -> list[tuple[float, OrderStatus]]:
+    """The last report of each, the oldest first."""
+    last = {order.id: (time, order) for time, order in inquiry.memory.orders.until(inquiry.time)}
+    return sorted(last.values(), key=lambda entry: entry[0])
+
+
+def _ending(time: float, order: OrderStatus) -> str:
+    if order.status is Status.DONE:
+        return f'I finished "{order.text}" at {seconds(time)}.'
+    status = order.status.value.replace("_", " ")
+    return f'"{order.text}" ended at {seconds(time)} ({status}: {order.reason.rstrip(".")}).'

@@ -1,0 +1,105 @@
+"""Reads a question in English, and hands it to the reasoning that answers its kind."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from quadrille.explain import geometric, progress, reasons, refusals, semantic
+from quadrille.explain.inquiry import Answer, Inquiry, Witness, seconds
+
+LONGEST_QUESTION = 1000  # characters
+LATEST_ROUNDING = 0.5  # s by which a time may be past the end of the records
+
+EXAMPLES = (
+    "why did you wait?",
+    "why did you take this route at 12 s?",
+    "who had right of way?",
+    "why didn't you go first?",
+    "should you run now?",
+    "what are you doing?",
+    "when will you arrive?",
+    "where is bo?",
+    "can you reach (2, 1, 0.1)?",
+    "are you holding the wrench?",
+    "are you on top of the ramp?",
+    "are you stable?",
+    "what is the relationship between you and the wrench?",
+)
+
+_TIME = re.compile(
+    r"(?:^|,? )(?:at|around) (?:about |around |time |t ?= ?|t )*"
+    r"(?:(\d{1,5}):)?(\d{1,9}(?:\.\d*)?|\.\d+) ?(s|secs?|seconds?|min|minutes?)?(?: in)?(?:,|$|(?= wh))"
+)
+_REWRITES = (
+    (r"[’`]", "'"),
+    (r"\bcan't\b|\bcannot\b", "can not"),
+    (r"\bwon't\b", "will not"),
+    (r"n'?t\b(?<=[ds]n't)|n't\b|(?<=\bdid)nt\b", " not"),
+    (r"\b(what|where|who|why)'s\b", r"\1 is"),
+    (r"^(?:(?:please|so|and|hey|tell me|explain(?= \w))[, ]+)+|[, ]+please$", ""),
+    (r"(?:,? (?:right now|just now|now|currently|at the moment|earlier|just then))+$", ""),
+    (r"\bam i\b", "are you"),
+    (r"\bi\b", "you"),
+)
+_BE = r"(?:are|were|is|was)"
+_DO = r"(?:did|do|does|are|were|is|was|have|has|had|would|will|could|can)"
+
+_KINDS: tuple[tuple[str, Callable[..., Answer]], ...] = (
+    (r"why|why did you do (?:that|this|it)|explain|what (?:did|have) you decided?|what happened"
+     r"|what was your (?:last )?decision", reasons.what_was_decided),
+    (rf"why {_DO} (?:not )?(?:the )?rule (.+?) (?:not )?(?:fire|apply)", refusals.why_not_rule),
+    (r"what went wrong|why did (?:it|that|\w+ order) .*", reasons.why_failed),
+    (rf"why (?:{_DO} not you|{_DO} you not|not) (.+)", refusals.why_not),
+    (rf"why (?:{_DO} )?you (?:just )?(?:have to |decide to |choose to )?(.+)", reasons.why),
+    (r"why (?:th(?:is|at)|the) (.+)", reasons.why),
+    (rf"(?:what|who|whom) {_BE} you (waiting) for", reasons.why),
+    (r"who (?:\w+ )*?(?:right[ -]of[ -]way|priority|first|won|gave way|yield\w*)\b(.*)",
+     reasons.who_had_the_way),
+    (r"should you (.+)", refusals.should),
+    (r"(?:what (?:is|was) )?the relation(?:ship)? (?:between|of) (.+?) (?:and|to) (.+)",
+     semantic.relationship),
+    (rf"how {_BE} (.+?) (?:related to|and) (.+?)(?: related)?", semantic.relationship),
+    (rf"what {_BE} you (?:doing|up to)|(?:what is your )?status", progress.doing),
+    (r"when (?:will|do|did|would) you (?:expect to )?(?:arrive|get|be|reach|finish).*"
+     r"|how (?:much )?long(?:er)?\b.*|(?:what is your )?eta|where are you (?:going|heading)",
+     progress.arrival),
+    (rf"(?:what )?{_BE} you (?:holding|carrying|gripping) ?(.*)", geometric.holding),
+    (r"(?:do|did) you (?:have|hold|carry) (.+)", geometric.holding),
+    (r"(?:can|could) you (reach|touch|grasp|grab|grip|pick up) (?:for )?(.+?)"
+     r"(?: from here)?((?: (?:with|using) .+)?)", geometric.reach),
+    (r"(?:can|could) you use (.+?) to (reach|touch|grasp|grab|grip|pick up) (?:for )?(.+?)"
+     r"( and grasp it)?",
+     lambda inquiry, limb, verb, what, too: geometric.reach(inquiry, "grasp" if too else verb, what, limb)),
+    (rf"{_BE} you (?:now )?(?:standing )?(?:on top of|atop|on|over|at) (.+)", geometric.on_top),
+    (rf"{_BE} you (?:statically )?(?:stable|balanced|steady|upright)", geometric.stable),
+    (rf"(?:where|how far(?: away)?) {_BE} (?:you from )?(.+?)(?: from you)?", geometric.where),
+)  # fmt: skip
+
+
+def answer(witness: Witness, question: str) -> Answer:
+    text, time = _read(question[:LONGEST_QUESTION], witness.memory.robot.lower())
+    for pattern, reason in _KINDS:
+        if match := re.fullmatch(pattern, text):
+            if time is not None and time > witness.now + LATEST_ROUNDING:
+                return Answer.unknown(f"my records end at {seconds(witness.now)}.")
+            return reason(Inquiry(witness, time), *match.groups())
+    other = re.match(rf"why {_DO} (?:not )?(\w+) ", text)
+    if other and (peers := Inquiry(witness, time).peers_in(other[1])):
+        return Answer.unknown(f"I answer only for my own decisions. Ask {peers[0]}.")
+    examples = "".join(f"\n  {example}" for example in EXAMPLES)
+    text = f"I don't understand that question. I answer ones like these:{examples}"
+    return Answer(text, understood=False, known=False)
+
+
+def _read(question: str, me: str) -> tuple[str, float | None]:
+    """The question in a plain form that calls the robot "you", and the time that it asks about."""
+    text, time = " ".join(question.casefold().split()).strip("?!. "), None
+    text = re.sub(rf"^{me}[,:] ", "", text)
+    if match := _TIME.search(text):
+        minutes, number, unit = match.groups()
+        time = 60 * float(minutes or 0) + float(number) * (60 if unit and unit[0] == "m" else 1)
+        text = f"{text[: match.start()]}{text[match.end() :]}".strip("?!., ")
+    for pattern, replacement in _REWRITES:
+        text = re.sub(pattern, replacement, text)
+    return re.sub(rf"^((?:\w+ )?(?:{_DO}|should) (?:not )?){me}\b", r"\1you", text), time

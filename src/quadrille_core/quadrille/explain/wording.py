@@ -1,0 +1,149 @@
+"""Puts one decision into words: what was done, by which rule, on which facts, and with whom."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+
+from quadrille.errors import InputError
+from quadrille.explain.inquiry import listed, seconds
+from quadrille.messages.base import Decision, FactValue
+from quadrille.rules.ruleset import Rule, Ruleset, Unmet
+from quadrille.rules.vocabulary import Quantity
+
+INDENT = "  "
+VERDICT_FACTS = ("winner", "speaker", "passed", "knot")
+
+# By mechanism and action. One that is not here, or lacks a fact, is worded from its own fields.
+SENTENCES = {
+    ("priority", "give way"): "I gave way to {peers}",
+    ("priority", "take the right of way"): "I took the right of way over {peers}",
+    ("route", "take a new route"): "I took the cheapest route to ({goal_x:g}, {goal_y:g}), "
+    "of {length:.1f} m and about {time:.0f} s, prompted by this: {why}",
+    ("route", "revise the route"): "I revised my route to let {peers} pass, "
+    "which cost me {delay:.1f} s",
+    ("route", "wait"): "I waited, for up to {patience:g} s, because I had no way: {why}",
+    ("route", "give up"): "I gave up, because I had no way: {why}",
+    ("route", "keep out"): "I began to keep out of {zone}, because it was closed",
+    ("route", "use it"): "I began to use {zone} again, because it was opened",
+    ("guard", "stop"): "I stopped, because the ground ahead was not cleared of {blocker}",
+    ("guard", "keep off its last claim"): "I counted {peers} as lost after {silence:.1f} s of "
+    "silence, and kept off the ground that it last claimed",
+    ("guard", "trust its claims"): "I heard {peers} again, and trusted its claims",
+    ("knot", "stand for a joint plan"): "I stood still for a joint plan with {peers}, led by "
+    "{leader}, because no two of us could clear the way",
+    ("knot", "follow it"): "I followed {leader}'s joint plan with {peers}, in {legs:g} legs",
+    ("knot", "give up"): "I gave up, because {leader} found no joint plan that reaches my goal",
+    ("executor", "fail_order"): 'I failed the order "{order}": {reason}',
+    ("executor", "refuse_order"): 'I refused the order "{order}": {reason}',
+}
+
+
+def headline(decision: Decision) -> str:
+    """What was decided, as a sentence in the first person with no full stop."""
+    return _sentence(decision)[0]
+
+
+def account(decision: Decision, rules: Ruleset | None) -> str:
+    """The headline, and under it the rule and the facts. `rules` are those then in force."""
+    sentence, told = _sentence(decision)
+    rule = rule_of(decision, rules)
+    peer = decision.peers[0] if decision.peers else "the peer"
+    facts = {
+        name: value
+        for name, value in decision.facts.items()
+        if (name in _reads(decision, rule) if rule else name not in told) and value != ""
+    }
+    lines = [f"Rule: {source(decision)}"]
+    if rule is not None:
+        lines.append(INDENT + rule.text)
+    if decision.ruleset == "priority":
+        lines += _verdict(decision, peer)
+        facts = {name: value for name, value in facts.items() if name not in VERDICT_FACTS}
+    if facts:
+        lines.append(f"Facts: {fact_list(facts, rules, peer)}.")
+    return "\n".join([f"At {seconds(decision.t)} {sentence}.", *(INDENT + line for line in lines)])
+
+
+def source(decision: Decision) -> str:
+    if decision.file:
+        return f'"{decision.rule}" ({decision.file}:{decision.line})'
+    return f'"{decision.rule}" (built into the {decision.ruleset} software, not a rule file)'
+
+
+def rule_of(decision: Decision, rules: Ruleset | None) -> Rule | None:
+    try:
+        return rules.rule(decision.rule) if rules and decision.file else None
+    except InputError:
+        return None
+
+
+def failed(rules: Ruleset, rule: Rule, unmet: Iterable[Unmet], peer: str = "the peer") -> str:
+    needs = (
+        f"{u.condition}, but {fact_list(u.facts, rules, peer)}" if u.facts else u.condition
+        for u in unmet
+    )
+    return f'{INDENT}"{rule.name}" ({rules.file}:{rule.line}) needs {"; and ".join(needs)}.'
+
+
+def fact_list(facts: Mapping[str, FactValue], rules: Ruleset | None, peer: str) -> str:
+    kinds = {fact.name: fact.kind for fact in rules.vocabulary.facts} if rules else {}
+    words = []
+    for name, value in facts.items():
+        kind = kinds.get(name)
+        unit = f" {kind.unit}" if isinstance(kind, Quantity) and kind.unit else ""
+        owner, _, rest = name.partition(".")
+        said = {"my": f"my {rest}", "peer": f"{peer}'s {rest}"}.get(owner, name) if rest else name
+        words.append(f"{said} = {_value(value)}{unit}")
+    return ", ".join(words)
+
+
+def action_words(action: str) -> str:
+    """For "activate with gait = trot", "activate (gait = trot)"."""
+    bracketed = re.sub(r" with (\w+ = .*?)(?= and | until |$)", r" (\1)", action)
+    return bracketed if " " in action else action.replace("_", " ")
+
+
+def _sentence(decision: Decision) -> tuple[str, set[str]]:
+    """With the names of the facts that it tells."""
+    peers = listed(decision.peers)
+    template = SENTENCES.get((decision.ruleset, decision.action), "")
+    told = set(re.findall(r"{(\w+)", template))
+    if template and (peers or "peers" not in told):
+        try:
+            return template.format_map({**decision.facts, "peers": peers}).rstrip("."), told
+        except (KeyError, ValueError):
+            pass
+    action = action_words(decision.action) or "do nothing"
+    unnamed = listed(peer for peer in decision.peers if peer not in action.split())
+    return f"I decided to {action}{f', with regard to {unnamed}' if unnamed else ''}", set()
+
+
+def _reads(decision: Decision, rule: Rule) -> set[str]:
+    """The facts that the rule names, from this robot's side even if it fired for the peer."""
+    if decision.facts.get("speaker", decision.robot) == decision.robot:
+        return set(rule.reads)
+    other = {"my": "peer", "peer": "my"}
+    parts = (name.partition(".") for name in rule.reads)
+    return {other.get(owner, owner) + dot + rest for owner, dot, rest in parts}
+
+
+def _verdict(decision: Decision, peer: str) -> list[str]:
+    facts, lines = decision.facts, []
+    if facts.get("speaker") == peer:
+        lines.append(f'It fired for {peer}, so its "my" is {peer} and its "peer" is me.')
+    if facts.get("passed"):
+        winner, loser = (peer, "me") if facts.get("winner") == peer else ("me", peer)
+        lines.append(
+            f"That favoured {loser}, but there was no other way for {winner}, "
+            f"so the right of way passed to {winner}."
+        )
+    if facts.get("knot"):
+        lines.append("Neither of us had another way.")
+    return lines
+
+
+def _value(value: FactValue) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"{round(value, 3) + 0.0:g}" if isinstance(value, float) else str(value)
