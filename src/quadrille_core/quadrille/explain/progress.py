@@ -48,8 +48,8 @@ def arrival(inquiry: Inquiry) -> Answer:
     waits = f", after giving way to {listed(outlook.yields_to)}" if outlook.yields_to else ""
     expect = "I expect" if inquiry.asked_time is None else f"At {seconds(inquiry.time)} I expected"
     return Answer.of(
-        f"{expect} to reach ({x:.1f}, {y:.1f}) in {due - inquiry.time:.0f} s, at {due:.0f} s{waits}."
-        f' That is the end of my route for "{running.step or running.text}".'
+        f"{expect} to reach ({x:.1f}, {y:.1f}) in {due - inquiry.time:.0f} s, at {due:.0f} s"
+        f'{waits}. That is the end of my route for "{running.step or running.text}".'
     )
 
 

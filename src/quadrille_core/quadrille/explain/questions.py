@@ -29,7 +29,8 @@ EXAMPLES = (
 
 _TIME = re.compile(
     r"(?:^|,? )(?:at|around) (?:about |around |time |t ?= ?|t )*"
-    r"(?:(\d{1,5}):)?(\d{1,9}(?:\.\d*)?|\.\d+) ?(s|secs?|seconds?|min|minutes?)?(?: in)?(?:,|$|(?= wh))"
+    r"(?:(\d{1,5}):)?(\d{1,9}(?:\.\d*)?|\.\d+) ?(s|secs?|seconds?|min|minutes?)?"
+    r"(?: in)?(?:,|$|(?= wh))"
 )
 _REWRITES = (
     (r"[’`]", "'"),
@@ -70,7 +71,8 @@ _KINDS: tuple[tuple[str, Callable[..., Answer]], ...] = (
      r"(?: from here)?((?: (?:with|using) .+)?)", geometric.reach),
     (r"(?:can|could) you use (.+?) to (reach|touch|grasp|grab|grip|pick up) (?:for )?(.+?)"
      r"( and grasp it)?",
-     lambda inquiry, limb, verb, what, too: geometric.reach(inquiry, "grasp" if too else verb, what, limb)),
+     lambda inquiry, limb, verb, what, grasp:
+         geometric.reach(inquiry, "grasp" if grasp else verb, what, limb)),
     (rf"{_BE} you (?:now )?(?:standing )?(?:on top of|atop|on|over|at) (.+)", geometric.on_top),
     (rf"{_BE} you (?:statically )?(?:stable|balanced|steady|upright)", geometric.stable),
     (rf"(?:where|how far(?: away)?) {_BE} (?:you from )?(.+?)(?: from you)?", geometric.where),

@@ -15,8 +15,9 @@ from quadrille.messages.orders import Status
 MOST_PEERS = 3  # of whom one answer tells
 SEQUEL = 5.0  # s within which a revised route belongs to the verdict before it
 HOLDS = re.compile(r"^(?:wait|stop|stand for|stand still|halt|brake|pause|hold|give way)\b")
-FILLER = frozenset(
-    ["a", "an", "and", "at", "by", "decide", "decided", "did", "do", "for", "in", "it", "just", "like", "my", "of", "on", "so", "that", "the", "then", "there", "this", "to", "way", "with", "you", "your"]
+FILLER = re.compile(
+    r"an?|and|at|by|decided?|did|do|for|in|it|just|like|my|of|on|so|that|then?|there|this|to|way"
+    r"|with|your?"
 )
 TOPICS = {  # words that ask about a whole ruleset
     "route": r"route|path|th(?:is|at) way|detour|re-?plan|re-?route|(?:go|going|went) a?round"
@@ -232,6 +233,6 @@ def _plain(action: str) -> str:
 
 def stems(text: str) -> set[str]:
     """Its telling words, cut so that "running" meets "run", and "moved" meets "move"."""
-    words = set(re.findall(r"[^\W_]+", text.casefold())) - FILLER
+    words = (w for w in re.findall(r"[^\W_]+", text.casefold()) if not FILLER.fullmatch(w))
     cut = (re.sub(r"(?<=\w{3})(?:ing|ed|es|e|s)$", "", word) for word in words)
     return {re.sub(r"(\w)\1$", r"\1", word) for word in cut}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -11,7 +10,6 @@ from quadrille.explain.inquiry import ARTICLE, Answer, Inquiry, find_name, liste
 from quadrille.explain.wording import INDENT
 from quadrille.messages.console import Link, Outlook
 
-PART_OF = "PartOf"  # activation passes from a whole to its parts undiminished
 MOST_LINES = 6
 ENTITY = -1
 
@@ -21,7 +19,7 @@ class Node(NamedTuple):
     name: str
 
 
-Graph = Mapping[Node, Mapping[Node, int]]  # each node's neighbours, and the hops to them
+Graph = Mapping[Node, set[Node]]
 
 
 def relationship(inquiry: Inquiry, first: str, second: str) -> Answer:
@@ -37,7 +35,7 @@ def relationship(inquiry: Inquiry, first: str, second: str) -> Answer:
         names.append(name)
     one, other = (_spread(graph, Node(ENTITY, name)) for name in names)
     met = {node: one[node] + other[node] for node in one.keys() & other.keys()}
-    predicates = {n: hops for n, hops in met.items() if n.step != ENTITY and _label(n) != PART_OF}
+    predicates = {n: hops for n, hops in met.items() if n.step != ENTITY}
     if not predicates or names[0] == names[1]:
         return Answer.unknown(f"nothing in my plan steps joins {names[0]} to {names[1]}.")
     least = min(predicates.values())
@@ -51,12 +49,13 @@ def relationship(inquiry: Inquiry, first: str, second: str) -> Answer:
 
 
 def _graph(nets: Sequence[Iterable[Link]]) -> Graph:
-    graph: dict[Node, dict[Node, int]] = defaultdict(dict)
+    graph: dict[Node, set[Node]] = defaultdict(set)
     for step, net in enumerate(nets):
         for link in net:
             source = Node(step, link.predicate)
             target = Node(step if link.nested else ENTITY, link.target)
-            graph[source][target] = graph[target][source] = int(_label(source) != PART_OF)
+            graph[source].add(target)
+            graph[target].add(source)
     return graph
 
 
@@ -64,10 +63,9 @@ def _spread(graph: Graph, origin: Node) -> dict[Node, int]:
     """The hops after which activation from `origin` first reaches each node."""
     reached, front = {origin: 0}, [origin]
     for node in front:
-        for neighbour, hops in graph[node].items():
-            if reached[node] + hops < reached.get(neighbour, math.inf):
-                reached[neighbour] = reached[node] + hops
-                front.append(neighbour)
+        for neighbour in graph[node] - reached.keys():
+            reached[neighbour] = reached[node] + 1
+            front.append(neighbour)
     return reached
 
 
