@@ -64,6 +64,7 @@ class SpeedLimit(Message):
 
     source: str
     speed: float
+    least: float = 0.0  # m/s to which it raises the cruise speed, for a journey that names none
 
 
 @dataclass(frozen=True, slots=True)

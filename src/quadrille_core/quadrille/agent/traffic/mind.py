@@ -36,6 +36,7 @@ class Mind:
         self.brief = brief
         self.cruise_speed = robot.speed or limits().motion.cruise_speed
         self.speed_limits: dict[str, float] = {}
+        self.least_speeds: dict[str, float] = {}
         self.pace = 1.0
         tolerance = settings().guard.tolerance[first.level]
         self.me = Self(
@@ -61,7 +62,8 @@ class Mind:
 
     def speed_for(self, goto: Goto | None) -> float:
         """At which to plan that journey."""
-        asked = goto.speed if goto is not None and goto.speed else self.cruise_speed
+        cruise = max([self.cruise_speed, *self.least_speeds.values()])
+        asked = goto.speed if goto is not None and goto.speed else cruise
         top = self.brief.robot.speed or locomotion_settings().top_speed
         return max(min(asked * self.pace, top, self.speed_limit), SLOWEST)
 

@@ -108,6 +108,7 @@ class Traffic:
 
     def limit_speed(self, now: float, limit: SpeedLimit) -> tuple[()]:
         self.mind.speed_limits.pop(limit.source, None)
+        self.mind.least_speeds[limit.source] = limit.least
         if limit.speed < math.inf:
             self.mind.speed_limits[limit.source] = max(limit.speed, 0.0)
         self._pilot.retime()
