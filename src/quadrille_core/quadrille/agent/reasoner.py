@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from quadrille.agent.explainer import Explainer
 from quadrille.agent.navigation import Navigation
 from quadrille.agent.part import Brief, Part
 
@@ -9,4 +10,5 @@ from quadrille.agent.part import Brief, Part
 class Reasoner(Part):
     def __init__(self, brief: Brief) -> None:
         self.navigation = Navigation(brief)
-        self.faculties = [self.navigation]
+        self.explainer = Explainer(brief, self.navigation.traffic)
+        self.faculties = [self.navigation, self.explainer]

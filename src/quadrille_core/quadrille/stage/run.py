@@ -132,6 +132,10 @@ class Run:
             raise InputError(unknown_name("robot", robot, self.stage.robots))
         self._outbox.append((robot, message))
 
+    def announce(self, message: Message) -> None:
+        """Delivers it to every live robot in the next frame, and shows it to the observers."""
+        self._outbox.append(("", message))
+
     def tell(self, robot: str, text: str) -> str:
         """Gives an order, and returns its id."""
         order = Order(f"told-{next(self._told)}", text)
@@ -185,6 +189,9 @@ class Run:
 
     def _collect_mail(self) -> list[tuple[str, Message]]:
         mail = [self._outbox.popleft() for _ in range(len(self._outbox))]
+        for message in [message for robot, message in mail if not robot]:
+            self._show("", message)
+            mail += [(robot, message) for robot in self.stage.robots]
         for robot, message in mail:
             if isinstance(message, Order):
                 self.operator.expect(robot, message.id, message.text)
