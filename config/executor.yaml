@@ -1,10 +1,45 @@
 status_period: 0.5         # s between reports while nothing changes
 still_speed: 0.05          # m/s; slower than this is standing still
 still_yaw_rate: 0.15       # rad/s
-patience: 10.0             # s for which a running order waits for a robot that cannot walk
+patience: 10.0             # s for which an order waits for a robot that cannot walk
 longest_queue: 1000        # orders; more are refused
 remembered_orders: 1000    # ended orders whose ids are known, so that a repeat is not run again
+replans: 2                 # times that a task which handles objects is planned again after a failure
 
 navigator:
   tolerance: 0.1           # m and rad from the goal
+  exact_tolerance: 0.03    # for "exactly"
   corrections: 2           # further tries, when the robot finds that it is not at the goal
+  passing: 0.4             # m and rad from a waypoint, at which the robot makes for the next
+  stand_off: 0.75          # m from the trunk's centre to the side of a thing that it is sent to
+  longest_turn: 2.5        # rad in one request, so that a turn goes the way that was ordered
+
+manner:
+  speeds: {gently: 0.5, slowly: 0.5, quickly: 1.5}   # times the usual speed
+  pace: 1.5                # the factor of "faster"
+  slight_pace: 1.2         # and of "a bit faster"
+  step: 0.2                # m of "step left", and of "back up a bit"
+  stretch: 0.5             # m of a bare "back up"
+  slight_turn: 0.2618      # rad of "turn left a bit"
+  moment: 2.0              # s of "wait a moment"
+
+follow:
+  distance: 1.5            # m behind the leader
+  nearest: 1.2             # m: the least that may be ordered, and how near "go to ROBOT" comes
+  slack: 0.3               # m beyond that which count as caught up
+  period: 0.8              # s between changes of goal
+  lookahead: 2.5           # s of the leader's route that the goal anticipates
+  idle_time: 5.0           # s for which a leader stands before the order is done
+  lost_time: 15.0          # s without hearing the leader, or without a way to it
+
+body:
+  patience: 10.0           # s within which a posture, a hop or a raised leg must be reached
+  raise_time: 0.8          # s
+  raised_foot: [0.25, 0.4] # shares of the standing height: away from the trunk's middle, and up
+  hop_height: 0.08         # m
+
+tender:
+  period: 0.25             # s between repeats
+  bidding_time: 3.0        # s after which a robot that has not bid is passed over
+  silence: 30.0            # s without word from a robot that was given an order
+  order_cost: 30.0         # s that each open order adds to a bid

@@ -94,7 +94,7 @@ def test_a_failure_has_the_reason_and_a_decision_and_the_next_order_runs(walking
     walking.give(GotoResult(walking.all(Goto)[0].id, arrived=False, reason="bo blocks the door"))
     walking.stand()
     assert walking.order("a").reason == "bo blocks the door"
-    [decision] = walking.all(Decision)
+    [decision] = [found for found in walking.all(Decision) if found.ruleset == "executor"]
     assert (decision.rule, decision.facts["reason"]) == ("order_failed", "bo blocks the door")
     assert walking.order("b").status == "running"
 

@@ -1,3 +1,5 @@
 string id            # a robot runs each id once
 string text          # English
 string[] awaited_by  # robots whose own orders wait for this one
+string script        # a Cybele script to run; text is then its name
+int64 resume_at      # how many of its tasks were done before a restart

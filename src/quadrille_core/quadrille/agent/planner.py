@@ -1,29 +1,53 @@
-"""The planner node: turns a task into plan steps."""
+"""The planner node: turns a task into plan steps, as things stand."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from quadrille.agent.part import Brief, Handler, Part
-from quadrille.language.commands import RefusalError
+from quadrille.errors import InputError
+from quadrille.language.refusal import UnableError
 from quadrille.messages.base import Message
-from quadrille.messages.orders import Plan, PlanRequest
-from quadrille.tasks.decomposition import decompose
+from quadrille.messages.body import Estimate
+from quadrille.messages.orders import Mention, Order, Plan, PlanRequest
+from quadrille.tasks.decomposition import decompose, in_words, plan_order, plan_task
+from quadrille.tasks.forecast import Forecast, IncapableError
+from quadrille.tasks.repertoire import repertoire
+from quadrille.tasks.routine import Knowledge
+from quadrille.tasks.steps import Task
+
+
+def knowledge_of(brief: Brief) -> Knowledge:
+    return Knowledge(brief.robot, brief.site, brief.fleet, brief.seed, brief.rules_dir)
 
 
 class Planner(Part):
     def __init__(self, brief: Brief) -> None:
-        self._site = brief.site
+        self._known = knowledge_of(brief)
 
     def handlers(self) -> dict[type[Message], Handler]:
-        return {PlanRequest: self._plan}
+        watched = dict.fromkeys((Estimate, *repertoire().watched), self._known.note)
+        return {**watched, PlanRequest: self._plan}
 
     def preview(self, text: str) -> tuple[str, ...]:
         """The steps in words, with nothing run. Raises InputError for a refusal."""
-        return tuple(map(str, decompose(text, self._site)))
+        return tuple(in_words(decompose(text, Forecast.of(self._known))))
 
     def _plan(self, now: float, request: PlanRequest) -> Iterator[Message]:
+        scene, subject = Forecast.of(self._known), request.subject
+        it = scene.it
         try:
-            yield Plan(request.id, decompose(request.text, self._site))
-        except RefusalError as refusal:
-            yield Plan(request.id, refusal=str(refusal))
+            if isinstance(subject, Task):
+                steps = plan_task(subject, scene)
+            else:
+                assert isinstance(subject, Order)
+                steps = plan_order(subject, scene)
+        except InputError as error:
+            passing = isinstance(error, UnableError) and not isinstance(error, IncapableError)
+            yield Plan(request.id, refusal="" if request.arriving and passing else str(error))
+            return
+        if isinstance(subject, Task) and subject.clause is not None:
+            yield from (firing.decision(now, scene.robot.name) for firing in scene.firings)
+            if scene.it != it:
+                yield Mention(scene.it)
+        yield Plan(request.id, steps)

@@ -1,47 +1,54 @@
-"""Words the refusal of an order that the grammar does not cover."""
+"""Finds the closest order that is understood, for a refusal to offer."""
 
 from __future__ import annotations
 
 import difflib
 import re
-from collections.abc import Collection
 
-from quadrille.errors import nearest
+from quadrille.language.reader import Reader
 
-FORMS = ("go to PLACE", "go to (x, y)", "walk forward N m", "wait N seconds")
-NEGATION = re.compile(r"\b(don'?t|not|never|avoid)\b", re.IGNORECASE)
-NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?")
-MOVING = ("walk", "forward", "ahead", "advance")
-WAITING = ("wait", "pause", "sleep", "stay", "seconds")
+PLACEHOLDER = re.compile(r"\b(PLACE|OBJECT|ROBOT|ZONE|TARGET|N)\b")
+LIKENESS = 0.7  # of a misspelt word to the right one, from 0 to 1
 
 
-def explain_refusal(text: str, stuck_at: int, places: Collection[str]) -> str:
-    """`stuck_at` is the index of the first character that did not fit."""
-    if NEGATION.search(text):
-        cause = "it says what not to do, and an order says what to do"
-    elif stuck_at >= len(text):
-        cause = "it ends too soon"
-    else:
-        cause = f'"{text[stuck_at:].split()[0]}" does not fit there'
-    return f'cannot understand "{text}": {cause}. The closest order is "{_closest(text, places)}".'
+def explain_refusal(reader: Reader, cause: str, verb: str = "") -> str:
+    said = reader.text.rstrip(".!? ")
+    return f'cannot understand "{said}": {cause}. The closest order is "{_closest(reader, verb)}".'
 
 
-def _closest(text: str, places: Collection[str]) -> str:
-    words, numbers = re.findall(r"[\w-]+", text.casefold()), NUMBER.findall(text)
-    amount = numbers[0] if numbers else "N"
-    if words and nearest(words[0], (*WAITING, *MOVING)) in WAITING:
-        return f"wait {amount} seconds"
-    named = [place for place in places if _mentions(text, place)]
-    if named:
-        return f"go to {max(named, key=len)}"
-    if len(numbers) >= 2:
-        return f"go to ({numbers[0]}, {numbers[1]})"
-    if words and (place := nearest(words[-1], places)):
-        return f"go to {place}"
-    if set(words) & set(MOVING) and "to" not in words:
-        return f"walk forward {amount} m"
-    return difflib.get_close_matches(text.casefold(), FORMS, n=1, cutoff=0)[0]
+def _closest(reader: Reader, verb: str) -> str:
+    """The example of the likeliest verb, filled in with the order's own names and numbers."""
+    names, numbers, at = [], [], 0
+    while at < len(reader):
+        if name := reader.name(at):
+            names.append(name[0][0])
+        elif reader.tokens[at].is_number:
+            numbers.append(reader.key(at).lstrip("+"))
+        at = name[1] if name else at + 1
+    verb = verb or _likeliest_verb(reader)
+    if verb in ("go", "walk", "trot", "run", "move") and not names:
+        word = "go" if verb == "move" else verb
+        if len(numbers) > 1 and "to" in reader.keys:
+            return f"{word} to ({numbers[0]}, {numbers[1]})"
+        if "to" not in reader.keys and (numbers or verb != "go"):
+            return f"{word} forward {numbers[0].lstrip('-') if numbers else 'N'} m"
+
+    def fill(blank: re.Match[str]) -> str:
+        supply = numbers if blank[0] == "N" else names
+        return supply.pop(0).lstrip("-") if supply else blank[0]
+
+    return PLACEHOLDER.sub(fill, reader.lexicon.verbs[verb].example or verb)
 
 
-def _mentions(text: str, name: str) -> bool:
-    return re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text, re.IGNORECASE) is not None
+def _likeliest_verb(reader: Reader) -> str:
+    spellings = reader.lexicon.spellings("verbs")
+    for at, key in enumerate(reader.keys):
+        if reader.match("negation", at) or reader.name(at):
+            continue
+        if verb := reader.match("verbs", at) or reader.match("gerunds", at):
+            return "go" if verb[0] == "stop" and at + 1 < len(reader) - 1 else verb[0]
+        if not reader.lexicon.knows(key) and (
+            close := difflib.get_close_matches(key, spellings, n=1, cutoff=LIKENESS)
+        ):
+            return spellings[close[0]]
+    return "go"

@@ -1,81 +1,116 @@
-"""Reads an order in English. It never guesses: what it does not understand, it refuses."""
+"""Reads an order in English. It never guesses: what it does not understand, it refuses.
+
+order    = sentence (then sentence)*
+sentence = clauses ((while | before | after) clauses)* | (while | before | after) clause clauses
+clauses  = clause (and clause)*
+
+The grammar is written out as functions because a scenario's names and a user's lexicon may spell
+any of its own words, so only the context tells what a token is.
+"""
 
 from __future__ import annotations
 
-import functools
-import math
 from collections.abc import Collection
-from pathlib import Path
 
-from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
-
-from quadrille.geometry import wrap
 from quadrille.language.advice import explain_refusal
-from quadrille.language.commands import (
-    Command,
-    GoToPlace,
-    GoToPoint,
-    RefusalError,
-    Wait,
-    WalkForward,
-)
-from quadrille.language.wording import find_name, tidy
+from quadrille.language.clauses import JOINTS, MisfitError, is_joint, read_clause
+from quadrille.language.names import index_names
+from quadrille.language.reader import Reader
+from quadrille.language.refusal import RefusalError
+from quadrille.language.syntax import Clause, InTurn, Phrase, Sentence, While
+from quadrille.language.wording import tidy
 
 LONGEST_ORDER = 500  # characters
-LARGEST_NUMBER = 1e7  # above any UTM coordinate
-METRES = {"c": 0.01, "mm": 0.001, "milli": 0.001, "f": 0.3048, "m": 1.0}  # by how the unit starts
-SECONDS = {"s": 1.0, "m": 60.0}
+SUBORDINATING = ("while", "before", "after")
 
 
-def parse_order(text: str, places: Collection[str]) -> Command:
-    """Raises RefusalError."""
+def parse_order(text: str, names: Collection[str]) -> Sentence:
+    """`names` are those of the places, zones, objects and robots. Raises RefusalError."""
     if len(text) > LONGEST_ORDER:
         raise RefusalError(f"an order has at most {LONGEST_ORDER} characters, not {len(text)}.")
-    text = tidy(text)
-    if not text:
-        raise RefusalError('the order is empty. Try "go to PLACE" or "go to (x, y)".')
+    reader = Reader(tidy(text), index_names(frozenset(names)))
     try:
-        tree = _grammar().parse(text)
-    except UnexpectedInput as error:
-        cut_short = isinstance(error, UnexpectedToken) and error.token.type == "$END"
-        stuck_at = len(text) if cut_short else error.pos_in_stream or 0
-        raise RefusalError(explain_refusal(text, stuck_at, places)) from None
-    return _meaning(tree, places)
+        items = _items(reader, ())
+        if not items:
+            raise RefusalError('the order is empty. Try "go to PLACE" or "go to (x, y)".')
+        return _arrange(items)
+    except MisfitError as cause:
+        raise RefusalError(explain_refusal(reader, str(cause))) from None
 
 
-@functools.cache
-def _grammar() -> Lark:
-    source = Path(__file__).with_name("orders.lark").read_text(encoding="utf-8")
-    return Lark(source, start="order", parser="lalr")
+def _items(reader: Reader, expanding: tuple[str, ...]) -> list[tuple[str, Sentence]]:
+    """Each clause, with the word that joins it to the one before."""
+    items: list[tuple[str, Sentence]] = []
+    at, joint, verb = 0, "", ""
+    while at < len(reader):
+        if phrase := _phrase(reader, at, expanding):
+            items.append((joint, phrase[0]))
+            at, joint = phrase[1], ""
+            continue
+        clause, end = read_clause(reader, at, verb)
+        if clause.verb:
+            items.append((joint, clause))
+            joint, verb = "", clause.verb
+        elif clause.parts:
+            raise MisfitError(_why_no_verb(reader, clause))
+        at = end
+        while at < len(reader) and is_joint(reader, at):
+            meaning = max(JOINTS, key=lambda section: reader.past(section, at))
+            joint = joint if meaning == "and" and joint else meaning
+            at = reader.past(meaning, at)
+    if joint in SUBORDINATING:
+        raise MisfitError("it ends too soon")
+    return items
 
 
-def _meaning(tree: Tree[Token], places: Collection[str]) -> Command:
-    match tree.data, [str(word) for word in tree.scan_values(lambda _: True)]:
-        case "go_to_place", [name, *facing]:
-            return GoToPlace(find_name("place", name, places), _yaw(*facing) if facing else None)
-        case "go_to_point", [x, y, *facing]:
-            return GoToPoint((_number(x), _number(y)), _yaw(*facing) if facing else None)
-        case "walk_forward", [number, unit]:
-            return WalkForward(_amount(number, unit, METRES))
-        case "wait", [number, unit]:
-            return Wait(_amount(number, unit, SECONDS))
-    raise NotImplementedError(f"the grammar's {tree.data} has no meaning")
+def _phrase(reader: Reader, at: int, expanding: tuple[str, ...]) -> tuple[Sentence, int] | None:
+    """A clause that the lexicon defines in terms of another order."""
+    while not (found := reader.match("phrases", at)) and reader.match("filler", at):
+        at = reader.past("filler", at)
+    if found is None or found[0] in expanding:
+        return None
+    end = found[1]
+    while reader.match("filler", end):
+        end = reader.past("filler", end)
+    if end < len(reader) and not is_joint(reader, end):
+        return None
+    meant = Reader(tidy(reader.lexicon.phrases[found[0]]), reader.names)
+    return _arrange(_items(meant, (*expanding, found[0]))), end
 
 
-def _number(word: str) -> float:
-    if abs(float(word)) > LARGEST_NUMBER:
-        raise RefusalError(f"{word} is too large: numbers go up to {LARGEST_NUMBER:,.0f}.")
-    return float(word)
+def _why_no_verb(reader: Reader, clause: Clause) -> str:
+    for part in clause.parts:
+        if isinstance(part, Phrase) and not part.relation and not part.nouns[0].names:
+            return f'"{part.words.split()[0]}" is not a verb that is known'
+    return "it has no verb"
 
 
-def _yaw(number: str, unit: str = "degrees") -> float:
-    angle = _number(number)
-    return wrap(angle if unit.lower().startswith("rad") else math.radians(angle))
+def _arrange(items: list[tuple[str, Sentence]]) -> Sentence:
+    sentences: list[list[tuple[str, Sentence]]] = []
+    for joint, clause in items:
+        opening = len(sentences[-1]) == 1 and sentences[-1][0][0] if sentences else ""
+        if not sentences or (joint == "then" and opening not in SUBORDINATING):
+            sentences.append([])
+        sentences[-1].append((joint, clause))
+    return _in_turn([_sentence(sentence) for sentence in sentences])
 
 
-def _amount(number: str, unit: str, scales: dict[str, float]) -> float:
-    if _number(number) < 0:
-        raise RefusalError(f'"{number} {unit}" is negative. Give an amount of zero or more.')
-    return _number(number) * next(
-        s for start, s in scales.items() if unit.lower().startswith(start)
-    )
+def _sentence(items: list[tuple[str, Sentence]]) -> Sentence:
+    if (opening := items[0][0]) in SUBORDINATING:
+        if len(items) == 1:
+            raise MisfitError(f'"{opening}" needs two things to do')
+        return _join(_sentence([("", items[1][1]), *items[2:]]), opening, items[0][1])
+    clauses: list[Sentence] = []
+    for joint, clause in items:
+        clauses.append(_join(clauses.pop(), joint, clause) if joint in SUBORDINATING else clause)
+    return _in_turn(clauses)
+
+
+def _join(main: Sentence, joint: str, other: Sentence) -> Sentence:
+    if joint == "while":
+        return While((other, main))
+    return InTurn((main, other) if joint == "before" else (other, main))
+
+
+def _in_turn(parts: list[Sentence]) -> Sentence:
+    return parts[0] if len(parts) == 1 else InTurn(tuple(parts))

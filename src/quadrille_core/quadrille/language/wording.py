@@ -1,40 +1,50 @@
-"""Differences in typing that make no difference to the meaning."""
+"""Splits text into tokens, with no regard to differences in typing that leave the meaning alone."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Collection
+from typing import NamedTuple
 
-from quadrille.errors import unknown_name
-from quadrille.language.commands import RefusalError
+PLAIN_MARKS = str.maketrans("‘’‚“”„«»−–—⁄。", '\'\'\'"""""---/.')
+QUOTES = "\"'` "
+# A sign or a leading point belongs to a number only where no word comes just before it.
+_TOKEN = re.compile(
+    r"(?P<number>(?:(?<![\w)])[-+])?(?:\d+(?:\.\d+)?|(?<![\w.])\.\d+)(?:e[-+]?\d+)?)"
+    r"|[^\W\d_]+(?:'[^\W\d_]+)*"
+    r"|[^\s\w\"'`-]",
+    re.IGNORECASE,
+)
 
-PLAIN_MARKS = str.maketrans("‘’‚“”„«»−–", '\'\'\'"""""--')
-QUOTES = "\"' "
-FINAL_MARKS = ".!?;,。"
+
+class Token(NamedTuple):
+    key: str  # in lower case, and without apostrophes
+    start: int
+    end: int
+    is_number: bool = False
 
 
 def tidy(text: str) -> str:
-    """With plain quotes and single spaces, and less surrounding quotes and final punctuation."""
+    """With plain marks and single spaces, and without quotes around the whole."""
+    text = re.sub(r"(?<=\d)(?=[¼½¾])", " and ", text.replace("º", "°"))
     text = unicodedata.normalize("NFKC", text).translate(PLAIN_MARKS)
     text = "".join(mark for mark in text if unicodedata.category(mark) != "Cf")
-    return " ".join(text.split()).lstrip(QUOTES).rstrip(QUOTES + FINAL_MARKS)
+    text = " ".join(text.split())
+    return text.strip(QUOTES) if text[:1] in QUOTES else text
 
 
-def find_name(kind: str, words: str, known: Collection[str]) -> str:
-    """The known name that `words` spell, give or take case, "the", quotes and separators."""
-    bare = re.sub(r"(?i)^the |,? please$", "", words).strip(QUOTES)
-    for spelling in (words, bare):
-        if spelling in known:
-            return spelling
-        matches = [name for name in known if _key(name) == _key(spelling)]
-        if len(matches) > 1:
-            choices = " or ".join(f'"{name}"' for name in matches)
-            raise RefusalError(f'"{spelling}" could be {choices}. Spell it exactly.')
-        if matches:
-            return matches[0]
-    raise RefusalError(unknown_name(kind, bare, known))
+def tokenise(text: str) -> tuple[Token, ...]:
+    """Hyphens, underscores and quotes only separate, and so does a change from letter to digit."""
+    return tuple(
+        Token(found[0].casefold().replace("'", ""), *found.span(), found["number"] is not None)
+        for found in _TOKEN.finditer(text)
+    )
 
 
-def _key(name: str) -> str:
-    return re.sub(r"[ _-]+", " ", tidy(name).casefold())
+def keys_of(text: str) -> tuple[str, ...]:
+    return tuple(token.key for token in tokenise(tidy(text)))
+
+
+def listed(names: list[str] | tuple[str, ...], joint: str = "and") -> str:
+    """For example: a, b and c."""
+    return f"{', '.join(names[:-1])} {joint} {names[-1]}" if len(names) > 1 else "".join(names)

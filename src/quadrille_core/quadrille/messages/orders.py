@@ -31,6 +31,8 @@ class Order(Message):
     id: str
     text: str
     awaited_by: tuple[str, ...] = ()  # robots whose own orders wait for this one
+    script: str = ""  # a Cybele script to run; `text` is then its name
+    resume_at: int = 0  # how many of its tasks were done before a restart
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,19 +59,84 @@ class PlanStep:
 
 @dataclass(frozen=True, slots=True)
 class PlanRequest(Message):
-    """The request of the planner's `plan` service."""
+    """Asks the planner for an order's plan, or for the steps of one task of it."""
 
     id: str
-    text: str
+    subject: Order | PlanStep
+    arriving: bool = False  # it is not about to start, so how things stand is no cause to refuse it
 
 
 @dataclass(frozen=True, slots=True)
 class Plan(Message):
-    """The response of the `plan` service: the steps, or why there are none."""
+    """The planner's answer: the steps, or why there are none."""
 
     id: str
     steps: tuple[PlanStep, ...] = ()
     refusal: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class StepStarted(Message):
+    order: str  # its id
+    step: PlanStep
+
+
+@dataclass(frozen=True, slots=True)
+class TaskStarted(Message):
+    """What a journal needs. `index` is the order's `resume_at` from now on."""
+
+    order: str
+    index: int
+    repeatable: bool  # whether it would do no harm to run this task again from its start
+
+
+@dataclass(frozen=True, slots=True)
+class Suspend(Message):
+    """Interrupts the running step and starts no order, until one comes with no reason."""
+
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Mention(Message):
+    """What "it" or "them" means from now on."""
+
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Raised(Message):
+    """The legs that an order has left in the air."""
+
+    legs: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Withdraw(Message):
+    """Cancels the running order, and perhaps the queued ones. It does not latch the stop."""
+
+    queued: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Tender(Message):
+    """From a robot that has an order to place. It is repeated until it is answered."""
+
+    caller: str
+    id: str  # of the order
+    text: str
+    move: str  # "call" asks for a bid, "award" gives the order, and "cancel" takes it back
+
+
+@dataclass(frozen=True, slots=True)
+class Bid(Message):
+    """The answer to a Tender. Once awarded, `report` says how the order is going."""
+
+    bidder: str
+    id: str
+    cost: float = 0.0  # s until it could be at work
+    refusal: str = ""
+    report: OrderStatus | None = None
 
 
 @dataclass(frozen=True, slots=True)

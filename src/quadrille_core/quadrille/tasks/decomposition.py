@@ -2,22 +2,168 @@
 
 from __future__ import annotations
 
-from quadrille.language.commands import GoToPlace, GoToPoint, Wait, WalkForward
+from collections.abc import Iterator
+
+from quadrille.errors import InputError
+from quadrille.language.address import ANYONE, EVERYONE, is_halt, read_address
+from quadrille.language.advice import explain_refusal
+from quadrille.language.clauses import MisfitError
+from quadrille.language.names import index_names
 from quadrille.language.parser import parse_order
-from quadrille.messages.orders import PlanStep
-from quadrille.tasks.steps import Advance, Navigate, Pause
-from quadrille.world.scenario import Site
+from quadrille.language.reader import Reader
+from quadrille.language.refusal import RefusalError, UnableError
+from quadrille.language.slots import Slots
+from quadrille.language.syntax import Clause, InTurn, Sentence, While
+from quadrille.language.wording import listed, tidy
+from quadrille.messages.orders import Order, PlanStep, Stop, Withdraw
+from quadrille.tasks.forecast import Forecast
+from quadrille.tasks.repertoire import repertoire
+from quadrille.tasks.routine import Knowledge
+from quadrille.tasks.steps import (
+    Announce,
+    Limit,
+    Parallel,
+    Pause,
+    Repeat,
+    Steps,
+    Task,
+    inner_steps,
+    is_endless,
+    leaves,
+)
+
+HALT = Announce(Stop(latched=True), "stop")
+COUNTS_FOR_ITSELF = ("knock", "patrol", "repeat")
 
 
-def decompose(text: str, site: Site) -> tuple[PlanStep, ...]:
-    """Raises RefusalError."""
-    match parse_order(text, site.places):
-        case GoToPlace(name, yaw):
-            place = site.places[name]
-            return (Navigate(place.position, place.yaw if yaw is None else yaw, name),)
-        case GoToPoint(point, yaw):
-            return (Navigate(point, yaw),)
-        case WalkForward(distance):
-            return (Advance(distance),)
-        case Wait(duration):
-            return (Pause(duration),)
+def plan_order(order: Order, scene: Forecast) -> Steps:
+    """Raises InputError."""
+    if not order.script:
+        return decompose(order.text, scene)
+    if (plan_script := repertoire().plan_script) is None:
+        raise RefusalError("scripts cannot be run here.")
+    return plan_script(order.script, order.text, scene)
+
+
+def check_order(order: Order, known: Knowledge) -> None:
+    """Raises InputError for an order that is wrong, but not for one that might only fail."""
+    try:
+        plan_order(order, Forecast.of(known))
+    except UnableError:
+        return
+
+
+def decompose(text: str, scene: Forecast) -> Steps:
+    """Each clause becomes a Task, which holds the steps that are foreseen for it.
+
+    It leaves `scene` as the plan would leave the world. Raises RefusalError.
+    """
+    if not isinstance(scene, Forecast):
+        return ()
+    to, rest = read_address(text, scene.fleet)
+    if is_halt(rest) and (not to or {scene.robot.name, ANYONE, EVERYONE} & set(to)):
+        return (HALT,)
+    for hook in repertoire().hooks:
+        if (steps := hook(text, scene)) is not None:
+            return steps
+    if to not in ((), (scene.robot.name,)):
+        raise RefusalError(f"it is for {listed(to)}, and was given to {scene.robot.name}.")
+    return _expand(parse_order(rest, scene.names), scene)
+
+
+def plan_task(task: Task, scene: Forecast) -> Steps:
+    return decompose(task.text, scene) if task.clause is None else _steps_of(task.clause, scene)
+
+
+def in_words(steps: Steps, indent: str = "") -> Iterator[str]:
+    """One line for each step. Those within another are indented."""
+    for step in steps:
+        if isinstance(step, Task) and step.clause is not None:
+            yield from in_words(step.foreseen, indent)
+        else:
+            yield f"{indent}{step}"
+            yield from in_words(inner_steps(step) or (), f"{indent}  ")
+
+
+def _expand(sentence: Sentence, scene: Forecast) -> Steps:
+    match sentence:
+        case InTurn(parts):
+            return _in_turn(parts, scene)
+        case While(parts):
+            return _side_by_side([_expand(part, scene) for part in parts])
+    return (Task(sentence.words, sentence, _steps_of(sentence, scene)),)
+
+
+def _in_turn(parts: tuple[Sentence, ...], scene: Forecast) -> Steps:
+    """Only an order that is nothing but "stop" latches the stop."""
+    steps: Steps = ()
+    for index, part in enumerate(parts):
+        if is_endless(steps):
+            raise RefusalError("nothing can follow what never ends. Give a count or a time.")
+        if isinstance(part, Clause) and part.verb == "repeat" and steps:
+            steps = _repeated(part, steps, scene)
+        elif isinstance(part, Clause) and part.verb == "stop" and not part.parts:
+            if not index and any(getattr(other, "verb", "") != "stop" for other in parts):
+                steps = (Announce(Withdraw(queued=True), "cancel the other orders"),)
+            elif not index:
+                return _expand(part, scene)
+        else:
+            steps += _expand(part, scene)
+    return steps
+
+
+def _repeated(clause: Clause, steps: Steps, scene: Forecast) -> Steps:
+    """A count is of all the times, unless it says "more" or "again"."""
+    slots = Slots(clause)
+    try:
+        times, duration = slots.count(), slots.amount("time", "for")
+        more = bool(slots.manner("again")) or "more" in clause.words.casefold()
+        endless = slots.manner("forever") or (duration is not None and times is None)
+        slots.finish()
+    except MisfitError as cause:
+        raise _refusal(clause, cause, scene) from None
+    total = None if endless else 2 if times in (None, 1) else int(times or 0) + more
+    return _limited((Repeat(steps, total),), duration)
+
+
+def _side_by_side(branches: list[Steps]) -> Steps:
+    routines = repertoire().routines
+    used: dict[str, PlanStep] = {}
+    for branch in branches:
+        needs = {need: step for step in leaves(branch) for need in routines[type(step)].needs}
+        for need in sorted(needs.keys() & used.keys()):
+            both = f'"{needs[need]}" while it is to "{used[need]}"'
+            raise RefusalError(f'a robot cannot {both}: both need its {need}. Say "then".')
+        used |= needs
+    return (Parallel(tuple(branches)),)
+
+
+def _steps_of(clause: Clause, scene: Forecast) -> Steps:
+    slots = Slots(clause)
+    try:
+        if (verb := repertoire().verbs.get(clause.verb)) is None:
+            slots.refuse(f'nothing tells a robot how to "{clause.verb}"')
+        delay = slots.amount("time", "after", "in")
+        counted = clause.verb not in COUNTS_FOR_ITSELF
+        times = slots.count() if counted else None
+        endless = counted and clause.verb != "wait" and bool(slots.manner("forever"))
+        slots.manner("again")
+        duration = slots.amount("time", "for") if clause.verb == "patrol" or endless else None
+        steps = tuple(verb(slots, scene))
+        slots.finish()
+    except MisfitError as cause:
+        raise _refusal(clause, cause, scene) from None
+    if endless or (times or 1) > 1:
+        steps = (Repeat(steps, None if endless else times),)
+    if delay:
+        steps = (Pause(delay), *steps)
+    return _limited(steps, duration)
+
+
+def _limited(steps: Steps, duration: float | None) -> Steps:
+    return steps if duration is None else (Limit(steps, duration),)
+
+
+def _refusal(clause: Clause, cause: InputError, scene: Forecast) -> RefusalError:
+    reader = Reader(tidy(clause.words), index_names(scene.names))
+    return RefusalError(explain_refusal(reader, str(cause), clause.verb))

@@ -4,61 +4,107 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
-from quadrille.geometry import Pose2, wrap
+from quadrille.geometry import Point, Pose2, wrap
 from quadrille.messages.base import Message
-from quadrille.messages.travel import CancelGoto, Goto, GotoProgress, GotoResult
+from quadrille.messages.travel import CancelGoto, Goto, GotoProgress, GotoResult, Locate, Located
 from quadrille.tasks.routine import Context, Routine
 from quadrille.tasks.settings import executor_settings
-from quadrille.tasks.steps import Advance, Navigate
+from quadrille.tasks.steps import Advance, Face, Navigate, Rotate
+
+Travel = Navigate | Advance | Rotate | Face
 
 
-class Navigator(Routine[Navigate | Advance]):
-    hears = (GotoProgress, GotoResult)
+class Navigator(Routine[Travel]):
+    hears = (GotoProgress, GotoResult, Located)
 
-    def __init__(self, step: Navigate | Advance, context: Context) -> None:
+    def __init__(self, step: Travel, context: Context) -> None:
         super().__init__(step, context)
-        if isinstance(step, Advance):
-            ahead = context.estimate.map_from_trunk.compose(Pose2(step.distance, 0.0))
-            step = Navigate(ahead.position, ahead.yaw)
-        self._target = step
-        self._tolerance = executor_settings().navigator.tolerance
-        self._corrections_left = executor_settings().navigator.corrections
+        self._settings = executor_settings().navigator
+        self._tolerance = step.going.tolerance or self._settings.tolerance
+        self._corrections_left = self._settings.corrections
+        self._legs: list[Navigate] = []  # what is left; a long turn is made in several
         self._request = 0
         self._longest_way = self._tolerance
 
     def start(self, now: float) -> Iterator[Message]:
-        self._request = next(self.context.request_ids)
-        yield Goto(
-            self._request,
-            self._target.goal,
-            self._target.yaw,
-            tolerance=self._tolerance,
-            awaited_by=self.context.order.awaited_by,
-        )
+        pose = self.context.estimate.map_from_trunk
+        match self.step:
+            case Face(str(robot)):
+                yield Locate(robot)
+                return
+            case Face((x, y)):
+                self._legs = [_facing(pose, (x, y))]
+            case Face(heading):
+                self._legs = [Navigate(pose.position, float(heading))]  # type: ignore[arg-type]
+            case Advance(distance, bearing):
+                way = Pose2(distance * math.cos(bearing), distance * math.sin(bearing))
+                self._legs = [Navigate(pose.compose(way).position, pose.yaw)]
+            case Rotate(angle):
+                count = math.ceil(abs(angle) / self._settings.longest_turn) or 1
+                yaws = (wrap(pose.yaw + angle * (leg + 1) / count) for leg in range(count))
+                self._legs = [Navigate(pose.position, yaw) for yaw in yaws]
+            case Navigate():
+                self._legs = [self.step]
+        yield self._set_off()
+
+    def tick(self, now: float) -> Iterator[Message]:
+        if self._legs and self._legs[0].passing:
+            self.done = self._miss()[0] <= self._settings.passing
+        yield from ()
 
     def hear(self, now: float, message: Message) -> Iterator[Message]:
-        if isinstance(message, GotoProgress) and message.id == self._request:
-            if math.isfinite(message.remaining):
-                self._longest_way = max(self._longest_way, message.remaining)
-                self.progress = 1 - message.remaining / self._longest_way
-        elif isinstance(message, GotoResult) and message.id == self._request:
-            if message.arrived:
-                yield from self._check_arrival(now)
-            else:
-                self.failure = message.reason or "found no way to the goal"
+        match message, self.step:
+            case GotoProgress(self._request, remaining), _ if math.isfinite(remaining):
+                self._longest_way = max(self._longest_way, remaining)
+                self.progress = 1 - remaining / self._longest_way
+            case GotoResult(self._request, True), _:
+                yield from self._check_arrival()
+            case GotoResult(self._request, _, reason), _:
+                self.failure = reason or "found no way to the goal"
+            case Located(robot, pose), Face(target) if robot == target and not self._legs:
+                if pose is None:
+                    self.failure = f"{robot} is not heard, so there is no telling where it is"
+                else:
+                    self._legs = [_facing(self.context.estimate.map_from_trunk, pose.position)]
+                    yield self._set_off()
 
     def cancel(self) -> Iterator[Message]:
         yield CancelGoto(self._request)
 
-    def _check_arrival(self, now: float) -> Iterator[Message]:
-        pose, target = self.context.estimate.map_from_trunk, self._target
-        distance = math.dist(pose.position, target.goal)
-        turn = 0.0 if target.yaw is None else abs(wrap(pose.yaw - target.yaw))
-        if max(distance, turn) <= self._tolerance:
+    def resume(self, now: float) -> Iterator[Message]:
+        yield from [self._set_off()] if self._legs else self.start(now)
+
+    def _set_off(self) -> Goto:
+        self._request = next(self.context.request_ids)
+        leg, going = self._legs[0], self.step.going
+        goto = Goto(self._request, leg.goal, leg.yaw, going.speed, gait=going.gait)
+        return replace(
+            goto,
+            keep_heading=isinstance(self.step, Advance) and self.step.bearing != 0,
+            tolerance=self._tolerance,
+            awaited_by=self.context.order.awaited_by,
+        )
+
+    def _miss(self) -> tuple[float, float]:
+        pose, leg = self.context.estimate.map_from_trunk, self._legs[0]
+        turn = 0.0 if leg.yaw is None else abs(wrap(pose.yaw - leg.yaw))
+        return math.dist(pose.position, leg.goal), turn
+
+    def _check_arrival(self) -> Iterator[Message]:
+        distance, turn = self._miss()
+        if len(self._legs) > 1:
+            del self._legs[0]
+            yield self._set_off()
+        elif max(distance, turn) <= self._tolerance:
             self.done = True
         elif self._corrections_left > 0:
             self._corrections_left -= 1
-            yield from self.start(now)
+            yield self._set_off()
         else:
             self.failure = f"stopped {distance:.2f} m and {turn:.2f} rad from the goal"
+
+
+def _facing(pose: Pose2, point: Point) -> Navigate:
+    return Navigate(pose.position, math.atan2(point[1] - pose.y, point[0] - pose.x))

@@ -3,35 +3,77 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import ClassVar, Generic, TypeVar
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import ClassVar, Generic, TypeVar, cast
 
 from quadrille.messages.base import Message
 from quadrille.messages.body import Estimate
 from quadrille.messages.orders import Order, PlanStep
+from quadrille.tasks.concept import Concept, concept_of
+from quadrille.world.scenario import RobotSpec, Site
 
 StepT = TypeVar("StepT", bound=PlanStep)
+MessageT = TypeVar("MessageT", bound=Message)
 
 
 @dataclass
-class Context:
+class Knowledge:
+    """What a robot was told at the start, and the newest of each watched type of message."""
+
+    robot: RobotSpec
+    site: Site
+    fleet: tuple[str, ...] = ()
+    seed: int = 0
+    rules_dir: Path | None = None
+    heard: dict[type[Message], Message] = field(default_factory=dict)
+
+    @property
+    def concept(self) -> Concept:
+        return concept_of(self.robot)
+
+    def latest(self, kind: type[MessageT]) -> MessageT | None:
+        return cast("MessageT | None", self.heard.get(kind))
+
+    def note(self, now: float, message: Message) -> tuple[()]:
+        self.heard[type(message)] = message
+        return ()
+
+
+@dataclass(kw_only=True)
+class Context(Knowledge):
     """What a routine may consult. The executor keeps it current."""
 
     order: Order
-    estimate: Estimate
     request_ids: Iterator[int]  # never the same twice in one boot
+
+    @property
+    def estimate(self) -> Estimate:
+        return cast(Estimate, self.heard[Estimate])
 
 
 class Routine(Generic[StepT]):
     """It ends by setting `done`, once its goal is measured to hold, or `failure`."""
 
     hears: ClassVar[tuple[type[Message], ...]] = ()
+    needs: ClassVar[frozenset[str]] = frozenset({"legs"})  # none is shared under "while"
+    at_once: ClassVar[bool] = False  # as an order by itself, it passes the queue
+    holds_ground = False  # the robot is at work where it stands, and will not make room
 
     def __init__(self, step: StepT, context: Context) -> None:
         self.step, self.context = step, context
         self.progress = 0.0  # 0 to 1
         self.done = False
         self.failure = ""  # the reason
+        self.final = False  # whether planning again would be no use
+
+    @property
+    def ended(self) -> bool:
+        return self.done or bool(self.failure)
+
+    @property
+    def doing(self) -> str:
+        return str(self.step)
 
     def start(self, now: float) -> Iterable[Message]:
         return ()
@@ -46,3 +88,10 @@ class Routine(Generic[StepT]):
     def cancel(self) -> Iterable[Message]:
         """Withdraws whatever it has asked for."""
         return ()
+
+    def interrupt(self) -> Iterable[Message]:
+        """It hears nothing more until `resume`."""
+        return self.cancel()
+
+    def resume(self, now: float) -> Iterable[Message]:
+        return self.start(now)

@@ -1,11 +1,29 @@
-"""The kinds of plan step. Each is run by one routine: see repertoire.py."""
+"""The plan steps that move the robot itself, and those that are made of other steps."""
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 from quadrille.geometry import Point
+from quadrille.language.syntax import Clause
+from quadrille.messages.base import Message
+from quadrille.messages.body import Posture
 from quadrille.messages.orders import PlanStep
+
+Steps = tuple[PlanStep, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Going:
+    """How to travel."""
+
+    gait: str = ""
+    speed: float | None = None  # m/s
+    tolerance: float | None = None  # m and rad
+
+
+USUAL = Going()
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,19 +31,56 @@ class Navigate(PlanStep):
     goal: Point
     yaw: float | None = None
     place: str = ""
+    going: Going = USUAL
+    passing: bool = False  # a waypoint: it is done once near, and another Navigate follows
+    relative: bool = False  # its goal was reckoned from where the robot stood
 
     def __str__(self) -> str:
-        return f"go to {self.place or f'({self.goal[0]:g}, {self.goal[1]:g})'}"
+        where = self.place or "({:g}, {:g})".format(*(round(axis, 3) for axis in self.goal))
+        return f"pass {where}" if self.passing else f"{self.going.gait or 'go'} to {where}"
 
 
 @dataclass(frozen=True, slots=True)
 class Advance(PlanStep):
-    """From wherever the robot stands when the step starts."""
+    """From wherever the robot stands when the step starts, and keeping its heading."""
 
     distance: float
+    bearing: float = 0.0  # rad to the left of its heading
+    going: Going = USUAL
 
     def __str__(self) -> str:
-        return f"walk forward {self.distance:g} m"
+        ways = (f"{self.going.gait or 'walk'} forward", "step left", "back up", "step right")
+        return f"{ways[round(self.bearing / (math.pi / 2)) % 4]} {self.distance:g} m"
+
+
+@dataclass(frozen=True, slots=True)
+class Rotate(PlanStep):
+    angle: float  # rad to the left
+    going: Going = USUAL
+
+    def __str__(self) -> str:
+        return f"turn {'right' if self.angle < 0 else 'left'} {math.degrees(abs(self.angle)):.4g}°"
+
+
+@dataclass(frozen=True, slots=True)
+class Face(PlanStep):
+    target: float | Point | str  # a heading, a point or a robot
+    name: str
+    going: Going = USUAL
+
+    def __str__(self) -> str:
+        return f"face {self.name}"
+
+
+@dataclass(frozen=True, slots=True)
+class Follow(PlanStep):
+    leader: str
+    distance: float
+    going: Going = USUAL
+    meet: bool = False  # it is done on catching up, whether or not the leader has stopped
+
+    def __str__(self) -> str:
+        return f"{'go to' if self.meet else 'follow'} {self.leader}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,3 +89,121 @@ class Pause(PlanStep):
 
     def __str__(self) -> str:
         return f"wait {self.duration:g} s"
+
+
+@dataclass(frozen=True, slots=True)
+class TakePosture(PlanStep):
+    posture: Posture
+    speed: float = 1.0  # times the usual
+
+    def __str__(self) -> str:
+        return {"standing": "stand up", "sitting": "sit", "lying": "lie down"}[self.posture]
+
+
+@dataclass(frozen=True, slots=True)
+class Spring(PlanStep):
+    height: float
+
+    def __str__(self) -> str:
+        return "hop"
+
+
+@dataclass(frozen=True, slots=True)
+class RaiseLegs(PlanStep):
+    """Exactly these legs are in the air afterwards."""
+
+    legs: tuple[str, ...]
+    speed: float = 1.0
+
+    def __str__(self) -> str:
+        return f"raise {' and '.join(self.legs)}" if self.legs else "lower the legs"
+
+
+@dataclass(frozen=True, slots=True)
+class Announce(PlanStep):
+    """Gives the other nodes a message."""
+
+    message: Message
+    words: str
+
+    def __str__(self) -> str:
+        return self.words
+
+
+@dataclass(frozen=True, slots=True)
+class Task(PlanStep):
+    """Some English, which is planned when its turn comes, and again if a step of it fails."""
+
+    text: str
+    clause: Clause | None = None  # if it has been parsed, and is a single clause
+    foreseen: Steps = ()  # what it came to when the whole order was planned
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True, slots=True)
+class Repeat(PlanStep):
+    steps: Steps
+    times: int | None = None  # None is without end
+
+    def __str__(self) -> str:
+        return "repeat until cancelled" if self.times is None else f"do {self.times} times"
+
+
+@dataclass(frozen=True, slots=True)
+class Limit(PlanStep):
+    """It is done when its steps are, or when the time is up."""
+
+    steps: Steps
+    duration: float
+
+    def __str__(self) -> str:
+        return f"for at most {self.duration:g} s"
+
+
+@dataclass(frozen=True, slots=True)
+class Parallel(PlanStep):
+    """It is done when every branch is, save that an endless one ends with the others."""
+
+    branches: tuple[Steps, ...]
+
+    def __str__(self) -> str:
+        return "at the same time"
+
+
+def inner_steps(step: PlanStep) -> Steps | None:
+    """None for a step that is not made of others."""
+    match step:
+        case Task(foreseen=steps) | Repeat(steps) | Limit(steps):
+            return steps
+        case Parallel(branches):
+            return tuple(inner for branch in branches for inner in branch)
+    return None
+
+
+def leaves(steps: Steps) -> Steps:
+    found: list[PlanStep] = []
+    for step in steps:
+        inner = inner_steps(step)
+        found += [step] if inner is None else leaves(inner)
+    return tuple(found)
+
+
+def is_repeatable(step: PlanStep) -> bool:
+    """Whether it ends in the same way however much of it was done before."""
+    if isinstance(step, Repeat) and step.times is not None:
+        return False
+    if (inner := inner_steps(step)) is not None:
+        return bool(inner) and all(map(is_repeatable, inner))
+    if isinstance(step, Navigate):
+        return not step.relative
+    return isinstance(step, Face | Follow | Pause | TakePosture | RaiseLegs)
+
+
+def is_endless(steps: Steps) -> bool:
+    return any(
+        (isinstance(step, Repeat) and step.times is None)
+        or (isinstance(step, Task | Repeat) and is_endless(inner_steps(step) or ()))
+        for step in steps
+    )

@@ -1,0 +1,277 @@
+# The words of English orders. Each entry is `meaning: [spellings]`; docs/orders.md explains how
+# to add your own. Case, hyphens and apostrophes make no difference.
+
+verbs:
+  go:
+    example: go to PLACE
+    words: [go, goto, head, proceed, travel, navigate, drive, come, return, report, make your way,
+            find your way, get to, get over to, get back to, get yourself, take yourself, park,
+            dock at, approach, visit, meet, join, enter]
+  walk: {example: walk to PLACE, words: [walk, stroll, amble, march]}
+  trot: {example: trot to PLACE, words: [trot, jog]}
+  run: {example: run to PLACE, words: [run, sprint, dash, gallop, bound, race]}
+  hurry: {example: hurry to PLACE, words: [hurry, rush, hasten]}
+  creep: {example: creep to PLACE, words: [creep, crawl, sneak, tiptoe, inch]}
+  advance: {example: advance N m, words: [advance]}
+  back up: {example: back up N m, words: [back up, backup, back off, back away, back, reverse, retreat]}
+  step: {example: step left N m, words: [step, side step, sidestep, strafe, shuffle, crab, sidle, scoot]}
+  circle: {example: circle TARGET, words: [circle, orbit]}
+  turn: {example: turn left N degrees, words: [turn, rotate, pivot, swivel, yaw]}
+  spin: {example: spin, words: [spin, twirl, pirouette]}
+  face: {example: face TARGET, words: [face, turn to face, turn and face, rotate to face, orient]}
+  patrol: {example: patrol PLACE and PLACE, words: [patrol, shuttle, loop, cycle, tour, alternate]}
+  follow: {example: follow ROBOT, words: [follow, trail, tail, shadow, accompany, go with, go after, keep up with]}
+  wait: {example: wait N seconds, words: [wait, pause, stay, remain, idle, rest, sleep, hold on, hang on,
+                                          hold position, hold still, stand still, stand by, stay put]}
+  close: {example: close TARGET, words: [close, shut, close off, shut off, block off, seal off, cordon off]}
+  open: {example: open TARGET, words: [open, reopen, re open, open up, unblock]}
+  repeat: {example: "go to PLACE, then repeat that twice", words: [repeat, repeat that, repeat this, repeat it, do that, do it, do this, do so]}
+  stop:
+    example: stop
+    words: [stop, halt, freeze, brake, whoa, emergency stop, e stop, estop, all stop, full stop,
+            hold it, come to a stop, come to a halt, stop moving, stop walking, stop everything]
+  resume: {example: resume, words: [resume, lift the stop, release the stop, clear the stop]}
+  cancel:
+    example: cancel
+    words: [cancel, abort, never mind, forget it, forget that, cancel that, cancel it, cancel the order,
+            cancel your order, stop following, stop patrolling, stop the patrol, end the patrol, stop waiting]
+  cancel all: {example: cancel everything, words: [cancel all, cancel everything, cancel all orders, abort all]}
+  speed up: {example: faster, words: [speed up, hurry up, accelerate, pick up the pace, increase speed,
+                                      increase your speed]}
+  slow down: {example: slower, words: [slow down, slow, ease off, ease up, decelerate, take it easy,
+                                       reduce speed, reduce your speed, decrease speed]}
+  stand: {example: stand up, words: [stand, get up, rise, get on your feet, get to your feet, get back up]}
+  sit: {example: sit, words: [sit, take a seat, have a seat]}
+  lie: {example: lie down, words: [lie, lay down, get down, lie flat]}
+  hop: {example: hop, words: [hop, jump, leap, bounce, pronk]}
+  climb: {example: climb onto TARGET, words: [climb, mount, ascend, get on, get onto, get up on, get up onto]}
+  descend: {example: climb down, words: [descend, dismount, get off, get down from, get down off]}
+  scan: {example: scan, words: [scan, survey, look around, look round, look about, have a look around,
+                                take a look around]}
+  look: {example: look at TARGET, words: [look, watch, gaze, glance, observe, inspect, take a look,
+                                          have a look, point the camera, point your camera, aim the camera,
+                                          turn the camera, turn your camera, tilt the camera, pan the camera,
+                                          turn your head, tilt your head, align the camera]}
+  raise: {example: raise the left front leg, words: [raise, lift, hold up]}
+  lower: {example: lower the left front leg, words: [lower]}
+  get: {example: get the OBJECT, words: [get, collect, retrieve, obtain, load]}
+  fetch: {example: fetch the OBJECT, words: [fetch]}
+  pick up: {example: pick up the OBJECT, words: [pick, grab, grasp, grip, take, seize, hold, remove,
+                                                 take hold of, get hold of]}
+  put: {example: put the OBJECT on the TARGET, words: [put, place, set, lay, leave, drop, deposit, position,
+                                                       insert, stow, store, unload, release, let go of]}
+  stack: {example: stack the blocks, words: [stack, pile]}
+  give: {example: give the OBJECT to ROBOT, words: [give, hand, pass]}
+  convey: {example: convey the OBJECT to ROBOT, words: [convey, bring, carry, deliver, transport, transfer, haul]}
+  move: {example: move the OBJECT to TARGET, words: [move, shift, relocate]}
+  push: {example: push the OBJECT against the TARGET, words: [push, shove, slide, nudge]}
+  pull: {example: pull the OBJECT N m, words: [pull, drag, tug, tow]}
+  roll: {example: roll the OBJECT to TARGET, words: [roll]}
+  fill: {example: fill the OBJECT with the blocks, words: [fill]}
+  empty: {example: empty the OBJECT, words: [empty]}
+  knock: {example: knock on the TARGET, words: [knock, tap, rap]}
+  screw: {example: screw the OBJECT into the wall with the screwdriver, words: [screw, fasten, tighten]}
+  use: {example: use the screwdriver to screw the OBJECT into the wall, words: [use]}
+  reach: {example: reach for the TARGET, words: [reach, touch]}
+  wave: {example: wave, words: [wave, greet, give a wave]}
+  achieve:
+    example: the OBJECT should be on the TARGET
+    words: [make sure, make sure that, ensure, ensure that, see that, see to it that, i want, i need,
+            id like, i would like, we need, we want]
+
+relations:
+  to: [to, over to, up to, back to, down to, across to, out to, as far as, all the way to]
+  towards: [toward, towards, in the direction of]
+  via: [via, through, by way of, past, passing]
+  at: [at, "@"]
+  on: [on, onto, on to, upon, atop, on top of, onto the top of, on the top of, up onto, up on]
+  in: [in, into, in to, inside, inside of, within]
+  against: [against, up against]
+  along: [along, alongside of, along the side of, parallel to]
+  around: [around, round]
+  from: [from, out of, off, off of, from inside, from in, from on, from off, from out of]
+  away from: [away from]
+  beside: [beside, next to, near, near to, close to, alongside, adjacent to, over by]
+  by: [by]
+  left of: [left of, to the left of, on the left of, to the left side of, on the left side of]
+  right of: [right of, to the right of, on the right of, to the right side of, on the right side of]
+  in front of: [in front of, ahead of, to the front of]
+  behind: [behind, in back of, at the back of]
+  over: [over, across]
+  between: [between, among]
+  with: [with, using, by means of, together with, with the help of]
+  for: [for]
+  of: [of]
+  facing: [facing, heading, to face, and face, pointing, with heading, with a heading of, yaw, with yaw]
+
+directions:
+  forward: [forward, forwards, ahead, onward, onwards, straight on, straight ahead, fwd]
+  backward: [backward, backwards, back, in reverse, rearward, rearwards]
+  left: [left, leftward, leftwards, to the left, to your left, to left, on your left]
+  right: [right, rightward, rightwards, to the right, to your right, to right, on your right]
+  anticlockwise: [anticlockwise, anti clockwise, counterclockwise, counter clockwise, ccw]
+  clockwise: [clockwise, cw]
+  sideways: [sideways, aside, laterally, to the side]
+  up: [up, upward, upwards]
+  down: [down, downward, downwards]
+  out: [out, away]
+  east: [east, eastward, eastwards, to the east]                    # +x
+  north: [north, northward, northwards, to the north]               # +y
+  west: [west, westward, westwards, to the west]
+  south: [south, southward, southwards, to the south]
+  north east: [north east, northeast]
+  north west: [north west, northwest]
+  south east: [south east, southeast]
+  south west: [south west, southwest]
+
+manners:
+  gently: [gently, carefully, softly, delicately, cautiously, lightly, smoothly, with care]
+  quickly: [quickly, quick, fast, rapidly, swiftly, briskly, speedily, at speed, in a hurry, asap,
+            as fast as you can, as fast as possible, as quickly as you can, as quickly as possible,
+            at full speed, at top speed]
+  slowly: [slowly, slow, at low speed, at a slow pace, leisurely]
+  exactly: [exactly, precisely, accurately]
+  slightly: [slightly, a bit, a little, a little bit, a touch, a tad, a moment, for a moment, for a bit]
+  faster: [faster, quicker, more quickly]
+  slower: [slower, more slowly]
+  forever: [forever, for ever, endlessly, indefinitely, continuously, repeatedly, over and over,
+            until i say stop, until told to stop, until further notice]
+  again: [again, once more, once again]
+  in place: [in place, on the spot, where you are]
+  back and forth: [back and forth, to and fro, up and down, in a loop]
+  walking: [at a walk]
+  trotting: [at a trot]
+  running: [at a run]
+
+adjectives:
+  nearest: [nearest, closest, nearer, closer, nearby]
+  farthest: [farthest, furthest, farther, further, most distant]
+  largest: [largest, biggest, larger, bigger, large, big]
+  smallest: [smallest, smaller, small, little, tiny]
+  heaviest: [heaviest, heavier, heavy]
+  lightest: [lightest, lighter]
+  other: [other, remaining]
+  open: [open, opened]
+  closed: [closed, shut]
+
+nouns:                     # a kind of thing, or a word in a name, and what else people call it
+  block: [cube, brick]
+  box: [bin, crate, container]
+  table: [bench, workbench, desk]
+  shelf: [shelves, rack]
+  wrench: [spanner]
+  screwdriver: [screw driver]
+  screw: [bolt]
+  ball: [sphere]
+  lid: [cover]
+  floor: [ground]
+  place: [location, waypoint, spot]
+  robot: [bot, dog]
+  object: [thing, item, one]
+  zone: [area]
+  platform: [stage, step, stair]
+  ramp: [slope, incline]
+  toolbox: [tool box]
+  tool: []
+  door: []
+  chair: []
+  wall: []
+  hammer: []
+  pliers: []
+  bottle: []
+  cup: []
+  part: []
+  parcel: [package]
+
+grammar:
+  then: [then, and then, after that, and after that, afterwards, afterward, and afterwards, next up,
+         finally, and finally, lastly, followed by, when done, when you are done, when youre done,
+         once there, when you get there, when you arrive, ";", ".", "!", "?", ", next", ". next", "and next"]
+  and: [and, ",", "&", also, ":"]
+  while: [while, whilst, while you, while youre, while you are, as you, as youre, meanwhile,
+          and meanwhile, and at the same time, and simultaneously]
+  before: [before, before you]
+  after: [after, after you, once you]
+  should: [should be, must be, shall be, needs to be, need to be, has to be, have to be, ought to be,
+           is to be, are to be, should end up, must end up, belongs, belong, goes, should go, must go]
+  copula: [is, are, to be, be, ends up, youre]
+  definite: [the, that, this, those, these, your, its, our, my]
+  any: [a, an, any, some, one of, any of, another, either]
+  all: [all, all of, every, each, each of, both, both of]
+  it: [it, them, that one, him, her]
+  self: [yourself, you, your back, your tray, your body]
+  here: [here, there, me, us, where you started, where you were, the start, your starting point]
+  title: [robot, point, position, location, place, coordinate, coordinates, waypoint, zone, spot,
+          place called, place named, robot called, robot named, object]
+  limb: [leg, legs, foot, paw, hand, arm, limb, gripper, foreleg, forefoot, forepaw]
+  couple: [a couple of, a couple, a pair of]
+  roughly: [about, roughly, approximately, around, approx, "~"]
+  anyone: [anyone, anybody, someone, somebody, any robot, one of you, whoever is free]
+  everyone: [everyone, everybody, all, all robots, every robot, all of you, you all, fleet]
+  negation: [dont, do not, not, never, no, avoid, avoiding, without, except, cant, cannot, wont, shouldnt,
+             mustnt, neither, nor, instead, rather, but not, refrain, keep out, stay away, stay out, keep away]
+  condition: [if, unless, or, until, till, when, whenever, maybe, perhaps, why, what, where, who, how, did]
+  filler: [please, pls, plz, kindly, now, right now, right away, immediately, at once, just, first, firstly,
+           simply, could you, can you, would you, will you, would you mind, you should, you must,
+           you need to, you can, i want you to, i need you to, id like you to, i would like you to,
+           go ahead and, go and, try to, try and, lets, time to, start, start to, begin, begin to, keep,
+           hey, hi, ok, okay, alright, so, thanks, thank you, for me, for us, if you can, if you would,
+           if you please, when you can, straight, directly, all the way, about, roughly, approximately,
+           approx, "~", very, really, much, nice and, more, in turn, in that order, in order, right there,
+           right here, for now, side]
+
+units:
+  metre: {of: length, scale: 1, words: [m, metre, metres, meter, meters, mtr, mtrs]}
+  centimetre: {of: length, scale: 0.01, words: [cm, cms, centimetre, centimetres, centimeter, centimeters]}
+  millimetre: {of: length, scale: 0.001, words: [mm, millimetre, millimetres, millimeter, millimeters]}
+  kilometre: {of: length, scale: 1000, words: [km, kilometre, kilometres, kilometer, kilometers]}
+  foot: {of: length, scale: 0.3048, words: [ft, foot, feet]}
+  inch: {of: length, scale: 0.0254, words: [in, inch, inches]}
+  yard: {of: length, scale: 0.9144, words: [yd, yds, yard, yards]}
+  step: {of: length, scale: 0.2, words: [step, steps, pace, paces]}
+  degree: {of: angle, scale: 0.017453292519943295, words: ["°", deg, degs, degree, degrees]}
+  radian: {of: angle, scale: 1, words: [rad, rads, radian, radians]}
+  turn: {of: angle, scale: 6.283185307179586, words: [turn, turns, full turn, full turns, circle, full circle,
+                                                      revolution, revolutions, rotation, full rotation]}
+  second: {of: time, scale: 1, words: [s, sec, secs, second, seconds]}
+  millisecond: {of: time, scale: 0.001, words: [ms, millisecond, milliseconds]}
+  minute: {of: time, scale: 60, words: [min, mins, minute, minutes]}
+  hour: {of: time, scale: 3600, words: [h, hr, hrs, hour, hours]}
+  metre per second:
+    of: speed
+    scale: 1
+    words: [m/s, m/sec, mps, m per s, m per second, metre per second, metres per second, meter per second,
+            meters per second, metres a second, meters a second]
+  centimetre per second: {of: speed, scale: 0.01, words: [cm/s, cm per second]}
+  kilometre per hour: {of: speed, scale: 0.2777777777777778, words: [km/h, kph, kmh]}
+  mile per hour: {of: speed, scale: 0.44704, words: [mph]}
+  time: {of: count, scale: 1, words: [time, times, x, "×", lap, laps, round, rounds, loop, loops, circuit,
+                                      circuits, more time, more times]}
+
+numbers: {zero: 0, one: 1, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9,
+          ten: 10, eleven: 11, twelve: 12, thirteen: 13, fourteen: 14, fifteen: 15, sixteen: 16,
+          seventeen: 17, eighteen: 18, nineteen: 19, twenty: 20, thirty: 30, forty: 40, fifty: 50,
+          sixty: 60, seventy: 70, eighty: 80, ninety: 90}
+
+phrases:                   # a whole clause, and the order that it stands for
+  faster: speed up
+  quicker: speed up
+  a bit faster: speed up a bit
+  a little faster: speed up a bit
+  hurry: speed up
+  slower: slow down
+  a bit slower: slow down a bit
+  a little slower: slow down a bit
+  not so fast: slow down
+  dont move: stop
+  do not move: stop
+  again: repeat
+  about face: turn around
+  about turn: turn around
+  make a u turn: turn around
+  do a u turn: turn around
+  u turn: turn around
+  make a left turn: turn left
+  make a right turn: turn right
+  let go: put it down
+  go home: go to home

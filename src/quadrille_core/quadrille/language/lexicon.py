@@ -1,0 +1,144 @@
+"""The words that orders are made of, read from every file in config/lexicon/."""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, ValidationError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
+from quadrille.data import Settings, data_root
+from quadrille.errors import InputError, unknown_name
+from quadrille.language.wording import keys_of
+from quadrille.text import MEGABYTE, read_text
+
+USER_LEXICON = "QUADRILLE_LEXICON"  # names one more file, to be read after the bundled ones
+
+Words = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v or [])]
+Keys = tuple[str, ...]
+
+
+class Verb(Settings):
+    words: Words
+    example: str = ""  # offered when an order with this verb is refused
+    verbatim: bool = False  # what follows it is text, and is not parsed
+
+
+class Unit(Settings):
+    of: Literal["length", "angle", "time", "speed", "count"]
+    scale: float  # in SI
+    words: Words
+
+
+Verbs = Annotated[Verb, BeforeValidator(lambda v: v if isinstance(v, dict) else {"words": v})]
+
+
+class LexiconFile(Settings):
+    """Each section but the last two maps a meaning to its spellings."""
+
+    verbs: dict[str, Verbs] = {}
+    relations: dict[str, Words] = {}
+    directions: dict[str, Words] = {}
+    manners: dict[str, Words] = {}
+    adjectives: dict[str, Words] = {}
+    nouns: dict[str, Words] = {}
+    grammar: dict[str, Words] = {}
+    units: dict[str, Unit] = {}
+    numbers: dict[str, float] = {}
+    phrases: dict[str, str] = {}  # what a whole clause stands for
+
+
+SECTIONS = ("relations", "directions", "manners", "adjectives", "nouns", "grammar")
+
+
+class Lexicon:
+    def __init__(self, files: Iterable[LexiconFile]) -> None:
+        self.verbs: dict[str, Verb] = {}
+        self.units: dict[str, Unit] = {}
+        self.numbers: dict[str, float] = {}
+        self.phrases: dict[str, str] = {}
+        self._meanings: dict[str, dict[Keys, str]] = defaultdict(dict)
+        self._longest: dict[str, int] = defaultdict(int)  # of the entries that start with a word
+        for file in files:
+            self._add(file)
+
+    def match(self, section: str, keys: Sequence[str], at: int) -> tuple[str, int] | None:
+        """The meaning of the section's longest entry that starts there, and where it ends."""
+        meanings = self._meanings[section]
+        longest = self._longest.get(keys[at], 0) if at < len(keys) else 0
+        for end in range(min(at + longest, len(keys)), at, -1):
+            if (meaning := meanings.get(tuple(keys[at:end]))) is not None:
+                return meaning, end
+        return None
+
+    def spellings(self, section: str) -> dict[str, str]:
+        return {" ".join(keys): meaning for keys, meaning in self._meanings[section].items()}
+
+    def knows(self, word: str) -> bool:
+        return word in self._longest or word in self.numbers
+
+    def _add(self, file: LexiconFile) -> None:
+        for meaning, verb in file.verbs.items():
+            self.verbs.setdefault(meaning, verb)
+            forms = [form for word in verb.words for form in _gerunds(word)]
+            self._enter("gerunds", meaning, forms)
+            self._enter("verbs", meaning, verb.words)
+        for section in SECTIONS:
+            for meaning, words in getattr(file, section).items():
+                self._enter(meaning if section == "grammar" else section, meaning, words)
+        for meaning, words in file.nouns.items():
+            self._enter("nouns", meaning, [meaning])
+        for name, unit in file.units.items():
+            self._enter("units", name, unit.words)
+        for phrase in file.phrases:
+            self._enter("phrases", phrase, [phrase])
+        self.units |= file.units
+        self.numbers |= file.numbers
+        self.phrases |= file.phrases
+
+    def _enter(self, section: str, meaning: str, words: Iterable[str]) -> None:
+        for keys in filter(None, map(keys_of, words)):
+            self._meanings[section][keys] = meaning
+            self._longest[keys[0]] = max(self._longest[keys[0]], len(keys))
+
+
+def lexicon() -> Lexicon:
+    return _load(os.environ.get(USER_LEXICON, ""))
+
+
+def read_lexicon(path: Path) -> LexiconFile:
+    """Raises InputError."""
+    try:
+        return LexiconFile.model_validate(YAML(typ="safe").load(read_text(path, MEGABYTE)) or {})
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = [str(part) for part in first["loc"]]
+        if first["type"] == "extra_forbidden" and len(where) == 1:
+            raise InputError(
+                unknown_name("section", where[0], LexiconFile.model_fields), path
+            ) from None
+        raise InputError(f"{'.'.join(where) or 'the file'}: {first['msg']}.", path) from None
+    except MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else None
+        raise InputError(f"this is not valid YAML: {error.problem}.", path, line) from None
+    except YAMLError as error:
+        raise InputError(f"this is not valid YAML: {error}.", path) from None
+
+
+@functools.cache
+def _load(users: str) -> Lexicon:
+    bundled = sorted((data_root() / "config" / "lexicon").glob("*.yaml"))
+    return Lexicon(map(read_lexicon, [*bundled, *([Path(users)] if users else [])]))
+
+
+def _gerunds(verb: str) -> Iterator[str]:
+    """Some of these are misspelt, which does no harm."""
+    first, space, rest = verb.partition(" ")
+    for stem in (first, first.removesuffix("e"), first + first[-1:], first.replace("ie", "y")):
+        yield f"{stem}ing{space}{rest}"

@@ -1,0 +1,40 @@
+"""An order's tokens, and what the lexicon and the scenario make of them."""
+
+from __future__ import annotations
+
+from quadrille.language.lexicon import lexicon
+from quadrille.language.names import Names
+from quadrille.language.wording import tokenise
+
+
+class Reader:
+    """It has no position of its own: each rule of the grammar takes one, and returns the next."""
+
+    def __init__(self, text: str, names: Names) -> None:
+        self.text, self.names, self.lexicon = text, names, lexicon()
+        self.tokens = tokenise(text)
+        self.keys = [token.key for token in self.tokens]
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def key(self, at: int) -> str:
+        return self.keys[at] if at < len(self.keys) else ""
+
+    def words(self, start: int, end: int) -> str:
+        """As they were typed."""
+        return self.text[self.tokens[start].start : self.tokens[end - 1].end] if end > start else ""
+
+    def match(self, section: str, at: int) -> tuple[str, int] | None:
+        return self.lexicon.match(section, self.keys, at)
+
+    def past(self, section: str, at: int) -> int:
+        """Where the section's entry ends, or `at` if none starts there."""
+        found = self.match(section, at)
+        return found[1] if found else at
+
+    def name(self, at: int) -> tuple[tuple[str, ...], int] | None:
+        found = self.names.match(self.keys, at)
+        if found and (exact := self.words(at, found[1])) in found[0]:
+            return (exact,), found[1]
+        return found

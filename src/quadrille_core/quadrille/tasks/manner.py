@@ -1,0 +1,24 @@
+"""How a step is to be done: what the adverbs mean."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from quadrille.language.slots import Slots
+from quadrille.tasks.settings import executor_settings
+
+
+@dataclass(frozen=True, slots=True)
+class Manner:
+    speed: float = 1.0  # times the usual
+    gentle: bool = False
+    exact: bool = False
+
+
+def take_manner(slots: Slots) -> Manner:
+    """Only one of "quickly" and "slowly" is taken, so the two together are refused."""
+    speeds = executor_settings().manner.speeds
+    gentle = slots.manner("gently")
+    tempo = slots.manner("quickly", "slowly", "faster", "slower")
+    tempo = {"faster": "quickly", "slower": "slowly"}.get(tempo, tempo)
+    return Manner(speeds.get(tempo or gentle, 1.0), bool(gentle), bool(slots.manner("exactly")))

@@ -1,0 +1,108 @@
+"""The verbs that move the body where it stands."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from quadrille.language.refusal import UnableError
+from quadrille.language.slots import Slots
+from quadrille.messages.body import Posture
+from quadrille.messages.orders import PlanStep
+from quadrille.rules.vocabularies.world import LOWER, STAND
+from quadrille.tasks.concept import LIMBS
+from quadrille.tasks.forecast import Forecast
+from quadrille.tasks.manner import take_manner
+from quadrille.tasks.posing import Hopper, LegRaiser, Poser
+from quadrille.tasks.repertoire import repertoire
+from quadrille.tasks.settings import executor_settings
+from quadrille.tasks.steps import Limit, Pause, RaiseLegs, Repeat, Spring, TakePosture
+
+POSTURES = {"stand": Posture.STANDING, "sit": Posture.SITTING, "lie": Posture.LYING}
+WHERE = ("at", "on", "in", "by", "beside", "left of", "right of", "in front of", "behind")
+
+
+def ready_to_walk(scene: Forecast) -> Iterator[PlanStep]:
+    """What the rules of the world put before a step that walks."""
+    scene.require("travel", "travel")
+    for action in scene.consult({"step.walks": True}):
+        if action == LOWER:
+            yield from _raise((), scene)
+        elif action == STAND:
+            scene.posture = Posture.STANDING
+            yield TakePosture(Posture.STANDING)
+
+
+def go_there_first(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+    """For "sit at the dock" and "wait by the door"."""
+    if phrase := slots.phrase(*WHERE):
+        going = Slots.of("go", phrase)
+        yield from repertoire().verbs["go"](going, scene)
+        going.finish()
+
+
+def take_posture(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+    posture = POSTURES[slots.verb]
+    if posture is not Posture.STANDING:
+        scene.require("posture", "sit or lie down")
+    slots.direction("backward")
+    slots.direction("up" if posture is Posture.STANDING else "down")
+    yield from go_there_first(slots, scene)
+    yield from _raise((), scene)
+    scene.posture = posture
+    yield TakePosture(posture, take_manner(slots).speed)
+    if (duration := slots.amount("time")) is not None:
+        yield Pause(duration)
+
+
+def hop(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+    scene.require("posture", "hop")
+    slots.direction("up")
+    slots.manner("in place", "back and forth")
+    usual = executor_settings().body.hop_height * take_manner(slots).speed
+    step = Spring(slots.amount("length") or usual)
+    duration = slots.amount("time")
+    yield from ready_to_walk(scene)
+    yield step if duration is None else Limit((Repeat((step,)),), duration)
+
+
+def raise_leg(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+    if (limb := slots.limb()) is None:
+        yield from repertoire().verbs["pick up"](slots, scene)
+        return
+    scene.require("reach", "raise a leg")
+    slots.direction("up")
+    leg = limb if limb in LIMBS else limb + scene.concept.preferred_limb[1]
+    others = tuple(other for other in scene.raised if other != leg)
+    if others and scene.posture is Posture.STANDING:
+        raise UnableError(f"{others[0]} is in the air, and a robot stands on three legs or four.")
+    if scene.posture is Posture.SITTING and leg not in LIMBS[:2]:
+        raise UnableError("a sitting robot cannot raise a rear leg.")
+    yield from _raise((*others, leg), scene, take_manner(slots).speed)
+    if (duration := slots.amount("time")) is not None:
+        yield Pause(duration)
+        yield from _raise(others, scene)
+
+
+def lower_leg(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+    limb = slots.limb()
+    if limb is None and (noun := slots.noun()) and not (noun.pronoun and scene.raised):
+        slots.parts.append(Slots.phrase_of(noun))
+        yield from repertoire().verbs["put"](slots, scene)
+        return
+    slots.direction("down")
+    left = tuple(leg for leg in scene.raised if limb in LIMBS and leg != limb)
+    scene.raised = left
+    yield RaiseLegs(left, take_manner(slots).speed)
+
+
+def _raise(legs: tuple[str, ...], scene: Forecast, speed: float = 1.0) -> Iterator[PlanStep]:
+    if legs or scene.raised:
+        scene.raised = legs
+        yield RaiseLegs(legs, speed)
+
+
+VERBS = {
+    **dict.fromkeys(POSTURES, take_posture),
+    "hop": hop, "raise": raise_leg, "lower": lower_leg,
+}
+ROUTINES = {TakePosture: Poser, Spring: Hopper, RaiseLegs: LegRaiser}

@@ -1,0 +1,294 @@
+"""The verbs that take the robot somewhere."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from quadrille.geometry import Point, Pose2, wrap
+from quadrille.language.refusal import RefusalError
+from quadrille.language.slots import Slots
+from quadrille.language.syntax import Noun
+from quadrille.limits import limits
+from quadrille.messages.orders import PlanStep
+from quadrille.tasks import spaces
+from quadrille.tasks.following import Follower
+from quadrille.tasks.forecast import Forecast, IncapableError
+from quadrille.tasks.items import OBJECT, OBSTACLE, PLACE, ROBOT, ZONE, Item, landmarks
+from quadrille.tasks.manner import take_manner
+from quadrille.tasks.navigator import Navigator
+from quadrille.tasks.reference import find_all, find_one, is_a
+from quadrille.tasks.settings import executor_settings
+from quadrille.tasks.steps import Advance, Face, Follow, Going, Limit, Navigate, Repeat, Rotate
+from quadrille.tasks.verbs.body import ready_to_walk
+
+BEARINGS = {"forward": 0.0, "left": math.pi / 2, "backward": math.pi, "right": -math.pi / 2}
+_POINTS = ("east", "north east", "north", "north west", "west", "south west", "south", "south east")
+COMPASS = {name: wrap(index * math.pi / 4) for index, name in enumerate(_POINTS)}
+GAITS = {"walk": "walk", "trot": "trot", "run": "run"}
+GAIT_MANNERS = {"walking": "walk", "trotting": "trot", "running": "run"}
+IMPLIED_MANNERS = {"hurry": "quickly", "creep": "slowly"}
+ARRIVING = ("", "to", "at", "in", "on", "towards", "for")
+STANDING_BY = ("beside", "by", *spaces.SIDES)
+WALKABLE = ("platform", "ramp", "rough")
+
+
+def take_going(slots: Slots, scene: Forecast) -> Going:
+    manner, settings = take_manner(slots), executor_settings()
+    gait = GAIT_MANNERS.get(slots.manner(*GAIT_MANNERS)) or GAITS.get(slots.verb, "")
+    factor = settings.manner.speeds.get(IMPLIED_MANNERS.get(slots.verb, ""), manner.speed)
+    speed = slots.amount("speed", "", "at", "with")
+    if speed == 0:
+        slots.refuse("it would never arrive at that speed")
+    if speed is None and factor != 1:
+        speed = factor * (scene.robot.speed or limits().motion.cruise_speed)
+    tolerance = slots.amount("length", "in")
+    if manner.exact or tolerance is not None:
+        tolerance = max(tolerance or 0.0, settings.navigator.exact_tolerance)
+    return Going(gait, speed, tolerance)
+
+
+def take_angle(slots: Slots, *relations: str) -> float | None:
+    """A bare angle is in degrees."""
+    degrees = slots.amount("", *relations, signed=True)
+    if degrees is not None:
+        return math.radians(degrees)
+    return slots.amount("angle", *relations, signed=True)
+
+
+def go(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+    going = take_going(slots, scene)
+    steps = [*_to_places(slots, scene, going)] or [*_by_distance(slots, scene, going)]
+    yield from ready_to_walk(scene)
+    yield from steps
+
+
+def patrol(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+    going, times = take_going(slots, scene), slots.count()
+    slots.manner("forever")
+    slots.manner("back and forth")
+    slots.name_modifiers()
+    nouns = slots.nouns("", "between", "from", "to", "via", "over")
+    stops = [step for noun in nouns for step in _arrive(noun, "to", scene, going)]
+    for noun in slots.nouns("around"):
+        stops += _around(noun, slots, scene, going)
+    for noun in slots.nouns("along"):
+        stops += [replace(step, passing=False) for step in _along(noun, scene, going)]
+    if len(set(stops)) < 2:
+        slots.lacks("two places to go between")
+    yield from ready_to_walk(scene)
+    yield Repeat(tuple(stops), times)
+
+
+def follow(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+    going = take_going(slots, scene)
+    noun = slots.noun("", "behind", "after") or slots.lacks("whom to follow")
+    if is_a(noun, "wall") or find_one(noun, scene, ROBOT, OBSTACLE, OBJECT).sort != ROBOT:
+        yield from (*ready_to_walk(scene), *_along(noun, scene, going))
+        return
+    leader = _peer(find_one(noun, scene, ROBOT), scene)
+    distance = slots.amount("length", "", "at", "by", "from", "of", "with")
+    if distance is not None and distance < executor_settings().follow.nearest:
+        raise RefusalError(f"a robot follows at {executor_settings().follow.nearest:g} m or more.")
+    slots.particle("behind", "around")
+    step = Follow(leader, distance or executor_settings().follow.distance, going)
+    duration = slots.amount("time")
+    yield from ready_to_walk(scene)
+    yield step if duration is None else Limit((step,), duration)
+
+
+def climb(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+    going = take_going(slots, scene)
+    down = slots.direction("up", "down") == "down" or slots.verb == "descend"
+    slots.particle("from")
+    yield from ready_to_walk(scene)
+    if noun := slots.noun("over"):
+        yield from _arrive(noun, "over", scene, going)
+    elif (noun := slots.noun("from", *[""] * down)) or down:
+        ground = find_one(noun, scene, OBSTACLE) if noun else _nearest_ground(scene)
+        yield _navigate(spaces.spot_by(ground, "beside", scene).position, None, "", scene, going)
+    else:
+        noun = slots.noun(*ARRIVING)
+        item = find_one(noun, scene, OBSTACLE, PLACE) if noun else _nearest_ground(scene)
+        if item.sort == OBSTACLE and any(
+            obstacle.is_wall for obstacle in scene.site.obstacles if obstacle.name == item.name
+        ):
+            raise RefusalError(f"{item.name} is too high or too deep to climb.")
+        yield _navigate(_position(item), item.yaw, item.name, scene, going)
+
+
+def _to_places(slots: Slots, scene: Forecast, going: Going) -> Iterator[PlanStep]:
+    if len(slots.parts) == 1:
+        slots.name_modifiers()
+    steps: list[PlanStep] = []
+    for noun in slots.nouns("from", "via"):
+        steps += [_passing(step) for step in _arrive(noun, "to", scene, going)]
+    for noun in slots.nouns("around", *[""] * (slots.verb == "circle")):
+        steps += _around(noun, slots, scene, going)
+    for noun in slots.nouns("along"):
+        steps += _along(noun, scene, going)
+    start = scene.pose
+    if noun := slots.noun("away from"):
+        away = spaces.bearing(_position(find_one(noun, scene)), start.position)
+        steps.append(_on_heading(away, _distance(slots), scene, going))
+    elif noun := slots.noun("towards"):
+        if (distance := slots.amount("length")) is None:
+            steps += _arrive(noun, "to", scene, going)
+        else:
+            heading = spaces.bearing(start.position, _position(find_one(noun, scene)))
+            steps.append(_on_heading(heading, distance, scene, going))
+    while phrase := slots.phrase(*ARRIVING, *STANDING_BY, "over"):
+        if not phrase.relation and phrase.nouns[0].head and steps:
+            slots.parts.append(phrase)
+            break
+        if not phrase.relation and phrase.nouns[0].head and _has_a_way(slots):
+            slots.parts.append(phrase)
+            return
+        for noun in phrase.nouns:
+            steps += _arrive(noun, phrase.relation, scene, going)
+    if steps:
+        slots.direction("backward", "up", "down", "out")
+        slots.particle("over")
+        yield from steps[:-1]
+        yield from _finish(steps[-1], slots, scene, going)
+
+
+def _has_a_way(slots: Slots) -> bool:
+    """Whether something other than a bare noun says where to go."""
+    return any(getattr(part, "relation", "x") or not hasattr(part, "nouns") for part in slots.parts)
+
+
+def _finish(last: PlanStep, slots: Slots, scene: Forecast, going: Going) -> Iterator[PlanStep]:
+    """The last stop, with the heading that the order asks for."""
+    yaw = take_angle(slots, "facing")
+    if slots.particle("facing"):
+        yaw = COMPASS.get(slots.direction(*COMPASS))
+        if yaw is None:
+            slots.lacks("what to face")
+    target = find_one(noun, scene) if (noun := slots.noun("facing")) else None
+    if target is not None and target.at is not None:
+        yaw = spaces.bearing(scene.pose.position, target.at.position)
+    if isinstance(last, Navigate):
+        yield replace(last, passing=False, yaw=last.yaw if yaw is None else wrap(yaw))
+    else:
+        yield last
+        if yaw is not None:
+            yield Face(wrap(yaw), f"{math.degrees(yaw):g}°", going)
+    if target is not None and target.at is None:
+        yield Face(_peer(target, scene), target.name, going)
+    scene.pose = scene.pose._replace(yaw=scene.pose.yaw if yaw is None else wrap(yaw))
+
+
+def _by_distance(slots: Slots, scene: Forecast, going: Going) -> Iterator[PlanStep]:
+    sideways = slots.direction("sideways")
+    direction = slots.direction(*BEARINGS, *COMPASS)
+    slots.direction("up")
+    if sideways and direction not in ("left", "right"):
+        slots.lacks("which side")
+    direction = direction or {"back up": "backward", "advance": "forward"}.get(slots.verb, "")
+    if slots.verb == "back up" and direction != "backward":
+        slots.refuse(f'"{direction}" does not go with "back up"')
+    if (duration := slots.amount("time")) is not None:
+        speed = going.speed or scene.robot.speed or limits().motion.cruise_speed
+        crabbing = BEARINGS.get(direction, 0.0) != 0
+        distance = duration * (min(speed, limits().motion.crab_speed) if crabbing else speed)
+        going = replace(going, speed=speed)
+    else:
+        distance = _distance(slots, direction)
+    if direction in COMPASS:
+        yield _on_heading(COMPASS[direction], distance, scene, going)
+        return
+    turn = BEARINGS[direction or "forward"]
+    scene.pose = scene.pose.compose(Pose2(distance * math.cos(turn), distance * math.sin(turn)))
+    yield Advance(distance, turn, going)
+
+
+def _distance(slots: Slots, direction: str = "away") -> float:
+    settings = executor_settings().manner
+    if (distance := slots.amount("length")) is not None:
+        return distance
+    if direction and not any(hasattr(part, "value") for part in slots.parts):
+        if slots.manner("slightly") or slots.verb == "step":
+            return settings.step
+        if slots.verb == "back up" or direction == "away":
+            return settings.stretch
+    return slots.lacks("how far" if direction else "where to go")
+
+
+def _arrive(noun: Noun, relation: str, scene: Forecast, going: Going) -> Iterator[PlanStep]:
+    if len(noun.point) > 2:
+        raise RefusalError(f'{noun.words} is no point of the floor. Say "(x, y) facing ANGLE".')
+    for item in find_all(noun, scene):
+        scene.it = (item.name,) if item.name else scene.it
+        if item.sort == ROBOT or (item.carrier and item.carrier != scene.robot.name):
+            if relation in spaces.SIDES:
+                raise RefusalError(f'a robot moves, so say "go to {item.name}" or name a place.')
+            peer = item.carrier or _peer(item, scene)
+            yield Follow(peer, executor_settings().follow.nearest, going, meet=True)
+        elif relation == "over":
+            far = spaces.spot_by(item, "behind", scene).position
+            yield _passing(_navigate(_position(item), None, item.name, scene, going))
+            yield _navigate(far, None, "", scene, going)
+        elif relation not in STANDING_BY and (item.sort in (PLACE, ZONE) or item.kind in WALKABLE):
+            yield _navigate(_position(item), item.yaw, item.name, scene, going)
+        else:
+            spot = spaces.spot_by(item, relation, scene)
+            words = f"the spot {relation} {item.name}" if relation in spaces.SIDES else item.name
+            yield _navigate(spot.position, spot.yaw, words, scene, going)
+
+
+def _around(noun: Noun, slots: Slots, scene: Forecast, going: Going) -> list[Navigate]:
+    clockwise = slots.direction("clockwise", "anticlockwise") == "clockwise"
+    item = find_one(noun, scene, OBJECT, OBSTACLE, ZONE, PLACE)
+    lap = spaces.way_around(item, scene, clockwise)
+    return [replace(_navigate(point, None, "", scene, going), passing=True) for point in lap]
+
+
+def _along(noun: Noun, scene: Forecast, going: Going) -> list[Navigate]:
+    walls = [item for item in landmarks(scene.site, scene.fleet) if "wall" in item.name.lower()]
+    if is_a(noun, "wall") and not walls:
+        start, end = spaces.way_along_wall(scene)
+    else:
+        start, end = spaces.way_along(find_one(noun, scene, OBSTACLE, OBJECT, ZONE), scene)
+    heading = spaces.bearing(start, end)
+    return [_navigate(point, heading, "", scene, going) for point in (start, end)]
+
+
+def _on_heading(heading: float, distance: float, scene: Forecast, going: Going) -> Navigate:
+    end = scene.pose._replace(yaw=heading).compose(Pose2(distance, 0.0))
+    return replace(_navigate(end.position, end.yaw, "", scene, going), relative=True)
+
+
+def _navigate(goal: Point, yaw: float | None, name: str, scene: Forecast, going: Going) -> Navigate:
+    scene.pose = Pose2(*goal, spaces.bearing(scene.pose.position, goal) if yaw is None else yaw)
+    return Navigate(goal, yaw, name, going)
+
+
+def _passing(step: PlanStep) -> PlanStep:
+    return replace(step, passing=True, yaw=None) if isinstance(step, Navigate) else step
+
+
+def _position(item: Item) -> Point:
+    if item.at is None:
+        raise RefusalError(f'a robot moves, so say "go to {item.name}" or name a place.')
+    return item.at.position
+
+
+def _peer(item: Item, scene: Forecast) -> str:
+    if item.name == scene.robot.name:
+        raise IncapableError(f"{item.name} is the robot that has the order.")
+    return item.name
+
+
+def _nearest_ground(scene: Forecast) -> Item:
+    here = Item("", PLACE, at=scene.pose).outline
+    ground = [item for item in landmarks(scene.site, scene.fleet) if item.kind in WALKABLE[:2]]
+    if not ground:
+        raise RefusalError("there is no platform or ramp here.")
+    return min(ground, key=lambda item: item.outline.distance(here))
+
+
+GOING = ("go", *GAITS, *IMPLIED_MANNERS, "advance", "back up", "step", "circle")
+VERBS = {"patrol": patrol, "follow": follow, "climb": climb, "descend": climb}
+ROUTINES = {**dict.fromkeys((Navigate, Advance, Rotate, Face), Navigator), Follow: Follower}
