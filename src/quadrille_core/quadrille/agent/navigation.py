@@ -14,6 +14,7 @@ from quadrille.messages.body import Estimate, Scan
 from quadrille.messages.orders import Stop
 from quadrille.messages.traffic import Activity, Beacon, JointPlan, Negotiate, Verdict, ZoneState
 from quadrille.messages.travel import (
+    Bearing,
     CancelGoto,
     Drive,
     Glide,
@@ -43,12 +44,13 @@ class Navigation(Part):
             Goto: traffic.go,
             CancelGoto: traffic.cancel,
             Glide: traffic.glide,
+            Bearing: traffic.conditions.set_bearing,
             Drive: traffic.drive,
-            Pace: traffic.set_pace,
-            SpeedLimit: traffic.limit_speed,
-            Obstruction: traffic.obstruct,
+            Pace: traffic.conditions.set_pace,
+            SpeedLimit: traffic.conditions.limit_speed,
+            Obstruction: traffic.conditions.obstruct,
             Beacon: traffic.hear,
-            ZoneState: traffic.set_zone,
+            ZoneState: traffic.conditions.set_zone,
             Negotiate: traffic.answer,
             Verdict: traffic.negotiator.calls.hear,
             JointPlan: traffic.join,

@@ -59,6 +59,14 @@ class Pace(Message):
 
 
 @dataclass(frozen=True, slots=True)
+class Bearing(Message):
+    """How a robot's style shows in its routes. It holds until the next."""
+
+    pace: float = 1.0  # multiplies the cruise speed
+    clearance: float = 0.0  # m more from walls and peers where there is room; the guard's gap stays
+
+
+@dataclass(frozen=True, slots=True)
 class SpeedLimit(Message):
     """Holds until the same source gives another. Infinity lifts it."""
 

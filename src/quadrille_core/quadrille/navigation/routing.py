@@ -31,6 +31,7 @@ from quadrille.world.scenario import RoutePlanner
 
 EDGE_DIP = 0.06  # m by which an edge can cut into a barrier that both its nodes are outside
 ESCAPE_COST = 30.0  # of a metre inside a barrier that the robot starts in
+CRAMPED_COST = 2.0  # of a metre nearer a wall than the robot likes
 RETRIES = 4  # after a narrow passage proves too tight
 TIGHT_RADIUS = 0.5  # m closed round such a spot
 NARROW_REACH = 1.2  # m from the lone route within which a revision may use narrow ground
@@ -46,6 +47,7 @@ class Trip:
     barriers: Array  # a robot that starts inside one leaves it by the shortest way
     familiar: NDArray[np.bool_] | None = None  # nodes that it has travelled before
     planner: RoutePlanner = RoutePlanner.GRID
+    berth: float = 0.0  # m more than usual that it likes to keep from walls and peers
 
 
 class Router:
@@ -62,7 +64,10 @@ class Router:
         self._first = chart.links(self.start, self._barriers)
         self._last = chart.links(trip.goal, self._barriers)
         self._close_nodes()
-        self._ground = Ground(chart.field, chart.roadmap, chart.room, self._weights, self._barriers)
+        room = chart.room._replace(comfort=max(chart.room.comfort + trip.berth, chart.room.turn))
+        if trip.berth > 0:
+            self._weights[chart.roadmap.clearance < room.comfort] *= CRAMPED_COST
+        self._ground = Ground(chart.field, chart.roadmap, room, self._weights, self._barriers)
 
     @property
     def is_shut_in(self) -> bool:

@@ -17,7 +17,7 @@ from quadrille.geometry import Point, Twist2
 from quadrille.limits import limits
 from quadrille.messages.base import Decision, FactValue
 from quadrille.messages.body import Estimate, Level
-from quadrille.messages.travel import Goto
+from quadrille.messages.travel import Bearing, Goto
 from quadrille.motion.settings import locomotion_settings
 from quadrille.navigation.chart import chart_of
 from quadrille.navigation.settings import settings
@@ -38,6 +38,7 @@ class Mind:
         self.speed_limits: dict[str, float] = {}
         self.least_speeds: dict[str, float] = {}
         self.pace = 1.0
+        self.bearing = Bearing()
         tolerance = settings().guard.tolerance[first.level]
         self.me = Self(
             robot.name,
@@ -62,7 +63,7 @@ class Mind:
 
     def speed_for(self, goto: Goto | None) -> float:
         """At which to plan that journey."""
-        cruise = max([self.cruise_speed, *self.least_speeds.values()])
+        cruise = max([self.cruise_speed * self.bearing.pace, *self.least_speeds.values()])
         asked = goto.speed if goto is not None and goto.speed else cruise
         top = self.brief.robot.speed or locomotion_settings().top_speed
         return max(min(asked * self.pace, top, self.speed_limit), SLOWEST)

@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass, field
 
 from quadrille.geometry import Array, Footprint, Point
-from quadrille.messages.traffic import Activity, Beacon, Echo
+from quadrille.messages.traffic import Activity, Beacon
 from quadrille.navigation.guard import Rival
 from quadrille.navigation.settings import settings
 from quadrille.navigation.tracks import Track
@@ -217,7 +217,3 @@ class Neighbours:
                 ECHO_MARGIN,
             )
         ]
-
-
-def echo_of(peer: Peer) -> Echo:
-    return Echo(peer.beacon.robot, peer.beacon.boot, peer.beacon.sequence)

@@ -83,6 +83,7 @@ class Searcher:
             barriers.rows,
             self._familiar.copy(),
             mind.brief.robot.planner,
+            mind.bearing.clearance,
         )
         alone = purpose in (Purpose.ALONE, Purpose.LEGS)
         tracks = () if alone else self._tracks(now, launch.lead, ignored)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 import numpy as np
@@ -114,6 +114,8 @@ def _attempts(request: Request) -> Iterator[tuple[list[Track], float, float]]:
     """The tracks to avoid, their delay, and the charge for ignoring the rest."""
     charge = settings().negotiation.disturbance
     everyone = list(request.tracks)
+    if (berth := request.trip.berth) > 0:
+        yield [replace(t, separation=t.separation + berth) for t in everyone], 0.0, -charge / 2
     yield everyone, 0.0, 0.0
     if request.purpose is Purpose.REVIEW:
         return

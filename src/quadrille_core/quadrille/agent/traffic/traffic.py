@@ -8,19 +8,19 @@ from collections.abc import Generator, Iterator
 import numpy as np
 
 from quadrille.agent.part import Brief
+from quadrille.agent.traffic.conditions import Conditions
 from quadrille.agent.traffic.helm import Helm
+from quadrille.agent.traffic.herald import Herald
 from quadrille.agent.traffic.knot_leader import KnotLeader, Untied
 from quadrille.agent.traffic.knot_member import KnotMember
 from quadrille.agent.traffic.mind import Mind
 from quadrille.agent.traffic.negotiator import Negotiator
-from quadrille.agent.traffic.neighbours import echo_of
 from quadrille.agent.traffic.pilot import Pilot
 from quadrille.agent.traffic.searcher import Searcher
 from quadrille.agent.traffic.searches import Found, Purpose
-from quadrille.geometry import Array
-from quadrille.messages.base import Message, Transmit
+from quadrille.messages.base import Message
 from quadrille.messages.orders import Stop
-from quadrille.messages.traffic import Activity, Beacon, JointPlan, Negotiate, ZoneState
+from quadrille.messages.traffic import Activity, Beacon, JointPlan, Negotiate
 from quadrille.messages.travel import (
     CancelGoto,
     Drive,
@@ -29,16 +29,12 @@ from quadrille.messages.travel import (
     Goto,
     GotoResult,
     Hold,
-    Obstruction,
-    Pace,
-    SpeedLimit,
 )
 from quadrille.navigation.settings import settings
 from quadrille.navigation.shapes import footprint_gap
 
 NOTED_STOP = 0.5  # s for which the guard holds a robot before that is recorded
 RESTING_TOLERANCE = 0.1  # m
-ROUNDING = 1e-6  # s
 
 
 class Traffic:
@@ -51,13 +47,12 @@ class Traffic:
         self._leader = KnotLeader(mind)
         self._member = KnotMember(mind, self._searcher, self._pilot)
         self._helm = Helm(mind)
+        self.conditions = Conditions(mind, self._pilot)
+        self._herald = Herald(mind, self.negotiator, self._member)
         self.stopped = False
         self.hold = Hold(False)
         self._errand = False
         self._stop_noted = math.inf
-        self._sequence = 0
-        self._beacon_sent = -math.inf
-        self._beacon_gist: tuple[object, ...] = ()
 
     @property
     def able(self) -> bool:
@@ -96,31 +91,6 @@ class Traffic:
         if not self.stopped and all(map(math.isfinite, drive.twist)):
             yield from self._helm.take_drive(now, drive)
 
-    def set_pace(self, now: float, pace: Pace) -> tuple[()]:
-        mind, goto = self.mind, self.mind.journey.goto
-        if 0 < pace.factor < math.inf:
-            before = mind.speed_for(goto)
-            mind.pace = min(max(mind.pace * pace.factor, 0.05), 20.0)
-            if mind.speed_for(goto) == before and not mind.speed_limits:
-                mind.pace /= pace.factor  # at a bound already, so nothing is stored up
-            self._pilot.retime()
-        return ()
-
-    def limit_speed(self, now: float, limit: SpeedLimit) -> tuple[()]:
-        self.mind.speed_limits.pop(limit.source, None)
-        self.mind.least_speeds[limit.source] = limit.least
-        if limit.speed < math.inf:
-            self.mind.speed_limits[limit.source] = max(limit.speed, 0.0)
-        self._pilot.retime()
-        return ()
-
-    def obstruct(self, now: float, obstruction: Obstruction) -> tuple[()]:
-        self.mind.closures.walls.pop(obstruction.name, None)
-        if obstruction.at is not None:
-            self.mind.closures.walls[obstruction.name] = obstruction
-        self._pilot.look_ahead()
-        return ()
-
     def cancel(self, now: float, cancel: CancelGoto) -> Iterator[Message]:
         if self._helm.has(cancel.id):
             yield from self._helm.abandon("it was cancelled")
@@ -157,17 +127,8 @@ class Traffic:
             )
         if beacon.zones and beacon.zones != self.mind.closures.news:
             for state in beacon.zones:
-                said += self.set_zone(now, state) if state.version else ()
+                said += self.conditions.set_zone(now, state) if state.version else ()
         return said
-
-    def set_zone(self, now: float, state: ZoneState) -> Iterator[Message]:
-        if self.mind.closures.take(state):
-            rule, action = (
-                ("a zone is closed", "keep out") if state.closed else ("a zone is open", "use it")
-            )
-            yield self.mind.decision(now, "route", rule, action, zone=state.zone)
-            if not state.closed and not self.mind.driver.finished:
-                self._pilot.replan(f"the zone {state.zone} is open again")
 
     def answer(self, now: float, request: Negotiate) -> Iterator[Message]:
         return self.negotiator.answer(now, request, self.able and not self._member.engaged)
@@ -193,7 +154,7 @@ class Traffic:
             yield from self.negotiator.take(now, pending, found)
         if self.mind.driver.course != course:
             yield from self._steer(now)
-            yield self._beacon(now, self.mind.driver.route(now), stuck=False)
+            yield from self._herald.tick(now, self._activity(), stuck=False)
 
     def tick(self, now: float) -> Iterator[Message]:
         mind, driver = self.mind, self.mind.driver
@@ -224,8 +185,7 @@ class Traffic:
         if errand != self._errand:
             self._errand = errand
             yield Errand(errand, "making room" if errand else "")
-        if self._beacon_is_due(now, stuck):
-            yield self._beacon(now, driver.route(now), stuck)
+        yield from self._herald.tick(now, self._activity(), stuck)
 
     def _be_steered(self, now: float) -> Iterator[Message]:
         self._member.leave(now)
@@ -320,53 +280,3 @@ class Traffic:
         if self._member.walking:
             return Activity.KNOTTED
         return Activity.IDLE if self.mind.journey.goto is None else Activity.WORKING
-
-    def _gist(self, stuck: bool) -> tuple[object, ...]:
-        """What peers should hear of at once when it changes."""
-        member = self._member
-        return (
-            self.mind.driver.course,
-            self._activity(),
-            stuck,
-            self.negotiator.revising,
-            member.knot,
-            self.mind.me.docking,
-        )
-
-    def _beacon_is_due(self, now: float, stuck: bool) -> bool:
-        radio, since = self._settings.radio, now - self._beacon_sent + ROUNDING
-        if since >= radio.quiet_period or self._gist(stuck) != self._beacon_gist:
-            return True
-        close = self.mind.neighbours.close()
-        if since >= radio.busy_period:
-            return bool(close)
-        return self.mind.driver.short or any(peer.is_short for peer in close)
-
-    def _beacon(self, now: float, route: Array, stuck: bool) -> Transmit:
-        mind, me, member = self.mind, self.mind.me, self._member
-        self._sequence += 1
-        self._beacon_sent, self._beacon_gist = now, self._gist(stuck)
-        claim, held = mind.driver.claim(self._sequence)
-        return Transmit(
-            Beacon(
-                robot=me.name,
-                boot=me.boot,
-                sequence=self._sequence,
-                pose=mind.driver.estimate.map_from_trunk,
-                footprint=me.footprint,
-                tolerance=me.tolerance,
-                speed=me.speed,
-                activity=self._activity(),
-                goal=me.goal,
-                claim=claim,
-                held=held,
-                route=route,
-                revising=self.negotiator.revising,
-                echoes=tuple(echo_of(peer) for peer in mind.neighbours.close()),
-                stuck=stuck,
-                knot=member.knot,
-                knot_progress=member.walked,
-                zones=mind.closures.news,
-                docking=me.docking,
-            )
-        )
