@@ -7,6 +7,8 @@ from quadrille.agent.locomotion import Locomotion
 from quadrille.agent.part import Brief
 from quadrille.agent.planner import Planner
 from quadrille.agent.reasoner import Reasoner
+from quadrille.agent.sight.peers import bodies_of
+from quadrille.agent.sight.sight import Sight
 from quadrille.agent.switchboard import Switchboard
 
 
@@ -19,4 +21,6 @@ class Agent(Switchboard):
         self.executor = Executor(brief)
         self.reasoner = Reasoner(brief)
         self.locomotion = Locomotion(brief)
-        super().__init__([self.planner, self.executor, self.reasoner, self.locomotion])
+        neighbours = self.reasoner.navigation.traffic.mind.neighbours
+        self.sight = Sight(brief, self.locomotion, lambda: bodies_of(neighbours))
+        super().__init__([self.planner, self.executor, self.reasoner, self.locomotion, self.sight])

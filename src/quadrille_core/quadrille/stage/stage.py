@@ -13,7 +13,9 @@ from quadrille.body.model import load_model
 from quadrille.geometry import Pose2, wrap
 from quadrille.limits import limits
 from quadrille.messages.body import Actuation, Level, Scan, Sense
+from quadrille.messages.sensing import Depth
 from quadrille.stage.body import Body
+from quadrille.stage.depth.sensor import DepthSensors
 from quadrille.stage.objects.objects import Objects
 from quadrille.stage.options import RunOptions
 from quadrille.stage.posed_body import PosedBody
@@ -39,6 +41,10 @@ class Stage:
         self._scan_ticks = round(self._rates.reasoner / self._rates.control)
         footprints = {name: load_model(spec.model).footprint for name, spec in self.robots.items()}
         self._scanner = Scanner(scenario.world, footprints, options.seed)
+        models = {name: load_model(spec.model) for name, spec in self.robots.items()}
+        self.depth = DepthSensors(
+            scenario.world, models, options.seed, lambda: self.objects.things.values()
+        )
         self._fix_noise = {name: random_stream(options.seed, name, "fix") for name in self.robots}
         self._fix_due = dict.fromkeys(self.robots, 0.0)
         self._boots = dict.fromkeys(self.robots, 0)
@@ -75,6 +81,7 @@ class Stage:
         """What to tell that robot's software as it starts. Each call gives a new boot id."""
         self._boots[robot] += 1
         self._fix_due[robot] = self.time
+        self.depth.switch_on(robot)
         return Brief(
             robot=self.robots[robot],
             site=self.scenario.site,
@@ -96,8 +103,9 @@ class Stage:
         now = self.time
         self._dynamic = {n: body for n, body in self.bodies.items() if body.level is Level.DYNAMIC}
         scans = self._scanner.scan(self.poses()) if self.ticks % self._scan_ticks == 0 else {}
+        depths = self.depth.frames(now, self.bodies)
         return {
-            name: self._sense_fully(name, now, scans.get(name))
+            name: self._sense_fully(name, now, scans.get(name), depths.get(name))
             for name in self.bodies
             if name in live
         }
@@ -111,6 +119,8 @@ class Stage:
             period = self._rates.control if name in self._dynamic else self._rates.frame
             if name in actuations:
                 body.act(actuations[name], period)
+                if (gaze := actuations[name].gaze) is not None:
+                    self.depth.turn(name, gaze, self.time)
             else:
                 body.brake(period)
         if self._dynamic and self._physics is not None:
@@ -120,13 +130,13 @@ class Stage:
             self.ticks += self._frame_ticks
         self.objects.step(self.bodies, actuations, self._physics, self.at_frame)
 
-    def _sense_fully(self, name: str, now: float, scan: Scan | None) -> Sense:
+    def _sense_fully(self, name: str, now: float, scan: Scan | None, depth: Depth | None) -> Sense:
         own = self.bodies[name].sense()
         fix = self._take_fix(name) if now + EARLY >= self._fix_due[name] else None
         load = self.objects.load(name)
-        if fix is None and scan is None and load is None:
+        if fix is None and scan is None and depth is None and load is None:
             return own
-        return Sense(own.imu, own.joints, own.odometry, fix, scan, load=load)
+        return Sense(own.imu, own.joints, own.odometry, fix, scan, depth, load=load)
 
     def _take_fix(self, name: str) -> Pose2:
         self._fix_due[name] += self._fix.period
