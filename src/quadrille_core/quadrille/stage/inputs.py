@@ -6,8 +6,10 @@ from pathlib import Path
 
 from quadrille.body.model import load_model
 from quadrille.errors import InputError
-from quadrille.language.commands import RefusalError
-from quadrille.tasks.decomposition import decompose
+from quadrille.language.refusal import RefusalError
+from quadrille.messages.orders import Order
+from quadrille.tasks.decomposition import check_order
+from quadrille.tasks.routine import Knowledge
 from quadrille.world.loading import load_scenario
 from quadrille.world.scenario import Scenario
 
@@ -15,9 +17,11 @@ from quadrille.world.scenario import Scenario
 def read_scenario(path: Path) -> Scenario:
     """Raises InputError."""
     scenario = load_scenario(path, lambda robot: load_model(robot.model).footprint)
+    robots = {robot.name: robot for robot in scenario.robots}
     for order in scenario.orders:
+        known = Knowledge(robots[order.robot], scenario.site, tuple(robots))
         try:
-            decompose(order.text, scenario.site)
+            check_order(Order("", order.text), known)
         except RefusalError as refusal:
             raise InputError(f"order for {order.robot}: {refusal}", path, order.line) from None
     return scenario
