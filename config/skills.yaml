@@ -19,3 +19,22 @@ shift_time: 0.4            # s to move the weight off a leg, at the cheaper leve
 shift_margin: 0.1          # share by which the centre of gravity is then inside the other feet
 lift_time: 0.3             # s for a freed leg to take up its command, and to be put down
 reached_angle: 0.06        # rad within which a freed leg's joints have reached their command
+reached_speed: 0.05        # m/s and rad/s under which the trunk has come to its offset
+foothold:                  # at the kinematic level
+  reach: 0.35              # share: how far a foot may be put from its usual place
+  edge: 0.03               # m that it keeps from an edge of the site's ground
+  drop: 0.025              # m of height that make an edge
+
+rules_period: 0.24         # s between runs of the locomotion and sophistication rules
+terrain:                   # how their `terrain` fact is measured, along the course
+  ahead: 1.0               # m looked at,
+  lead_time: 0.8           # and s more at the present speed
+  spacing: 0.06            # m between samples
+  rough: 0.03              # m between two samples
+  step: 0.06
+  slope: 0.1               # rise over run
+least_stay: 1.0            # s at a level before a robot drops to a cheaper one
+felt_push: 0.1             # m/s of velocity that it did not ask for, at the cheaper levels
+least_speed: 0.05          # m/s and rad/s under which a motion does not name a skill
+style_range: [0.4, 2.5]    # within which each of a style's factors is held
+style_time: 0.6            # s over which a style's height changes

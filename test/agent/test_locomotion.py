@@ -5,9 +5,9 @@ import math
 import numpy as np
 import pytest
 
-from quadrille.agent import locomotion
 from quadrille.messages.body import Actuation, Estimate, Level, Scan, Sense
 from quadrille.messages.orders import Stop
+from quadrille.motion import legwork
 from quadrille.motion.keyframe import KeyframeMechanism
 from support.walking import FRAME, Walker, circuit
 
@@ -28,7 +28,8 @@ def test_it_follows_a_course_and_knows_where_it_is(level):
 
 
 def test_each_sense_gets_one_actuation_and_each_frame_one_estimate(monkeypatch):
-    monkeypatch.setattr(locomotion, "make_mechanism", lambda _, *rest: KeyframeMechanism(*rest))
+    monkeypatch.setattr(KeyframeMechanism, "level", Level.DYNAMIC)
+    monkeypatch.setattr(legwork, "make_mechanism", lambda _, *rest: KeyframeMechanism(*rest))
     board = Walker(Level.DYNAMIC).board
     said = [board.deliver(7 + step * 0.008, Sense()) for step in range(50)]
     frame = [[Actuation, Estimate]] + [[Actuation]] * 4
@@ -37,7 +38,7 @@ def test_each_sense_gets_one_actuation_and_each_frame_one_estimate(monkeypatch):
 
 def test_a_scan_follows_the_estimate():
     scan = Scan(np.zeros((0, 2)), 3.0)
-    _, estimate, passed_on = Walker(None).tell(Sense(scan=scan))
+    _, estimate, passed_on, *_ = Walker(None).tell(Sense(scan=scan))
     assert estimate.level is Level.KINEMATIC
     assert passed_on is scan
 

@@ -16,18 +16,19 @@ from support.walking import FRAME, Legs
 LEVELS = [Level.KEYFRAME, Level.KINEMATIC]
 STILL = Twist2()
 TOUR = [Twist2(1.0), Twist2(0.6, 0, 1.2), Twist2(0, 0.4), Twist2(-0.4), Twist2(0, 0, -1.5), STILL]
+STROLL = [Twist2(*(0.35 * np.array(twist) * (1, 2, 2)).tolist()) for twist in TOUR]
 
 
 @pytest.mark.parametrize(("name", "fewest"), [("trot", 2), ("walk", 3)])
 def test_feet_are_down_for_the_duty_and_all_down_at_rest(name, fewest):
     clock, contacts = GaitClock(load_gait(name, 0.31)), []
-    for _ in range(2437):
+    for _ in range(4437):
         clock.advance(0.001, stepping=True)
         contacts.append(clock.contacts())
         assert [swing is None for swing in clock.swings()] == contacts[-1]
-    assert np.mean(contacts[:2400], axis=0) == pytest.approx(clock.gait.duty, abs=0.005)
+    assert np.mean(contacts[:4400], axis=0) == pytest.approx(clock.gait.duty, abs=0.005)
     assert np.sum(contacts, axis=1).min() == fewest
-    for _ in range(800):
+    for _ in range(1100):
         clock.advance(0.001, stepping=False)
     assert not clock.running
     assert all(clock.contacts(ahead=0.1))
@@ -61,7 +62,9 @@ def worst_slip(legs, tour, gait):
 @pytest.mark.parametrize("gait", ["trot", "walk"])
 @pytest.mark.parametrize("model", ["default", "go2", "anymal_c"])
 def test_a_planted_foot_does_not_slide_at_the_kinematic_level(model, gait):
-    assert worst_slip(Legs(Level.KINEMATIC, model), TOUR, gait) < 0.001
+    assert (
+        worst_slip(Legs(Level.KINEMATIC, model), STROLL if gait == "walk" else TOUR, gait) < 0.001
+    )
 
 
 def test_key_frames_match_the_speed_but_do_not_pin_the_feet():
@@ -90,10 +93,11 @@ def test_a_push_makes_it_step_and_then_stand():
 @pytest.mark.parametrize("model", ["default", "a1", "go2"])
 def test_limbs_keep_to_the_motors_limits_and_end_standing(level, model):
     legs, angles, soles = Legs(level, model), [], []
-    for twist, gait in zip(TOUR, ["trot", "trot", "walk", "walk", "trot", "trot"], strict=True):
+    for twist, gait in [(twist, "trot") for twist in TOUR] + [(twist, "walk") for twist in STROLL]:
         for _ in legs.frames(twist, 2.0, gait):
             angles.append(legs.body.angles)
             soles.append(legs.feet[:, 2] - legs.model.legs[0].foot_radius)
+    angles.append(legs.run(STILL, 2.0, gait)[-1].limbs())
     assert np.all(np.abs(np.diff(angles, axis=0)) / FRAME < legs.model.velocity_limits)
     assert np.min(soles) > -1e-6
     assert np.max(soles, axis=0).min() > 0.04

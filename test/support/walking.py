@@ -8,7 +8,7 @@ from quadrille.agent.part import Brief
 from quadrille.agent.switchboard import Switchboard
 from quadrille.body.model import load_model
 from quadrille.geometry import Pose2
-from quadrille.messages.body import Sense
+from quadrille.messages.body import Level, Sense
 from quadrille.messages.travel import SAMPLE_TIME, Course
 from quadrille.motion.governor import Governor
 from quadrille.motion.levels import make_mechanism
@@ -53,15 +53,15 @@ class Legs:
 class Walker:
     """Locomotion on a posed body, with a noisy fix every 13 frames."""
 
-    def __init__(self, level, seed=0, speed=None):
-        self.spec = RobotSpec("ada", START, speed=speed, level=level)
-        self.rng, self.site = np.random.default_rng(seed), Site(floor=(50, 50))
-        self.body = PosedBody(self.spec, level, self.site, self.rng)
-        self.frame = 0
+    def __init__(self, level, seed=0, speed=None, model="default", obstacles=(), rules=None):
+        self.spec, self.rules = RobotSpec("ada", START, model, speed=speed, level=level), rules
+        self.rng, self.site = np.random.default_rng(seed), Site((50, 50), None, tuple(obstacles))
+        self.body = PosedBody(self.spec, level or Level.KINEMATIC, self.site, self.rng)
+        self.frame, self.said = 0, []
         self.boot(1)
 
     def boot(self, boot):
-        self.locomotion = Locomotion(Brief(self.spec, self.site, boot=boot))
+        self.locomotion = Locomotion(Brief(self.spec, self.site, rules_dir=self.rules, boot=boot))
         self.board = Switchboard([self.locomotion])
 
     @property
@@ -71,13 +71,16 @@ class Walker:
     def tell(self, message):
         return self.board.deliver(self.frame * FRAME, message)
 
-    def run(self, seconds):
+    def run(self, seconds, **sensed):
         """For each frame, the true pose and the Estimate of it."""
         log = []
         for _ in range(round(seconds / FRAME)):
             noisy = self.frame % 13 == 0
             fix = Pose2(*self.rng.normal(self.pose, FIX_NOISE).tolist()) if noisy else None
-            actuation, estimate = self.tell(Sense(odometry=self.body.sense().odometry, fix=fix))
+            sense = Sense(odometry=self.body.sense().odometry, fix=fix, **sensed)
+            actuation, estimate, *rest = self.tell(sense)
+            self.actuation, self.estimate = actuation, estimate
+            self.said += rest
             log.append((self.pose, estimate))
             self.body.act(actuation, FRAME)
             self.frame += 1

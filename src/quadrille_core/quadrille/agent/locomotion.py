@@ -3,51 +3,87 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from quadrille.agent.part import Brief, Handler, Part
+from quadrille.agent.skills import SkillChooser
+from quadrille.agent.sophistication import Sophistication
 from quadrille.agent.switchboard import EARLY
 from quadrille.body.model import load_model
-from quadrille.geometry import Pose2, Twist2
+from quadrille.geometry import Array, Pose2, Twist2
 from quadrille.limits import limits
-from quadrille.messages.base import Message
-from quadrille.messages.body import Actuation, Estimate, Joints, Level, Odometry, Sense
+from quadrille.messages.base import Decision, Message
+from quadrille.messages.body import (
+    Actuation,
+    BodyState,
+    Estimate,
+    Joints,
+    Level,
+    Load,
+    Odometry,
+    Sense,
+    Switches,
+)
+from quadrille.messages.motion import Animate, Assume, Fell, Style, Survey, Teamwork
 from quadrille.messages.orders import Stop
-from quadrille.messages.travel import Course
+from quadrille.messages.sensing import Gaze, Horizon
+from quadrille.messages.travel import SAMPLE_TIME, CancelGoto, Course, Goto, GotoResult, Hold, Pace
+from quadrille.motion.conductor import Conductor
+from quadrille.motion.figure import Snapshot
 from quadrille.motion.governor import Governor
-from quadrille.motion.levels import make_mechanism
+from quadrille.motion.ground import Lookahead
+from quadrille.motion.legwork import Legwork
 from quadrille.motion.localiser import Localiser
-from quadrille.motion.mechanism import Intent
-from quadrille.motion.settings import locomotion_settings
+from quadrille.motion.mechanism import Mechanism
+from quadrille.motion.mixer import NO_EXTRAS
+from quadrille.motion.settings import Drift, locomotion_settings, skill_settings
 from quadrille.motion.trunk import STILL
 from quadrille.navigation.follower import Follower
 
+NOTHING: tuple[()] = ()
+NO_WAY = 0.01  # m and rad: a course that moves less is no reason to stand up
+
 
 class Locomotion(Part):
-    """Answers each Sense with one Actuation, then once a frame an Estimate, then the Scan if any.
+    """Answers each Sense with one Actuation, then once a frame an Estimate, then all else.
 
     `odometry`, `map_from_odom` and `joints()` are what odom, tf and joint_states carry.
     """
 
     def __init__(self, brief: Brief) -> None:
-        robot, settings, rates = brief.robot, locomotion_settings(), limits().rates
-        self.model = load_model(robot.model)
-        self.level = robot.level or Level.KINEMATIC
-        self.mechanism = make_mechanism(self.level, self.model, robot.at)
-        self.odometry = Odometry(robot.at, STILL, self.model.standing_height)
+        robot = brief.robot
+        self.model = model = load_model(robot.model)
         self.stopped = False
-        dynamic = self.level is Level.DYNAMIC
-        drift = settings.localiser.dynamic if dynamic else settings.localiser.posed
+        self._name, self._frame, self._settings = robot.name, limits().rates.frame, skill_settings()
+        self._legs = Legwork(model, robot.at, robot.level)
         # Software that restarts cannot know how far its body got from the scenario's start.
-        self._localiser = Localiser(robot.at, drift, trusted=brief.boot == 1)
+        self._localiser = Localiser(robot.at, self._drift(), trusted=brief.boot == 1)
         self._follower = Follower()
-        self._governor = Governor(robot.speed or settings.top_speed)
-        self._frame, self._step = rates.frame, rates.control if dynamic else rates.frame
-        self._frame_due = -math.inf
-        self._intent = Intent()
-        self._measured: Joints | None = None
-        self._actuations = (Actuation(self.level),) * 2  # the last two, the older first
+        self._governor = Governor(robot.speed or locomotion_settings().top_speed)
+        self._conductor = Conductor(model)
+        self._lookahead = Lookahead(brief.site, model)
+        self._skills = SkillChooser(brief)
+        self._auto = None if robot.level else Sophistication(brief, model.footprint.radius)
+        self._frame_due = self._rules_due = -math.inf
+        self._must_look = True
+        self._course: Course | None = None
+        self._gaze: Gaze | None = None
+        self._told: Switches | None = None  # the stage, last
+        self._load, self._fallen = Load(), False
+
+    @property
+    def mechanism(self) -> Mechanism:
+        return self._legs.mechanism
+
+    @property
+    def level(self) -> Level:
+        return self._legs.mechanism.level
+
+    @property
+    def odometry(self) -> Odometry:
+        return self._legs.odometry
 
     @property
     def map_from_odom(self) -> Pose2:
@@ -56,61 +92,240 @@ class Locomotion(Part):
     @property
     def command(self) -> Twist2:
         """The twist that last passed the check before motion."""
-        return self._intent.twist
+        return self._conductor.intent.twist
 
     def joints(self) -> Joints:
         """As measured, or else as posed at the instant of `odometry`."""
-        if self._measured is not None:
-            return self._measured
-        now, following = (
-            self.model.standing_pose if actuation.limbs is None else actuation.limbs()
-            for actuation in self._actuations
-        )
-        return Joints(now, (following - now) / self._step, np.zeros_like(now))
+        return self._legs.joints()
+
+    def body(self) -> BodyState:
+        figure, extras = self._figure(), self._conductor.mixer.extras
+        pose, support = figure.map_from_trunk, tuple(not free for free in self.mechanism.free)
+        feet = figure.feet_in(pose)
+        return BodyState(pose, figure.offset, figure.angles, feet, support, extras, self._load)
 
     def handlers(self) -> dict[type[Message], Handler]:
-        return {Sense: self._on_sense, Course: self._on_course, Stop: self._on_stop}
+        return {
+            Sense: self._on_sense,
+            Course: self._on_course,
+            Stop: self._on_stop,
+            Goto: self._on_goto,
+            **dict.fromkeys((Animate, Assume, Style, Gaze, Horizon, Survey), self._on_command),
+            **dict.fromkeys((GotoResult, CancelGoto, Pace, Hold, Teamwork), self._on_context),
+        }
 
     def _on_sense(self, now: float, sense: Sense) -> list[Message]:
-        self.odometry = self.mechanism.observe(now, sense)
-        self._measured = sense.joints or self._measured
+        legs, localiser = self._legs, self._localiser
+        mechanism = legs.mechanism
+        legs.observe(now, sense)
+        if legs.mechanism is not mechanism:
+            localiser.drift = self._drift()
         if self._frame_due == -math.inf and sense.odometry is not None:
             self._governor.twist = sense.odometry.twist  # a restart may find the body moving
         new_frame = now >= self._frame_due
         if new_frame or sense.fix is not None:
-            self._localiser.advance(self.odometry.odom_from_trunk, self._frame * new_frame)
+            localiser.advance(legs.stance.odom_from_trunk, self._frame * new_frame)
         if sense.fix is not None:
-            self._localiser.correct(sense.fix)
-        said: list[Message] = []
+            x, y, _, _, _, yaw = legs.mechanism.offset
+            localiser.correct(sense.fix.compose(Pose2(x, y, yaw).inverse()))
+        said = self._read_extras(sense)
         if new_frame:
-            self._frame_due = now + self._frame - self._step / 2 - EARLY
-            said.append(self._steer())
-        actuation = self.mechanism.act(self._intent, self._step)
-        self._actuations = (self._actuations[1], actuation)
-        if sense.scan is not None:
-            said.append(sense.scan)
-        return [actuation, *said]
+            said += self._think(now)
+            self._frame_due = now + self._frame - legs.period / 2 - EARLY
+            said.insert(0, self._steer())
+        return [self._dress(legs.act(self._conductor.intent)), *said]
+
+    def _read_extras(self, sense: Sense) -> list[Message]:
+        if sense.load is not None:
+            self._load, self._skills.load = sense.load, sense.load.mass
+        if sense.battery is not None:
+            self._skills.energy = sense.battery
+        if sense.camera is not None and self._auto is not None:
+            self._auto.camera = sense.camera if sense.camera.field_of_view > 0 else None
+        return [extra for extra in (sense.scan, sense.depth, sense.load) if extra is not None]
+
+    def _think(self, now: float) -> list[Message]:
+        """Notices falls and pushes, and runs the rules when they are due."""
+        said: list[Message] = []
+        mechanism, auto = self._legs.mechanism, self._auto
+        if mechanism.fallen is not self._fallen:
+            self._fallen = mechanism.fallen
+            said += self._report_fall(now)
+        if auto is not None and (self._fallen or self._is_pushed()):
+            auto.pushed_at, self._rules_due = now, now
+        if now >= self._rules_due:
+            self._rules_due = now + self._settings.rules_period - EARLY
+            said += self._run_rules(now)
+        if auto is not None and auto.switches.level is not mechanism.level:
+            level = Level.KEYFRAME if auto.switches.level is Level.KEYFRAME else Level.KINEMATIC
+            if mechanism.level not in (level, Level.DYNAMIC) and self._can_hand_over():
+                self._legs.change_to(now, level)
+        return said
+
+    def _run_rules(self, now: float) -> list[Message]:
+        pose, speed, look = self._localiser.map_from_trunk, self.command.speed, self._lookahead
+        said: list[Message] = []
+        if self._must_look or self.mechanism.clock.running:
+            self._must_look = False
+            look.look(pose, self.map_from_odom, speed, self._route())
+            if self._course is not None:
+                said += self._choose_skill(now)
+        if self._auto is not None:
+            place, gesturing = (pose.x, pose.y, self.odometry.z), not self._can_travel()
+            said += self._auto.choose(now, place, speed, look.going.terrain, self.level, gesturing)
+        return said
+
+    def _choose_skill(self, now: float) -> list[Message]:
+        skills, conductor, route = self._skills, self._conductor, self._route()
+        distance = 0.0 if route is None else float(np.hypot(*np.diff(route[:, :2].T)).sum())
+        if skills.goto is not None:
+            distance = max(
+                distance, math.dist(skills.goto.goal, self._localiser.map_from_trunk[:2])
+            )
+        going = self._lookahead.going
+        said = skills.choose(now, going, distance, self.command.speed, conductor.styled_gait)
+        conductor.use_gait(skills.gait)
+        return said
 
     def _steer(self) -> Estimate:
         """Chooses the frame's Intent."""
-        follower, pose = self._follower, self._localiser.map_from_trunk
-        ready = self.mechanism.ready and self._localiser.trusted
-        wanted = follower.step(self._frame, pose) if ready and not self.stopped else STILL
-        twist = self._governor.limit(wanted, self._frame)
-        if twist is not self._intent.twist:
-            self._intent = Intent(twist)
-        return Estimate(
-            pose, self.odometry.twist, self.level, ready, follower.course, follower.progress
+        follower, conductor, mechanism = self._follower, self._conductor, self._legs.mechanism
+        pose, ready = self._localiser.map_from_trunk, mechanism.ready and self._localiser.trusted
+        going = ready and not self.stopped and conductor.can_travel(mechanism)
+        twist = self._governor.limit(
+            follower.step(self._frame, pose) if going else STILL, self._frame
         )
+        ground = self._lookahead.underfoot
+        conductor.step(twist, ground, mechanism, self._figure, self._is_setting_off, self._frame)
+        return Estimate(
+            pose,
+            self._legs.odometry.twist,
+            mechanism.level,
+            ready,
+            follower.course,
+            follower.progress,
+            conductor.skill(mechanism),
+            mechanism.posture,
+            self._fallen,
+            conductor.reached,
+            self._skills.energy,
+            self.body,
+        )
+
+    def _dress(self, actuation: Actuation) -> Actuation:
+        """Adds what is not the mechanism's business."""
+        extras, switches, limbs = self._conductor.mixer.extras, None, actuation.limbs
+        if self._auto is not None:
+            switches = self._switches_to_tell(self._auto.switches)
+            limbs = limbs if self._auto.switches.limbs else None
+        if extras is NO_EXTRAS and not (switches or self._gaze) and limbs is actuation.limbs:
+            return actuation
+        gaze, self._gaze = self._gaze, None
+        level, twist, joints = actuation.level, actuation.twist, actuation.joints
+        shown = None if extras is NO_EXTRAS else extras
+        return Actuation(level, twist, joints, limbs, actuation.trunk, shown, switches, gaze)
+
+    def _switches_to_tell(self, switches: Switches) -> Switches | None:
+        """The stage changes the body when their level needs another, so that waits for its time."""
+        level = self._legs.mechanism.level
+        if (switches.level is Level.DYNAMIC) is not (level is Level.DYNAMIC):
+            if level is not Level.KEYFRAME and self._can_hand_over():
+                return switches
+            switches = replace(switches, level=level)
+        if switches is self._told or switches == self._told:
+            return None
+        self._told = switches
+        return switches
+
+    def _can_travel(self) -> bool:
+        return self._conductor.can_travel(self._legs.mechanism)
+
+    def _can_hand_over(self) -> bool:
+        return self.mechanism.ready and self._can_travel() and not self._load.mass
+
+    def _is_pushed(self) -> bool:
+        felt, asked = self._legs.odometry.twist, self._governor.twist
+        if felt is asked or self._legs.mechanism.level is Level.DYNAMIC:
+            return False
+        return math.dist(felt[:2], asked[:2]) > self._settings.felt_push
+
+    def _is_setting_off(self) -> bool:
+        route = self._route()
+        return route is not None and float(np.abs(route - route[0]).max()) > NO_WAY
+
+    def _route(self) -> Array | None:
+        """The rows of the course that are still to come."""
+        if self._course is None or self._course.id != self._follower.course:
+            return None
+        rows = self._course.poses
+        return rows[min(round(self._follower.progress / SAMPLE_TIME), len(rows) - 1) :]
+
+    def _figure(self) -> Snapshot:
+        legs = self._legs
+        return Snapshot(
+            self.model, legs.stance, legs.mechanism.offset, self.map_from_odom, legs.angles
+        )
+
+    def _drift(self) -> Drift:
+        settings = locomotion_settings().localiser
+        return settings.dynamic if self.level is Level.DYNAMIC else settings.posed
+
+    def _report_fall(self, now: float) -> list[Message]:
+        facts = {"roll": self.odometry.roll, "pitch": self.odometry.pitch}
+        if not self._fallen:
+            return [Decision(now, self._name, "balance", "back on its feet", "carry on", facts)]
+        self._governor.twist = STILL
+        self._conductor.halt()
+        decision = Decision(now, self._name, "balance", "fallen", "stop the gait and get up", facts)
+        return [decision, Fell("it fell over")]
 
     def _on_course(self, now: float, course: Course) -> tuple[()]:
         self._follower.take(course)
+        self._course = course
         if self.stopped:  # abandoned rather than ignored, so that a release does not revive it
             self._follower.abandon()
-        return ()
+        return NOTHING
 
     def _on_stop(self, now: float, stop: Stop) -> tuple[()]:
         self.stopped = stop.latched
         if stop.latched:
             self._follower.abandon()
-        return ()
+            self._conductor.halt()
+        return NOTHING
+
+    def _on_goto(self, now: float, goto: Goto) -> list[Message]:
+        self._skills.begin(goto)
+        return self._choose_skill(now)
+
+    def _on_command(self, now: float, command: Message) -> tuple[()]:
+        match command:
+            case Animate() if not self.stopped:
+                self._conductor.mixer.take(command)
+            case Assume() if not self.stopped:
+                self._conductor.assume(command)
+            case Style():
+                self._conductor.style(command)
+                self._must_look = True
+            case Gaze():
+                self._gaze = command
+            case Horizon(time):
+                self._follower.horizon = time
+            case Survey():
+                self._lookahead.survey, self._must_look = command, True
+        return NOTHING
+
+    def _on_context(self, now: float, message: Message) -> list[Message]:
+        skills = self._skills
+        match message:
+            case GotoResult(id=ended) | CancelGoto(id=ended) if (
+                skills.goto is not None and skills.goto.id == ended
+            ):
+                skills.goto = None
+                return self._choose_skill(now)
+            case Pace(factor) if 0 < factor < math.inf:
+                skills.haste *= factor
+            case Hold(active, docking) if self._auto is not None:
+                self._auto.join("docking", active and bool(docking))
+            case Teamwork(source, active) if self._auto is not None:
+                self._auto.join(source, active)
+        return []

@@ -76,6 +76,15 @@ class RobotModel:
     def velocity_limits(self) -> Array:
         return np.array(self.pinocchio.velocityLimit[self.v_index])
 
+    @functools.cached_property
+    def standing_centre(self) -> Array:
+        """The centre of gravity (3,) in the trunk's frame."""
+        return self.centre_of_gravity(self.standing_pose)
+
+    def centre_of_gravity(self, angles: Array) -> Array:
+        data = self.pinocchio.createData()
+        return np.array(pinocchio.centerOfMass(self.pinocchio, data, self.configuration(angles)))
+
     def configuration(self, angles: Array) -> Array:
         """Pinocchio's `q`, with the trunk at the origin."""
         configuration: Array = pinocchio.neutral(self.pinocchio)

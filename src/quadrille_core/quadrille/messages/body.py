@@ -85,7 +85,7 @@ class Camera(Message):
 
     position: tuple[float, float, float]
     target: tuple[float, float, float]  # a point in the middle of the picture
-    field_of_view: float = 1.2  # rad, from side to side
+    field_of_view: float = 1.2  # rad, from side to side; 0 says that there is no camera
     follows: bool = False  # whether the sophistication rules may move it
 
 
@@ -134,6 +134,7 @@ class Odometry:
     z: float = 0.0  # m, of the trunk in `odom`, whose origin is at the level of the floor
     roll: float = 0.0
     pitch: float = 0.0
+    offset: Offset = NO_OFFSET  # the part of that pose which is Actuation.trunk
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -73,9 +73,18 @@ class Ground(Protocol):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Survey(Message):
-    """Gives locomotion the ground in the map frame, in place of the site's. It may change later."""
+    """Gives locomotion a ground in place of the site's. The same object may change later."""
 
     ground: Ground
+    frame: str = "map"  # or "odom"
+
+
+@dataclass(frozen=True, slots=True)
+class Teamwork(Message):
+    """Whether the robot has a part in a group task, for the sophistication rules."""
+
+    source: str
+    active: bool
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import cmath
 import functools
 import math
 from typing import Annotated, NamedTuple, Self
 
-from pydantic import Field, PositiveFloat, model_validator
+from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
 
 from quadrille.data import Settings, load_settings
 from quadrille.errors import InputError, unknown_name
 
 TROT = "trot"
 ROUNDING = 1e-9  # of a phase
+CHANGE_RATE = 0.3  # the most that a leg's timing slips in a stride, so that none runs backwards
+BLENDED = ("period", "duty", "swing_height", "sweep", "top_pace", "sway")
 
 Phase = Annotated[float, Field(ge=0, lt=1)]
 
@@ -37,10 +40,17 @@ class Gait(Settings):
     swing_height: PositiveFloat
     sweep: PositiveFloat
     top_pace: float = Field(ge=1)
+    speeds: tuple[float, float] = (0.0, 100.0)
+    sway: NonNegativeFloat = 0.0
+
+    @property
+    def stands(self) -> bool:
+        """Whether every foot is down at phase 0."""
+        return max(self.offsets) <= self.duty
 
     @model_validator(mode="after")
     def _starts_standing(self) -> Self:
-        if max(self.offsets) > self.duty:
+        if not self.stands and self.speeds[0] <= 0:
             raise ValueError("every foot must be down at phase 0, so no offset may exceed duty")
         return self
 
@@ -74,30 +84,72 @@ def load_gait(name: str, standing_height: float, stride: Stride = PLAIN) -> Gait
             "period": gait.period * math.sqrt(scale) * stride.period,
             "swing_height": gait.swing_height * scale * stride.swing_height,
             "sweep": gait.sweep * scale * stride.sweep,
+            "speeds": tuple(speed * math.sqrt(scale) for speed in gait.speeds),
+            "sway": gait.sway * scale,
         }
     )
 
 
 class GaitClock:
-    """The phase of a gait. It starts, stops and takes up a new `gait` at phase 0, all feet down."""
+    """The phase of a gait. It starts and stops at phase 0, with all feet down.
 
-    __slots__ = ("gait", "phase", "running")
+    A new gait is taken up from the legs' present phases: `gait` is then a blend of the two, whose
+    numbers slide over a stride or so. A gait with no such phase is entered and left by way of the
+    last one that had it.
+    """
+
+    __slots__ = ("_share", "_standing", "_strides", "earlier", "gait", "phase", "running", "target")
 
     def __init__(self, gait: Gait) -> None:
-        self.gait = gait
+        self.gait = self.target = self.earlier = self._standing = gait
         self.phase = 0.0
         self.running = False
+        self._share = self._strides = 1.0  # of the change that is made, and of its length
 
     def advance(self, period: float, stepping: bool, gait: Gait | None = None) -> None:
         """Lets `period` seconds pass. Unless `stepping`, it stops at the end of this stride."""
+        gait = gait or self.target
         if not self.running:
-            self.gait, self.running = gait or self.gait, stepping
+            if gait.stands:
+                self.gait = self.target = self._standing = gait
+            self.running = stepping
             if not stepping:
                 return
-        self.phase += period / self.gait.period
+        if gait is not self.target or not stepping:
+            self._head_for(gait if stepping else self._standing)
+        step = period / self.gait.period
+        self.phase += step
+        if self._share < 1:
+            self._blend(step)
         if self.phase >= 1 - ROUNDING:
-            self.phase = max(self.phase - 1, 0.0) % 1 if stepping else 0.0
-            self.gait, self.running = gait or self.gait, stepping
+            self.running = stepping or self._share < 1
+            self.phase = max(self.phase - 1, 0.0) % 1 if self.running else 0.0
+
+    def _head_for(self, gait: Gait) -> None:
+        """Counts the phase afresh, so that the legs have the least to slip."""
+        if gait is self.target:
+            return
+        legs = self.leg_phases()
+        pairs = list(zip(legs, gait.offsets, strict=True))
+        mean = sum(cmath.rect(1.0, math.tau * (leg - offset)) for leg, offset in pairs)
+        self.phase = cmath.phase(mean) / math.tau % 1
+        slips = [(leg - self.phase - offset + 0.5) % 1 - 0.5 for leg, offset in pairs]
+        offsets = tuple(offset + slip for offset, slip in zip(gait.offsets, slips, strict=True))
+        change = max(map(abs, slips)) + abs(gait.duty - self.gait.duty)
+        self.earlier = self.gait.model_copy(update={"offsets": offsets})
+        self.target, self._share, self._strides = gait, 0.0, max(change / CHANGE_RATE, 0.5)
+        if gait.stands:
+            self._standing = gait
+
+    def _blend(self, step: float) -> None:
+        self._share = share = min(self._share + step / self._strides, 1.0)
+        old, new = self.earlier, self.target
+        numbers: dict[str, object] = {
+            name: getattr(old, name) * (1 - share) + getattr(new, name) * share for name in BLENDED
+        }
+        pairs = zip(old.offsets, new.offsets, strict=True)
+        numbers["offsets"] = tuple((a + share * (b - a)) % 1 for a, b in pairs)
+        self.gait = new.model_copy(update=numbers) if share < 1 else new
 
     def leg_phases(self, ahead: float = 0.0) -> list[float]:
         """Each leg's own phase, now or `ahead` seconds on."""

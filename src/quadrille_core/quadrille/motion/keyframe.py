@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated, cast
 
 import numpy as np
@@ -13,10 +13,11 @@ from pydantic import AfterValidator
 from quadrille.body.model import RobotModel
 from quadrille.data import Settings, load_settings
 from quadrille.geometry import Array, Pose2, Twist2
-from quadrille.messages.body import Actuation, Level
+from quadrille.messages.body import NO_OFFSET, Actuation, Level, Offset
 from quadrille.motion.gait import Gait, Phase
-from quadrille.motion.mechanism import Intent
-from quadrille.motion.posed import PosingMechanism
+from quadrille.motion.mechanism import Handover, Intent, LimbCommand
+from quadrille.motion.posed import PosingMechanism, narrowed
+from quadrille.motion.postures import feet_under
 from quadrille.motion.trunk import STILL
 
 Key = tuple[Phase, float, float]  # when, reach and lift
@@ -43,44 +44,60 @@ class GaitScripts(Settings):
 class KeyframeMechanism(PosingMechanism):
     level = Level.KEYFRAME
 
-    def __init__(self, model: RobotModel, start: Pose2) -> None:
-        super().__init__(model, start)
+    def __init__(self, model: RobotModel, start: Pose2, handover: Handover | None = None) -> None:
+        super().__init__(model, start, handover)
         self._scripts = load_settings("keyframes", GaitScripts)
-        self._script = self._scripts.default
-        self._scripted: Gait | None = None
 
     def act(self, intent: Intent, period: float) -> Actuation:
-        twist, clock = intent.twist, self.clock
+        twist, clock, carriage = intent.twist, self.clock, self._carriage
         moving = twist != STILL
-        if not (moving or clock.running):
-            return self._standing
-        pace = self._step_clock(intent.gait, twist, period, moving)
-        if clock.gait is not self._scripted:
-            self._scripted = clock.gait
-            self._script = self._scripts.scripts.get(intent.gait, self._scripts.default)
-        limbs = functools.partial(self._pose, self._script, clock.gait, clock.phase, twist, pace)
-        return Actuation(self.level, twist, None, limbs)
+        if intent is self._rested and not (moving or clock.running):
+            return self._resting
+        pace = self._step_clock(intent, twist, period, moving)
+        offset = carriage.step(intent, period)
+        script = self._scripts.scripts.get(intent.gait, self._scripts.default)
+        stride = (script, clock.gait, clock.phase, twist, pace) if clock.running else None
+        limbs = functools.partial(self._pose, stride, offset, carriage.lift, carriage.limbs)
+        return self._actuate(intent, offset, limbs)
 
     def _pose(
+        self,
+        stride: tuple[GaitScript, Gait, float, Twist2, float] | None,
+        offset: Offset,
+        lift: float,
+        limbs: Sequence[LimbCommand | None],
+    ) -> Array:
+        feet = self.model.standing_feet if stride is None else self._stepping(*stride)
+        feet = feet + np.array([0.0, 0.0, lift])
+        if offset is not NO_OFFSET:
+            feet = feet_under(self.model, offset, feet)
+        return self._solve(feet, limbs)
+
+    def _stepping(
         self, script: GaitScript, gait: Gait, phase: float, twist: Twist2, pace: float
     ) -> Array:
-        reach, lift = _spline(script, gait.duty)(np.add(gait.offsets, phase) % 1).T
+        phases = np.add(gait.offsets, phase) % 1
+        reach, lift = _spline(script)(np.interp(phases, (0, gait.duty, 1), (0, 1, 2))).T
         feet = self.model.standing_feet.copy()
         x, y, _ = self.model.standing_feet.T
-        seconds = reach * gait.stance_time / pace
-        feet[:, 0] += seconds * (twist.vx - twist.yaw_rate * y)
-        feet[:, 1] += seconds * (twist.vy + twist.yaw_rate * x)
+        stance, sideways = gait.stance_time / pace, twist.vy + twist.yaw_rate * x
+        feet[:, 0] += reach * stance * (twist.vx - twist.yaw_rate * y)
+        feet[:, 1] = [narrowed(*leg, stance) for leg in zip(y, sideways, strict=True)]
+        feet[:, 1] += reach * stance * sideways
         feet[:, 2] += lift * gait.swing_height
-        return self.model.kinematics.inverse(feet)
+        return feet
 
 
 @functools.cache
-def _spline(script: GaitScript, duty: float) -> Callable[[Array], Array]:
-    """Reach and lift by a leg's phase. These cubics never overshoot, so no foot digs in."""
+def _spline(script: GaitScript) -> Callable[[Array], Array]:
+    """Reach and lift, through a stance from 0 to 1 and a swing from 1 to 2.
+
+    These cubics never overshoot, so no foot digs in.
+    """
     from scipy.interpolate import PchipInterpolator  # slow to import, and only limbs need it
 
     stance, swing = np.array(script.stance), np.array(script.swing)
-    phases = np.concatenate([stance[:, 0] * duty, duty + swing[:, 0] * (1 - duty)])
+    times = np.concatenate([stance[:, 0], 1 + swing[:, 0]])
     keys = np.concatenate([stance, swing])[:, 1:]
-    cyclic = PchipInterpolator(np.r_[phases - 1, phases, phases + 1], np.tile(keys, (3, 1)))
+    cyclic = PchipInterpolator(np.r_[times - 2, times, times + 2], np.tile(keys, (3, 1)))
     return cast(Callable[[Array], Array], cyclic)

@@ -7,18 +7,24 @@ from __future__ import annotations
 
 import functools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from quadrille.body.model import RobotModel
 from quadrille.geometry import Array, Pose2, Twist2
-from quadrille.messages.body import Actuation, Level, Odometry, Sense
-from quadrille.motion.mechanism import Intent
-from quadrille.motion.posed import PosingMechanism
-from quadrille.motion.trunk import STILL, travel, trunk_axes
+from quadrille.messages.body import NO_OFFSET, Actuation, Level, Odometry
+from quadrille.messages.motion import Ground
+from quadrille.motion.carriage import walking_sway
+from quadrille.motion.mechanism import Handover, Intent, LimbCommand
+from quadrille.motion.posed import PosingMechanism, narrowed
+from quadrille.motion.settings import skill_settings
+from quadrille.motion.trunk import STILL, ease, travel, trunk_axes, with_offset, without_offset
 
 Spot = tuple[complex, float]
+ORIGIN = Pose2(0.0, 0.0)
+COMMITTED = 0.5  # share of a swing after which its height, and a chosen foothold, stay as they are
 
 
 class _Trunk:
@@ -26,9 +32,10 @@ class _Trunk:
 
     __slots__ = ("axes", "height", "place")
 
-    def __init__(self, pose: Pose2, z: float, roll: float, pitch: float) -> None:
-        self.place, self.height = complex(pose.x, pose.y), z
-        self.axes = trunk_axes(roll, pitch, pose.yaw)
+    def __init__(self, odometry: Odometry) -> None:
+        x, y, yaw = odometry.odom_from_trunk
+        self.place, self.height = complex(x, y), odometry.z
+        self.axes = trunk_axes(odometry.roll, odometry.pitch, yaw)
 
     def outward(self, x: float, y: float, z: float) -> Spot:
         (a, a_up), (b, b_up), (c, c_up) = self.axes
@@ -42,52 +49,59 @@ class _Trunk:
 @dataclass(slots=True)
 class _Foot:
     home: list[float]  # where it stands, trunk frame
-    planted: Spot  # where it is, or last was, on the ground
+    spot: Spot  # where it is, less a swing's lift
     foothold: Spot | None = None  # where it will land, while it swings
+    share: float = 0.0  # of the way there that it has come
+    lift: float = 0.0  # m at the top of this swing
     astray: bool = False  # the trunk has moved since it last landed
 
 
 class KinematicMechanism(PosingMechanism):
     level = Level.KINEMATIC
 
-    def __init__(self, model: RobotModel, start: Pose2) -> None:
-        super().__init__(model, start)
-        self._feet: list[_Foot] = []  # empty while it stands
-        self._earlier = self._odometry
-        self._asked = STILL
-
-    def observe(self, now: float, sense: Sense) -> Odometry:
-        self._earlier = self._odometry
-        return super().observe(now, sense)
+    def __init__(self, model: RobotModel, start: Pose2, handover: Handover | None = None) -> None:
+        super().__init__(model, start, handover)
+        self._feet: list[_Foot] = []  # empty until it is known where the trunk is
+        self._earlier: Odometry | None = None  # the last frame's, without the offset
+        self._asked = handover.odometry.twist if handover else STILL
+        self._handover, self._rested_at = handover, self._odometry
+        self._reach = skill_settings().foothold.reach * model.standing_height
+        self._radius = model.legs[0].foot_radius
 
     def act(self, intent: Intent, period: float) -> Actuation:
-        twist = self._expected(intent.twist)
+        twist, clock = self._expected(intent.twist), self.clock
         moving = twist != STILL
-        if not (moving or self.clock.running):
-            self._feet = []
-            return self._standing
+        if intent is self._rested and not moving and self._odometry is self._rested_at:
+            return self._resting
+        self._rested_at = self._odometry
+        stance = self._coming_stance(twist, period)
+        trunk = _Trunk(stance)
         if not self._feet:
-            self._plant()
+            self._plant(intent.ground)
         stepping = moving or any(foot.astray for foot in self._feet)
-        pace = self._step_clock(intent.gait, twist, period, stepping)
-        pose = travel(self._odometry.odom_from_trunk, twist, period)
-        now, earlier = self._odometry, self._earlier
-        trunk = _Trunk(
-            pose, 2 * now.z - earlier.z, 2 * now.roll - earlier.roll, 2 * now.pitch - earlier.pitch
-        )
+        pace = self._step_clock(intent, twist, period, stepping)
         spots = []
-        for foot, swing in zip(self._feet, self.clock.swings(), strict=True):
+        for foot, swing in zip(self._feet, clock.swings(), strict=True):
             if swing is not None:
-                foot.foothold = self._foothold(foot, trunk, twist, swing, pace)
-                spots.append(_arc(foot.planted, foot.foothold, swing, self.clock.gait.swing_height))
+                self._aim(foot, trunk, twist, (1 - swing) / pace, pace, intent.ground)
+                spots.append(_swing(foot, swing))
             else:
                 if foot.foothold is not None:
-                    foot.planted, foot.foothold, foot.astray = foot.foothold, None, False
-                spots.append(foot.planted)
+                    foot.spot, foot.foothold, foot.share = foot.foothold, None, 0.0
+                    foot.astray = False
+                spots.append(foot.spot)
             foot.astray |= moving
-        return Actuation(
-            self.level, intent.twist, None, functools.partial(self._pose, trunk, spots)
-        )
+        sway = 0j
+        if clock.running and clock.gait.sway:
+            feet = [complex(*trunk.inward(spot)[:2]) for spot in spots]
+            centre = complex(*self.model.standing_centre[:2])
+            sway = walking_sway(clock, feet, centre, twist.vx / pace)
+        offset = self._carriage.step(intent, period, sway)
+        if offset is not NO_OFFSET:
+            trunk = _Trunk(with_offset(stance, offset))
+            spots = [(place, height + self._carriage.lift) for place, height in spots]
+        limbs = functools.partial(self._pose, trunk, spots, self._carriage.limbs)
+        return self._actuate(intent, offset, limbs)
 
     def _expected(self, wanted: Twist2) -> Twist2:
         """The wanted twist, plus what the body is doing unasked, as when it is pushed."""
@@ -96,28 +110,77 @@ class KinematicMechanism(PosingMechanism):
             return wanted
         return Twist2(*(w + (m - a) for w, m, a in zip(wanted, measured, asked, strict=True)))
 
-    def _plant(self) -> None:
-        now = self._earlier = self._odometry
-        trunk = _Trunk(now.odom_from_trunk, now.z, now.roll, now.pitch)
-        homes = self.model.standing_feet.tolist()
-        self._feet = [_Foot(home, trunk.outward(*home)) for home in homes]
+    def _coming_stance(self, twist: Twist2, period: float) -> Odometry:
+        now = without_offset(self._odometry, self._odometry.offset)
+        earlier, self._earlier = self._earlier or now, now
+        pose = travel(now.odom_from_trunk, twist, period)
+        return Odometry(
+            pose,
+            twist,
+            2 * now.z - earlier.z,
+            2 * now.roll - earlier.roll,
+            2 * now.pitch - earlier.pitch,
+        )
 
-    def _foothold(
-        self, foot: _Foot, trunk: _Trunk, twist: Twist2, swing: float, pace: float
-    ) -> Spot:
-        """Where the foot's home will be halfway through its next stance, on the trunk's slope."""
+    def _plant(self, ground: Ground | None) -> None:
+        """Under the hips, or where the last mechanism had them."""
+        assert self._earlier is not None
+        stance, homes = _Trunk(self._earlier), self.model.standing_feet.tolist()
+        spots = [stance.outward(*home) for home in homes]
+        if self._handover is not None:
+            trunk, feet = _Trunk(self._odometry), self.model.kinematics.feet(self._handover.angles)
+            spots = [
+                (trunk.outward(*f)[0], z) for f, (_, z) in zip(feet.tolist(), spots, strict=True)
+            ]
+        for home, (place, height), swing in zip(homes, spots, self.clock.swings(), strict=True):
+            if ground is not None:
+                height = self._near(height, ground.height_at(place.real, place.imag))
+            foot = _Foot(home, (place, height), share=ease(swing or 0.0), astray=self.clock.running)
+            self._feet.append(foot)
+
+    def _aim(
+        self,
+        foot: _Foot,
+        trunk: _Trunk,
+        twist: Twist2,
+        swing_left: float,
+        pace: float,
+        ground: Ground | None,
+    ) -> None:
+        """At where the foot's home will be halfway through its next stance, or safely near it."""
         gait, (x, y, z) = self.clock.gait, foot.home
-        ahead = travel(
-            Pose2(0.0, 0.0), twist, ((1 - swing) * gait.swing_time + gait.stance_time / 2) / pace
-        ).compose(Pose2(x, y))
-        return trunk.outward(ahead.x, ahead.y, z)
+        if ground is not None and foot.foothold is not None and foot.share > COMMITTED:
+            return
+        stance_time = gait.stance_time / pace
+        if not gait.sway and (sideways := twist.vy + twist.yaw_rate * x):
+            y = narrowed(y, sideways, stance_time)
+        ahead = travel(ORIGIN, twist, swing_left * gait.swing_time + stance_time / 2)
+        place, height = trunk.outward(*ahead.compose(Pose2(x, y))[:2], z)
+        lift = gait.swing_height
+        if ground is not None:
+            x, y, z = ground.foothold(place.real, place.imag, self._reach)
+            place, height = complex(x, y), self._near(height, z)
+            start, start_height = foot.spot
+            top = self._near(height, ground.highest((start.real, start.imag), (x, y)))
+            lift = max(lift, top - (start_height + height) / 2 + lift / 2)
+        foot.foothold = (place, height)
+        foot.lift = lift if foot.share <= COMMITTED or not foot.lift else foot.lift
 
-    def _pose(self, trunk: _Trunk, spots: list[Spot]) -> Array:
-        return self.model.kinematics.inverse(np.array([trunk.inward(spot) for spot in spots]))
+    def _near(self, usual: float, ground: float) -> float:
+        """The height of a foot on that ground, as far as a leg that is usually there can go."""
+        most = self.model.standing_height / 2
+        return min(max(ground + self._radius, usual - most), usual + most)
+
+    def _pose(self, trunk: _Trunk, spots: list[Spot], limbs: Sequence[LimbCommand | None]) -> Array:
+        return self._solve(np.array([trunk.inward(spot) for spot in spots]), limbs)
 
 
-def _arc(start: Spot, end: Spot, swing: float, height: float) -> Spot:
-    """A swing that leaves and meets the ground at rest."""
-    share = swing * swing * (3 - 2 * swing)
-    lift = height * math.sin(math.pi * swing) ** 2
-    return start[0] + share * (end[0] - start[0]), start[1] + share * (end[1] - start[1]) + lift
+def _swing(foot: _Foot, swing: float) -> Spot:
+    """It leaves and meets the ground at rest, and bends toward a foothold that moves."""
+    assert foot.foothold is not None
+    share = ease(swing)
+    step = (share - foot.share) / (1 - foot.share) if foot.share < 1 else 1.0
+    (place, height), (end, end_height) = foot.spot, foot.foothold
+    place, height = place + step * (end - place), height + step * (end_height - height)
+    foot.spot, foot.share = (place, height), share
+    return place, height + foot.lift * math.sin(math.pi * swing) ** 2

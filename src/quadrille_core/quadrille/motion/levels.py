@@ -1,20 +1,72 @@
-"""The mechanism of each level."""
+"""The mechanism of each level, and the handover from one to the next."""
 
 from __future__ import annotations
 
+import copy
+from collections.abc import Callable
+from dataclasses import replace
+
 from quadrille.body.model import RobotModel
-from quadrille.geometry import Pose2
-from quadrille.messages.body import Level
+from quadrille.geometry import Array, Pose2
+from quadrille.messages.body import NO_OFFSET, Level, Odometry, Posture, Sense
 from quadrille.motion.keyframe import KeyframeMechanism
 from quadrille.motion.kinematic import KinematicMechanism
-from quadrille.motion.mechanism import Mechanism
+from quadrille.motion.mechanism import NONE_FREE, Handover, Mechanism
+from quadrille.motion.trunk import travel
 
 
-def make_mechanism(level: Level, model: RobotModel, start: Pose2) -> Mechanism:
+def make_mechanism(
+    level: Level, model: RobotModel, start: Pose2, handover: Handover | None = None
+) -> Mechanism:
     if level is Level.KEYFRAME:
-        return KeyframeMechanism(model, start)
+        return KeyframeMechanism(model, start, handover)
     if level is Level.KINEMATIC:
-        return KinematicMechanism(model, start)
+        return KinematicMechanism(model, start, handover)
     from quadrille.motion.dynamic.mechanism import DynamicMechanism  # its solvers load slowly
 
-    return DynamicMechanism(model, start)
+    if not hasattr(DynamicMechanism, "fallen"):
+
+        class Standing(DynamicMechanism):
+            fallen, free, offset, posture = False, NONE_FREE, NO_OFFSET, Posture.STANDING
+
+        return Standing(model, start, handover and handover.odometry.twist)
+    return DynamicMechanism(model, start, handover)
+
+
+def hand_over(
+    old: Mechanism, level: Level, model: RobotModel, odometry: Odometry, angles: Callable[[], Array]
+) -> Mechanism:
+    """A mechanism that goes on from the old one, with the body in that state."""
+    handover = Handover(odometry, copy.copy(old.clock), old.offset, angles(), old.free)
+    return make_mechanism(level, model, odometry.odom_from_trunk, handover)
+
+
+def coasted(odometry: Odometry, period: float) -> Odometry:
+    return replace(
+        odometry, odom_from_trunk=travel(odometry.odom_from_trunk, odometry.twist, period)
+    )
+
+
+def level_of_body(sense: Sense, level: Level) -> Level:
+    """The level that suits the body that gave these readings, which is `level` if that does."""
+    if sense.odometry is not None:
+        return Level.KINEMATIC if level is Level.DYNAMIC else level
+    return level if sense.imu is None else Level.DYNAMIC
+
+
+class Splice:
+    """Joins a new body's odometry to the old one's, so that `odom` does not jump."""
+
+    def __init__(self, old: Odometry, new: Odometry) -> None:
+        self._old_from_new = old.odom_from_trunk.compose(new.odom_from_trunk.inverse())
+        self._given: Odometry | None = None
+        self._joined = old
+
+    def join(self, sense: Sense) -> Sense:
+        if sense.odometry is not None and sense.odometry is not self._given:
+            self._given = given = sense.odometry
+            pose = self._old_from_new.compose(given.odom_from_trunk)
+            self._joined = Odometry(
+                pose, given.twist, given.z, given.roll, given.pitch, given.offset
+            )
+        return Sense(sense.imu, sense.joints, self._joined)

@@ -11,7 +11,8 @@ from quadrille.messages.motion import Ground
 from quadrille.motion.gait import PLAIN, TROT, GaitClock, Stride
 from quadrille.motion.trunk import STILL
 
-ALL_SUPPORT = (False,) * 4
+NONE_FREE = (False,) * 4
+ALL_SUPPORT = (None,) * 4
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -30,9 +31,10 @@ class Intent:
     twist: Twist2 = STILL
     gait: str = TROT  # a name in config/gaits.yaml
     stride: Stride = PLAIN  # for load_gait
-    trunk: Offset = NO_OFFSET  # smooth, and with the posture's own offset in it
+    trunk: Offset = NO_OFFSET  # smooth, and on top of the posture's own
     posture: Posture = Posture.STANDING  # the one that it has or is going to
-    limbs: tuple[LimbCommand | None, ...] = (None,) * 4  # None supports the trunk
+    posture_time: float | None = None  # s to take over getting there
+    limbs: tuple[LimbCommand | None, ...] = ALL_SUPPORT  # None supports the trunk
     hop: float = 0.0  # m by which the feet should leave the ground; a hop starts when this rises
     ground: Ground | None = None  # in `odom`; None while it is bare floor all round
 
@@ -69,12 +71,16 @@ class Mechanism(Protocol):
         """Down, or getting up."""
 
     @property
+    def posture(self) -> Posture:
+        """The last that it reached."""
+
+    @property
     def free(self) -> tuple[bool, ...]:
         """Which legs now obey their LimbCommand. It shifts its weight off them first."""
 
     @property
     def offset(self) -> Offset:
-        """The offset that the trunk now has: the Intent's, and any shift of weight."""
+        """The offset that the trunk has: the posture's, the Intent's, and any shift of weight."""
 
     def observe(self, now: float, sense: Sense) -> Odometry:
         """Takes in the readings, and says where the trunk is in `odom` and how it moves."""

@@ -3,37 +3,76 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Sequence
 
 from quadrille.body.model import RobotModel
 from quadrille.geometry import Array, Pose2, Twist2
-from quadrille.messages.body import Actuation, Level, Odometry, Sense
-from quadrille.motion.gait import TROT, GaitClock, load_gait
+from quadrille.messages.body import NO_OFFSET, Actuation, Level, Odometry, Offset, Posture, Sense
+from quadrille.motion.carriage import Carriage
+from quadrille.motion.gait import PLAIN, TROT, GaitClock, load_gait
+from quadrille.motion.mechanism import Handover, Intent, LimbCommand
 from quadrille.motion.trunk import STILL
+
+NARROWEST = 0.5  # share of the standing width
 
 
 class PosingMechanism:
     level: Level
     ready = True
+    fallen = False
 
-    def __init__(self, model: RobotModel, start: Pose2) -> None:
+    def __init__(self, model: RobotModel, start: Pose2, handover: Handover | None = None) -> None:
         self.model = model
-        self.clock = GaitClock(load_gait(TROT, model.standing_height))
+        self._named, self._gait = (TROT, PLAIN), load_gait(TROT, model.standing_height)
+        self.clock = handover.clock if handover else GaitClock(self._gait)
         self._corner: list[float] = abs(model.standing_feet[:, :2]).max(axis=0).tolist()
         self._odometry = Odometry(start, STILL, model.standing_height)
-        self._standing = Actuation(self.level, STILL, limbs=self._standing_pose)
+        self._carriage = Carriage(model, handover.offset if handover else NO_OFFSET)
+        self._rested: Intent | None = None  # the Intent that `_resting` goes on answering
+        self._resting = Actuation(self.level)
+
+    @property
+    def posture(self) -> Posture:
+        return self._carriage.posture
+
+    @property
+    def free(self) -> tuple[bool, ...]:
+        return self._carriage.free
+
+    @property
+    def offset(self) -> Offset:
+        return self._odometry.offset
 
     def observe(self, now: float, sense: Sense) -> Odometry:
         if sense.odometry is not None:
             self._odometry = sense.odometry
         return self._odometry
 
-    def _step_clock(self, gait: str, twist: Twist2, period: float, stepping: bool) -> float:
+    def _step_clock(self, intent: Intent, twist: Twist2, period: float, stepping: bool) -> float:
         """Advances the clock, and gives the pace at which it ran."""
+        if (named := (intent.gait, intent.stride)) != self._named:
+            self._named = named
+            self._gait = load_gait(intent.gait, self.model.standing_height, intent.stride)
         (x, y), turning = self._corner, abs(twist.yaw_rate)
         fastest_foot = math.hypot(abs(twist.vx) + turning * y, abs(twist.vy) + turning * x)
         pace = self.clock.gait.pace(fastest_foot)
-        self.clock.advance(period * pace, stepping, load_gait(gait, self.model.standing_height))
+        self.clock.advance(period * pace, stepping, self._gait)
         return pace
 
-    def _standing_pose(self) -> Array:
-        return self.model.standing_pose
+    def _actuate(self, intent: Intent, offset: Offset, limbs: Callable[[], Array]) -> Actuation:
+        trunk = None if offset is NO_OFFSET else offset
+        self._resting = Actuation(self.level, intent.twist, None, limbs, trunk)
+        self._rested = None if self.clock.running or self._carriage.busy else intent
+        return self._resting
+
+    def _solve(self, feet: Array, limbs: Sequence[LimbCommand | None]) -> Array:
+        angles = self.model.kinematics.inverse(feet)
+        for leg, limb in enumerate(limbs):
+            if limb is not None:
+                angles[3 * leg : 3 * leg + 3] = limb.angles
+        return angles
+
+
+def narrowed(y: float, sideways: float, stance_time: float) -> float:
+    """The middle of a foot's sweep, drawn in so that the sweep ends where the foot would stand."""
+    return math.copysign(max(abs(y) - abs(sideways) * stance_time / 2, NARROWEST * abs(y)), y)

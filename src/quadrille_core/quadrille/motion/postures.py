@@ -11,7 +11,7 @@ from quadrille.body.model import RobotModel
 from quadrille.geometry import Array
 from quadrille.messages.body import NO_OFFSET, Offset, Posture
 from quadrille.motion.settings import skill_settings
-from quadrille.motion.trunk import matrix
+from quadrille.motion.trunk import added, matrix
 
 REACH_TOLERANCE = 1e-3  # m
 HALVINGS = 7
@@ -30,10 +30,11 @@ def posture_offset(model: RobotModel, posture: Posture) -> Offset:
     return within_reach(model, Offset(-wanted.back * height, 0.0, z, 0.0, -math.asin(slope)))
 
 
-def feet_under(model: RobotModel, offset: Offset) -> Array:
-    """The standing feet (4, 3), seen from a trunk that has this offset."""
+def feet_under(model: RobotModel, offset: Offset, feet: Array | None = None) -> Array:
+    """Those feet (4, 3), or else the standing ones, seen from a trunk that has this offset."""
+    feet = model.standing_feet if feet is None else feet
     stance_from_trunk = matrix(*offset)
-    return np.asarray((model.standing_feet - stance_from_trunk[:3, 3]) @ stance_from_trunk[:3, :3])
+    return np.asarray((feet - stance_from_trunk[:3, 3]) @ stance_from_trunk[:3, :3])
 
 
 def planted_angles(model: RobotModel, offset: Offset) -> Array:
@@ -53,7 +54,7 @@ def within_reach(model: RobotModel, offset: Offset, start: Offset = NO_OFFSET) -
 
 
 def between(start: Offset, end: Offset, share: float) -> Offset:
-    return Offset(*(a + share * (b - a) for a, b in zip(start, end, strict=True)))
+    return added(start, added(end, start, -1.0), share)
 
 
 def _reachable(model: RobotModel, offset: Offset) -> bool:

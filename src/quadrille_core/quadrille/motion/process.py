@@ -64,6 +64,11 @@ class MotionProcess:
     """A frozen dataclass of its parameters. Unless it says otherwise, it acts on the trunk."""
 
     frees: ClassVar[bool] = False  # whether it takes its leg out of support
+    leaps: ClassVar[bool] = False  # either of these makes it wait for a standstill, and keep one
+
+    def duration(self, model: RobotModel) -> float:
+        """Seconds after which it has run its course. A pose that is held has none."""
+        return 0.0
 
     @property
     def limbs(self) -> int:

@@ -62,6 +62,21 @@ class HeadSettings(Settings):
     speed: PositiveFloat
 
 
+class FootholdSettings(Settings):
+    reach: PositiveFloat
+    edge: PositiveFloat
+    drop: PositiveFloat
+
+
+class TerrainSurveySettings(Settings):
+    ahead: PositiveFloat
+    lead_time: NonNegativeFloat
+    spacing: PositiveFloat
+    rough: PositiveFloat
+    step: PositiveFloat
+    slope: PositiveFloat
+
+
 class SkillSettings(Settings):
     sitting: PostureSettings
     lying: PostureSettings
@@ -73,6 +88,15 @@ class SkillSettings(Settings):
     shift_margin: PositiveFloat
     lift_time: PositiveFloat
     reached_angle: PositiveFloat
+    reached_speed: PositiveFloat
+    foothold: FootholdSettings
+    terrain: TerrainSurveySettings
+    rules_period: PositiveFloat
+    least_stay: NonNegativeFloat
+    felt_push: PositiveFloat
+    least_speed: PositiveFloat
+    style_range: tuple[PositiveFloat, PositiveFloat]
+    style_time: PositiveFloat
 
 
 def skill_settings() -> SkillSettings:

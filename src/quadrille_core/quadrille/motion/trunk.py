@@ -8,6 +8,7 @@ import math
 import numpy as np
 
 from quadrille.geometry import Array, Pose2, Twist2, wrap
+from quadrille.messages.body import NO_OFFSET, Odometry, Offset
 
 STILL = Twist2()
 
@@ -43,3 +44,42 @@ def ease(share: float) -> float:
     """From 0 to 1 with a bell-shaped speed, and level outside that range."""
     share = min(max(share, 0.0), 1.0)
     return share * share * (3 - 2 * share)
+
+
+def with_offset(stance: Odometry, offset: Offset) -> Odometry:
+    """The pose of a trunk that has this offset. On a slope, the angles simply add."""
+    if offset is NO_OFFSET:
+        return stance
+    x, y, z, roll, pitch, yaw = offset
+    pose = stance.odom_from_trunk.compose(Pose2(x, y, yaw))
+    return Odometry(
+        pose, stance.twist, stance.z + z, stance.roll + roll, stance.pitch + pitch, offset
+    )
+
+
+def without_offset(trunk: Odometry, offset: Offset) -> Odometry:
+    """The inverse of `with_offset`."""
+    if offset is NO_OFFSET:
+        return trunk
+    x, y, z, roll, pitch, yaw = offset
+    pose = trunk.odom_from_trunk.compose(Pose2(x, y, yaw).inverse())
+    return Odometry(pose, trunk.twist, trunk.z - z, trunk.roll - roll, trunk.pitch - pitch)
+
+
+def odom_from_trunk(odometry: Odometry) -> Array:
+    x, y, yaw = odometry.odom_from_trunk
+    return matrix(x, y, odometry.z, odometry.roll, odometry.pitch, yaw)
+
+
+def added(a: Offset, b: Offset, weight: float = 1.0) -> Offset:
+    """`a` plus `weight` times `b`."""
+    if b is NO_OFFSET:
+        return a
+    return Offset(*(first + weight * second for first, second in zip(a, b, strict=True)))
+
+
+def toward(start: Offset, end: Offset, distance: float, angle: float) -> Offset:
+    """`end`, or the way there as far as `distance` and `angle` allow."""
+    gap = added(end, start, -1.0)
+    excess = max(math.hypot(*gap[:3]) / distance, math.hypot(*gap[3:]) / angle)
+    return end if excess <= 1 else added(start, gap, 1 / excess)

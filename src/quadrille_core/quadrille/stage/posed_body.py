@@ -12,9 +12,9 @@ from pydantic import NonNegativeFloat, PositiveFloat
 from quadrille.body.model import RobotModel, load_model
 from quadrille.data import Settings, load_settings
 from quadrille.geometry import Array, Pose2, Twist2
-from quadrille.messages.body import Actuation, Level, Odometry, Sense
+from quadrille.messages.body import NO_OFFSET, Actuation, Level, Odometry, Offset, Sense
 from quadrille.motion.governor import Governor
-from quadrille.motion.trunk import STILL, travel
+from quadrille.motion.trunk import STILL, travel, with_offset, without_offset
 from quadrille.stage.body import Truth
 from quadrille.world.scenario import RobotSpec, Site, Size
 from quadrille.world.terrain import Terrain
@@ -62,7 +62,7 @@ class PosedBody:
         self.level = level
         self._model = load_model(spec.model)
         self._pose = self._odom_from_trunk = spec.at
-        self._told = STILL
+        self._told, self._offset = STILL, NO_OFFSET
         self._limbs: Callable[[], Array] | None = None
         self._brakes = Governor(math.inf)
         self._ride = _Ride(self._model, Terrain.walkable(world, seed), settings.ride, spec.at)
@@ -81,15 +81,42 @@ class PosedBody:
         return self._sense
 
     def act(self, actuation: Actuation, period: float) -> None:
-        self._limbs = actuation.limbs
+        self._limbs, self.level = actuation.limbs, actuation.level
+        if (offset := actuation.trunk or NO_OFFSET) != self._offset:
+            self._offset, self._at_rest = offset, False
         self._move(actuation.twist or STILL, period)
 
     def brake(self, period: float) -> None:
-        self._limbs, self._brakes.twist = None, self._told
+        self._brakes.twist = self._told
+        if (
+            self._told != STILL or self._offset.z > 0
+        ):  # at rest it keeps its pose, but not in the air
+            self._limbs, self._offset, self._at_rest = None, NO_OFFSET, False
         self._move(self._brakes.limit(STILL, period), period)
 
     def push(self, impulse: Size) -> None:
         self._shove.add(complex(impulse[0], impulse[1]) / self._model.mass)
+
+    @property
+    def twist(self) -> Twist2:
+        """The trunk's true velocity."""
+        assert self._sense.odometry is not None
+        return self._sense.odometry.twist
+
+    @property
+    def push_to_come(self) -> Size:
+        """The part of an impulse that has yet to arrive."""
+        impulse = self._shove.coming * self._model.mass
+        return (impulse.real, impulse.imag, 0.0)
+
+    def take_over(self, truth: Truth, twist: Twist2, offset: Offset, angles: Array) -> None:
+        """Carries on from another body that was in this state."""
+        trunk = Odometry(Pose2(truth.x, truth.y, truth.yaw), twist, *truth[2:5])
+        stance = without_offset(trunk, offset)
+        self._pose = self._odom_from_trunk = stance.odom_from_trunk
+        self._ride.unsettle((stance.z, stance.roll, stance.pitch))
+        self._told, self._offset, self._limbs = twist, offset, angles.copy
+        self._publish(twist)
 
     def _move(self, twist: Twist2, period: float) -> None:
         self._told = twist
@@ -108,8 +135,12 @@ class PosedBody:
 
     def _publish(self, twist: Twist2) -> None:
         (x, y, yaw), (z, roll, pitch) = self._pose, self._ride.attitude
-        self.truth = Truth(x, y, z, roll, pitch, yaw)
-        self._sense = Sense(None, None, Odometry(self._odom_from_trunk, twist, z, roll, pitch))
+        felt = Odometry(self._odom_from_trunk, twist, z, roll, pitch)
+        if (offset := self._offset) is not NO_OFFSET:
+            felt = with_offset(felt, offset)
+            x, y, yaw = self._pose.compose(Pose2(offset.x, offset.y, offset.yaw))
+        self.truth = Truth(x, y, felt.z, felt.roll, felt.pitch, yaw)
+        self._sense = Sense(None, None, felt)
         self._at_rest = twist == STILL and self._ride.settled
 
 
@@ -127,6 +158,9 @@ class _Ride:
         self._level_ahead = 0.0  # m that it can go with its feet on the bare floor
         self.attitude = self._resting(start)
         self.settled = True
+
+    def unsettle(self, attitude: Attitude) -> None:
+        self.attitude, self.settled, self._level_ahead = attitude, False, 0.0
 
     def follow(self, pose: Pose2, twist: Twist2, period: float) -> None:
         self._level_ahead -= math.hypot(twist.vx, twist.vy) * period
@@ -164,17 +198,17 @@ class _Shove:
 
     def __init__(self, settings: PushSettings) -> None:
         self._settings = settings
-        self._velocity = self._coming = 0j
+        self._velocity = self.coming = 0j
         self._time_left = 0.0
         self.active = False
 
     def add(self, velocity: complex) -> None:
-        self._coming += velocity
+        self.coming += velocity
         self._time_left, self.active = self._settings.duration, True
 
     def step(self, period: float) -> complex:
-        arriving = self._coming * (period / max(self._time_left, period))
-        self._coming -= arriving
+        arriving = self.coming * (period / max(self._time_left, period))
+        self.coming -= arriving
         self._time_left -= period
         speed, direction = cmath.polar(self._velocity + arriving)
         speed = min(max(speed - self._settings.recovery * period, 0.0), self._settings.top_speed)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from quadrille.motion.hopping import hop_time
 from quadrille.motion.process import Contribution, Figure, MotionProcess
@@ -12,6 +13,8 @@ from quadrille.motion.process import Contribution, Figure, MotionProcess
 class Hop(MotionProcess):
     height: float = 0.04  # m under the feet
     pause: float = 0.2  # s between hops
+
+    leaps: ClassVar[bool] = True
 
     def contribute(self, figure: Figure, age: float) -> Contribution:
         seconds = hop_time(figure.model, self.height)
