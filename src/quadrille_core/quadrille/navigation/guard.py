@@ -20,7 +20,7 @@ from quadrille.navigation.trajectory import Trajectory
 
 SLIDE = 0.005  # m nearer that a robot may come while sliding past a sensed point,
 NO_SLIDE = 0.19  # m: but not within this
-OVERLAP = 0.02  # m within the gap at which two held claims count as one place
+OVERLAP = 0.05  # m within the gap at which two held claims count as one place
 ALREADY_CLOSE = 0.02  # m within the courteous distance, after which only footprints count
 
 
@@ -104,7 +104,7 @@ class Guard:
         for rival in rivals:
             if self.held > row:
                 ahead, claim = self._poses[row : self.held + 1], rival.claim[: rival.held]
-                gap = rival.gap - OVERLAP
+                gap = max(rival.gap - OVERLAP, rival.gap / 2)
                 free = row + _first_touch(ahead, self._size, claim, rival.size, gap, 0.0) - 1
                 if free < self.held:
                     self.held = self.wanted = free

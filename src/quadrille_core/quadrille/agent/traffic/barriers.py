@@ -29,6 +29,7 @@ class Cause:
     words: str
     robot: str = ""
     patience: float = 0.0  # s for which an order waits for it to go
+    unseen: bool = False  # a lost peer's claim, which may prove smaller, or empty, when looked at
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,13 +74,22 @@ class Closures:
 
 
 def gather_barriers(
-    now: float, me: Self, start: Point, neighbours: Neighbours, lookout: Lookout, closures: Closures
+    now: float,
+    me: Self,
+    start: Point,
+    neighbours: Neighbours,
+    lookout: Lookout,
+    closures: Closures,
+    looking: bool,
 ) -> Barriers:
-    """For a search from `start`. A body that is already too near keeps only that much margin."""
+    """For a search from `start`. A body that is already too near keeps only that much margin.
+
+    A robot that is `looking` leaves out the claims of lost peers that it has not yet seen.
+    """
     rules, radius = settings(), me.footprint.radius
     found: list[tuple[Row, Cause]] = []
     for peer in neighbours.peers.values():
-        if not peer.mobile:
+        if not peer.mobile and not (looking and peer.lost and not peer.seen):
             length, width = peer.beacon.footprint
             margin = radius + neighbours.gap(peer)
             poses = peer.claim.tolist()
@@ -106,7 +116,9 @@ def gather_barriers(
 def _cause(peer: Peer) -> Cause:
     rules = settings().negotiation
     if peer.lost:
-        return Cause(f"{peer.name}, which does not answer", peer.name, rules.patience)
+        return Cause(
+            f"{peer.name}, which does not answer", peer.name, rules.patience, not peer.seen
+        )
     if peer.beacon.activity is Activity.BUSY:
         return Cause(f"{peer.name}, which is at work there", peer.name, rules.busy_patience)
     return Cause(f"{peer.name}, which cannot move", peer.name, rules.patience)

@@ -192,7 +192,7 @@ class Driver:
         return self._sent
 
     def _courtesy(self, now: float) -> float | None:
-        """A robot stops a little short of a peer, so that it has slack for getting past it later."""
+        """A robot stops a little short of a peer, to have slack for getting past it later."""
         if now - self.blocked_since > SQUEEZE_WAIT:
             self._squeezing_until = now + SQUEEZE_WAIT
         if self.steered:

@@ -26,6 +26,8 @@ class Journey:
     revised: bool = False  # its route gives way to someone
     escaping: bool = False  # its route starts in a closed zone
     blocked_since: float = math.inf  # when it found its way barred
+    looking: bool = False  # it is going to see whether a lost peer really bars its way
+    looked: bool = False
     hopeless_since: float = math.inf  # when a knot's leader first found no way for it
     calm_until: float = -math.inf  # it calls no knot before then
     nearest: float = math.inf  # m from the goal at its best

@@ -18,6 +18,9 @@ from quadrille.navigation.shapes import point_gap
 NOTHING: Array = np.empty((0, 2))
 EXPLAINED = 0.25  # m beyond a peer's turning circle, anywhere on its claim
 MATCH = 0.08  # m from a footprint, within which a return belongs to it
+SURE = 4  # returns on one footprint that show a lost peer to be there
+LISTENING = 1.5  # s for which a robot stands to hear from a body that turns up right beside it
+BESIDE = 1.3  # m from its centre
 CELL = 0.25  # m; strange bodies are remembered as one point a cell
 SETTLING = 1.0  # s for which a strange body stands before routes go round it
 WATCHED = 2.5  # m beyond twice the stopping distance
@@ -71,6 +74,7 @@ class Lookout:
         self.returns = NOTHING  # near the robot, in the map frame
         self.strange = NOTHING  # those of them that no trusted peer's claim explains
         self.speed_cap = math.inf
+        self._strange_since = math.inf
         self._remembered: dict[tuple[int, int], tuple[float, float, float]] = {}  # x, y, since
 
     def look(self, now: float, scan: Scan, map_from_trunk: Pose2) -> None:
@@ -90,7 +94,7 @@ class Lookout:
             self._look_for(peer, scan.range)
         if len(self.strange) or self._remembered:
             self._remember(now, scan.range, watched, lost)
-        self.speed_cap = min(self._creeping_speed(map_from_trunk), self._wary_speed(now, lost))
+        self.speed_cap = min(self._creeping_speed(now, map_from_trunk), self._wary_speed(now, lost))
 
     def _look_for(self, peer: Peer, reach: float) -> None:
         """A lost peer keeps the part of its claim that it is seen on, and what cannot be seen."""
@@ -98,8 +102,8 @@ class Lookout:
             return
         hidden = ~visible(self._field, self._me.position, reach - 1.0, peer.claim, self.returns)
         counts = matches(self.strange, peer.claim, *peer.beacon.footprint)
-        peer.seen = bool(counts.max() > 0) or (peer.seen and bool(hidden.all()))
-        kept = hidden | (counts >= max(counts.max(), 1))
+        peer.seen = bool(counts.max() >= SURE) or (peer.seen and bool(hidden.all()))
+        kept = counts == counts.max() if counts.max() >= SURE else hidden | (counts > 0)
         if not kept.all():
             peer.claim = peer.claim[kept]
 
@@ -127,11 +131,15 @@ class Lookout:
         """Of strange bodies that have stayed put."""
         return [(x, y) for x, y, since in self._remembered.values() if now - since >= SETTLING]
 
-    def _creeping_speed(self, pose: Pose2) -> float:
+    def _creeping_speed(self, now: float, pose: Pose2) -> float:
         """From which the robot can stop within its half of the room to the nearest strange body."""
+        self._strange_since = min(self._strange_since, now) if len(self.strange) else math.inf
         if not len(self.strange):
             return math.inf
-        nearest = np.hypot(*(self.strange - pose.position).T).min() - self._me.footprint.radius
+        nearest = np.hypot(*(self.strange - pose.position).T).min()
+        if nearest < BESIDE and now - self._strange_since < LISTENING:
+            return 0.0
+        nearest -= self._me.footprint.radius
         lead = self._braking * self._guard.reaction
         speed = math.sqrt(lead * lead + self._braking * max(nearest - SPARE, 0.0)) - lead
         return max(speed, self._guard.creep_speed)

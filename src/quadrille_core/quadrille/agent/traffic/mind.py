@@ -78,7 +78,9 @@ class Mind:
         self.begin(Journey(self.driver.end, yaw, self.speed_for(None), now))
 
     def barriers(self, now: float, start: Point) -> Barriers:
-        return gather_barriers(now, self.me, start, self.neighbours, self.lookout, self.closures)
+        return gather_barriers(
+            now, self.me, start, self.neighbours, self.lookout, self.closures, self.journey.looking
+        )
 
     def decision(
         self,

@@ -12,6 +12,7 @@ from quadrille.navigation.settings import settings
 from quadrille.navigation.tracks import Track
 
 CLOSE_GOAL_SLACK = 0.07  # m
+SPARE_GAP = 0.03  # m more between footprints while there is slack between turning circles
 ECHO_TIME = 5.0  # s of closing speed within which a peer's beacons are acknowledged
 ECHO_MARGIN = 2.5  # m
 IMMOBILE = (Activity.FIXED, Activity.BUSY)
@@ -170,7 +171,7 @@ class Neighbours:
         `courtesy` is the slack to keep between turning circles; with None only footprints count.
         """
         guard, me, braking = self._settings.guard, self._me, self._settings.tracking.braking
-        rivals = []
+        rivals, spare = [], SPARE_GAP if courtesy else 0.0
         for peer in self.peers.values():
             beacon, speed = peer.beacon, peer.beacon.speed
             unheard = min(now - peer.heard, guard.silence) + guard.latest_message
@@ -185,7 +186,7 @@ class Neighbours:
                     peer.claim,
                     beacon.held if trusted else len(peer.claim),
                     (beacon.footprint.length, beacon.footprint.width),
-                    guard.docking_gap if self.docks_with(peer) else self.gap(peer),
+                    guard.docking_gap if self.docks_with(peer) else self.gap(peer) + spare,
                     self.separation(peer, courtesy)
                     if peer.mobile and courtesy is not None
                     else 0.0,

@@ -106,6 +106,8 @@ class Pilot:
             if self.at_goal:
                 journey.note_distance(now, remaining)
         self._astray_since = min(self._astray_since, now) if driver.astray else math.inf
+        if journey.looking and now - driver.blocked_since > SETTLING_TIME:
+            journey.looking, journey.looked = False, True
         if not journey.planned:
             return
         if now - self._astray_since > SETTLING_TIME:
@@ -191,6 +193,10 @@ class Pilot:
         )
         peers = sorted({cause.robot for cause in causes if cause.robot})
         patience = max((cause.patience for cause in causes), default=0.0)
+        if causes and all(cause.unseen for cause in causes) and not journey.looked:
+            journey.looking = True
+            self.replan(f"it goes to look for {_listed(peers)}")
+            return
         if journey.blocked_since == math.inf:
             journey.blocked_since = now
             mind.driver.brake()

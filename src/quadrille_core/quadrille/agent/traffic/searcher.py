@@ -12,6 +12,7 @@ import numpy as np
 
 from quadrille.agent.traffic.barriers import Barriers
 from quadrille.agent.traffic.mind import Mind
+from quadrille.agent.traffic.neighbours import SPARE_GAP
 from quadrille.agent.traffic.searches import Found, Purpose, Request, search
 from quadrille.geometry import Array, Point
 from quadrille.messages.base import Job
@@ -129,12 +130,14 @@ class Searcher:
                 continue
             there, size = peer.claim[0], (peer.beacon.footprint.length, peer.beacon.footprint.width)
             full = neighbours.distance(peer)
-            at_start = math.dist(there[:2], pose[:2]) < full - 0.03
+            at_start = math.dist(there[:2], pose[:2]) < full + SPARE_GAP
             at_goal = (
                 neighbours.separation(peer, 0.0) < full
                 and math.dist(there[:2], peer.beacon.goal) < 0.05
             )
             if at_start or at_goal:
                 gap = footprint_gap(pose, (me.footprint.length, me.footprint.width), there, size)
-                rows.append((*there, *size, min(neighbours.gap(peer) + 0.005, gap - 1e-9)))
+                rows.append(
+                    (*there, *size, min(neighbours.gap(peer) + SPARE_GAP + 0.005, gap - 1e-9))
+                )
         return np.array(rows, float).reshape(-1, 6)
