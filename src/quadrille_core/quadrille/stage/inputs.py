@@ -6,7 +6,6 @@ from pathlib import Path
 
 from quadrille.body.model import load_model
 from quadrille.errors import InputError
-from quadrille.language.refusal import RefusalError
 from quadrille.messages.orders import Order
 from quadrille.tasks.decomposition import check_order
 from quadrille.tasks.routine import Knowledge
@@ -21,7 +20,7 @@ def read_scenario(path: Path) -> Scenario:
     for order in scenario.orders:
         known = Knowledge(robots[order.robot], scenario.site, tuple(robots))
         try:
-            check_order(Order("", order.text), known)
-        except RefusalError as refusal:
+            check_order(Order("", order.text, script=order.script), known)
+        except InputError as refusal:
             raise InputError(f"order for {order.robot}: {refusal}", path, order.line) from None
     return scenario

@@ -93,7 +93,7 @@ class Operator:
         for index, (id_, spec) in enumerate(zip(ids, specs, strict=True)):
             waiting = tuple(name for name, at in last_awaited[spec.robot].items() if at > index)
             follows = tuple(latest[name] for name in (spec.robot, spec.after) if name in latest)
-            entry = _Scheduled(Order(id_, spec.text, waiting), spec.time, follows)
+            entry = _Scheduled(Order(id_, spec.text, waiting, spec.script), spec.time, follows)
             self._scheduled[spec.robot].append(entry)
             self.expect(spec.robot, id_, spec.text)
             latest[spec.robot] = (spec.robot, id_)

@@ -136,9 +136,9 @@ class Run:
         """Delivers it to every live robot in the next frame, and shows it to the observers."""
         self._outbox.append(("", message))
 
-    def tell(self, robot: str, text: str) -> str:
-        """Gives an order, and returns its id."""
-        order = Order(f"told-{next(self._told)}", text)
+    def tell(self, robot: str, text: str, script: str = "") -> str:
+        """Gives an order, and returns its id. With a Cybele script, `text` is its name."""
+        order = Order(f"told-{next(self._told)}", text, script=script)
         self.send(robot, order)
         return order.id
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from quadrille.errors import InputError, unknown_name
 from quadrille.geometry import Footprint, Pose2
+from quadrille.text import read_text
 from quadrille.world.document import Document, Location
 from quadrille.world.furnishing import furnish, with_objects_as_walls
 from quadrille.world.maps import DEFAULT_CELL, load_map
@@ -25,7 +26,7 @@ from quadrille.world.scenario import (
     Site,
     Zone,
 )
-from quadrille.world.scenario_format import ScenarioFile
+from quadrille.world.scenario_format import MAX_SCRIPT_BYTES, ScenarioFile
 from quadrille.world.schema import validate
 from quadrille.world.starts import bad_starts
 
@@ -157,6 +158,8 @@ def _robots(document: Document, written: ScenarioFile) -> tuple[RobotSpec, ...]:
             speed=entry.speed,
             level=entry.level,
             planner=entry.planner,
+            style=entry.style,
+            group=written.group,
         )
         for index, entry in enumerate(written.robots)
     )
@@ -205,7 +208,11 @@ def _orders(document: Document, written: ScenarioFile, roster: _Roster) -> tuple
                 *(*here, "after"),
             )
         ordered.add(robot)
-        orders.append(OrderSpec(robot, entry.do, entry.time, after, document.line(*here, "do")))
+        text, script, key = entry.do or "", "", "do" if entry.do else "script"
+        if entry.script is not None:
+            path = document.file(entry.script, *here, key)
+            text, script = entry.script, read_text(path, MAX_SCRIPT_BYTES) + "\n"
+        orders.append(OrderSpec(robot, text, entry.time, after, document.line(*here, key), script))
     return tuple(orders)
 
 

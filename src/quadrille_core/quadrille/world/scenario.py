@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from quadrille.geometry import Point, Pose2
 from quadrille.messages.body import Level
 from quadrille.world.objects import Thing
+from quadrille.world.troupe_format import GroupEntry, StyleEntry
 
 Size = tuple[float, float, float]  # length, width and height, m
 
@@ -112,6 +113,8 @@ class RobotSpec:
     speed: float | None = None  # its top speed, m/s
     level: Level | None = None  # None is `auto`
     planner: RoutePlanner = RoutePlanner.GRID
+    style: StyleEntry | None = None
+    group: GroupEntry | None = None  # the parameters of the groups that it conducts
 
 
 @dataclass(frozen=True)
@@ -121,6 +124,7 @@ class OrderSpec:
     time: float = 0.0  # not before
     after: str | None = None  # a robot whose earlier-listed orders must have ended
     line: int | None = None
+    script: str = ""  # in Cybele; `text` is then its path
 
 
 @dataclass(frozen=True)

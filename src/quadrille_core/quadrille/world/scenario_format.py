@@ -21,11 +21,13 @@ from quadrille.world.schema import (
     one_of,
     problem,
 )
+from quadrille.world.troupe_format import GroupEntry, StyleEntry
 
 MAX_ROBOTS = 5_000
 MAX_ORDERS = 20_000
 MAX_OBSTACLES = 10_000
 MAX_NAME_LENGTH = 64
+MAX_SCRIPT_BYTES = 1_000_000
 RESERVED_NAMES = ("everyone", "fleet", "stage")
 
 # What each kind of fault needs beside the robot, and what else it may have.
@@ -96,13 +98,20 @@ class RobotEntry(Entry):
     planner: Annotated[
         RoutePlanner, one_of("planner", {planner.value: planner for planner in RoutePlanner})
     ] = RoutePlanner.GRID
+    style: StyleEntry | None = None
 
 
 class OrderEntry(Entry):
     robot: Text
-    do: Text
+    do: Text | None = None
+    script: Text | None = None
     time: NonNegative = 0.0
     after: Text | None = None
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        self.exactly_one("do", "script")
+        return self
 
 
 class FaultEntry(Entry):
@@ -147,6 +156,7 @@ class ScenarioFile(Entry):
     robots: list[RobotEntry] = Field(min_length=1, max_length=MAX_ROBOTS)
     orders: list[OrderEntry] = Field(default_factory=list, max_length=MAX_ORDERS)
     faults: list[FaultEntry] = Field(default_factory=list)
+    group: GroupEntry | None = None
 
     @model_validator(mode="after")
     def _has_one_ground(self) -> Self:
