@@ -25,6 +25,7 @@ gaits:                     # a motion takes `ease` times as long as it would fla
 timing:
   transition: 1.5          # s from one state to another, unless the script says
   settle: 0.5              # s back to rest, after a last key pose that is not at rest
+  jump: 1.8                # s for each jump, with a pause after it
   wind_down: 0.4           # s, at least, for a motion that gives way to one of weight 1
   blend: 0.4               # s in which a motion's weight fades in, and out
   order: 5.0               # s that a timeline allows for an English order

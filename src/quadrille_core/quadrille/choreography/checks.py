@@ -27,7 +27,8 @@ FEWEST_SAMPLES, MOST_SAMPLES = 12, 3000  # between one start or end and the next
 LIFTED = 0.01  # the share by which a leg has left its foothold, once it bears no weight
 ROUNDING = 1.001  # times a limit
 JOINT_NAMES = tuple(f"{leg}.{joint}" for leg in LEG_NAMES for joint in poses.JOINTS)
-ALL_LEGS = frozenset(LEG_NAMES)
+CREEPING = 1e-3  # m/s and rad/s
+ALL_LEGS, THE_TRUNK, THE_HEAD = frozenset(LEG_NAMES), frozenset({"trunk"}), frozenset({"head"})
 
 
 class ViolationError(InputError):
@@ -84,6 +85,7 @@ class Inspector:
         angles = np.broadcast_to(angles, (len(rows), 12))
         faults = (
             self._joints(rows, angles),
+            self._walking(rows),
             self._support(rows, angles),
             self._rates(rows, angles, step),
         )
@@ -114,91 +116,88 @@ class Inspector:
         model, head = self._model, skill_settings().head
         beyond = np.maximum(model.lower_limits - angles, angles - model.upper_limits)
         for row, joint in _worst(beyond, 1e-6):
-            low, high = model.lower_limits[joint], model.upper_limits[joint]
-            words = f"{JOINT_NAMES[joint]} would be at {angles[row, joint]:.2f} rad, outside its joint limits of {low:.2f} to {high:.2f}"
-            yield _Fault(row, frozenset((LEG_NAMES[joint // 3],)), words)
+            span = f"{model.lower_limits[joint]:.2f} to {model.upper_limits[joint]:.2f}"
+            words = f"{JOINT_NAMES[joint]} would be at {angles[row, joint]:.2f} rad"
+            parts = frozenset((LEG_NAMES[joint // 3],))
+            yield _Fault(row, parts, f"{words}, outside its joint limits of {span}")
         footholds = poses.in_trunk_frame(model.standing_feet, rows[:, TRUNK])
-        misses = np.linalg.norm(model.kinematics.feet(angles) - footholds, axis=2) * ~_lifted(rows)
+        misses = np.linalg.norm(model.kinematics.feet(angles) - footholds, axis=2)
         for row, leg in _worst(misses * (rows[:, LEGS][:, ::4] < 1e-6), self._margins.reach):
-            words = f"joint limits keep the {LEG_NAMES[leg]} foot {misses[row, leg]:.3f} m from its foothold. Move the trunk less"
-            yield _Fault(row, frozenset(("trunk",)), words)
+            words = f"joint limits keep the {LEG_NAMES[leg]} foot {misses[row, leg]:.3f} m"
+            yield _Fault(row, THE_TRUNK, f"{words} from its foothold. Move the trunk less")
         for row, axis in _worst(np.abs(rows[:, HEAD]) / (head.pan, head.tilt), ROUNDING):
-            words = f"the head would {('pan', 'tilt')[axis]} past its joint limit of {(head.pan, head.tilt)[axis]:g} rad"
-            yield _Fault(row, frozenset(("head",)), words)
+            name, limit = poses.NAMES[HEAD][axis], (head.pan, head.tilt)[axis]
+            yield _Fault(row, THE_HEAD, f"{name} would pass its joint limit of {limit:g} rad")
+
+    def _walking(self, rows: Array) -> Iterator[_Fault]:
+        travelling = np.abs(rows[:, PATH]).max(axis=1, keepdims=True) > CREEPING
+        for row, leg in _worst(_lifted(rows) & travelling, 0):
+            yield _Fault(row, ALL_LEGS, f"it would travel without the support of {LEG_NAMES[leg]}")
+        most = np.repeat((self._margins.walking_shift, self._margins.walking_tilt), 3)
+        for row, axis in _worst(np.abs(rows[:, TRUNK]) / most * travelling, ROUNDING):
+            words = f"{poses.NAMES[axis]} would be {rows[row, axis]:.2f}"
+            yield _Fault(row, BODY, f"{words}, too far for the support of legs that are walking")
 
     def _support(self, rows: Array, angles: Array) -> Iterator[_Fault]:
         """Locomotion moves the weight off one lifted leg. A second needs hips that are at rest."""
-        model, margins, lifted = self._model, self._margins, _lifted(rows)
+        model, lifted = self._model, _lifted(rows)
         turned = poses.rotations(rows[:, TRUNK]).swapaxes(1, 2)
         feet = model.kinematics.feet(angles) @ turned + rows[:, None, :3]
+        depths = (model.standing_feet[:, 2] - feet[..., 2]) * lifted
+        for row, leg in _worst(depths, self._margins.ground):
+            words = f"the {LEG_NAMES[leg]} foot would go through the floor"
+            yield _Fault(row, BODY, f"{words}. To lower the body, set trunk.z")
         hips = np.array([leg.hip for leg in model.legs]) @ turned + rows[:, None, :3]
-        heights = 1 + hips[..., 2] / model.standing_height
-        travelling = np.abs(rows[:, PATH]).max(axis=1, keepdims=True) > 1e-3
-        for row, leg in _worst(lifted & travelling, 0):
-            yield _Fault(row, ALL_LEGS, f"it would travel without the support of {LEG_NAMES[leg]}")
-        leaning = np.abs(rows[:, TRUNK]) / np.repeat(
-            (margins.walking_shift, margins.walking_tilt), 3
-        )
-        for row, axis in _worst(leaning * travelling, ROUNDING):
-            yield _Fault(
-                row,
-                BODY,
-                f"{poses.NAMES[axis]} would be {rows[row, axis]:.2f}, too far for the support of legs that are walking",
-            )
-        for row, leg in _worst((model.standing_feet[:, 2] - feet[..., 2]) * lifted, margins.ground):
-            yield _Fault(
-                row,
-                BODY,
-                f"the {LEG_NAMES[leg]} foot would go through the floor. To lower the body, set trunk.z",
-            )
-        resting = heights < margins.resting
+        resting = 1 + hips[..., 2] / model.standing_height < self._margins.resting
         seated = resting[:, 2:].all(axis=1) & ~lifted[:, 2:].any(axis=1)
         for row, _ in _worst((lifted.sum(axis=1) * ~(seated | resting.all(axis=1)))[:, None], 1):
             legs = " and ".join(np.array(LEG_NAMES)[lifted[row]])
             yield _Fault(row, ALL_LEGS, f"lifting {legs} together leaves too little support")
-        extreme = np.unique([rows[:, :6].argmax(axis=0), rows[:, :6].argmin(axis=0)])
+        extreme = np.unique([rows[:, TRUNK].argmax(axis=0), rows[:, TRUNK].argmin(axis=0)])
         for row in extreme[~resting[extreme].any(axis=1)]:
             own = pinocchio.centerOfMass(
                 model.pinocchio, self._data, model.configuration(angles[row])
             )
             centre, stance = (own @ turned[row] + rows[row, :3])[:2], model.standing_feet[:, :2]
-            if (
-                min(*(centre - stance.min(axis=0)), *(stance.max(axis=0) - centre))
-                < margins.support
-            ):
+            inside = min(*(centre - stance.min(axis=0)), *(stance.max(axis=0) - centre))
+            if inside < self._margins.support:
                 yield _Fault(row, BODY, "its centre of mass would leave the support of its feet")
 
     def _rates(self, rows: Array, angles: Array, step: float) -> Iterator[_Fault]:
         motion, skills = limits().motion, skill_settings()
-        rates, speeds = np.abs(np.diff(rows, axis=0)) / step, np.abs(np.diff(angles, axis=0)) / step
-        vx, vy, yaw_rate = rows[:, PATH].T
-        trunk, head = frozenset(("trunk",)), frozenset(("head",))
-        measures = [
-            (
-                f"the joint speed of {name}",
-                speeds[:, joint],
-                limit,
-                "rad/s",
-                frozenset(("trunk", name[:2])),
+        speeds = np.abs(np.diff(angles, axis=0)) / step
+        for joint, name in enumerate(JOINT_NAMES):
+            limit, parts = self._model.velocity_limits[joint], THE_TRUNK | {name[:2]}
+            yield from _too_fast(
+                f"the joint speed of {name}", speeds[:, joint], limit, "rad/s", parts
             )
-            for joint, (name, limit) in enumerate(
-                zip(JOINT_NAMES, self._model.velocity_limits, strict=True)
-            )
-        ]
-        measures += [
-            ("the joint speed of the head", rates[:, HEAD].max(axis=1), skills.head.speed, "rad/s", head),
-            ("the trunk's speed over its feet", rates[:, :3].max(axis=1), skills.trunk_speed, "m/s", trunk),
-            ("the trunk's turning", rates[:, 3:6].max(axis=1), skills.trunk_turning, "rad/s", trunk),
-            ("its speed", np.hypot(vx, vy), self._top_speed, "m/s", ALL_LEGS),
-            ("its speed aside or back", np.maximum(abs(vy), -vx), motion.crab_speed, "m/s", ALL_LEGS),
-            ("its yaw rate", abs(yaw_rate), motion.yaw_rate, "rad/s", ALL_LEGS),
-            ("its acceleration", np.hypot(*rates[:, PATH].T[:2]), motion.acceleration, "m/s^2", ALL_LEGS),
-            ("its yaw acceleration", rates[:, PATH][:, 2], motion.yaw_acceleration, "rad/s^2", ALL_LEGS),
-        ]  # fmt: skip
-        for name, values, limit, unit, parts in measures:
-            for row, _ in _worst(values[:, None], limit * ROUNDING):
-                words = f"{name} would be {values[row]:.3g} {unit}, over the limit of {limit:g}"
-                yield _Fault(row, parts, f"{words}. Lower the speed")
+        rates = np.abs(np.diff(rows, axis=0)) / step
+        head, trunk = rates[:, HEAD], rates[:, TRUNK]
+        yield from _too_fast(
+            "the joint speed of the head", head, skills.head.speed, "rad/s", THE_HEAD
+        )
+        yield from _too_fast(
+            "the trunk's speed", trunk[:, :3], skills.trunk_speed, "m/s", THE_TRUNK
+        )
+        yield from _too_fast(
+            "the trunk's turning", trunk[:, 3:], skills.trunk_turning, "rad/s", THE_TRUNK
+        )
+        (vx, vy, yaw_rate), (ax, ay, yaw_gain) = rows[:, PATH].T, rates[:, PATH].T
+        yield from _too_fast("its speed", np.hypot(vx, vy), self._top_speed, "m/s")
+        yield from _too_fast(
+            "its speed aside or back", np.maximum(abs(vy), -vx), motion.crab_speed, "m/s"
+        )
+        yield from _too_fast("its yaw rate", abs(yaw_rate), motion.yaw_rate, "rad/s")
+        yield from _too_fast("its acceleration", np.hypot(ax, ay), motion.acceleration, "m/s^2")
+        yield from _too_fast("its yaw acceleration", yaw_gain, motion.yaw_acceleration, "rad/s^2")
+
+
+def _too_fast(
+    name: str, values: Array, limit: float, unit: str, parts: frozenset[str] = ALL_LEGS
+) -> Iterator[_Fault]:
+    for row, _ in _worst(values.reshape(len(values), -1), limit * ROUNDING):
+        words = f"{name} would be {values.max():.3g} {unit}, over the limit of {limit:g}"
+        yield _Fault(row, parts, f"{words}. Lower the speed")
 
 
 def _lifted(rows: Array) -> np.typing.NDArray[np.bool_]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import heapq
 import itertools
 import math
@@ -135,6 +136,18 @@ class Mixer:
         self._left: dict[Cue, Array] = {}  # the posture that each change of state started from
         for cue in cues:
             self.add(cue)
+
+    def __copy__(self) -> Mixer:
+        twin = Mixer()
+        vars(twin).update(
+            {
+                name: copy.copy(part)
+                for name, part in vars(self).items()
+                if name not in ("_count", "holder")
+            }
+        )
+        twin.holder = self.holder
+        return twin
 
     def add(self, cue: Cue) -> None:
         heapq.heappush(self._coming, (cue.start, next(self._count), cue))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Mapping
+from pathlib import Path
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from quadrille.language.cybele.program import Program
 from quadrille.language.cybele.scheduler import Scheduler
 from quadrille.language.cybele.score import Cue, Question, Reading
 from quadrille.language.cybele.settings import cybele_settings
+from quadrille.language.cybele.syntax import Source
 
 MOST_POSES = 200  # by which a robot is followed from one reading to the next
 ORIGIN = Pose2(0.0, 0.0)
@@ -85,3 +87,12 @@ class Rehearsal:
 
 def _due(question: Question) -> float:
     return question.time + (cybele_settings().timing.order if question.order else 0.0)
+
+
+def check_script(file: Path) -> Rehearsal:
+    """For the default robot. An endless script passes if its beginning does. Raises InputError."""
+    rehearsal = Rehearsal(
+        Program(Source.read(file)), Cast("robot"), cybele_settings().checks.rehearsed
+    )
+    rehearsal.check()
+    return rehearsal

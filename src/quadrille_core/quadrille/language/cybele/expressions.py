@@ -51,7 +51,9 @@ class Evaluator:
         self.constants: dict[str, Value] = {
             **{name: name for name in (*PARTS, "legs", "body", *program.states, *program.robots)},
             **cybele_settings().weights,
-            "true": True, "false": False, "pi": math.pi,
+            "true": True,
+            "false": False,
+            "pi": math.pi,
         }
 
     def call(self, name: str, arguments: list[Value], frame: Frame) -> Process[Value]:

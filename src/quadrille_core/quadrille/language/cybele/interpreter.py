@@ -147,7 +147,7 @@ class Interpreter(Definitions):
         yield Play(cues)
 
     def _missing(self, cue: Cue) -> list[Edge]:
-        """The transitions from the robot's posture to one that the cue can start from, or asks for."""
+        """The transitions to the state that the cue asks for, or to one that it can start from."""
         motion, posture = cue.motion, self.progress.posture(cue.robot)
         is_state = motion.name in self.program.states
         wanted = (motion.name,) if is_state else motion.needs

@@ -15,7 +15,6 @@ from quadrille.geometry import Array
 from quadrille.language.cybele.poses import BODY, CHANNELS, PATH, Mask, Pose, mask_of, scope_of
 from quadrille.language.cybele.settings import cybele_settings
 from quadrille.language.cybele.values import ScriptError, Value, check_count, number
-from quadrille.motion.hopping import hop_time
 from quadrille.motion.processes.jump import Jump
 from quadrille.motion.settings import skill_settings
 
@@ -100,7 +99,7 @@ def jump(arguments: Sequence[Value], model: RobotModel) -> Motion:
     times = int(number([*arguments, 1.0][0], "the number of jumps", 0, MOST_STEPS))
     highest = skill_settings().hop.highest * model.standing_height
     height = number(arguments[1], "the height", 0.01, highest) if arguments[1:] else Jump.height
-    duration = times * (hop_time(model, height) + cybele_settings().timing.settle)
+    duration = times * cybele_settings().timing.jump
     return Motion("jump", duration, BODY, weight_of("solo"), jumps=times, height=height)
 
 

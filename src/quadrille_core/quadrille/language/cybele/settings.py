@@ -26,6 +26,7 @@ class Gait(Settings):
 class Timing(Settings):
     transition: PositiveFloat
     settle: PositiveFloat
+    jump: PositiveFloat
     wind_down: PositiveFloat
     blend: PositiveFloat
     order: PositiveFloat

@@ -1,4 +1,4 @@
-"""A script's values, and all that can be done with them. Nothing here reaches Python's own names."""
+"""A script's values, and all that can be done with them. Nothing here reaches Python's names."""
 
 from __future__ import annotations
 

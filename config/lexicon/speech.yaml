@@ -1,0 +1,2 @@
+verbs:
+  say: {example: say "hello", words: [say, announce], verbatim: true}

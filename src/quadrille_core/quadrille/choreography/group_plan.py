@@ -1,0 +1,122 @@
+"""A group's trajectories: made by its conductor, sent to the members, and kept to."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from quadrille.choreography.flocking import Simulation
+from quadrille.choreography.formations import Formation, Marshal
+from quadrille.choreography.settings import settings
+from quadrille.errors import InputError
+from quadrille.geometry import Array, Footprint, Point
+from quadrille.messages.base import Message
+from quadrille.messages.travel import SAMPLE_TIME
+from quadrille.navigation.chart import chart_of
+from quadrille.navigation.clearance import fits
+from quadrille.navigation.trajectory import arc_lengths
+from quadrille.world.scenario import Site
+from quadrille.world.troupe_format import GroupEntry
+
+THINNING = 4  # rows to each one that is sent
+WALL_GAP = 0.04  # m
+HEADER = 2  # numbers before the rows
+RETRIES = (1.0, 0.6)  # times the top speed
+LOOKAHEAD = 1.5  # s of its own trajectory that a member checks
+BRAKING = 0.6  # m/s^2
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    starts: Array  # (members, 3)
+    goal: Point
+    yaw: float | None
+    formation: Formation
+    group: GroupEntry
+    footprint: Footprint
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Planned(Message):
+    values: Array  # for a Ruling
+    problem: str = ""
+
+
+def plan_group(request: Request, site: Site) -> Planned:
+    """A job. What cannot be done at speed is tried more slowly."""
+    chart, group = chart_of(site, request.footprint), request.group
+    marshal = Marshal(chart, request.formation, group.least_distance + settings().group.spacing)
+    problem = ""
+    for share in RETRIES:
+        try:
+            stages = marshal.stages(request.starts[:, :2], request.goal, request.yaw)
+            slower = group.model_copy(update={"top_speed": share * group.top_speed})
+            rows = Simulation(chart, slower, request.starts).run(stages)
+            rows = np.pad(rows, ((THINNING, 2 * THINNING), (0, 0), (0, 0)), "edge")[::THINNING]
+            values = np.r_[len(request.starts), group.least_distance, rows.ravel()]
+            _check(GroupPlan(values), request, site)
+        except InputError as error:
+            problem = problem or error.message
+        else:
+            return Planned(values)
+    return Planned(np.empty(0), problem)
+
+
+def _check(plan: GroupPlan, request: Request, site: Site) -> None:
+    field = chart_of(site, request.footprint).field
+    for track in plan.poses.swapaxes(0, 1):
+        clear = np.array(
+            [fits(field, *pose, *request.footprint, WALL_GAP) for pose in track.tolist()]
+        )
+        if not clear[clear.argmax() :].all():
+            x, y, _ = track[clear.argmax() :][clear[clear.argmax() :].argmin()]
+            raise InputError(f"the way is too narrow for a group at ({x:.1f}, {y:.1f})")
+    apart = plan.distances()
+    wanted = np.minimum(plan.least + settings().group.margin / 2, apart[0] - 0.01)
+    if (apart < wanted).any():
+        raise InputError(f"the group could not keep {plan.least:g} m apart on the way")
+
+
+class GroupPlan:
+    def __init__(self, values: Array) -> None:
+        """Raises InputError."""
+        from scipy.interpolate import PchipInterpolator  # slow to import
+
+        count = int(values[0]) if len(values) else 0
+        if count < 1 or (len(values) - HEADER) % (3 * count) or len(values) < HEADER + 6 * count:
+            raise InputError("the group's plan arrived malformed")
+        sent = values[HEADER:].reshape(-1, count, 3)
+        rows = np.arange((len(sent) - 1) * THINNING + 1)
+        self.least = float(values[1])
+        self.poses: Array = PchipInterpolator(rows[::THINNING], sent)(rows)  # (times, members, 3)
+        self.duration = (len(rows) - 1) * SAMPLE_TIME
+        self._points = self.poses[..., 0] + 1j * self.poses[..., 1]
+        self._kept = np.minimum(
+            self.least + settings().group.margin / 3, self.distances().min(axis=0) - 0.02
+        )
+
+    def distances(self) -> Array:
+        """(times, members, members)"""
+        return np.asarray(np.abs(self._points[:, :, None] - self._points[:, None]))
+
+    def speed_limit(self, me: int, times: Array) -> float:
+        """For member `me`, when each has got as far as `times` along its own trajectory.
+
+        It keeps the least distance from all the ground that another is to cross before it, and
+        waits for the last. So a member that is held up delays the group, but is never closed on.
+        """
+        last = len(self.poses) - 1
+        rows = np.clip((times / SAMPLE_TIME).astype(int), 0, last)
+        ahead = round(LOOKAHEAD / SAMPLE_TIME)
+        allowed = rows.min() + ahead + round(settings().group.slack / SAMPLE_TIME)
+        mine = np.arange(rows[me], min(rows[me] + ahead, last) + 1)
+        theirs = np.arange(rows.min(), mine[-1] + 1)
+        apart = np.abs(self._points[mine, me][:, None, None] - self._points[theirs][None])
+        earlier = (theirs[:, None] >= rows) & (theirs[None] <= mine[:, None])[..., None]
+        blocked = ((apart < self._kept[me]) & earlier).any(axis=(1, 2)) | (mine > allowed)
+        if not blocked.any():
+            return math.inf
+        room = arc_lengths(self.poses[mine[: max(int(blocked.argmax()), 1)], me])[-1]
+        return math.sqrt(2 * BRAKING * room)
