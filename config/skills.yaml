@@ -38,3 +38,4 @@ felt_push: 0.1             # m/s of velocity that it did not ask for, at the che
 least_speed: 0.05          # m/s and rad/s under which a motion does not name a skill
 style_range: [0.4, 2.5]    # within which each of a style's factors is held
 style_time: 0.6            # s over which a style's height changes
+camera_speed: 2.0          # m/s at which a camera that follows moves toward the action

@@ -223,7 +223,10 @@ class Locomotion(Part):
         gaze, self._gaze = self._gaze, None
         level, twist, joints = actuation.level, actuation.twist, actuation.joints
         shown = None if extras is NO_EXTRAS else extras
-        return Actuation(level, twist, joints, limbs, actuation.trunk, shown, switches, gaze)
+        trunk = actuation.trunk
+        if switches and level is Level.DYNAMIC:  # for the body that may follow
+            trunk = self._conductor.intent.trunk
+        return Actuation(level, twist, joints, limbs, trunk, shown, switches, gaze)
 
     def _switches_to_tell(self, switches: Switches) -> Switches | None:
         """The stage changes the body when their level needs another, so that waits for its time."""

@@ -45,7 +45,9 @@ class Legwork:
 
     def change_to(self, now: float, level: Level) -> None:
         """From one of the cheaper levels to the other, which need no other body."""
-        self.mechanism = hand_over(self.mechanism, level, self._model, self.odometry, self.angles)
+        self.mechanism = hand_over(
+            self.mechanism, level, self._model, self.odometry, self.angles(), self.mechanism.offset
+        )
         self.mechanism.observe(now, Sense(odometry=self.odometry))
 
     def angles(self) -> Array:
@@ -64,7 +66,8 @@ class Legwork:
             odometry = replace(odometry, twist=self._posing.twist)
         odometry = coasted(odometry, self.period)
         angles = sense.joints.position if sense.joints else self.angles()
-        self.mechanism = hand_over(self.mechanism, level, self._model, odometry, angles.copy)
+        offset = sense.odometry.offset if sense.odometry else self.mechanism.offset
+        self.mechanism = hand_over(self.mechanism, level, self._model, odometry, angles, offset)
         self._splice = Splice(odometry, sense.odometry) if sense.odometry else None
         self._measured, self.period = None, self._period()
         self._posing = Actuation(level, limbs=angles.copy)

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable
 from dataclasses import replace
 
 from quadrille.body.model import RobotModel
 from quadrille.geometry import Array, Pose2
-from quadrille.messages.body import NO_OFFSET, Level, Odometry, Posture, Sense
+from quadrille.messages.body import NO_OFFSET, Level, Odometry, Offset, Posture, Sense
 from quadrille.motion.keyframe import KeyframeMechanism
 from quadrille.motion.kinematic import KinematicMechanism
 from quadrille.motion.mechanism import NONE_FREE, Handover, Mechanism
@@ -34,10 +33,10 @@ def make_mechanism(
 
 
 def hand_over(
-    old: Mechanism, level: Level, model: RobotModel, odometry: Odometry, angles: Callable[[], Array]
+    old: Mechanism, level: Level, model: RobotModel, odometry: Odometry, angles: Array, offset: Offset
 ) -> Mechanism:
     """A mechanism that goes on from the old one, with the body in that state."""
-    handover = Handover(odometry, copy.copy(old.clock), old.offset, angles(), old.free)
+    handover = Handover(odometry, copy.copy(old.clock), offset, angles, old.free)
     return make_mechanism(level, model, odometry.odom_from_trunk, handover)
 
 

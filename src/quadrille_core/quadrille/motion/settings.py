@@ -93,6 +93,7 @@ class SkillSettings(Settings):
     terrain: TerrainSurveySettings
     rules_period: PositiveFloat
     least_stay: NonNegativeFloat
+    camera_speed: PositiveFloat
     felt_push: PositiveFloat
     least_speed: PositiveFloat
     style_range: tuple[PositiveFloat, PositiveFloat]

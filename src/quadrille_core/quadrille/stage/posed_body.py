@@ -115,7 +115,8 @@ class PosedBody:
         stance = without_offset(trunk, offset)
         self._pose = self._odom_from_trunk = stance.odom_from_trunk
         self._ride.unsettle((stance.z, stance.roll, stance.pitch))
-        self._told, self._offset, self._limbs = twist, offset, angles.copy
+        self._told, self._limbs = twist, angles.copy
+        self._offset = offset if any(offset) else NO_OFFSET
         self._publish(twist)
 
     def _move(self, twist: Twist2, period: float) -> None:
