@@ -36,6 +36,7 @@ class Looker(Routine[LookAt | Survey]):
     """It is done once a frame has been taken of each point."""
 
     hears = (Looked,)
+    needs = frozenset({"head"})
 
     def start(self, now: float) -> Iterable[Message]:
         if isinstance(self.step, LookAt):

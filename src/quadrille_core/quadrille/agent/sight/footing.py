@@ -24,6 +24,7 @@ from quadrille.rules.vocabularies.obstacles import GO_ROUND, STEP_OVER
 
 SOURCE = "obstacles"
 SLOWEST = 0.05  # m/s: a rule cannot halt a robot for ever
+WALLED = 0.2  # m from a feature, within which a wall already stands for it
 TOO_LATE = 0.05  # m: what begins nearer to the robot's front can only be crossed
 
 
@@ -53,8 +54,8 @@ class Footing:
             decisions, actions = self._judge(now, feature, level)
             yield from (d for d in decisions if self._is_news(now, d.rule, feature))
             if GO_ROUND in actions and feature.distance > TOO_LATE:
-                outline = outline_of(feature, heights)
-                self._surroundings.walls.add(np.c_[outline, np.full(len(outline), FOR_GOOD)])
+                self._wall_off(feature)
+                break
             if STEP_OVER in actions:
                 keep_off.append(feature.at)
             limit = min(limit, *actions.values(), math.inf)
@@ -66,6 +67,12 @@ class Footing:
             return []
         self._limit = speed
         return [SpeedLimit(SOURCE, speed)]
+
+    def _wall_off(self, feature: Feature) -> None:
+        walls = self._surroundings.walls
+        if not (np.linalg.norm(walls.points - feature.at, axis=1) < WALLED).any():
+            outline = outline_of(feature, self._surroundings.heights)
+            walls.add(np.c_[outline, np.full(len(outline), FOR_GOOD)])
 
     def _judge(
         self, now: float, feature: Feature, level: Level

@@ -15,6 +15,7 @@ from quadrille.perception.surroundings import Surroundings
 
 VAIN_LOOKS = 4  # at the same hidden spot from a standstill, before the robot edges on
 EDGING_ROWS = 2
+AT_REST = 0.1  # m/s
 URGENT = 0.3  # s beyond the stopping distance
 
 
@@ -59,6 +60,11 @@ class Lookahead:
     @property
     def urgent(self) -> bool:
         return self._within(URGENT)
+
+    @property
+    def held(self) -> bool:
+        """Whether the robot has stopped for something that it saw."""
+        return self.prospect.blocked and self.speed < AT_REST and self.urgent
 
     def take(self, course: Course) -> bool:
         """Whether its poses are new."""

@@ -13,6 +13,7 @@ from quadrille.agent.part import Brief, Handler, Part
 from quadrille.agent.sight.errands import Errands
 from quadrille.agent.sight.footing import Footing
 from quadrille.agent.sight.lookahead import Lookahead
+from quadrille.agent.sight.retreat import Retreat
 from quadrille.body.solids import transform_points
 from quadrille.geometry import Array, Pose2
 from quadrille.limits import limits
@@ -20,7 +21,8 @@ from quadrille.messages.base import Message
 from quadrille.messages.body import Estimate, Level, Scan
 from quadrille.messages.motion import Survey
 from quadrille.messages.sensing import Cloud, Depth, Find, Gaze, Look, Watch
-from quadrille.messages.travel import Course, Glide, Goto
+from quadrille.messages.travel import CancelGoto, Course, Glide, Goto, GotoResult
+from quadrille.navigation.clearance import clearance_of
 from quadrille.perception.optics import Attitude, optics_of, pose_matrix
 from quadrille.perception.outlook import NO_POINTS
 from quadrille.perception.settings import sensing_settings
@@ -46,6 +48,7 @@ class Sight(Part):
         self._lookahead = Lookahead(self.surroundings)
         self._footing = Footing(brief, self._model, self.surroundings)
         self._errands = Errands(self._optics)
+        self._retreat = Retreat(brief.robot.name, self._model.footprint, clearance_of(brief.site))
         self._estimate: Estimate | None = None
         self._scan: tuple[Scan, Pose2] | None = None
         self._started = False
@@ -63,6 +66,8 @@ class Sight(Part):
             Cloud: self._on_cloud,
             Goto: self._on_journey,
             Glide: self._on_journey,
+            GotoResult: self._retreat.end,
+            CancelGoto: self._retreat.end,
             Look: self._errands.take,
             Find: self._errands.take,
             Watch: self._errands.watch,
@@ -73,6 +78,8 @@ class Sight(Part):
         if self._started:
             if self._follow().short:
                 said += self._lookahead.update()
+            if len(walls := self.surroundings.walls.points) or self._retreat.active:
+                said += self._retreat.tick(now, self._lookahead.held, self._pose, walls)
             said += self._review(now)
             said += self._ask(now)
         return said
@@ -88,6 +95,7 @@ class Sight(Part):
 
     def _on_journey(self, now: float, request: Goto | Glide) -> tuple[()]:
         self._lookahead.touching = isinstance(request, Glide) and request.touching
+        self._retreat.begin(request)
         return ()
 
     def _on_course(self, now: float, course: Course) -> list[Message]:
@@ -231,7 +239,7 @@ class Sight(Part):
         stride = frames.stride[level]
         if self._fine or (len(self.surroundings.heights.patches) and level is Level.DYNAMIC):
             stride = 2 * frames.fine_stride if level is Level.KEYFRAME else frames.fine_stride
-        pose, held = self._pose, lookahead.prospect.blocked and lookahead.urgent
+        pose, held = self._pose, lookahead.held
         due = since > (2 * REST if held else frames.idle_period)
         if due or math.hypot(pose.x - self._framed_at.x, pose.y - self._framed_at.y) > stride:
             return self._scanning(self._pan_ahead())
