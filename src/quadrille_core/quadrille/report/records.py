@@ -7,14 +7,14 @@ from pathlib import Path
 
 from quadrille.messages.base import Decision, Message
 from quadrille.report.bag import Bag
+from quadrille.report.page import write_report
+from quadrille.report.replay import Replay
+from quadrille.report.settings import report_settings
 from quadrille.report.shots import models_of, movable_objects, take_shot
 from quadrille.stage.observer import Observer
 from quadrille.stage.recorder import writing
 from quadrille.stage.result import RunResult
 from quadrille.stage.run import Run
-
-ROBOTS_AT_FULL_RATE = 10  # a larger fleet is taken at every second frame, and so on
-LONGEST_STRIDE = 5  # frames
 
 
 def full_records(out: Path | None) -> list[Observer]:
@@ -27,18 +27,23 @@ class FullRecords(Observer):
         self._out, self._frames = out, 0
 
     def on_start(self, run: Run) -> None:
-        stage = run.stage
-        self._stride = min(math.ceil(len(stage.robots) / ROBOTS_AT_FULL_RATE), LONGEST_STRIDE)
+        self._stage = stage = run.stage
+        settings, self._replay = report_settings(), Replay(stage)
+        stride = math.ceil(len(stage.robots) / settings.robots_at_full_rate)
+        self._stride = min(stride, settings.longest_stride)
         with writing(self._out):
             self._bag = Bag(self._out, models_of(stage), movable_objects(stage))
 
     def on_frame(self, run: Run) -> None:
         if self._frames % self._stride == 0:
+            shot = take_shot(run.stage)
+            self._replay.add_shot(shot)
             with writing(self._out):
-                self._bag.add_shot(take_shot(run.stage))
+                self._bag.add_shot(shot)
         self._frames += 1
 
     def on_message(self, run: Run, robot: str, message: Message) -> None:
+        self._replay.note(run.time, robot, message)
         if isinstance(message, Decision):
             with writing(self._out):
                 self._bag.add_decision(run.time, robot, message)
@@ -46,3 +51,6 @@ class FullRecords(Observer):
     def on_end(self, result: RunResult) -> None:
         with writing(self._out):
             self._bag.close()
+            if self._replay.rows:
+                self._replay.finish()
+                write_report(self._out, self._stage, self._replay, result)

@@ -9,6 +9,7 @@ from scipy.spatial.transform import Rotation
 
 from quadrille.body.model import RobotModel, load_model
 from quadrille.geometry import Array
+from quadrille.messages.body import Level
 from quadrille.stage.body import Body
 from quadrille.stage.stage import Stage
 from quadrille.world.cuboids import angles_of
@@ -23,6 +24,7 @@ class Shot:
     angles: Array  # (robots, 12)
     levels: tuple[str, ...]
     objects: Array  # (movable objects, 6)
+    work: Array  # J done so far by each robot's motors; NaN unless it is in the physics
 
 
 def take_shot(stage: Stage) -> Shot:
@@ -34,11 +36,16 @@ def take_shot(stage: Stage) -> Shot:
         np.array([_angles(body) for body in bodies]),
         tuple(body.level.value for body in bodies),
         np.array([[*pose[:3, 3], *angles_of(pose)] for pose in poses]).reshape(-1, 6),
+        np.array([_work(body) for body in bodies]),
     )
 
 
 def _angles(body: Body) -> Array:
     return body.angles if hasattr(body, "angles") else body.report.state.joint_position
+
+
+def _work(body: Body) -> float:
+    return body.report.work if body.level is Level.DYNAMIC else np.nan
 
 
 def models_of(stage: Stage) -> dict[str, RobotModel]:

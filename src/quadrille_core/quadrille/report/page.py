@@ -1,0 +1,58 @@
+"""report.html: one file that needs no network."""
+
+from __future__ import annotations
+
+import base64
+import math
+import zlib
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from quadrille.explain.wording import account, headline
+from quadrille.messages.base import Decision
+from quadrille.report.replay import CHANNELS, UNIT, Replay
+from quadrille.report.scenery import outlook_json, scenery
+from quadrille.report.web import build_page
+from quadrille.stage.result import RunResult
+from quadrille.stage.stage import Stage
+
+REPORT = "report.html"
+
+
+def write_report(folder: Path, stage: Stage, replay: Replay, result: RunResult) -> None:
+    changes = np.diff(np.array(replay.rows), axis=0, prepend=np.int32(0)).T.astype("<i4")
+    data = {
+        "scenery": scenery(stage),
+        "run": {
+            "transport": result.transport,
+            "seed": stage.options.seed,
+            "wall": result.wall_time,
+            "ending": result.error or ("It was interrupted." if result.interrupted else ""),
+        },
+        "times": [round(time, 3) for time in replay.times],
+        "channels": CHANNELS,
+        "unit": UNIT,
+        "motion": base64.b64encode(zlib.compress(changes.tobytes(), 4)).decode(),
+        "gaps": [round(gap, 3) if math.isfinite(gap) else None for gap in replay.gaps],
+        "levels": list(replay.levels),
+        "orders": [asdict(order) for order in result.orders],
+        "outlooks": [{"robot": r, **outlook_json(t, outlook)} for t, r, outlook in replay.outlooks],
+        "decisions": [_decision(replay, decision) for decision in replay.decisions],
+        "decisionCount": replay.decision_count,
+    }
+    page = build_page(Path(__file__).parent / "web", "report", data)
+    (folder / REPORT).write_text(page, encoding="utf-8")
+
+
+def _decision(replay: Replay, decision: Decision) -> dict[str, Any]:
+    told = account(decision, replay.rules.rules(decision.ruleset, decision.t))
+    return {
+        "t": round(decision.t, 3),
+        "robot": decision.robot,
+        "ruleset": decision.ruleset,
+        "headline": headline(decision),
+        "grounds": told.partition("\n")[2],
+    }

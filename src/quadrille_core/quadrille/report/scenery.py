@@ -1,0 +1,66 @@
+"""What the 3D view of the report and of the console is told, as JSON."""
+
+from __future__ import annotations
+
+import base64
+from typing import Any
+
+import numpy as np
+
+from quadrille.messages.console import Outlook
+from quadrille.report.meshes import Mesh, robot_colour, robot_meshes, site_meshes, thing_mesh
+from quadrille.report.shots import models_of
+from quadrille.stage.stage import Stage
+
+
+def scenery(stage: Stage) -> dict[str, Any]:
+    """All that never changes."""
+    world, models = stage.scenario.world, models_of(stage)
+    kinds = list(dict.fromkeys(models.values()))
+    floor, fixed = site_meshes(world, stage.options.seed)
+    corners = floor.triangles.reshape(-1, 3)[:, :2]
+    return {
+        "title": stage.scenario.path.stem,
+        "bounds": [*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist()],
+        "floor": _mesh(floor),
+        "fixed": _mesh(fixed),
+        "places": [{"name": name, "at": place.position} for name, place in world.places.items()],
+        "zones": [{"name": n, "at": zone.at, "size": zone.size} for n, zone in world.zones.items()],
+        "objects": [
+            {"name": thing.name, "mesh": _mesh(thing_mesh(thing))}
+            for thing in world.objects
+            if not thing.fixed
+        ],
+        "models": [
+            {
+                "meshes": [_mesh(mesh) for mesh in robot_meshes(model)],
+                "pivots": [pivot for leg in model.legs for pivot in leg.chain.pivots.tolist()],
+                "axes": [axis for leg in model.legs for axis in leg.chain.axes.tolist()],
+                "radius": model.footprint.radius,
+                "height": model.standing_height,
+            }
+            for model in kinds
+        ],
+        "robots": [
+            {"name": name, "model": kinds.index(model), "colour": robot_colour(index)}
+            for index, (name, model) in enumerate(models.items())
+        ],
+    }
+
+
+def outlook_json(time: float, outlook: Outlook) -> dict[str, Any]:
+    return {
+        "t": round(time, 2),
+        "route": outlook.route.round(2).tolist(),
+        "disc": outlook.disc,
+        "conflicts": outlook.conflicts,
+        "yields": outlook.yields_to,
+    }
+
+
+def _mesh(mesh: Mesh) -> dict[str, str]:
+    points, colours = mesh.triangles.astype("<f4"), (mesh.colours * 255).round().astype(np.uint8)
+    return {
+        "points": base64.b64encode(points.tobytes()).decode(),
+        "colours": base64.b64encode(colours.tobytes()).decode(),
+    }

@@ -1,0 +1,27 @@
+"""The typed view of config/report.yaml."""
+
+from __future__ import annotations
+
+from pydantic import PositiveFloat, PositiveInt
+
+from quadrille.data import Settings, load_settings
+
+
+class VideoSettings(Settings):
+    size: tuple[PositiveInt, PositiveInt]
+    frame_rate: PositiveFloat
+    longest: PositiveFloat
+
+
+class ReportSettings(Settings):
+    robots_at_full_rate: PositiveInt
+    longest_stride: PositiveInt
+    replay_numbers: PositiveInt
+    decisions: PositiveInt
+    events: PositiveInt
+    cost_of_transport: PositiveFloat
+    video: VideoSettings
+
+
+def report_settings() -> ReportSettings:
+    return load_settings("report", ReportSettings)

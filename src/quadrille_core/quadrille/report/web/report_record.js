@@ -1,0 +1,76 @@
+// A run's data, unpacked: where everything is at any time, and the series that are plotted.
+
+const POSE = 6, JOINTS = 12, WALKED = 18, ENERGY = 19; // among a robot's channels
+const SMOOTHING = 0.2; // s either side, over which a speed is taken
+
+// The index of the last entry that is no later than `time`, or -1.
+function lastBy(entries, time, timeOf = (entry) => entry) {
+  let low = -1, high = entries.length;
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if (timeOf(entries[middle]) <= time) low = middle;
+    else high = middle;
+  }
+  return low;
+}
+
+class Record {
+  // `changes` holds each channel's change from row to row, one channel after another.
+  constructor(data, changes) {
+    Object.assign(this, data);
+    const { times, scenery } = this;
+    for (let i = 0; i < changes.length; i++) if (i % times.length) changes[i] += changes[i - 1];
+    this.numbers = changes;
+    this.end = Math.max(times.at(-1), 0.04);
+    const own = new Map(scenery.robots.map(({ name }) => [name, []]));
+    for (const outlook of data.outlooks) own.get(outlook.robot).push(outlook);
+    this.outlooks = [...own.values()];
+    this.energies = scenery.robots.map((_, index) => this.channel(index * this.channels + ENERGY));
+    const reach = Math.max(Math.round(SMOOTHING / (times[1] - times[0] || 1)), 1);
+    this.speeds = scenery.robots.map((_, index) => {
+      const walked = this.channel(index * this.channels + WALKED);
+      return times.map((_, i) => {
+        const from = Math.max(i - reach, 0), to = Math.min(i + reach, times.length - 1);
+        return (walked[to] - walked[from]) * this.unit / (times[to] - times[from] || 1);
+      });
+    });
+  }
+
+  channel(number) {
+    return this.numbers.subarray(number * this.times.length, (number + 1) * this.times.length);
+  }
+
+  frameAt(time) {
+    const { times, scenery, channels } = this;
+    const row = Math.max(lastBy(times, time), 0), next = Math.min(row + 1, times.length - 1);
+    const share = clamp((time - times[row]) / (times[next] - times[row] || 1), 0, 1);
+    const values = (first, count, firstAngle) => Array.from({ length: count }, (_, i) => {
+      const start = (first + i) * times.length, from = this.numbers[start + row] * this.unit;
+      const change = this.numbers[start + next] * this.unit - from;
+      return from + share * (i < firstAngle ? change : Math.atan2(Math.sin(change), Math.cos(change)));
+    });
+    return {
+      trunks: scenery.robots.map((_, index) => values(index * channels, POSE, 3)),
+      angles: scenery.robots.map((_, index) => values(index * channels + POSE, JOINTS, 0)),
+      objects: scenery.objects.map((_, index) => values(scenery.robots.length * channels + index * POSE, POSE, 3)),
+      outlooks: this.outlooks.map((own) => own[lastBy(own, time, (outlook) => outlook.t)]),
+    };
+  }
+
+  // The [from, to] of each of a robot's outlooks that passes the test.
+  spans(index, test) {
+    return this.outlooks[index].flatMap((outlook, i, own) => (test(outlook) ? [[outlook.t, own[i + 1]?.t ?? this.end]] : []));
+  }
+
+  // Where it has a route, and neither walks nor turns.
+  waits(index) {
+    const { times } = this, yaw = this.channel(index * this.channels + 5), own = this.outlooks[index], found = [];
+    for (let i = 1; i < times.length; i++) {
+      const turning = Math.abs(yaw[i] - yaw[i - 1]) * this.unit / (times[i] - times[i - 1]) > 0.15;
+      if (turning || this.speeds[index][i] > STILL || !own[lastBy(own, times[i], (o) => o.t)]?.route.length) continue;
+      if (found.at(-1)?.[1] === times[i - 1]) found.at(-1)[1] = times[i];
+      else found.push([times[i - 1], times[i]]);
+    }
+    return found.filter(([from, to]) => to - from >= 0.5);
+  }
+}

@@ -1,0 +1,195 @@
+// The 3D view. Drag turns it, a right or shift drag slides it, the wheel zooms, and a click selects.
+
+const FIELD_OF_VIEW = 0.6; // rad, from top to bottom
+const MOST_LABELS = 24;
+
+class View {
+  frame = null; // { trunks, angles, objects, outlooks, stance }
+  selected = null; // a robot's index
+  orthographic = false;
+  onSelect = () => {};
+  onCamera = () => {};
+
+  constructor(element, scenery, layers) {
+    Object.assign(this, { element, scenery, layers });
+    this.indices = new Map(scenery.robots.map(({ name }, index) => [name, index]));
+    this.canvas = make("canvas", "");
+    this.labels = make("canvas", "");
+    element.append(this.canvas, this.labels, this.layerSwitches());
+    const gl = this.canvas.getContext("webgl2", { stencil: true });
+    if (gl) this.load(new Painter(gl));
+    else element.append(make("p", "notice", "This browser has WebGL 2 turned off, so only names are drawn here."));
+    this.fit();
+    this.listen();
+    new ResizeObserver(() => this.redraw()).observe(element);
+  }
+
+  load(painter) {
+    const { floor, fixed, objects, models } = this.scenery;
+    this.painter = painter;
+    this.floor = painter.mesh(floor);
+    this.fixed = painter.mesh(fixed);
+    this.objects = objects.map(({ mesh }) => painter.mesh(mesh));
+    this.parts = models.map(({ meshes }) => meshes.map((mesh) => painter.mesh(mesh)));
+  }
+
+  layerSwitches() {
+    return make("div", "layers", ...Object.keys(this.layers).map((name) => {
+      const box = Object.assign(make("input", ""), { type: "checkbox", checked: this.layers[name] });
+      box.onchange = () => {
+        this.layers[name] = box.checked;
+        if (name === "Follow" && box.checked) this.distance = Math.min(this.distance, 3.5);
+        else if (name === "Follow") this.fit();
+        this.redraw();
+      };
+      return make("label", "", box, name);
+    }));
+  }
+
+  get aspect() {
+    return this.element.clientWidth / (this.element.clientHeight || 1) || 1;
+  }
+
+  get eye() {
+    const flat = this.distance * Math.cos(this.pitch), [x, y, z] = this.target;
+    return [x - flat * Math.cos(this.yaw), y - flat * Math.sin(this.yaw), z + this.distance * Math.sin(this.pitch)];
+  }
+
+  // Backs away until the whole floor is in the picture.
+  fit() {
+    const [west, south, east, north] = this.scenery.bounds;
+    const target = [(west + east) / 2, south + 0.43 * (north - south), 0];
+    Object.assign(this, { target, yaw: Math.PI / 2 + 0.12, pitch: 0.82, distance: 2 });
+    const corners = [[west, south, 0], [east, south, 0], [west, north, 0.8], [east, north, 0.8]];
+    const inside = ([x, y, , w]) => Math.max(Math.abs(x), Math.abs(y)) < 0.93 * w;
+    while (this.distance < 1e5 && !corners.every((corner) => inside(transform(this.matrix(), corner)))) this.distance *= 1.03;
+  }
+
+  lookFrom([x, y, z], target) {
+    const [dx, dy, dz] = [target[0] - x, target[1] - y, target[2] - z];
+    const [yaw, pitch] = [Math.atan2(dy, dx), -Math.atan2(dz, Math.hypot(dx, dy))];
+    Object.assign(this, { target, yaw, pitch, distance: Math.hypot(dx, dy, dz) || 1 });
+  }
+
+  matrix() {
+    const cy = Math.cos(this.yaw), sy = Math.sin(this.yaw), cp = Math.cos(this.pitch), sp = Math.sin(this.pitch);
+    const view = [sy, cy * sp, -cy * cp, 0, -cy, sy * sp, -sy * cp, 0, 0, cp, sp, 0, 0, 0, 0, 1];
+    transform(view, this.eye).slice(0, 3).forEach((shift, i) => { view[12 + i] = -shift; });
+    const [west, south, east, north] = this.scenery.bounds, d = this.distance;
+    const f = 1 / Math.tan(FIELD_OF_VIEW / 2), near = d / 20, far = 2 * d + 2 * Math.hypot(east - west, north - south);
+    const lens = this.orthographic
+      ? [f / d / this.aspect, 0, 0, 0, 0, f / d, 0, 0, 0, 0, -1 / far, 0, 0, 0, 0, 1]
+      : [f / this.aspect, 0, 0, 0, 0, f, 0, 0, 0, 0, (far + near) / (near - far), -1, 0, 0, 2 * far * near / (near - far), 0];
+    return multiply(lens, view);
+  }
+
+  listen() {
+    const surface = this.labels;
+    let dragged = null;
+    surface.oncontextmenu = (event) => event.preventDefault();
+    surface.onpointerdown = (event) => { dragged = 0; surface.setPointerCapture(event.pointerId); };
+    surface.onpointermove = (event) => {
+      if (dragged === null) return;
+      dragged += Math.hypot(event.movementX, event.movementY);
+      if (event.shiftKey || event.buttons > 1) this.slide(event.movementX, event.movementY);
+      else Object.assign(this, { yaw: this.yaw - event.movementX / 200, pitch: clamp(this.pitch + event.movementY / 200, 0.05, 1.57) });
+      this.redraw();
+    };
+    surface.onpointerup = (event) => {
+      if (dragged !== null && dragged < 4) this.pick(event.offsetX, event.offsetY);
+      dragged = null;
+    };
+    surface.addEventListener("wheel", (event) => {
+      event.preventDefault();
+      this.distance = clamp(this.distance * (event.deltaY > 0 ? 1.12 : 0.89), 0.8, 5000);
+      this.redraw();
+    }, { passive: false });
+  }
+
+  slide(right, down) {
+    const scale = 2 * this.distance * Math.tan(FIELD_OF_VIEW / 2) / this.element.clientHeight;
+    const cy = Math.cos(this.yaw) * scale, sy = Math.sin(this.yaw) * scale, [x, y, z] = this.target;
+    this.target = [x - right * sy + down * cy, y + right * cy + down * sy, z];
+  }
+
+  onScreen(camera, point) {
+    const [x, y, , w] = transform(camera, point);
+    return w > 0 ? [(1 + x / w) * this.element.clientWidth / 2, (1 - y / w) * this.element.clientHeight / 2] : [NaN, NaN];
+  }
+
+  pick(x, y) {
+    const camera = this.matrix();
+    let nearest = Math.max(30, 0.7 * this.element.clientHeight / this.distance), chosen = null;
+    this.frame?.trunks.forEach((trunk, index) => {
+      const [left, top] = this.onScreen(camera, trunk), distance = Math.hypot(left - x, top - y);
+      if (distance < nearest) [nearest, chosen] = [distance, index];
+    });
+    this.onSelect(chosen);
+  }
+
+  show(frame) {
+    this.frame = frame;
+    this.redraw();
+  }
+
+  redraw() {
+    this.pending ||= requestAnimationFrame(() => {
+      this.pending = 0;
+      if (this.frame) this.draw();
+    });
+  }
+
+  draw() {
+    if (this.layers.Follow && this.selected !== null) this.target = [...this.frame.trunks[this.selected].slice(0, 2), 0.2];
+    const camera = this.matrix();
+    this.drawLabels(camera);
+    this.onCamera();
+    if (!this.painter) return;
+    const { width, height } = this.labels;
+    if (this.canvas.width !== width || this.canvas.height !== height) Object.assign(this.canvas, { width, height });
+    const sketch = new Sketch(), stroke = clamp(this.distance / 330, 0.016, 0.5);
+    sketchSite(sketch, this.scenery, stroke);
+    sketchTraffic(sketch, this, stroke);
+    if (this.frame.stance) sketchStance(sketch, this.frame.stance, this.layers);
+    this.pose();
+    this.painter.paint(camera, this.floor, [this.fixed, ...this.objects, ...this.parts.flat()], sketch);
+  }
+
+  pose() {
+    const { scenery, frame, painter } = this, instances = this.parts.map((meshes) => meshes.map(() => []));
+    scenery.robots.forEach(({ model, colour }, index) => {
+      const { pivots, axes } = scenery.models[model], poses = [poseMatrix(frame.trunks[index])];
+      frame.angles[index].forEach((angle, joint) => {
+        poses.push(multiply(poses[joint % 3 ? joint : 0], turnAbout(pivots[joint], axes[joint], angle)));
+      });
+      poses.forEach((pose, part) => instances[model][part].push(...pose, ...colour));
+    });
+    this.parts.forEach((meshes, model) => meshes.forEach((mesh, part) => painter.place(mesh, instances[model][part])));
+    this.objects.forEach((mesh, index) => painter.place(mesh, [...poseMatrix(frame.objects[index]), 0, 0, 0]));
+  }
+
+  drawLabels(camera) {
+    const { context } = pen(this.labels), { robots, places, zones } = this.scenery, { trunks, outlooks } = this.frame;
+    context.textAlign = "center";
+    context.fillStyle = css(SLATE);
+    for (const { name, at: [x, y] } of places.length + zones.length > MOST_LABELS ? [] : [...places, ...zones]) {
+      const [left, top] = this.onScreen(camera, [x - 0.32 * Math.cos(this.yaw), y - 0.32 * Math.sin(this.yaw), 0]);
+      context.fillText(name, left, top + 9);
+    }
+    context.font = `bold ${context.font}`;
+    const few = robots.length <= MOST_LABELS || this.distance < 12 || !this.painter;
+    robots.forEach(({ name, colour }, index) => {
+      if (!few && index !== this.selected && !outlooks[this.selected]?.yields.includes(name)) return;
+      const yields = this.layers["Right of way"] ? outlooks[index]?.yields ?? [] : [];
+      const text = yields.length ? `${name} gives way to ${yields.join(", ")}` : name;
+      const [x, y, z] = trunks[index], [left, top] = this.onScreen(camera, [x, y, z + 0.25]);
+      const width = context.measureText(text).width + 14;
+      context.fillStyle = index === this.selected ? css(colour) : "#ffffffe6";
+      context.beginPath();
+      context.roundRect(left - width / 2, top - 26, width, 19, 9);
+      context.fill();
+      context.fillStyle = index === this.selected ? "#fff" : css(colour.map((part) => 0.8 * part));
+      context.fillText(text, left, top - 16);
+    });
+  }
+}
