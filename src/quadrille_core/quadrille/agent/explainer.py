@@ -24,11 +24,12 @@ from quadrille.geometry import Array
 from quadrille.messages.base import Decision, FactValue, Message
 from quadrille.messages.body import Load
 from quadrille.messages.console import Link, Outlook, RuleText
-from quadrille.messages.orders import OrderStatus, RobotStatus, Status
+from quadrille.messages.orders import OrderStatus, RobotStatus, StepStarted
 from quadrille.messages.travel import SAMPLE_TIME
 from quadrille.navigation.settings import settings
 from quadrille.rules.library import revise_ruleset
 from quadrille.tasks.handling.scene import Scene
+from quadrille.tasks.semantics import net_of
 
 PRESENT = 1.0  # s: a question about a time this recent is about now
 ROUTE_TOLERANCE = 0.02  # m
@@ -42,7 +43,8 @@ class Explainer(Part):
         self._brief, self._traffic, self._settings = brief, traffic, explain_settings().outlook
         self.period = self._settings.period
         self.memory, self.fleet, self.now = Memory(brief.robot.name), brief.fleet, 0.0
-        self._scene, self._load, self._step = Scene.told(brief.site), Load(), ""
+        self._scene, self._load = Scene.told(brief.site), Load()
+        self._order = self._step = ""
         self._said: tuple[object, ...] = ()
         self._arrival, self._horizon = 0.0, settings().negotiation.horizon
         for saved in rule_texts(brief.rules_dir):
@@ -52,6 +54,7 @@ class Explainer(Part):
         return {
             **dict.fromkeys((Decision, Outlook, RobotStatus), self._note),
             OrderStatus: self._on_order,
+            StepStarted: self._on_step,
             RuleText: self._on_rule_text,
             Load: self._on_load,
             Scene: self._on_scene,
@@ -93,11 +96,13 @@ class Explainer(Part):
         return ()
 
     def _on_order(self, now: float, report: OrderStatus) -> tuple[()]:
-        if report.status is Status.RUNNING:
-            self._step = report.step
-        elif report.status.ended and report.step == self._step:
+        if report.status.ended and report.id == self._order:
             self._step = ""
         return self._note(now, report)
+
+    def _on_step(self, now: float, started: StepStarted) -> Iterator[Message]:
+        self._order, self._step = started.order, str(started.step)
+        yield self._outlook(now, net_of(started.step, self.memory.robot).links)
 
     def _on_rule_text(self, now: float, saved: RuleText) -> Iterator[Message]:
         made = functools.partial(Decision, now, self.memory.robot, "rules")
