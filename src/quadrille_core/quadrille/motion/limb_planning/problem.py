@@ -1,0 +1,64 @@
+"""What a limb planner is asked, and what it answers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Protocol
+
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
+
+from quadrille.data import Settings, load_settings
+from quadrille.geometry import Array
+
+
+class LimbPlannerSettings(Settings):
+    """See config/limb_planner.yaml."""
+
+    planner: Literal["auto", "ompl"]
+    margin: NonNegativeFloat
+    touch: NonNegativeFloat
+    resolution: PositiveFloat
+    iterations: PositiveInt
+    moveit_time: PositiveFloat
+    acceleration: PositiveFloat
+
+
+def limb_planner_settings() -> LimbPlannerSettings:
+    return load_settings("limb_planner", LimbPlannerSettings)
+
+
+class Block(NamedTuple):
+    name: str
+    size: tuple[float, float, float]
+    pose: Array  # (4, 4), of its centre
+
+
+@dataclass(frozen=True, eq=False)
+class LimbProblem:
+    """The trunk and the other legs stay as they are."""
+
+    model: str  # as for load_model
+    leg: int  # 0 to 3: FL, FR, RL, RR
+    angles: Array  # (12,), now
+    goal: Array  # (3,) for the centre of the foot's ball, trunk frame
+    scene: tuple[Block, ...] = ()  # trunk frame; the floor too, if it matters
+    held: Block | None = None  # in the frame of the foot's link
+    seed: int = 0
+
+    @property
+    def joints(self) -> slice:
+        return slice(3 * self.leg, 3 * self.leg + 3)
+
+
+@dataclass(frozen=True, eq=False)
+class LimbPlan:
+    path: Array | None  # (n, 3) of the leg's angles; the straight lines between rows are clear
+    reason: str = ""  # why there is none
+    planner: str = ""
+
+
+class LimbPlanner(Protocol):
+    """One that a package offers as an entry point in the group `quadrille.limb_planners`."""
+
+    def __call__(self, problem: LimbProblem, goal: Array) -> Array | None:
+        """A path to the leg's three angles `goal`, or None."""
