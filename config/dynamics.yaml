@@ -1,43 +1,92 @@
 # The dynamic level. Nothing here depends on a robot's mass, and lengths marked "heights" are
 # multiples of its standing height. Six-vectors are x, y, z, roll, pitch, yaw.
 mpc:
+  reference_height: 0.31   # m standing. The next two scale with the root of a robot's height.
   horizon: 0.36            # s
   longest_interval: 0.064  # s; intervals also end at every lift-off and touch-down
-  replan_period: 0.04      # s, and at every lift-off and touch-down
   pose_weights: [30, 30, 300, 100, 100, 30]
+  standing_weights: [300, 300, 600, 100, 100, 60]    # in their place, while it takes no steps
   velocity_weights: [3, 3, 3, 0.3, 0.3, 0.5]
   force_weight: 0.01
   friction: 0.7            # assumed of the ground
   least_load: 0.02         # of the robot's weight, on each foot that is down
-  most_load: 1.5
+  most_load: 1.5           # or what the leg's motors can give, if that is less
+  drift_time: 0.16         # s for which an unwanted velocity is expected to last
   disturbance_time: 0.8    # s in which an unknown load is learnt
 
 reference:
-  leash: 0.04              # m that the reference may lead the body by
+  leash: 0.14              # heights that the reference may lead the body by
   yaw_leash: 0.15          # rad
   acceleration_time: 0.08  # s over which changes in the wanted twist are smoothed
   anticipation: 0.15       # s for which they are expected to go on
   slope_time: 0.15         # s in which height and tilt follow the ground
+  least_lean: 0.004        # m/s and rad/s: an offset that changes more slowly is at rest
+  lean_acceleration: [2.0, 15.0]    # m/s^2 and rad/s^2 of an offset that are fed forward
 
 stepping:
   least_speed: 0.005       # m/s and rad/s: a smaller wish means "stand"
   settled_speed: 0.12      # m/s, above which a robot that is stepping goes on
   balance_margin: 0.25     # heights that the capture point may leave the feet's middle by
+  lost_margin: 0.03        # heights that it may leave three feet by, before the fourth comes down
   capture_gain: 0.6        # share of the capture point's offset that a foothold takes up
   reach: 0.75              # heights from a foot's standing place to its farthest foothold
   landing_depth: 0.003     # heights below the expected ground at which a swing ends
+  sweep: 1.3               # times the gait's sweep, before the steps quicken
+  knee_lever: 0.6          # of the shorter link: a foot's upward speed for each rad/s of a joint
+  most_lean: 0.08          # heights that the trunk may be off its feet's middle while it steps
+  hop_speed: 0.3           # m/s, above which a hop waits
+  search: 0.45             # heights by which a foothold may be moved to safe ground
+  commitment: 0.9          # share of that move that a foot in the air starts its next search from
+  tall_edge: 0.2           # heights of an edge that a foot rises straight up to clear
+  tallest: 0.65            # heights that a foot is ever lifted over
+  caution: 0.3             # share by which steps take longer at such an edge
+  caution_time: 1.0        # s in which that wears off
+
+support:
+  margin: 0.13             # heights by which the centre of gravity is kept inside the feet
+  release: 0.6             # share of that margin at which a leg is let go
+  shift_time: 0.11         # s: time constant of a shift of weight
+  least_shift: 0.0002      # m
+  overhang_time: 0.2       # s over which a limb's and a load's pull on the centre is smoothed
+  return_time: 1.5         # s after which a foot that is being put down bears weight where it is
+  down: 0.03               # heights from its place at which it does so anyway
+  kneel_time: 1.8          # s to rock back from sitting on to the rear shins
+  kneel_pitch: 0.6         # rad nose up, then
+  kneel_margin: 0.25       # of a shin, by which the weight is behind the rear feet as it rears
+  kneel_speed: 6.0         # rad/s at most, of a joint on the way
 
 servo:                     # each joint's gains are these times its inertia
   frequency: 40.0          # rad/s, in swing
   damping_ratio: 0.7
   stance_damping: 0.5      # of the damping in swing; a leg that is down has no stiffness
+  firmness: 1.2            # weights times heights per rad, of a free leg and in getting up
+  firm_time: 0.04          # s: damping over stiffness, then
+  free_speed: 4.0          # rad/s at most, at which a free leg catches up with its command
+  free_time: 0.05          # s in which a free leg's target closes on its command
+  load_time: 0.25          # s in which it learns what it holds
+  heaviest_load: 0.15      # rad of sag that it may make up for
 
 estimator:
   correction_time: 0.1     # s in which the legs correct the IMU's velocity
   landing_time: 0.03       # s after touch-down for which a foot is not believed
   slip_speed: 0.25         # m/s of disagreement at which a foot counts half
-  floor_tolerance: 0.015   # m: feet this near the floor's level are taken to be on it
+  floor_tolerance: 0.1     # heights: feet this near the known ground are taken to be on it
   floor_time: 0.5          # s in which that corrects the height
 
-fallen_tilt: 1.0           # rad, past which the legs go limp
-fallen_height: 0.3         # heights of the trunk over its lowest foot, below which they do too
+falls:
+  tilt: 1.0                # rad, past which the robot has fallen
+  height: 0.25             # heights of the trunk over its lowest foot, below which it has too
+  still_time: 0.4          # s for which it lies still before it tries to get up
+  attempts: 4              # after which it stays down
+  # The times below are in roots of the standing height over gravity: 0.18 s for a Go2.
+  tuck_time: 4.0
+  rise_time: 6.0
+  stood: 0.3               # heights from their standing places within which the feet must end
+  # Turns from the tucked pose, in rad: the hip outward, then thigh and calf as they fold.
+  roll_over:
+    - {upper: [0.0, 1.6, 0.0], lower: [-1.0, 0.0, 0.0], time: 3.0}
+    - {upper: [-0.6, 1.6, -1.2], lower: [-1.0, 0.0, 0.0], time: 3.0}
+    - {upper: [0.0, 0.0, 0.0], lower: [-1.0, 0.0, 0.0], time: 3.0}
+    - {upper: [-1.0, -0.6, -1.0], lower: [-1.0, 0.0, 0.0], time: 2.0}
+    - {upper: [0.0, 0.0, 0.0], lower: [0.6, 0.0, 0.0], time: 4.0}
+  from_side: 2             # the moves that a robot on its side leaves out

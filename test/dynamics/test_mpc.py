@@ -3,10 +3,12 @@
 import numpy as np
 import pytest
 
+from quadrille.body.model import load_model
 from quadrille.motion.dynamic import force_qp
+from quadrille.motion.dynamic.cadence import Cadence
 from quadrille.motion.dynamic.force_qp import Pyramid, solve_by_proxqp, solve_forces
-from quadrille.motion.dynamic.mpc import Deviation, Horizon, Mpc
-from quadrille.motion.dynamic.schedule import plan_contacts
+from quadrille.motion.dynamic.mpc import Horizon, Weights, plan_forces
+from quadrille.motion.dynamic.schedule import Step, cut_horizon
 from quadrille.motion.dynamic.settings import dynamics_settings
 from quadrille.motion.gait import GaitClock, load_gait
 
@@ -22,9 +24,11 @@ def plan(deviation):
         levers=np.tile(FEET, (8, 1, 1)),
         reference=np.zeros((8, 6)),
         load=np.tile([0, 0, -9.81, 0, 0, 0], (8, 1)),
-        response=np.diag([1, 1, 1, 200, 50, 50]),
+        response=np.diag([1.0, 1, 1, 200, 50, 50]),
     )
-    return Mpc(SETTINGS).plan(horizon, Deviation(np.zeros(6), np.array(deviation)), LEVEL)
+    pose, velocity = np.array([SETTINGS.pose_weights, SETTINGS.velocity_weights])
+    weights = Weights(pose, velocity, SETTINGS.force_weight)
+    return plan_forces(horizon, np.array([np.zeros(6), deviation]), weights, LEVEL)
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -41,13 +45,13 @@ def test_the_active_set_agrees_with_proxqp_and_keeps_inside_the_cone(seed, monke
 
 
 def test_a_body_at_rest_gets_its_weight_and_no_moment():
-    forces = plan([0.0] * 6).forces
+    forces = plan([0.0] * 6).forces[0]
     assert forces.sum(axis=0) == pytest.approx((0, 0, 9.81), abs=0.1)
     assert np.cross(FEET, forces).sum(axis=0) == pytest.approx(0, abs=0.01)
 
 
 def test_a_sliding_body_is_braked_no_harder_than_friction_allows():
-    forces = plan([0, 3.0, 0, 0, 0, 0]).forces
+    forces = plan([0, 3.0, 0, 0, 0, 0]).forces[0]
     assert forces[:, 1].sum() < -1
     assert LEVEL.excess(forces).max() < 0.01
 
@@ -55,16 +59,18 @@ def test_a_sliding_body_is_braked_no_harder_than_friction_allows():
 def test_a_failed_solve_shares_the_weight():
     result = plan([np.nan] * 6)
     assert not result.solved
-    assert result.forces == pytest.approx(np.tile([0, 0, 9.81 / 4], (4, 1)))
+    assert result.forces[0] == pytest.approx(np.tile([0, 0, 9.81 / 4], (4, 1)))
 
 
 @pytest.mark.parametrize("name", ["trot", "walk"])
 def test_the_schedule_foretells_the_clock(name):
-    clock, period = GaitClock(load_gait(name, 0.4)), 0.008
+    gait, period = load_gait(name, 0.4), 0.008
+    clock = GaitClock(gait)
+    cadence = Cadence(load_model("default"), clock, dynamics_settings().stepping)
     for _ in range(17):
-        clock.advance(period, stepping=True)
-    schedule = plan_contacts(clock, True, period, SETTINGS)
-    steps = np.diff(np.round(schedule.times / period)).astype(int)
-    for foretold in schedule.contact.repeat(steps, axis=0):
+        timings = cadence.advance(period, True, gait, 0.0, 0.0)
+    steps = np.array([Step(*timing[:3]) for timing in timings])
+    times, contact = cut_horizon(steps, period, SETTINGS.horizon, SETTINGS.longest_interval)
+    for foretold in contact.repeat(np.diff(np.round(times / period)).astype(int), axis=0):
         assert foretold.tolist() == clock.contacts(-period / 2)
         clock.advance(period, stepping=True)

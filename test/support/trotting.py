@@ -21,10 +21,12 @@ class Trotter:
         self.body = physics.add(self.spec, np.random.default_rng(seed))
         self.mechanism = DynamicMechanism(self.model, Pose2(*at))
         self.time, self.twist = 0.0, np.zeros(3)
+        self.wishes = {}  # the Intent's other fields
 
     def control(self):
         odometry = self.mechanism.observe(self.time, self.body.sense())
-        self.body.act(self.mechanism.act(Intent(Twist2(*self.twist.tolist())), PERIOD), PERIOD)
+        intent = Intent(Twist2(*self.twist.tolist()), **self.wishes)
+        self.body.act(self.mechanism.act(intent, PERIOD), PERIOD)
         self.time += PERIOD
         return odometry
 

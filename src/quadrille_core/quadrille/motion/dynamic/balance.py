@@ -1,64 +1,102 @@
-"""Keeps a plan of contact forces current, and learns the load that the model leaves out."""
+"""Plans the contact forces, and learns the load that the model leaves out."""
 
 from __future__ import annotations
 
-import math
-
 import numpy as np
+from numpy.typing import NDArray
 
 from quadrille.geometry import Array
 from quadrille.motion.dynamic.footwork import Outlook
 from quadrille.motion.dynamic.force_qp import Pyramid
-from quadrille.motion.dynamic.mpc import ForcePlan, Horizon, Mpc
-from quadrille.motion.dynamic.schedule import Schedule
+from quadrille.motion.dynamic.mpc import Horizon, Weights, plan_forces
+from quadrille.motion.dynamic.schedule import CYCLE, NEVER, cut_horizon, foresee
 from quadrille.motion.dynamic.settings import MpcSettings
 from quadrille.motion.dynamic.vectors import GRAVITY
-from quadrille.motion.dynamic.whole_body import Inertia
+from quadrille.motion.dynamic.whole_body import WholeBody
 
 # A payload weighs on the trunk and tips it. What pushes sideways does not last, and is not learnt.
 LARGEST_PAYLOAD = GRAVITY * np.array([0.0, 0.0, 0.5, 0.05, 0.05, 0.0])  # N and N m per kg
 
 
 class Balance:
-    def __init__(self, inertia: Inertia, settings: MpcSettings) -> None:
-        self._inertia = inertia
-        self._settings, self._mpc = settings, Mpc(settings)
+    def __init__(self, body: WholeBody, settings: MpcSettings) -> None:
+        self._inertia, self._settings = body.inertia, settings
+        self._radius = body.robot.legs[0].foot_radius
+        self._stretch = (body.robot.standing_height / settings.reference_height) ** 0.5
+        self._most = min(settings.most_load * GRAVITY, body.strongest_push)
+        velocity = np.array(settings.velocity_weights)
+        self._weights = [
+            Weights(np.array(pose), velocity, settings.force_weight)
+            for pose in (settings.pose_weights, settings.standing_weights)
+        ]
         self._payload = np.zeros(6)  # its wrench per unit mass, in the trunk's frame
-        self._velocity: Array | None = None
-        self._age = math.inf  # s since the last plan
-        self.plan = ForcePlan(np.zeros((4, 3)), np.zeros(6), solved=True)
+        self._expected: Array | None = None  # the velocity that the plan should have led to
+        self._odom_from_trunk = np.zeros((6, 6))
         self.failures = 0
 
-    def age(self, period: float) -> None:
-        self._age += period
+    @property
+    def payload_lever(self) -> complex:
+        """How far the payload moves the centre of gravity, in `odom`."""
+        _, _, down, about_x, about_y, _ = (self._odom_from_trunk @ self._payload).tolist()
+        return complex(about_y, -about_x) / (GRAVITY - down)
 
-    def due(self, period: float) -> bool:
-        return self._age > self._settings.replan_period - period / 2
+    def forget_motion(self) -> None:
+        """For a pause in planning, across which nothing can be learnt."""
+        self._expected = None
 
     def replan(
-        self, schedule: Schedule, levers: Array, foot_accelerations: Array, outlook: Outlook
+        self, steps: Array, footing: Array, outlook: Outlook, overhang: complex | None, tick: float
     ) -> None:
-        settings, body, reference = self._settings, outlook.body, outlook.reference
-        odom_from_trunk = np.zeros((6, 6))
-        odom_from_trunk[:3, :3] = odom_from_trunk[3:, 3:] = body.odom_from_trunk
-        self._learn(np.concatenate((body.velocity, body.angular_velocity)), odom_from_trunk)
-        swinging = foot_accelerations.reshape(-1, 12) @ self._inertia.of_feet.T
-        load = (self._payload - swinging) @ odom_from_trunk.T
-        load[:, 2] -= GRAVITY
-        wanted = reference.accelerations((schedule.times[1:] + schedule.times[:-1]) / 2)
-        response = odom_from_trunk @ self._inertia.response @ odom_from_trunk.T
-        horizon = Horizon(schedule.times, schedule.contact, levers, wanted, load, response)
-        least, most = GRAVITY * settings.least_load, GRAVITY * settings.most_load
-        pyramid = Pyramid.about(outlook.ground.normal, settings.friction, least, most)
-        self.plan = self._mpc.plan(horizon, reference.deviation(body, outlook.ground), pyramid)
-        self.failures += not self.plan.solved
-        self._age = 0.0
+        """`overhang` is from the centre to the true centre of mass, and None unless it stands."""
+        settings, (body, reference, plane, _) = self._settings, outlook
+        turn = self._odom_from_trunk
+        turn[:3, :3] = turn[3:, 3:] = body.odom_from_trunk
+        self._learn(outlook)
+        span, longest = settings.horizon * self._stretch, settings.longest_interval * self._stretch
+        times, contact = cut_horizon(steps, tick, span, longest)
+        self._times = times.tolist()
+        path, wanted = reference.foresee(self._times, body, plane, settings.drift_time)
+        path[:, 2] += self._radius  # forces act at the soles
+        cycle = steps.item(0, CYCLE)
+        stride = 0j if cycle >= NEVER else reference.velocity * cycle
+        strides = np.array([stride.real, stride.imag, plane.rise(stride)])
+        levers, feet = foresee(steps, times, footing, path, strides)
+        swinging = (feet.reshape(-1, 3) @ body.odom_from_trunk).reshape(-1, 12)
+        load = (self._payload - swinging @ self._inertia.of_feet.T) @ turn.T
+        tipping = GRAVITY * (overhang or 0j)
+        load += (0.0, 0.0, -GRAVITY, -tipping.imag, tipping.real, 0.0)
+        horizon = Horizon(
+            times, contact, levers, wanted, load, turn @ self._inertia.response @ turn.T
+        )
+        pyramid = Pyramid.about(
+            plane.normal, settings.friction, GRAVITY * settings.least_load, self._most
+        )
+        weights = self._weights[overhang is not None]
+        plan = plan_forces(horizon, reference.deviation(body, plane), weights, pyramid)
+        self._intervals = list(zip(contact, plan.forces, plan.accelerations, strict=True))
+        self._spent = [0.0] * len(contact)
+        self.failures += not plan.solved
 
-    def _learn(self, velocity: Array, odom_from_trunk: Array) -> None:
+    def take(self, age: float, period: float) -> tuple[NDArray[np.bool_], Array, Array]:
+        """The feet that are down, their forces and the body's acceleration, that far into the plan."""
+        interval = 0
+        while interval + 1 < len(self._spent) and age + period / 2 > self._times[interval + 1]:
+            interval += 1
+        self._spent[interval] += period
+        return self._intervals[interval]
+
+    def _learn(self, outlook: Outlook) -> None:
         """Compares the last plan with what came of it."""
-        if self._velocity is not None:
-            surprise = velocity - self._velocity - self._age * self.plan.acceleration
-            impulse = self._inertia.of_trunk @ (surprise @ odom_from_trunk)
+        body = outlook.body
+        velocity = np.array(
+            [body.travel.real, body.travel.imag, body.climb, *body.angular_velocity.tolist()]
+        )
+        if self._expected is not None:
+            surprise = velocity - self._expected
+            for spent, (_, _, acceleration) in zip(self._spent, self._intervals, strict=True):
+                if spent:
+                    surprise -= spent * acceleration
+            impulse = self._inertia.of_trunk @ (surprise @ self._odom_from_trunk)
             payload = self._payload + impulse / self._settings.disturbance_time
-            self._payload = payload.clip(-LARGEST_PAYLOAD, LARGEST_PAYLOAD)
-        self._velocity = velocity
+            self._payload = np.minimum(np.maximum(payload, -LARGEST_PAYLOAD), LARGEST_PAYLOAD)
+        self._expected = velocity

@@ -5,62 +5,73 @@ from __future__ import annotations
 import math
 
 import numpy as np
-import pinocchio
 from numpy.typing import NDArray
 
 from quadrille.geometry import Array, Pose2, Twist2
+from quadrille.jit import compiled
 from quadrille.messages.body import Imu, Odometry
+from quadrille.motion.dynamic.limbs import Limbs
 from quadrille.motion.dynamic.settings import EstimatorSettings
-from quadrille.motion.dynamic.vectors import GRAVITY, UP
-from quadrille.motion.dynamic.whole_body import Posture
+from quadrille.motion.dynamic.triples import ZERO, add, dot, put, quaternion, rotate, triple
+from quadrille.motion.dynamic.vectors import GRAVITY, roll_pitch_yaw
 
 
 class Estimator:
     """A complementary filter: the accelerometer predicts, and the feet that are down correct."""
 
-    def __init__(self, start: Pose2, foot_radius: float, settings: EstimatorSettings) -> None:
-        self._start, self._foot_radius, self._settings = start, foot_radius, settings
-        self._odom_from_imu: Array | None = None
+    def __init__(self, start: Pose2, settings: EstimatorSettings) -> None:
+        self._tuning = (settings.landing_time, settings.slip_speed, settings.correction_time)
         self._down_for = np.full(4, math.inf)
-        self.position = np.array([start.x, start.y, 0.0])
-        self.velocity = np.zeros(3)
-        self.footing = np.zeros((4, 3))  # where each ball's centre was when it was last down
+        self._state = np.zeros((6, 3))
+        self.position, self.velocity = self._state[0], self._state[1]
+        self.footing = self._state[2:]  # where each ball's centre was when it was last down
+        self.position[:2] = start.x, start.y
 
-    def orientation(self, imu: Imu) -> Array:
-        """`odom_from_trunk`, a rotation. The first reading has the start's heading."""
-        measured = pinocchio.Quaternion(imu.orientation).normalized().matrix()
-        if self._odom_from_imu is None:
-            turn = self._start.yaw - math.atan2(measured[1, 0], measured[0, 0])
-            self._odom_from_imu = pinocchio.exp3(turn * UP)
-        return np.asarray(self._odom_from_imu @ measured)
+    def settle(self, limbs: Limbs, height: float) -> None:
+        """Takes the feet to be on the ground where they are, and the trunk to be at `height`."""
+        self.position[2] = height
+        self.footing[:] = self.position + limbs.feet
 
-    def begin(self, posture: Posture) -> None:
-        """Takes the lowest foot to be on the floor."""
-        self.position[2] = self._foot_radius - posture.feet[:, 2].min()
-        self.footing = self.position + posture.feet
-        self.footing[:, 2] = self._foot_radius
+    def move(self, correction: Array) -> None:
+        self.position += correction
+        self.footing += correction
 
-    def update(self, imu: Imu, posture: Posture, contact: NDArray[np.bool_], period: float) -> None:
-        settings = self._settings
-        self._down_for = np.where(contact, self._down_for + period, 0.0)
-        believed = self._down_for > settings.landing_time
-        velocity = self.velocity + period * (posture.odom_from_trunk @ imu.acceleration)
-        velocity[2] -= period * GRAVITY
-        slips = posture.sole_velocities + velocity
-        weights = believed / (1 + (slips * slips).sum(axis=1) / settings.slip_speed**2)
-        gain = min(period / settings.correction_time, 1.0) / max(weights.sum(), 1.0)
-        self.velocity = velocity - gain * (weights @ slips)
-        self.position = self.position + period * self.velocity
-        np.copyto(self.footing, self.position + posture.feet, where=believed[:, None])
-        heights = self.footing[:, 2] - self._foot_radius
-        if np.abs(heights).max() < settings.floor_tolerance:
-            self.position[2] -= period / settings.floor_time * heights.sum() / 4
+    def update(self, imu: Imu, limbs: Limbs, contact: NDArray[np.bool_], period: float) -> None:
+        _filter(self._state, self._down_for, limbs, imu.acceleration, contact, period, self._tuning)
 
-    def odometry(self, posture: Posture) -> Odometry:
-        roll, pitch, yaw = pinocchio.rpy.matrixToRpy(posture.odom_from_trunk).tolist()
-        x, y, z = self.position.tolist()
-        east, north, _ = self.velocity.tolist()
+    def odometry(self, limbs: Limbs) -> Odometry:
+        roll, pitch, yaw = roll_pitch_yaw(limbs.orientation)
+        (x, y, z), (east, north, _) = self._state[:2].tolist()
         cos, sin = math.cos(yaw), math.sin(yaw)
-        yaw_rate = float(posture.angular_velocity[2])
+        yaw_rate = limbs.angular_velocity.item(2)
         twist = Twist2(cos * east + sin * north, cos * north - sin * east, yaw_rate)
         return Odometry(Pose2(x, y, yaw), twist, z, roll, pitch)
+
+
+@compiled
+def _filter(
+    state: Array,
+    down_for: Array,
+    limbs: Limbs,
+    accelerometer: Array,
+    contact: NDArray[np.bool_],
+    period: float,
+    tuning: tuple[float, float, float],
+) -> None:
+    landing_time, slip_speed, correction_time = tuning
+    felt = rotate(quaternion(limbs.orientation), triple(accelerometer))
+    velocity = add(triple(state[1]), (felt[0], felt[1], felt[2] - GRAVITY), period)
+    slips, weights = ZERO, 0.0
+    for leg in range(4):
+        down_for[leg] = down_for[leg] + period if contact[leg] else 0.0
+        if down_for[leg] > landing_time:
+            slip = add(velocity, triple(limbs.sole_velocities[leg]), 1.0)
+            weight = 1 / (1 + dot(slip, slip) / slip_speed**2)
+            slips, weights = add(slips, slip, weight), weights + weight
+    velocity = add(velocity, slips, -min(period / correction_time, 1.0) / max(weights, 1.0))
+    position = add(triple(state[0]), velocity, period)
+    put(state[0], position)
+    put(state[1], velocity)
+    for leg in range(4):
+        if contact[leg]:
+            put(state[2 + leg], add(position, triple(limbs.feet[leg]), 1.0))

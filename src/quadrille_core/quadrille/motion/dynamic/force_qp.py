@@ -7,12 +7,13 @@ ProxQP, which is slower and sure, takes those cases.
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg.lapack import dposv
 
 from quadrille.geometry import Array
+from quadrille.jit import compiled
 
 PENALTY = 1e4  # times the Hessian's largest entry
 GUESSES = 12
@@ -30,11 +31,17 @@ class Pyramid:
     @staticmethod
     def about(normal: Array, friction: float, least: float, most: float) -> Pyramid:
         """Inside the friction cone, and pressing on the ground with between `least` and `most`."""
-        x, y, z = normal
-        ground_axes = np.array([[z, 0.0, -x], [-x * y, x * x + z * z, -y * z]]) / np.hypot(x, z)
-        slope = friction / np.sqrt(2) * normal
-        faces = np.vstack((ground_axes - slope, -ground_axes - slope, -normal, normal))
-        return Pyramid(faces, np.array([0.0, 0.0, 0.0, 0.0, -least, most]))
+        x, y, z = normal.tolist()
+        scale, slope = 1 / math.hypot(x, z), friction / math.sqrt(2)
+        along = (scale * z, 0.0, -scale * x)
+        across = (-scale * x * y, 1 / scale, -scale * y * z)
+        faces = [
+            (sign * a - slope * x, sign * b - slope * y, sign * c - slope * z)
+            for a, b, c in (along, across)
+            for sign in (1, -1)
+        ]
+        bounds = (0.0, 0.0, 0.0, 0.0, -least, most)
+        return Pyramid(np.array([*faces, (-x, -y, -z), (x, y, z)]), np.array(bounds))
 
     def excess(self, forces: Array) -> Array:
         """How far each of the forces (n, 3) lies outside each face."""
@@ -43,11 +50,10 @@ class Pyramid:
 
 def solve_forces(hessian: Array, gradient: Array, pyramid: Pyramid) -> Array | None:
     """The forces (n, 3) that minimise f'Hf / 2 + g'f, or None if the solve fails."""
-    _, solution, failed = dposv(hessian, -gradient)
-    if failed or not np.isfinite(solution).all():
+    forces, settled = _by_active_set(hessian, gradient, pyramid.faces, pyramid.bounds)
+    if not math.isfinite(forces.sum()):
         return None
-    forces = _by_active_set(hessian, gradient, pyramid, solution.reshape(-1, 3))
-    return solve_by_proxqp(hessian, gradient, pyramid) if forces is None else forces
+    return forces.reshape(-1, 3) if settled else solve_by_proxqp(hessian, gradient, pyramid)
 
 
 def solve_by_proxqp(hessian: Array, gradient: Array, pyramid: Pyramid) -> Array | None:
@@ -64,24 +70,63 @@ def solve_by_proxqp(hessian: Array, gradient: Array, pyramid: Pyramid) -> Array 
     return np.array(problem.results.x).reshape(-1, 3) if solved else None
 
 
+@compiled
 def _by_active_set(
-    hessian: Array, gradient: Array, pyramid: Pyramid, unconstrained: Array
-) -> Array | None:
-    active = pyramid.excess(unconstrained) > 0
-    if not active.any():
-        return unconstrained
-    count, each = len(active), np.arange(len(active))
-    stiff = PENALTY * hessian.diagonal().max() * pyramid.faces
-    curvatures = (stiff[:, :, None] * pyramid.faces[:, None, :]).reshape(-1, 9)
-    pulls = stiff * pyramid.bounds[:, None]
+    hessian: Array, gradient: Array, faces: Array, bounds: Array
+) -> tuple[Array, bool]:
+    """The last forces tried, and whether they are the answer."""
+    size, stiffness = len(gradient), 0.0
+    for row in range(size):
+        stiffness = max(stiffness, PENALTY * hessian[row, row])
+    active = np.zeros((size // 3, len(bounds)))
+    held, forces = np.empty((size, size)), np.empty(size)
     for _ in range(GUESSES):
-        held = hessian.copy()
-        held.reshape(count, 3, count, 3)[each, :, each, :] += (active @ curvatures).reshape(
-            -1, 3, 3
-        )
-        pull = (active @ pulls).ravel() - gradient
-        forces: Array = dposv(held.T, pull, overwrite_a=True)[1].reshape(-1, 3)
-        guessed, active = active, pyramid.excess(forces) > 0
-        if (active == guessed).all():
-            return forces
-    return None
+        for row in range(size):
+            foot, axis = divmod(row, 3)
+            forces[row] = -gradient[row]
+            for column in range(size):
+                held[row, column] = hessian[row, column]
+            for face in range(len(bounds)):
+                pull = active[foot, face] * stiffness * faces[face, axis]
+                forces[row] += pull * bounds[face]
+                for other in range(3):
+                    held[row, 3 * foot + other] += pull * faces[face, other]
+        _solve_in_place(held, forces)
+        if not _revise(active, forces, faces, bounds):
+            return forces, True
+    return forces, False
+
+
+@compiled
+def _revise(active: Array, forces: Array, faces: Array, bounds: Array) -> bool:
+    """Marks the faces that the forces lie outside, and says whether that is news."""
+    changed = False
+    for foot in range(len(active)):
+        for face in range(len(bounds)):
+            excess = -bounds[face]
+            for axis in range(3):
+                excess += faces[face, axis] * forces[3 * foot + axis]
+            outside = 1.0 if excess > 0 else 0.0
+            changed |= outside != active[foot, face]
+            active[foot, face] = outside
+    return changed
+
+
+@compiled
+def _solve_in_place(matrix: Array, vector: Array) -> None:
+    """Cholesky's elimination, on the upper triangle of a positive definite matrix."""
+    size = len(vector)
+    for pivot in range(size):
+        if not matrix[pivot, pivot] > 0:
+            vector[0] = math.nan
+            return
+        for row in range(pivot + 1, size):
+            factor = matrix[pivot, row] / matrix[pivot, pivot]
+            target, source = matrix[row, row:], matrix[pivot, row:]
+            for column in range(size - row):
+                target[column] -= factor * source[column]
+            vector[row] -= factor * vector[pivot]
+    for row in range(size - 1, -1, -1):
+        for column in range(row + 1, size):
+            vector[row] -= matrix[row, column] * vector[column]
+        vector[row] /= matrix[row, row]

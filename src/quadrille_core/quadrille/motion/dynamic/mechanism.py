@@ -2,155 +2,193 @@
 
 from __future__ import annotations
 
+import copy
 import math
 from dataclasses import replace
 
 import numpy as np
 
 from quadrille.body.model import RobotModel
-from quadrille.geometry import Array, Pose2, Twist2
-from quadrille.messages.body import Actuation, Level, Odometry, Sense
-from quadrille.motion.dynamic.balance import Balance
+from quadrille.geometry import Pose2, Twist2
+from quadrille.limits import limits
+from quadrille.messages.body import (
+    NO_OFFSET,
+    Actuation,
+    JointCommand,
+    Level,
+    Odometry,
+    Offset,
+    Posture,
+    Sense,
+)
 from quadrille.motion.dynamic.estimator import Estimator
-from quadrille.motion.dynamic.footwork import Footwork, Outlook, nearest_phase, swing
-from quadrille.motion.dynamic.reference import Centroid, Ground, Reference
-from quadrille.motion.dynamic.schedule import plan_contacts
+from quadrille.motion.dynamic.free_legs import FreeLegs
+from quadrille.motion.dynamic.kneeling import Kneeling, kneel_offset
+from quadrille.motion.dynamic.posing import Posing
+from quadrille.motion.dynamic.recovery import Recovery
 from quadrille.motion.dynamic.settings import dynamics_settings
-from quadrille.motion.dynamic.whole_body import FootMotion, Posture, WholeBody
+from quadrille.motion.dynamic.upright import Upright
+from quadrille.motion.dynamic.vectors import roll_pitch_yaw
+from quadrille.motion.dynamic.whole_body import WholeBody
 from quadrille.motion.gait import TROT, GaitClock, load_gait
-from quadrille.motion.mechanism import Intent
+from quadrille.motion.mechanism import NONE_FREE, Handover, Intent
+
+CENTRED = 0.005  # m: what may be left of a shift of weight when it starts to kneel
 
 
 class DynamicMechanism:
-    """Starts on its feet: standing, or in mid-stride if it is given the `twist` that it has."""
+    """Starts on its feet, or in mid-stride from a `handover`."""
 
     level = Level.DYNAMIC
 
-    def __init__(self, model: RobotModel, start: Pose2, twist: Twist2 | None = None) -> None:
-        self._model, self._settings = model, dynamics_settings()
+    def __init__(self, model: RobotModel, start: Pose2, handover: Handover | None = None) -> None:
+        self._model, self._settings, self._handover = model, dynamics_settings(), handover
         self.clock = GaitClock(load_gait(TROT, model.standing_height))
-        self._whole_body = WholeBody(model, self._settings.servo)
-        self._estimator = Estimator(start, model.legs[0].foot_radius, self._settings.estimator)
-        self._footwork = Footwork(model, self._settings.stepping)
-        self._balance = Balance(self._whole_body.inertia, self._settings.mpc)
-        self._contact = np.ones(4, dtype=bool)
-        self._odometry = Odometry(start, twist or Twist2(), model.standing_height)
-        self._in_stride = twist is not None
+        self._odometry = Odometry(start, Twist2(), model.standing_height)
+        self.offset: Offset = NO_OFFSET
+        self.free: tuple[bool, ...] = NONE_FREE
+        if handover is not None:
+            self.clock, self.offset = copy.copy(handover.clock), handover.offset
+            self._odometry = replace(handover.odometry, odom_from_trunk=start)
+        self._body = WholeBody(model, self._settings.servo)
+        self._estimator = Estimator(start, self._settings.estimator)
+        self._free_legs = FreeLegs(self._body, self._settings.servo)
+        self._posing = Posing(model)
+        self._kneeling: Kneeling | None = None
+        self._recovery: Recovery | None = None
         self._observed: float | None = None
-        self._fallen = False
+        self._heading = 0.0  # from the IMU's frame to `odom`
+        self._frame, self._age = limits().rates.frame, math.inf  # s: between plans, and of the last
+        self._old_failures = 0
 
     @property
     def ready(self) -> bool:
-        return self._observed is not None and not self._fallen
+        return (self._observed is not None or self._handover is not None) and not self.fallen
+
+    @property
+    def fallen(self) -> bool:
+        return self._recovery is not None
+
+    @property
+    def posture(self) -> Posture:
+        return self._posing.reached
 
     @property
     def failed_solves(self) -> int:
         """How often the MPC has had to fall back on sharing the weight equally."""
-        return self._balance.failures
+        return self._old_failures + (
+            0 if self._observed is None else self._upright.balance.failures
+        )
 
     def observe(self, now: float, sense: Sense) -> Odometry:
         if sense.imu is None or sense.joints is None:
             return self._odometry
-        estimator, imu = self._estimator, sense.imu
-        rotation = estimator.orientation(imu)
-        self._posture = self._whole_body.update(rotation, imu.angular_velocity, sense.joints)
+        imu, estimator, limbs = sense.imu, self._estimator, self._body.limbs
         if self._observed is None:
-            self._begin(self._posture)
-        else:
-            estimator.update(imu, self._posture, self._contact, now - self._observed)
-        self._observed = now
-        self._fallen |= self._is_down(self._posture)
-        odometry = estimator.odometry(self._posture)
-        if self._fallen:  # feet that are off the ground say nothing of the trunk's motion
-            odometry = replace(
-                self._odometry, twist=Twist2(), roll=odometry.roll, pitch=odometry.pitch
-            )
-        self._odometry = odometry
-        return odometry
+            yaw = roll_pitch_yaw(imu.orientation / np.linalg.norm(imu.orientation))[2]
+            self._heading = self._odometry.odom_from_trunk.yaw - yaw
+        self._body.update(imu, self._heading, sense.joints)
+        if self._observed is None:
+            self._begin()
+        elif self._recovery is None:
+            contact = (self._kneeling or self._upright).contact
+            estimator.update(imu, limbs, contact, now - self._observed)
+        self._observed, self._odometry = now, estimator.odometry(limbs)
+        if self._recovery is None and self._is_down():
+            self._fall()
+        return self._odometry
 
     def act(self, intent: Intent, period: float) -> Actuation:
-        if not self.ready:
-            self.clock.running, self.clock.phase = False, 0.0
-            return Actuation(self.level, joints=self._whole_body.limp())
-        body = self._centroid()
-        self._reference.advance(intent.twist, body, period)
-        stepping = self._must_step(intent.twist, body)
-        self.clock.advance(period, stepping, load_gait(intent.gait, self._model.standing_height))
-        outlook = Outlook(body, self._reference, self._ground, self.clock.gait)
-        feet = self._estimator.position + self._posture.feet
-        contact = self.clock.contacts(-period / 2)
-        if contact != self._contact.tolist() or self._balance.due(period):
-            self._contact = np.array(contact)
-            self._replan(stepping, feet, outlook, period)
-        self._balance.age(period)
-        motion = self._foot_motion(feet, outlook, period)
-        command = self._whole_body.command(self._contact, self._balance.plan, motion)
+        if self._observed is None:
+            return Actuation(self.level, joints=self._body.limp())
+        if self._recovery is not None:
+            return Actuation(self.level, joints=self._get_up(self._recovery, period))
+        if self._age > self._frame - period / 2:
+            self._plan(intent, period * max(round(self._frame / period), 1), period)
+            self._age = 0.0
+        control = self._kneeling or self._upright
+        command = control.command(self._age, period)
+        self._free_legs.drive(command, control.limb_commands(intent.limbs), period)
+        self._age += period
         return Actuation(self.level, joints=command)
 
-    def _begin(self, posture: Posture) -> None:
-        estimator, centre = self._estimator, self._whole_body.standing_centre
-        estimator.begin(posture)
-        if self._in_stride:
-            self._find_stride(posture)
-        height = float(centre[2] - self._model.standing_feet[0, 2])
-        self._ground = Ground(estimator.footing)
-        self._reference = Reference(self._centroid(), centre, height, self._settings.reference)
+    def _plan(self, intent: Intent, frame: float, tick: float) -> None:
+        upright, kneels = self._upright, self._wants_to_kneel(intent)
+        if kneels and self._kneeling is None:
+            intent = replace(intent, limbs=(None,) * 4)
+            if upright.support.lifted is None and abs(upright.support.shift) < CENTRED:
+                self._kneeling = Kneeling(self._body, upright.offset)
+        if (kneeling := self._kneeling) is not None:
+            kneeling.plan(kneels, frame)
+            self.offset, self.free = kneeling.offset, (kneeling.reared,) * 2 + (False,) * 2
+            if not kneeling.over:
+                return
+            self._kneeling = None
+            self._take_over(kneeling.offset)
+            upright = self._upright
+        if (trunk := self._posing.advance(intent, frame)) is not intent.trunk:
+            intent = replace(intent, trunk=trunk, twist=Twist2(), hop=0.0)
+        upright.plan(intent, self._posing.standing, frame, tick)
+        self.offset, free = upright.offset, upright.support.free
+        self.free = NONE_FREE if free is None else tuple(leg == free for leg in range(4))
 
-    def _find_stride(self, posture: Posture) -> None:
-        estimator, clock, twist = self._estimator, self.clock, self._odometry.twist
-        estimator.velocity = posture.odom_from_trunk @ (twist.vx, twist.vy, 0.0)
-        heights = posture.feet[:, 2] - posture.feet[:, 2].min()
-        clock.phase = nearest_phase(clock.gait, heights, posture.sole_velocities[:, 2])
-        clock.running = True
-        self._contact = np.array(clock.contacts())
-        standing = estimator.position + self._model.standing_feet @ posture.odom_from_trunk.T
-        for leg, progress in enumerate(clock.swings()):
-            if progress is not None:
-                since = clock.gait.stance_time / 2 + progress * clock.gait.swing_time
-                estimator.footing[leg, :2] = (standing[leg] - since * estimator.velocity)[:2]
+    def _wants_to_kneel(self, intent: Intent) -> bool:
+        if intent.posture is not Posture.SITTING or kneel_offset(self._model) is None:
+            return False
+        asked = [limb is not None for limb in intent.limbs[:2]]
+        if self._kneeling is not None:
+            return any(asked)
+        return all(asked) and self.posture is Posture.SITTING
 
-    def _is_down(self, posture: Posture) -> bool:
-        tipped = posture.odom_from_trunk[2, 2] < math.cos(self._settings.fallen_tilt)
-        height = -min(posture.feet[:, 2].tolist()) / self._model.standing_height
-        return bool(tipped or height < self._settings.fallen_height)
-
-    def _centroid(self) -> Centroid:
-        posture, estimator = self._posture, self._estimator
-        return Centroid(
-            estimator.position + posture.centre,
-            estimator.velocity + posture.centre_velocity,
-            posture.odom_from_trunk,
-            posture.angular_velocity,
-            self._odometry.odom_from_trunk.yaw,
+    def _begin(self) -> None:
+        estimator, limbs, radius = (
+            self._estimator,
+            self._body.limbs,
+            self._model.legs[0].foot_radius,
         )
+        if self._handover is None:
+            estimator.settle(limbs, radius - limbs.feet[:, 2].min())
+        else:
+            estimator.settle(limbs, self._handover.odometry.z)
+            self._join_stride()
+        self._upright = Upright(self._body, estimator, self.clock, self.offset)
 
-    def _must_step(self, twist: Twist2, body: Centroid) -> bool:
-        settings = self._settings.stepping
-        if max(twist.speed, abs(twist.yaw_rate)) > settings.least_speed:
+    def _join_stride(self) -> None:
+        """Works out where the feet that are in the air came from."""
+        estimator, gait = self._estimator, self.clock.gait
+        pose, twist = self._odometry.odom_from_trunk, self._odometry.twist
+        estimator.velocity[:2] = Pose2(0.0, 0.0, pose.yaw).apply(np.array(twist[:2]))
+        standing = estimator.position + self._model.standing_feet @ self._body.odom_from_trunk.T
+        standing[:, 2] += (estimator.footing[:, 2] - standing[:, 2]).min()
+        pace = gait.pace(twist.speed)
+        for leg, progress in enumerate(self.clock.swings()):
+            if progress is not None:
+                since = (gait.stance_time / 2 + progress * gait.swing_time) / pace
+                estimator.footing[leg] = standing[leg] - since * estimator.velocity
+
+    def _take_over(self, offset: Offset) -> None:
+        self._old_failures = self.failed_solves
+        self._estimator.settle(self._body.limbs, self._estimator.position[2])
+        self._upright = Upright(self._body, self._estimator, self.clock, offset)
+
+    def _is_down(self) -> bool:
+        odometry, settings = self._odometry, self._settings.falls
+        if math.cos(odometry.roll) * math.cos(odometry.pitch) < math.cos(settings.tilt):
             return True
-        if self.clock.running and abs(body.travel) > settings.settled_speed:
-            return True
-        return self._footwork.off_balance(body, self._estimator.footing)
+        lowest = min(self._body.limbs.feet[:, 2].tolist())
+        return bool(-lowest < settings.height * self._model.standing_height)
 
-    def _replan(self, stepping: bool, feet: Array, outlook: Outlook, period: float) -> None:
-        mpc = self._settings.mpc
-        share = min(mpc.replan_period / self._settings.reference.slope_time, 1.0)
-        self._ground.follow(self._estimator.footing, share)
-        schedule = plan_contacts(self.clock, stepping, period, mpc)
-        levers = self._footwork.levers(schedule, feet, outlook)
-        levers[..., 2] -= self._model.legs[0].foot_radius
-        accelerations = self._footwork.accelerations(schedule, outlook)
-        self._balance.replan(schedule, levers, accelerations, outlook)
+    def _fall(self) -> None:
+        self._recovery, self._kneeling = Recovery(self._body, self._settings.falls), None
+        self.clock = GaitClock(load_gait(TROT, self._model.standing_height))
+        self.offset, self.free, self._posing = NO_OFFSET, NONE_FREE, Posing(self._model)
+        self._estimator.velocity[:] = 0.0  # feet off the ground say nothing of the trunk's motion
 
-    def _foot_motion(self, feet: Array, outlook: Outlook, period: float) -> FootMotion:
-        """A command is held for the whole control step, so it aims at that step's middle."""
-        gait, motion = outlook.gait, np.zeros((3, 4, 3))
-        for leg, phase in enumerate(self.clock.leg_phases(-period / 2)):
-            if not self._contact[leg]:
-                progress = (phase - gait.duty) / (1 - gait.duty)
-                landing = (1 - progress) * gait.swing_time + period / 2
-                foothold = self._footwork.foothold(leg, landing, outlook)
-                motion[:, leg] = swing(self._estimator.footing[leg], foothold, progress, gait)
-                lag = period / 4 * (motion[1, leg] + self._estimator.velocity)
-                motion[0, leg] -= feet[leg] + lag
-        return FootMotion(motion[0], motion[1] - self._estimator.velocity, motion[2])
+    def _get_up(self, recovery: Recovery, period: float) -> JointCommand:
+        command, estimator = recovery.command(period), self._estimator
+        if recovery.done:
+            ground = self._upright.plane.height_at(complex(*estimator.position[:2]))
+            estimator.position[2] = ground - self._body.limbs.feet[:, 2].mean()
+            self._recovery, self._age = None, math.inf
+            self._take_over(NO_OFFSET)
+        return command

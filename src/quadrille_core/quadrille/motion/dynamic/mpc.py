@@ -7,19 +7,19 @@ per unit mass, so one set of weights suits robots of any weight.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from quadrille.geometry import Array
+from quadrille.jit import compiled
 from quadrille.motion.dynamic.force_qp import Pyramid, solve_forces
-from quadrille.motion.dynamic.settings import MpcSettings
-from quadrille.motion.dynamic.vectors import GRAVITY, skew
+from quadrille.motion.dynamic.triples import cross, triple
+from quadrille.motion.dynamic.vectors import GRAVITY, UP
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Horizon:
+class Horizon(NamedTuple):
     """The n intervals ahead, in each of which the same feet stay on the ground."""
 
     times: Array  # (n + 1,) s from now
@@ -30,68 +30,129 @@ class Horizon:
     response: Array  # (6, 6) acceleration for a unit wrench
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Deviation:
-    """Of the body from its reference."""
-
-    pose: Array
+class Weights(NamedTuple):
+    pose: Array  # (6,)
     velocity: Array
+    force: float
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class ForcePlan:
-    forces: Array  # (4, 3) m/s^2, for the first interval
-    acceleration: Array  # (6,) of the body under those forces and the load
+class ForcePlan(NamedTuple):
+    forces: Array  # (n, 4, 3) m/s^2
+    accelerations: Array  # (n, 6) of the body under those forces and the load
     solved: bool
 
 
-class Mpc:
-    def __init__(self, settings: MpcSettings) -> None:
-        self._pose_weights = np.array(settings.pose_weights)[:, None, None]
-        self._velocity_weights = np.array(settings.velocity_weights)[:, None, None]
-        self._force_weight = settings.force_weight
+def plan_forces(
+    horizon: Horizon, deviation: Array, weights: Weights, pyramid: Pyramid
+) -> ForcePlan:
+    """`deviation` (2, 6) is that of the body's pose and velocity from the reference's.
 
-    def plan(self, horizon: Horizon, deviation: Deviation, pyramid: Pyramid) -> ForcePlan:
-        """If the solve fails, the feet on the ground share the robot's weight equally."""
-        forces = np.zeros((4, 3))
-        intervals, legs = np.nonzero(horizon.contact)
-        now = np.count_nonzero(horizon.contact[0])
-        unaided = horizon.response @ horizon.load[0]
-        if not now:
-            return ForcePlan(forces, unaided, solved=True)
-        wrenches = np.empty((6, len(legs), 3))
-        wrenches[:3] = np.eye(3)[:, None]
-        wrenches[3:] = skew(horizon.levers[intervals, legs]).swapaxes(0, 1)
-        effects = horizon.response @ wrenches.reshape(6, -1)
-        hessian, gradient = self._condense(horizon, deviation, effects, intervals.repeat(3))
-        solution = solve_forces(hessian, gradient, pyramid)
-        forces[legs[:now]] = (0.0, 0.0, GRAVITY / now) if solution is None else solution[:now]
-        acceleration = unaided + effects[:, : 3 * now] @ forces[legs[:now]].ravel()
-        return ForcePlan(forces, acceleration, solved=solution is not None)
+    If the solve fails, the feet on the ground share the robot's weight equally.
+    """
+    effects, intervals = _effects(horizon)
+    hessian, gradient = _condense(horizon, deviation, weights, effects, intervals)
+    solution = solve_forces(hessian, gradient, pyramid)
+    solved = solution is not None
+    if solution is None:
+        solution = np.outer(GRAVITY / horizon.contact.sum(axis=1)[intervals[::3]], UP)
+    return ForcePlan(*_outcome(horizon, effects, solution), solved)
 
-    def _condense(
-        self, horizon: Horizon, deviation: Deviation, effects: Array, interval: NDArray[np.intp]
-    ) -> tuple[Array, Array]:
-        """The cost in the forces alone. Each of the six axes is a double integrator."""
-        ends, spans = horizon.times[1:], np.diff(horizon.times)
-        velocity_gain = np.tri(len(spans)) * spans  # at each end, from each interval's acceleration
-        pose_gain = velocity_gain * (ends[:, None] - (ends - spans / 2))
-        on_pose = self._pose_weights * (pose_gain.T * spans)
-        on_velocity = self._velocity_weights * (velocity_gain.T * spans)
-        curvature = on_pose @ pose_gain + on_velocity @ velocity_gain
-        coasting = deviation.pose[:, None] + deviation.velocity[:, None] * ends
-        demand = horizon.reference.T - horizon.response @ horizon.load.T
-        slope = (on_pose @ coasting[:, :, None] - curvature @ demand[:, :, None])[..., 0]
-        slope += on_velocity.sum(axis=2) * deviation.velocity[:, None]
 
-        in_interval = interval == np.arange(len(spans))[:, None]
-        accelerations = effects[:, None, :] * in_interval  # (6, n, forces)
-        flat = accelerations.reshape(-1, len(interval))
-        hessian = flat.T @ (curvature @ accelerations).reshape(flat.shape)
-        gradient = slope.ravel() @ flat
-        # Effort counts from an equal share of the demand, so that it does not make the trunk sag.
-        effort = self._force_weight * spans[interval]
-        share = (horizon.reference - horizon.load)[:, :3]
-        share /= np.maximum(horizon.contact.sum(axis=1), 1)[:, None]
-        hessian.flat[:: len(interval) + 1] += effort
-        return hessian, gradient - effort * share[interval[::3]].ravel()
+@compiled
+def _effects(horizon: Horizon) -> tuple[Array, NDArray[np.intp]]:
+    """For each component of each force: the acceleration (6, m) that it gives, and its interval."""
+    contact, response, size = horizon.contact, horizon.response, 0
+    for down in contact.flat:
+        size += 3 * down
+    effects, intervals, column = np.zeros((6, size)), np.empty(size, np.intp), 0
+    for interval in range(len(contact)):
+        for leg in range(4):
+            for axis in range(3 * contact[interval, leg]):
+                force = (1.0 * (axis == 0), 1.0 * (axis == 1), 1.0 * (axis == 2))
+                wrench = force + cross(triple(horizon.levers[interval, leg]), force)
+                for row in range(6):
+                    for part in range(6):
+                        effects[row, column] += response[row, part] * wrench[part]
+                intervals[column] = interval
+                column += 1
+    return effects, intervals
+
+
+@compiled
+def _axis_cost(
+    horizon: Horizon, deviation: Array, weights: Weights, axis: int
+) -> tuple[Array, Array]:
+    """A double integrator's curvature (n, n) and slope (n,) in the ground's accelerations."""
+    times, count = horizon.times, len(horizon.contact)
+    curvature, slope = np.zeros((count, count)), np.zeros(count)
+    pose, velocity = deviation[0, axis], deviation[1, axis]  # as they would go with no forces
+    for end in range(count):
+        span, unaided = times[end + 1] - times[end], -horizon.reference[end, axis]
+        for part in range(6):
+            unaided += horizon.response[axis, part] * horizon.load[end, part]
+        pose, velocity = pose + span * (velocity + unaided * span / 2), velocity + unaided * span
+        for i in range(end + 1):
+            on_velocity = span * (times[i + 1] - times[i])
+            on_pose = on_velocity * weights.pose[axis] * _since_middle(times, i, end)
+            on_velocity *= weights.velocity[axis]
+            slope[i] += on_pose * pose + on_velocity * velocity
+            for j in range(end + 1):
+                gain = on_pose * _since_middle(times, j, end) + on_velocity
+                curvature[i, j] += gain * (times[j + 1] - times[j])
+    return curvature, slope
+
+
+@compiled
+def _since_middle(times: Array, interval: int, end: int) -> float:
+    return float(times[end + 1] - (times[interval] + times[interval + 1]) / 2)
+
+
+@compiled
+def _condense(
+    horizon: Horizon,
+    deviation: Array,
+    weights: Weights,
+    effects: Array,
+    intervals: NDArray[np.intp],
+) -> tuple[Array, Array]:
+    """The cost in the forces alone."""
+    size, count = len(intervals), len(horizon.contact)
+    hessian, gradient, spread = np.zeros((size, size)), np.zeros(size), np.empty((count, size))
+    for axis in range(6):
+        curvature, slope = _axis_cost(horizon, deviation, weights, axis)
+        for interval in range(count):
+            for j in range(size):
+                spread[interval, j] = curvature[interval, intervals[j]] * effects[axis, j]
+        for i in range(size):
+            effect, row, source = effects[axis, i], hessian[i], spread[intervals[i]]
+            gradient[i] += slope[intervals[i]] * effect
+            for j in range(size):
+                row[j] += effect * source[j]
+    # Effort counts from an equal share of the demand, so that it does not make the trunk sag.
+    for i in range(size):
+        interval, feet = intervals[i], 0
+        for down in horizon.contact[interval]:
+            feet += down
+        effort = weights.force * (horizon.times[interval + 1] - horizon.times[interval])
+        demand = horizon.reference[interval, i % 3] - horizon.load[interval, i % 3]
+        hessian[i, i] += effort
+        gradient[i] -= effort * demand / feet
+    return hessian, gradient
+
+
+@compiled
+def _outcome(horizon: Horizon, effects: Array, solution: Array) -> tuple[Array, Array]:
+    count, foot = len(horizon.contact), 0
+    forces, accelerations = np.zeros((count, 4, 3)), np.zeros((count, 6))
+    for interval in range(count):
+        for row in range(6):
+            for part in range(6):
+                unaided = horizon.response[row, part] * horizon.load[interval, part]
+                accelerations[interval, row] += unaided
+        for leg in range(4):
+            for axis in range(3 * horizon.contact[interval, leg]):
+                force = forces[interval, leg, axis] = solution[foot, axis]
+                for row in range(6):
+                    accelerations[interval, row] += effects[row, 3 * foot + axis] * force
+            foot += horizon.contact[interval, leg]
+    return forces, accelerations

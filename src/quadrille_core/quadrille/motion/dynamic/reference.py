@@ -7,134 +7,196 @@ from __future__ import annotations
 
 import cmath
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 import pinocchio
 
 from quadrille.geometry import Array, Twist2, wrap
 from quadrille.limits import limits
-from quadrille.motion.dynamic.mpc import Deviation
+from quadrille.messages.body import NO_OFFSET, Offset
+from quadrille.motion.dynamic.plane import Plane
 from quadrille.motion.dynamic.settings import ReferenceSettings
 from quadrille.motion.dynamic.vectors import shortened
+from quadrille.motion.trunk import trunk_axes
 
-SLOPE_PRIOR = 1e-3  # m^2 that keep the fit level when the feet are nearly in a line
+INSTANT = 1e-3  # s, for differences
+STILL_LEAN = np.zeros((3, 6))
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Centroid:
+class Centroid(NamedTuple):
     """The robot as one rigid body, in `odom`."""
 
-    position: Array  # of the centre of mass
-    velocity: Array
+    over: complex  # where its centre of mass is
+    z: float
+    travel: complex  # and how fast that moves
+    climb: float
     odom_from_trunk: Array
     angular_velocity: Array
     yaw: float
 
-    @property
-    def over(self) -> complex:
-        return complex(self.position[0], self.position[1])
-
-    @property
-    def travel(self) -> complex:
-        return complex(self.velocity[0], self.velocity[1])
-
-
-class Ground:
-    """The plane of the centres of the feet's balls."""
-
-    def __init__(self, footing: Array) -> None:
-        self._middle, self._height = self._centre(footing)
-        self.slope = 0j
-
-    def follow(self, footing: Array, share: float) -> None:
-        """Moves that share of the way to the best fit through `footing`."""
-        middle, height = self._centre(footing)
-        spread = footing - (middle.real, middle.imag, height)
-        (xx, xy, xz), (_, yy, yz), _ = (spread.T @ spread).tolist()
-        xx, yy = xx + SLOPE_PRIOR, yy + SLOPE_PRIOR
-        slope = complex(xz * yy - yz * xy, yz * xx - xz * xy) / (xx * yy - xy * xy)
-        before = self.height_at(middle)
-        self._middle, self._height = middle, before + share * (height - before)
-        self.slope += share * (slope - self.slope)
-
-    def height_at(self, point: complex) -> float:
-        return self._height + self.rise(point - self._middle)
-
-    def rise(self, step: complex) -> float:
-        return (self.slope.conjugate() * step).real
-
-    @property
-    def normal(self) -> Array:
-        up = 1 / math.hypot(abs(self.slope), 1)
-        return np.array([-self.slope.real * up, -self.slope.imag * up, up])
-
-    @staticmethod
-    def _centre(footing: Array) -> tuple[complex, float]:
-        x, y, z = (footing.sum(axis=0) / len(footing)).tolist()
-        return complex(x, y), z
-
 
 class Reference:
-    """Integrates the wanted twist, on a leash so that a robot held back does not lunge."""
+    """A stance frame that follows the wanted twist, and the trunk's motion about that frame.
+
+    The frame is on a leash, so that a robot held back does not lunge.
+    """
 
     def __init__(
-        self, body: Centroid, centre: Array, height: float, settings: ReferenceSettings
+        self,
+        body: Centroid,
+        offset: Offset,
+        centre: Array,
+        height: float,
+        settings: ReferenceSettings,
     ) -> None:
         """`centre` is that of mass in the trunk's frame, and should be `height` over the feet."""
-        self._settings, self._lever, self.height = settings, complex(*centre[:2]), height
-        self._position, self._yaw = body.over, body.yaw
-        self._wanted: complex | None = None  # in the trunk's frame
+        self._settings, self._centre, self.height = settings, centre.tolist(), height
+        self._aim = self.displacement(offset)
+        self._lean = np.vstack((self._aim, STILL_LEAN[1:]))  # and its two derivatives, stance frame
+        self.yaw = body.yaw - offset.yaw
+        self.position = body.over - self.heading * complex(*self._aim[:2])
+        self._wanted: complex | None = None  # in the stance frame
         self._speeding, self._yaw_acceleration = 0j, 0.0
         self.velocity, self.acceleration, self.yaw_rate = 0j, 0j, 0.0
+        self.sway, self.sway_rate = 0j, 0.0  # a phasor of the sideways sway [m], and its rad/s
+        self.rise: Callable[[float], float] | None = None  # m that a hop adds, by the time ahead
 
-    def advance(self, twist: Twist2, body: Centroid, period: float) -> None:
+    @property
+    def heading(self) -> complex:
+        return cmath.rect(1.0, self.yaw)
+
+    @property
+    def leaning(self) -> bool:
+        """Whether the offset is changing."""
+        return bool(np.abs(self._lean[1]).max() > self._settings.least_lean)
+
+    def displacement(self, offset: Offset) -> Array:
+        """What an offset of the trunk does to the centre of mass and the attitude."""
+        if offset == NO_OFFSET:
+            return STILL_LEAN[0]
+        x, y, z = self._centre
+        level, up = complex(offset.x - x, offset.y - y), offset.z - z
+        for share, (axis, rise) in zip(self._centre, trunk_axes(*offset[3:]), strict=True):
+            level, up = level + share * axis, up + share * rise
+        return np.array([level.real, level.imag, up, *offset[3:]])
+
+    def advance(self, twist: Twist2, period: float) -> None:
+        """Moves on by the last `period`, and takes the twist for the next."""
         settings, most = self._settings, limits().motion
-        lead = self._position + period * self.velocity - body.over
-        self._position = body.over + shortened(lead, settings.leash)
-        turn = wrap(self._yaw + period * self.yaw_rate - body.yaw)
-        self._yaw = body.yaw + min(max(turn, -settings.yaw_leash), settings.yaw_leash)
-
-        wanted = complex(twist.vx, twist.vy) + 1j * twist.yaw_rate * self._lever
+        self.position += self.travel(period)
+        self.yaw = wrap(self.yaw + period * self.yaw_rate)
+        wanted = complex(twist.vx, twist.vy) + 1j * twist.yaw_rate * complex(*self._centre[:2])
         if self._wanted is not None:
             share = min(period / settings.acceleration_time, 1.0)
             self._speeding += share * ((wanted - self._wanted) / period - self._speeding)
             spin_up = (twist.yaw_rate - self.yaw_rate) / period
             self._yaw_acceleration += share * (spin_up - self._yaw_acceleration)
         self._wanted, self.yaw_rate = wanted, twist.yaw_rate
-        heading = cmath.rect(1.0, self._yaw)
-        self.velocity = heading * wanted
-        self.acceleration = heading * shortened(self._speeding, most.acceleration)
+        self.acceleration = self.heading * shortened(self._speeding, most.acceleration)
+        self.velocity = self.heading * wanted - self.acceleration * period / 2
+
+    def lean(self, offset: Offset, period: float) -> None:
+        """Takes the offset that the trunk should have after the next `period`."""
+        before, self._aim = self._aim, self.displacement(offset)
+        if before is self._aim and not self._lean.any():
+            return
+        speed = (self._aim - before) / period
+        most = np.repeat(self._settings.lean_acceleration, 3)
+        change = (speed - self._lean[1]) / period
+        self._lean = np.array([before, speed, change.clip(-most, most)])
+
+    def restrain(self, body: Centroid) -> None:
+        settings, (place, _, yaw) = self._settings, self.stance(body)
+        self.position = place + shortened(self.position - place, settings.leash * self.height)
+        self.yaw = yaw + min(max(wrap(self.yaw - yaw), -settings.yaw_leash), settings.yaw_leash)
+
+    def stance(self, body: Centroid) -> tuple[complex, complex, float]:
+        """The body's place, velocity and yaw, were it not leaning or swaying."""
+        place, velocity = self._excursion()
+        return body.over - place, body.travel - velocity, body.yaw - self._lean.item(5)
 
     def travel(self, ahead: float) -> complex:
-        """How far the reference goes in the next `ahead` seconds."""
+        """How far the stance frame goes in the next `ahead` seconds."""
         speeding = min(ahead, self._settings.anticipation)
         straight = self.velocity * ahead + self.acceleration * speeding * (ahead - speeding / 2)
         return straight * cmath.rect(1.0, self.yaw_rate * ahead / 2)
 
-    def accelerations(self, times: Array) -> Array:
-        """(n, 6) at those times from now."""
-        speeding = times < self._settings.anticipation
-        turning = 1j * self.yaw_rate * self.velocity
-        level = (turning + self.acceleration * speeding) * np.exp(1j * self.yaw_rate * times)
-        result = np.zeros((len(times), 6))
-        result[:, 0], result[:, 1] = level.real, level.imag
-        result[:, 5] = (
-            shortened(self._yaw_acceleration, limits().motion.yaw_acceleration).real * speeding
-        )
-        return result
+    def foresee(
+        self, times: list[float], body: Centroid, plane: Plane, memory: float
+    ) -> tuple[Array, Array]:
+        """For each interval: where the centre will be (n, 3), and the wanted acceleration (n, 6).
 
-    def deviation(self, body: Centroid, ground: Ground) -> Deviation:
-        """The trunk should lie along the ground, with its centre of mass `height` above it."""
-        uphill = ground.slope * cmath.rect(1.0, -self._yaw)
-        attitude = pinocchio.rpy.rpyToMatrix(
-            math.atan(uphill.imag), -math.atan(uphill.real), self._yaw
+        What the body has of a velocity that is not wanted lasts for `memory` seconds.
+        """
+        anticipation, left = self._settings.anticipation, 1j * self.heading
+        spin_up = shortened(self._yaw_acceleration, limits().motion.yaw_acceleration).real
+        drift = body.travel - self.velocity - self._sway(0.0)[1] * left
+        origin, rows = self._sway(0.0)[0], []
+        for time in times:
+            speeding, (sway, swaying) = min(time, anticipation), self._sway(time)
+            step = self.travel(time) + drift * min(time, memory) + (sway - origin) * left
+            velocity = self.velocity + self.acceleration * speeding
+            velocity = velocity * cmath.rect(1.0, self.yaw_rate * time) + swaying * left
+            rise, climb = self._hop(time)
+            point, z = body.over + step, body.z + plane.rise(step) + rise
+            moving = velocity.real, velocity.imag, climb, 0.0, 0.0, spin_up * speeding
+            rows.append((time, point.real, point.imag, z, *moving))
+        knots = np.array(rows)
+        changes = knots[1:] - knots[:-1]
+        places, accelerations = (
+            knots[1:, 1:4] - changes[:, 1:4] / 2,
+            changes[:, 4:] / changes[:, :1],
         )
-        place = self._position.real, self._position.imag, ground.height_at(body.over) + self.height
-        velocity = self.velocity.real, self.velocity.imag, ground.rise(body.travel)
-        tilt = pinocchio.log3(body.odom_from_trunk @ attitude.T)
-        spin = body.angular_velocity - self.yaw_rate * ground.normal
-        return Deviation(
-            np.concatenate((body.position - place, tilt)),
-            np.concatenate((body.velocity - velocity, spin)),
+        if self.rise is not None:
+            places[:, 2] -= self.rise(0.0)
+        if self._lean[2].any():
+            accelerations[0] += self._in_odom(self._lean[2])
+        return places, accelerations
+
+    def deviation(self, body: Centroid, plane: Plane) -> Array:
+        """(2, 6). The stance frame lies along the ground, with the centre `height` above it."""
+        uphill = plane.slope * self.heading.conjugate()
+        attitude = pinocchio.rpy.rpyToMatrix(
+            math.atan(uphill.imag), -math.atan(uphill.real), self.yaw
+        )
+        (place, velocity), (rise, climb) = self._excursion(), self._hop(0.0)
+        spin = body.angular_velocity - self.yaw_rate * plane.normal
+        if self._lean.any():
+            attitude = attitude @ pinocchio.rpy.rpyToMatrix(self._lean[0, 3:])
+            spin -= self._in_odom(self._lean[1])[3:]
+            rise, climb = rise + self._lean.item(0, 2), climb + self._lean.item(1, 2)
+        off = shortened(body.over - self.position - place, self._settings.leash * self.height)
+        fast = body.travel - self.velocity - velocity
+        high = body.z - plane.height_at(body.over) - self.height - rise
+        tilt = pinocchio.log3(body.odom_from_trunk @ attitude.T).tolist()
+        climbing = body.climb - plane.rise(body.travel) - climb
+        return np.array(
+            [(off.real, off.imag, high, *tilt), (fast.real, fast.imag, climbing, *spin.tolist())]
+        )
+
+    def _excursion(self) -> tuple[complex, complex]:
+        """Of the centre from the stance frame, and its speed."""
+        (x, y), (vx, vy) = self._lean[:2, :2].tolist()
+        (sway, swaying), heading = self._sway(0.0), self.heading
+        return heading * complex(x, y + sway), heading * complex(vx, vy + swaying)
+
+    def _sway(self, ahead: float) -> tuple[float, float]:
+        phasor = self.sway * cmath.rect(1.0, self.sway_rate * ahead)
+        return phasor.real, -self.sway_rate * phasor.imag
+
+    def _hop(self, ahead: float) -> tuple[float, float]:
+        if (rise := self.rise) is None:
+            return 0.0, 0.0
+        return rise(ahead), (rise(ahead + INSTANT) - rise(ahead - INSTANT)) / (2 * INSTANT)
+
+    def _in_odom(self, rates: Array) -> Array:
+        """A rate of change of the lean, as a six-vector."""
+        x, y, z, roll, pitch, yaw = rates.tolist()
+        _, _, _, _, pitched, yawed = self._lean[0].tolist()
+        level = self.heading * complex(x, y)
+        spin = self.heading * cmath.rect(1.0, yawed) * complex(roll * math.cos(pitched), pitch)
+        return np.array(
+            [level.real, level.imag, z, spin.real, spin.imag, yaw - roll * math.sin(pitched)]
         )

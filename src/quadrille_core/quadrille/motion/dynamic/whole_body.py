@@ -1,10 +1,8 @@
-"""The robot's rigid-body dynamics, and the joint commands that give wanted forces and motions.
-
-Vectors have the odometry frame's axes, and are relative to the trunk's origin and its velocity.
-"""
+"""The robot's rigid-body dynamics, and the joint commands that give wanted forces and motions."""
 
 from __future__ import annotations
 
+import functools
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,32 +11,17 @@ from numpy.typing import NDArray
 
 from quadrille.body.model import RobotModel
 from quadrille.geometry import Array
-from quadrille.messages.body import JointCommand, Joints
-from quadrille.motion.dynamic.mpc import ForcePlan
+from quadrille.jit import compiled
+from quadrille.limits import limits
+from quadrille.messages.body import Imu, JointCommand, Joints
+from quadrille.motion.dynamic.limbs import Limbs, Skeleton, locate, resolve
 from quadrille.motion.dynamic.settings import ServoSettings
-from quadrille.motion.dynamic.vectors import UP, skew
+from quadrille.motion.dynamic.triples import add, cross, put, quaternion, rotate, triple, unrotate
+from quadrille.motion.dynamic.vectors import GRAVITY, skew
 
-ALIGNED = pinocchio.LOCAL_WORLD_ALIGNED
-SINGULARITY_DAMPING = 1e-4  # heights^2: bounds joint speeds as a knee straightens
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Posture:
-    odom_from_trunk: Array  # (3, 3)
-    angular_velocity: Array
-    feet: Array  # (4, 3): the centres of their balls
-    sole_velocities: Array  # (4, 3) of the balls' lowest points, which are still as a foot rolls
-    centre: Array  # the point of the trunk where the standing robot has its centre of mass
-    centre_velocity: Array
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class FootMotion:
-    """What each foot should do, (4, 3). For one that is down, that is its sole."""
-
-    error: Array  # m from where it is to where it should be
-    velocity: Array  # relative to the trunk's origin
-    acceleration: Array  # relative to the ground
+STABLE_DAMPING = 0.6  # of inertia per physics step; a leg chatters when its three add up to 2
+STABLE_STIFFNESS = 0.2  # of inertia per physics step squared
+POSES_TRIED = 40  # in search of each joint's least inertia
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -54,113 +37,169 @@ class Inertia:
 
 
 class WholeBody:
-    """`command` refers to the readings last given to `update`."""
+    """All refers to the readings last given to `update`.
+
+    The `centre` is the point of the trunk where the standing robot has its centre of mass.
+    """
 
     def __init__(self, robot: RobotModel, settings: ServoSettings) -> None:
-        self._robot, self._model = robot, robot.pinocchio.copy()
-        self._balls = [self._add_ball(leg.foot, leg.foot_centre) for leg in robot.legs]
-        self._data = self._model.createData()
-        self._q, self._v = robot.configuration(robot.standing_pose), np.zeros(self._model.nv)
-        self._rolling = np.array([leg.foot_radius * skew(UP) for leg in robot.legs])
-        self._own_columns = (
-            np.arange(4)[:, None, None],
-            np.arange(3)[:, None],
-            robot.v_index.reshape(4, 1, 3),
+        self.robot, self._model, self._data = robot, robot.pinocchio, robot.pinocchio.createData()
+        self._skeleton, self.limbs = Skeleton.of(robot), Limbs.unmeasured()
+        self._q = robot.configuration(robot.standing_pose)
+        self._v, self._a = np.zeros((2, self._model.nv))
+        self._index, self._mass = robot.v_index, robot.mass
+        self.centre = np.array(pinocchio.centerOfMass(self._model, self._data, self._q))
+        zeros, level = np.zeros(12), np.array([0.0, 0.0, 0.0, 1.0])
+        self.update(
+            Imu(level, zeros[:3], zeros[:3]), 0.0, Joints(robot.standing_pose, zeros, zeros)
         )
-        self._regulariser = SINGULARITY_DAMPING * robot.standing_height**2 * np.eye(3)
-        self._joint_damping = np.array(self._model.damping)[robot.v_index]
-        inertia = pinocchio.crba(self._model, self._data, self._q).diagonal()[robot.v_index]
-        self._stiffness = inertia * settings.frequency**2
-        self._damping = inertia * 2 * settings.damping_ratio * settings.frequency
-        self._stance_damping = self._damping * settings.stance_damping
-        self.standing_centre = np.array(pinocchio.centerOfMass(self._model, self._data, self._q))
-        self._origin_from_centre = np.eye(6)  # for the trunk's velocity or acceleration
-        self._origin_from_centre[:3, 3:] = skew(self.standing_centre)
-        self._no_acceleration = np.zeros(self._model.nv)
         self.inertia = self._standing_inertia()
+        self._set_gains(settings)
+        levers = np.abs(self.limbs.columns[..., 2]).ravel()
+        self.strongest_push = 1 / float((levers / robot.effort_limits).max() * robot.mass)  # m/s^2
 
-    def update(self, odom_from_trunk: Array, gyroscope: Array, joints: Joints) -> Posture:
-        model, data, q, v = self._model, self._data, self._q, self._v
-        q[3:7] = pinocchio.Quaternion(odom_from_trunk).coeffs()
-        q[self._robot.q_index] = joints.position
-        v[3:6] = gyroscope
-        v[self._robot.v_index] = joints.velocity
-        pinocchio.forwardKinematics(model, data, q, v, self._no_acceleration)
-        pinocchio.computeJointJacobians(model, data)
-        jacobians = np.array(
-            [pinocchio.getFrameJacobian(model, data, ball, ALIGNED) for ball in self._balls]
-        )
-        feet = [pinocchio.updateFramePlacement(model, data, b).translation for b in self._balls]
-        self._odom_from_trunk = odom_from_trunk
-        self._ball_jacobians = jacobians[:, :3]
-        self._sole_jacobians = jacobians[:, :3] + self._rolling @ jacobians[:, 3:]
-        return Posture(
-            odom_from_trunk,
-            odom_from_trunk @ gyroscope,
-            np.array(feet),
-            self._sole_jacobians @ v,
-            odom_from_trunk @ self.standing_centre,
-            -odom_from_trunk @ (self._origin_from_centre[:3, 3:] @ gyroscope),
-        )
+    def update(self, imu: Imu, heading: float, joints: Joints) -> None:
+        self.joints, self._gyroscope = joints, imu.angular_velocity
+        turn, spin = imu.orientation, imu.angular_velocity
+        locate(self._skeleton, turn, heading, spin, joints.position, joints.velocity, self.limbs)
+
+    @property
+    def odom_from_trunk(self) -> Array:
+        """A rotation."""
+        return np.asarray(pinocchio.Quaternion(self.limbs.orientation).matrix())
+
+    def centre_of_mass(self) -> Array:
+        """From the trunk's origin, with the odometry frame's axes."""
+        return np.array(pinocchio.centerOfMass(self._model, self._data, self._configuration()))
 
     def command(
-        self, contact: NDArray[np.bool_], plan: ForcePlan, motion: FootMotion
+        self, contact: NDArray[np.bool_], forces: Array, acceleration: Array, motion: Array
     ) -> JointCommand:
-        """Inverse dynamics as feed-forward, with a servo about it for the legs in swing."""
-        model, data, robot = self._model, self._data, self._robot
-        jacobians = np.where(contact[:, None, None], self._sole_jacobians, self._ball_jacobians)
-        legs = jacobians[self._own_columns]
-        transposed = legs.swapaxes(1, 2)
-        drift = [
-            pinocchio.getFrameClassicalAcceleration(model, data, ball, ALIGNED).linear
-            for ball in self._balls
-        ]
-        acceleration = np.zeros(model.nv)
-        of_centre = plan.acceleration.reshape(2, 3) @ self._odom_from_trunk
-        acceleration[:6] = self._origin_from_centre @ of_centre.ravel()
-        wanted = np.empty((4, 3, 3))
-        wanted[..., 0] = motion.error
-        wanted[..., 1] = motion.velocity - jacobians[..., 3:6] @ self._v[3:6]
-        wanted[..., 2] = motion.acceleration - drift - jacobians @ acceleration
-        solved = np.linalg.solve(transposed @ legs + self._regulariser, transposed @ wanted)
-        turn, velocity, acceleration[robot.v_index] = solved.reshape(12, 3).T
-        torque = pinocchio.rnea(model, data, self._q, self._v, acceleration)[robot.v_index]
-        torque += self._joint_damping * velocity
-        support = -robot.mass * (transposed @ plan.forces[..., None]).ravel()
-        down = contact.repeat(3)
-        return JointCommand(
-            position=self._q[robot.q_index] + turn,
-            velocity=velocity,
-            torque=self._within_limits(torque + support),
-            stiffness=np.where(down, 0.0, self._stiffness),
-            damping=np.where(down, self._stance_damping, self._damping),
+        """Inverse dynamics as feed-forward, with a servo about it for the legs in swing.
+
+        `forces` are per unit mass, `acceleration` is the centre's, and `motion` is as for `resolve`.
+        """
+        limbs, index, a = self.limbs, self._index, self._a
+        rows = _prepare(
+            self._skeleton, limbs, self.centre, contact, forces, acceleration, motion, a
         )
+        self._v[3:6], self._v[index], a[index] = self._gyroscope, self.joints.velocity, rows[2]
+        inverse = pinocchio.rnea(self._model, self._data, self._configuration(), self._v, a)
+        servo = _servo(rows, inverse[index], self.joints.position, contact, self._gains, self._mass)
+        return JointCommand(servo[0], servo[1], servo[2], servo[3], servo[4])
+
+    def weight_torques(self) -> Array:
+        """What holds each leg up against its own weight."""
+        gravity = pinocchio.computeGeneralizedGravity(
+            self._model, self._data, self._configuration()
+        )
+        return np.asarray(gravity[self._index])
+
+    def hold(self, angles: Array, velocity: Array, torque: Array) -> JointCommand:
+        """Servos firm enough to bear the robot."""
+        return JointCommand(angles, velocity, torque, self.firm_stiffness, self.firm_damping)
 
     def limp(self) -> JointCommand:
         zeros = np.zeros(12)
-        return JointCommand(self._q[self._robot.q_index], zeros, zeros, zeros, self._damping)
+        return JointCommand(self.joints.position, zeros, zeros, zeros, self.firm_damping)
 
-    def _within_limits(self, torque: Array) -> Array:
-        """Scales a leg's three torques together, so that its force stays in the friction cone."""
-        load = np.abs(torque) / self._robot.effort_limits
-        if load.max() <= 1:
-            return torque
-        return np.asarray(torque / np.maximum(load.reshape(4, 3).max(axis=1), 1.0).repeat(3))
+    def _configuration(self) -> Array:
+        self._q[3:7], self._q[self.robot.q_index] = self.limbs.orientation, self.joints.position
+        return self._q
+
+    def _set_gains(self, settings: ServoSettings) -> None:
+        robot, step = self.robot, limits().rates.physics
+        inertia = pinocchio.crba(self._model, self._data, self._configuration()).diagonal()
+        inertia, apparent = inertia[self._index], _least_inertia(robot)
+        damping = 2 * settings.damping_ratio * settings.frequency * inertia
+        self._gains = np.array(
+            [
+                inertia * settings.frequency**2,
+                damping,
+                damping * settings.stance_damping,
+                np.array(self._model.damping)[self._index],
+                robot.effort_limits,
+            ]
+        )
+        firm = settings.firmness * robot.mass * GRAVITY * robot.standing_height
+        self.firm_stiffness = np.minimum(firm, STABLE_STIFFNESS * apparent / step**2)
+        self.firm_damping = np.minimum(
+            settings.firm_time * self.firm_stiffness, STABLE_DAMPING * apparent / step
+        )
 
     def _standing_inertia(self) -> Inertia:
-        model, data, joints = self._model, self._data, self._robot.v_index
-        momentum = pinocchio.computeCentroidalMap(model, data, self._q) / self._robot.mass
-        jacobians = [
-            pinocchio.computeFrameJacobian(model, data, self._q, ball, ALIGNED)[:3]
-            for ball in self._balls
-        ]
-        feet = np.vstack(jacobians)
-        of_feet = momentum[:, joints] @ np.linalg.inv(feet[:, joints])
-        of_trunk = (momentum[:, :6] - of_feet @ feet[:, :6]) @ self._origin_from_centre
+        configuration, limbs = self._configuration(), self.limbs
+        momentum = pinocchio.computeCentroidalMap(self._model, self._data, configuration)
+        momentum = momentum / self.robot.mass
+        by_leg = momentum[:, self._index].reshape(6, 4, 3).swapaxes(0, 1)
+        of_feet = np.hstack(list(by_leg @ np.linalg.inv(limbs.columns.swapaxes(1, 2))))
+        carried = np.hstack((np.tile(np.eye(3), (4, 1)), -skew(limbs.feet).reshape(12, 3)))
+        origin_from_centre = np.eye(6)
+        origin_from_centre[:3, 3:] = skew(self.centre)
+        of_trunk = (momentum[:, :6] - of_feet @ carried) @ origin_from_centre
         return Inertia(of_trunk, np.linalg.inv(of_trunk), of_feet)
 
-    def _add_ball(self, link: str, centre: Array) -> int:
-        foot = self._model.frames[self._model.getFrameId(link, pinocchio.BODY)]
-        placement = foot.placement * pinocchio.SE3(np.eye(3), centre)
-        ball = pinocchio.Frame(f"{link} ball", foot.parentJoint, placement, pinocchio.OP_FRAME)
-        return int(self._model.addFrame(ball))
+
+@functools.cache
+def _least_inertia(robot: RobotModel) -> Array:
+    """What each joint feels with the others loose, in the pose where that is least."""
+    model, data = robot.pinocchio, robot.pinocchio.createData()
+    ranges = robot.lower_limits.clip(min=-np.pi), robot.upper_limits.clip(max=np.pi)
+    poses = np.random.default_rng(0).uniform(*ranges, (POSES_TRIED, 12))
+    yielding = [
+        pinocchio.computeMinverse(model, data, robot.configuration(pose)).diagonal()[robot.v_index]
+        for pose in poses
+    ]
+    return np.asarray(1 / np.max(yielding, axis=0))
+
+
+@compiled
+def _prepare(
+    skeleton: Skeleton,
+    limbs: Limbs,
+    centre: Array,
+    contact: NDArray[np.bool_],
+    forces: Array,
+    acceleration: Array,
+    motion: Array,
+    in_trunk: Array,
+) -> Array:
+    """The rows of `resolve`. The trunk's acceleration, in its own frame, goes into `in_trunk`."""
+    trunk, spin_up = quaternion(limbs.orientation), triple(acceleration[3:])
+    linear = add(triple(acceleration), cross(spin_up, rotate(trunk, triple(centre))), -1.0)
+    at_origin = np.empty((2, 3))
+    put(at_origin[0], linear)
+    put(at_origin[1], spin_up)
+    put(in_trunk, unrotate(trunk, linear))
+    put(in_trunk[3:], unrotate(trunk, spin_up))
+    return resolve(skeleton, limbs, contact, motion, at_origin, forces)
+
+
+@compiled
+def _servo(
+    rows: Array,
+    inverse: Array,
+    angles: Array,
+    contact: NDArray[np.bool_],
+    gains: Array,
+    mass: float,
+) -> Array:
+    """A JointCommand's five rows.
+
+    A leg past an effort limit has its torques scaled together, so that its force keeps its line.
+    """
+    stiffness, damping, stance_damping = gains[0], gains[1], gains[2]
+    friction, effort_limits = gains[3], gains[4]
+    servo = np.empty((5, 12))
+    for leg in range(4):
+        load = 1.0
+        for joint in range(3 * leg, 3 * leg + 3):
+            servo[0, joint], servo[1, joint] = angles[joint] + rows[0, joint], rows[1, joint]
+            torque = inverse[joint] + friction[joint] * rows[1, joint] + mass * rows[3, joint]
+            servo[2, joint], load = torque, max(load, abs(torque) / effort_limits[joint])
+            servo[3, joint] = 0.0 if contact[leg] else stiffness[joint]
+            servo[4, joint] = stance_damping[joint] if contact[leg] else damping[joint]
+        if contact[leg]:
+            for joint in range(3 * leg, 3 * leg + 3):
+                servo[2, joint] /= load
+    return servo

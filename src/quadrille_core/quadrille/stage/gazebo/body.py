@@ -3,39 +3,19 @@
 from __future__ import annotations
 
 import numpy as np
-import pinocchio
 
 from quadrille.body.model import RobotModel
 from quadrille.geometry import Pose2, Twist2
 from quadrille.limits import limits
-from quadrille.messages.body import Actuation, JointCommand, Level, Sense
-from quadrille.motion.dynamic.mechanism import DynamicMechanism
-from quadrille.motion.dynamic.vectors import shortened
-from quadrille.motion.mechanism import Intent
+from quadrille.messages.body import Actuation, Level, Sense
+from quadrille.motion.dynamic.vectors import roll_pitch_yaw
 from quadrille.stage.body import Truth
+from quadrille.stage.gazebo.brake import Brake
 from quadrille.stage.gazebo.sensors import Sensors
 from quadrille.stage.gazebo.wire import Report, Wire
 from quadrille.world.scenario import Size
 
 PUSH_TIME = 0.1  # s
-
-
-class Brake:
-    """What a robot's firmware does when its software dies: slows down at the limit, and stands."""
-
-    def __init__(self, model: RobotModel, twist: Twist2) -> None:
-        self._mechanism = DynamicMechanism(model, Pose2(0.0, 0.0), twist)
-        self._twist, self._time = twist, 0.0
-
-    def command(self, sense: Sense, period: float) -> JointCommand | None:
-        motion, (forward, left, yaw_rate) = limits().motion, self._twist
-        velocity = complex(forward, left)
-        velocity -= shortened(velocity, motion.acceleration * period)
-        yaw_rate -= shortened(yaw_rate, motion.yaw_acceleration * period).real
-        self._twist = Twist2(velocity.real, velocity.imag, yaw_rate)
-        self._time += period
-        self._mechanism.observe(self._time, sense)
-        return self._mechanism.act(Intent(self._twist), period).joints
 
 
 class GazeboBody:
@@ -58,8 +38,7 @@ class GazeboBody:
     @property
     def truth(self) -> Truth:
         state = self.report.state
-        rotation = pinocchio.Quaternion(state.orientation).matrix()
-        return Truth(*state.position.tolist(), *pinocchio.rpy.matrixToRpy(rotation).tolist())
+        return Truth(*state.position.tolist(), *roll_pitch_yaw(state.orientation))
 
     @property
     def twist(self) -> Twist2:
@@ -83,9 +62,8 @@ class GazeboBody:
             self._wire.servo(self.number, actuation.joints)
 
     def brake(self, period: float) -> None:
-        self._brake = self._brake or Brake(self._model, self.twist)
-        if (command := self._brake.command(self._sense, period)) is not None:
-            self._wire.servo(self.number, command)
+        self._brake = self._brake or Brake(self._model, self.twist, self._sense)
+        self._wire.servo(self.number, self._brake.command(self._sense, period))
 
     def push(self, impulse: Size) -> None:
         step = limits().rates.physics

@@ -5,10 +5,12 @@ from __future__ import annotations
 import math
 
 import numpy as np
-import pinocchio
 
+from quadrille.geometry import Array
+from quadrille.jit import compiled
 from quadrille.messages.body import Imu, Joints, Sense
-from quadrille.motion.dynamic.vectors import GRAVITY, UP
+from quadrille.motion.dynamic.triples import add, put, quaternion, triple, turned, unrotate
+from quadrille.motion.dynamic.vectors import GRAVITY
 from quadrille.stage.gazebo.settings import gazebo_settings
 from quadrille.stage.gazebo.wire import Report
 
@@ -23,20 +25,35 @@ class Sensors:
         biases = np.repeat([noise.gyroscope_bias, noise.accelerometer_bias], 3)
         self._biases[3:9] = rng.normal(0.0, biases)
         self._yaw_drift = noise.yaw_drift
-        self._velocity = report.state.velocity
+        self._velocity = report.state.velocity.copy()
 
     def read(self, report: Report, period: float) -> Sense:
         """The accelerometer gives the mean over the `period` since the last reading."""
-        state = report.state
-        self._biases[2] += self._yaw_drift * math.sqrt(period) * self._rng.standard_normal()
-        noise = self._biases + self._deviations * self._rng.standard_normal(len(self._biases))
-        rotation = pinocchio.Quaternion(state.orientation).matrix()
-        acceleration = (state.velocity - self._velocity) / period + GRAVITY * UP
-        self._velocity = state.velocity
-        imu = Imu(
-            np.array(pinocchio.Quaternion(pinocchio.exp3(noise[:3]) @ rotation).coeffs()),
-            state.angular_velocity @ rotation + noise[3:6],
-            acceleration @ rotation + noise[6:9],
+        state, draws = report.state, self._rng.standard_normal(len(self._biases) + 1)
+        self._biases[2] += self._yaw_drift * math.sqrt(period) * draws.item(-1)
+        noise = self._biases + self._deviations * draws[:-1]
+        imu = _imu(
+            state.orientation, state.angular_velocity, state.velocity, self._velocity, period, noise
         )
-        exact = (state.joint_position, state.joint_velocity, report.effort)
-        return Sense(imu, Joints(*(exact + noise[9:].reshape(3, 12))))
+        self._velocity = state.velocity
+        joints = Joints(
+            state.joint_position + noise[9:21],
+            state.joint_velocity + noise[21:33],
+            report.effort + noise[33:],
+        )
+        return Sense(Imu(imu[:4], imu[4:7], imu[7:]), joints)
+
+
+@compiled
+def _imu(
+    orientation: Array, spin: Array, velocity: Array, before: Array, period: float, noise: Array
+) -> Array:
+    """The quaternion, the gyroscope and the accelerometer, end to end."""
+    trunk, readings = quaternion(orientation), np.empty(10)
+    tilted = turned(turned(trunk, (1.0, 0.0, 0.0), noise[0]), (0.0, 1.0, 0.0), noise[1])
+    vector, readings[3] = turned(tilted, (0.0, 0.0, 1.0), noise[2])
+    put(readings, vector)
+    put(readings[4:], add(unrotate(trunk, triple(spin)), triple(noise[3:]), 1.0))
+    felt = add((0.0, 0.0, GRAVITY), add(triple(velocity), triple(before), -1.0), 1 / period)
+    put(readings[7:], add(unrotate(trunk, felt), triple(noise[6:]), 1.0))
+    return readings

@@ -16,6 +16,7 @@ import uuid
 from pathlib import Path
 
 from quadrille.errors import InputError
+from quadrille.stage.gazebo.confine import confined
 from quadrille.stage.gazebo.errors import PhysicsError
 from quadrille.stage.gazebo.sdf import world_sdf
 from quadrille.stage.gazebo.settings import gazebo_settings
@@ -131,7 +132,7 @@ class Server:
         program, world = find_gazebo(), folder / WORLD_FILE
         world.write_text(world_sdf(find_plugin(), folder / SOCKET_FILE, 0.0), encoding="utf-8")
         self._process = subprocess.Popen(
-            [program, "sim", "-s", "-r", "-v", "1", str(world)],
+            confined([program, "sim", "-s", "-r", "-v", "1", str(world)]),
             env={**os.environ, **gazebo_environment()},
             stdin=subprocess.DEVNULL,
             stdout=self._log,

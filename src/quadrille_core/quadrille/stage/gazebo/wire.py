@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -111,8 +112,8 @@ class Wire:
         self._write(Verb.STEP, 0, [steps])
         self._server.send(b"".join(self._queue))
         self._queue.clear()
-        numbers = np.frombuffer(self._server.receive())[1:]
-        if not np.isfinite(numbers).all():
+        numbers = np.frombuffer(self._server.receive())[1:].copy()
+        if not math.isfinite(numbers.sum()):
             raise PhysicsError("Gazebo's physics diverged. Check the model's masses and inertias.")
         for body, joints in self._joint_counts.items():
             size = ROOT_NUMBERS + 3 * joints + 1

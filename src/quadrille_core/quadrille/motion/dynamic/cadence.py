@@ -1,0 +1,101 @@
+"""Turns the gait's clock, or a hop, into the time of each foot's next swing."""
+
+from __future__ import annotations
+
+import cmath
+import math
+
+from quadrille.body.model import RobotModel
+from quadrille.motion.dynamic.footwork import Timing
+from quadrille.motion.dynamic.settings import SteppingSettings
+from quadrille.motion.dynamic.vectors import GRAVITY
+from quadrille.motion.gait import Gait, GaitClock
+from quadrille.motion.hopping import Leap
+
+SIDES = (1, -1, 1, -1)  # of the legs: left is positive
+SWING_PEAK = 3.0  # a swing's greatest vertical speed, over its height per swing time
+
+
+class Cadence:
+    """The clock runs one frame ahead of the body, as at the cheaper levels."""
+
+    def __init__(self, model: RobotModel, clock: GaitClock, settings: SteppingSettings) -> None:
+        self._model, self.clock, self._settings = model, clock, settings
+        lever = min(model.legs[0].lengths) * settings.knee_lever
+        self._foot_speed = float(model.velocity_limits.min()) * lever
+        self._leap: Leap | None = None
+        self._leap_age, self._last_hop, self._pending = 0.0, 0.0, 0.0
+        self._caution, self._rate, self._phases = 0.0, 0.0, clock.leg_phases()
+        self.clearance = 0.0  # m, of the swings
+
+    @property
+    def hopping(self) -> bool:
+        return self._leap is not None or self._pending > 0
+
+    def rise(self, ahead: float) -> float:
+        """What the hop adds to the trunk's height."""
+        return 0.0 if self._leap is None else self._leap.rise(self._leap_age + ahead)
+
+    @property
+    def sway(self) -> tuple[complex, float]:
+        """A phasor that leans away from the side whose legs swing, and its speed. A trot has none."""
+        if not (self.clock.running and self.clock.gait.sway):
+            return 0j, 0.0
+        middle = (1 + self.clock.gait.duty) / 2
+        pairs = zip(SIDES, self._phases, strict=True)
+        phasor = sum(cmath.rect(side, math.tau * (phase - middle)) for side, phase in pairs)
+        size = self.clock.gait.sway / math.sqrt(8)
+        return -size * phasor, math.tau * self._rate
+
+    def ask_hop(self, height: float) -> None:
+        if height > self._last_hop:
+            self._pending = height
+        self._last_hop = height
+
+    def advance(
+        self, period: float, stepping: bool, gait: Gait, speed: float, roughness: float
+    ) -> list[Timing | None]:
+        """None for a foot that stays down."""
+        if (hop := self._hop(period)) is not None:
+            return [hop if hop.land > 0 else None] * 4
+        clock, settings = self.clock, self._settings
+        stepping &= not self._pending or speed > settings.hop_speed
+        if not (clock.running or stepping):
+            clock.advance(period, False, gait)
+            return [None] * 4
+        self._caution = max(roughness, self._caution - period / settings.caution_time)
+        pace = clock.gait.pace(speed / settings.sweep) / (1 + settings.caution * self._caution)
+        before, running = clock.leg_phases(), clock.running
+        clock.advance(period * pace, stepping, gait)
+        self._phases = before if running else clock.leg_phases(-period * pace)
+        self._rate = pace / clock.gait.period
+        swing_time = (1 - clock.gait.duty) / self._rate
+        self.clearance = min(clock.gait.swing_height, self._foot_speed * swing_time / SWING_PEAK)
+        stop = math.inf
+        if not stepping and clock.gait is clock.target:
+            stop = period + clock.running * (1 - clock.phase) / self._rate
+        if not clock.running:
+            stop = 0.0
+        return [self._timing(phase, stop) for phase in self._phases]
+
+    def _timing(self, phase: float, stop: float) -> Timing | None:
+        duty, cycle = self.clock.gait.duty, 1 / self._rate
+        lift, land = (duty - phase) * cycle, (1 - phase) * cycle
+        if lift >= stop:
+            return None
+        if lift + cycle >= stop:
+            return Timing(lift, land, stance=duty * cycle)
+        return Timing(lift, land, cycle, duty * cycle)
+
+    def _hop(self, period: float) -> Timing | None:
+        self._leap_age += period
+        if self._leap is not None and self._leap_age >= self._leap.duration:
+            self._leap = None
+        if self._leap is None:
+            if not self._pending or self.clock.running:
+                return None
+            self._leap, self._leap_age, self._pending = Leap(self._model, self._pending), 0.0, 0.0
+        self.clearance = self._leap.rise(self._leap.duration / 2)
+        apex = self._leap.duration / 2 - self._leap_age
+        ascent = math.sqrt(2 * self.clearance / GRAVITY)
+        return Timing(apex - ascent, apex + ascent, stance=self._leap.duration / 2 - ascent)

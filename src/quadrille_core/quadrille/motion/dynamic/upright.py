@@ -1,0 +1,203 @@
+"""Control of a robot on its feet: one plan a frame, and inverse dynamics at each step between."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from quadrille.geometry import Array, Twist2
+from quadrille.messages.body import JointCommand, Offset
+from quadrille.motion.dynamic.balance import Balance
+from quadrille.motion.dynamic.cadence import Cadence
+from quadrille.motion.dynamic.estimator import Estimator
+from quadrille.motion.dynamic.footwork import Footwork, Outlook, Timing
+from quadrille.motion.dynamic.free_legs import LimbCommands
+from quadrille.motion.dynamic.plane import Plane
+from quadrille.motion.dynamic.reference import Centroid, Reference
+from quadrille.motion.dynamic.schedule import NEVER, Step, foot_motion
+from quadrille.motion.dynamic.settings import dynamics_settings
+from quadrille.motion.dynamic.support import Support, margin, polygon
+from quadrille.motion.dynamic.vectors import roll_pitch_yaw, shortened
+from quadrille.motion.dynamic.whole_body import WholeBody
+from quadrille.motion.gait import GaitClock, load_gait
+from quadrille.motion.mechanism import ALL_SUPPORT, Intent, LimbCommand
+
+
+class Upright:
+    def __init__(
+        self, body: WholeBody, estimator: Estimator, clock: GaitClock, offset: Offset
+    ) -> None:
+        """Takes over a robot whose trunk has that offset."""
+        model, settings = body.robot, dynamics_settings()
+        self._body, self._estimator, self._settings = body, estimator, settings
+        self._height, self.offset = model.standing_height, offset
+        self.cadence = Cadence(model, clock, settings.stepping)
+        self.support = Support(model.standing_height, settings.support)
+        self.balance = Balance(body, settings.mpc)
+        self._footwork = Footwork(model, settings.stepping)
+        self.plane = Plane(estimator.footing)
+        self.plane.follow(estimator.footing, 1.0)
+        height = float(body.centre[2] - model.standing_feet[0, 2])
+        self.reference = Reference(
+            self._centroid(), offset, body.centre, height, settings.reference
+        )
+        self.contact = np.array(clock.contacts())
+        self._overhang = 0j  # from the centre to the centre of gravity, smoothed
+        self._rest: Array | None = None  # the footing, while nothing moves
+        self._rested_without: int | None = None
+        self._felt = False
+
+    def plan(self, intent: Intent, erect: bool, frame: float, tick: float) -> None:
+        """For the next `frame` seconds, in control steps of `tick`. Unless `erect`, it starts no step."""
+        self._correct_odometry(intent, frame)
+        body, reference, footing = self._centroid(), self.reference, self._estimator.footing
+        travelling = self._travels(intent.twist)
+        staggering = (erect or self.cadence.clock.running) and self._staggers(body)
+        stepping = (travelling or staggering) and self.support.lifted is None
+        reference.advance(intent.twist if self.support.lifted is None else Twist2(), frame)
+        standing = not (stepping or self.cadence.clock.running)
+        if not standing:
+            reference.restrain(body)
+        timings = self._time_steps(intent, stepping, frame)
+        for leg, timing in enumerate(timings):
+            landed = not self.contact[leg] and (timing is None or timing.lift > 0)
+            if landed and leg != self.support.lifted:
+                footing[leg] = self._estimator.position + self._body.limbs.feet[leg]
+        overhang = self._shift_weight(intent, body, standing, travelling or staggering, frame)
+        outlook = Outlook(body, reference, self.plane, intent.ground)
+        steps = self._footwork.steps(timings, footing, self.cadence.clearance, outlook)
+        if not standing:
+            ahead = [
+                s[3:6] if s.lift < 0 and intent.ground else footing[leg]
+                for leg, s in enumerate(steps)
+            ]
+            self.plane.follow(
+                np.array(ahead), min(frame / self._settings.reference.slope_time, 1.0)
+            )
+        if (lifted := self.support.lifted) is not None:
+            x, y, z = footing[lifted].tolist()
+            steps[lifted] = Step(-NEVER / 4, NEVER / 4, NEVER, x, y, z, z)
+        self._steps = np.array(steps)
+        self.balance.replan(self._steps, footing, outlook, overhang, tick)
+
+    def command(self, age: float, period: float) -> JointCommand:
+        """For a control step that starts `age` seconds into the plan."""
+        estimator, limbs = self._estimator, self._body.limbs
+        self.contact, forces, acceleration = self.balance.take(age, period)
+        feet, velocity = estimator.position + limbs.feet, estimator.velocity
+        motion = foot_motion(
+            self._steps, self.contact, estimator.footing, feet, velocity, age, period
+        )
+        return self._body.command(self.contact, forces, acceleration, motion)
+
+    def limb_commands(self, asked: LimbCommands) -> LimbCommands:
+        """For the leg that is off the ground: what is asked of it, or else its way back."""
+        lifted, estimator = self.support.lifted, self._estimator
+        if lifted is None:
+            return ALL_SUPPORT
+        command = asked[lifted]
+        if command is None or self.support.returning:
+            home = estimator.footing - estimator.position
+            home[:, 2] += np.hypot(*(home - self._body.limbs.feet)[:, :2].T)  # so it does not drag
+            home = home @ self._body.odom_from_trunk
+            angles = self._body.robot.kinematics.inverse(home).reshape(4, 3)[lifted]
+            command = LimbCommand(angles, np.zeros(3), np.zeros(3))
+        return tuple(command if leg == lifted else None for leg in range(4))
+
+    def _centroid(self) -> Centroid:
+        limbs, rotation = self._body.limbs, self._body.odom_from_trunk
+        x, y, z = (rotation @ self._body.centre).tolist()
+        east, north, up = self._estimator.position.tolist()
+        vx, vy, vz = self._estimator.velocity.tolist()
+        p, q, r = limbs.angular_velocity.tolist()
+        return Centroid(
+            complex(east + x, north + y),
+            up + z,
+            complex(vx + q * z - r * y, vy + r * x - p * z),
+            vz + p * y - q * x,
+            rotation,
+            limbs.angular_velocity,
+            roll_pitch_yaw(limbs.orientation)[2],
+        )
+
+    def _correct_odometry(self, intent: Intent, frame: float) -> None:
+        """Feet at rest do not creep, and feet near the known ground are on it."""
+        estimator, footwork, settings = self._estimator, self._footwork, self._settings.estimator
+        correction = np.zeros(3)
+        if self.cadence.clock.running or self.cadence.hopping or self.reference.leaning:
+            self._rest = None
+        elif self._rest is None or self.support.lifted != self._rested_without:
+            self._rest, self._rested_without = estimator.footing.copy(), self.support.lifted
+        else:
+            down = [leg for leg in range(4) if leg != self._rested_without]
+            estimator.move((self._rest - estimator.footing)[down].sum(axis=0) / len(down))
+            return
+        share = min(frame / self._settings.reference.slope_time, 1.0) if self._felt else 1.0
+        footwork.feel(estimator.footing, intent.ground, share)
+        if not self._felt and intent.ground is not None:  # it may have started on a platform
+            correction[2] = -footwork.misfit
+        elif abs(footwork.misfit) < settings.floor_tolerance * self._height:
+            correction[2] = -footwork.misfit * frame / settings.floor_time
+        estimator.move(correction)
+        self.plane.lift(correction.item(2))
+        footwork.misfit += correction.item(2)
+        self._felt = True
+
+    def _travels(self, twist: Twist2) -> bool:
+        return max(twist.speed, abs(twist.yaw_rate)) > self._settings.stepping.least_speed
+
+    def _staggers(self, body: Centroid) -> bool:
+        """Whether it could not come to rest without another step."""
+        settings, reference, footing = (
+            self._settings.stepping,
+            self.reference,
+            self._estimator.footing,
+        )
+        place, velocity, _ = reference.stance(body)
+        if self.cadence.clock.running and abs(velocity) > settings.settled_speed:
+            return True
+        if self.support.lifted is not None:
+            capture = body.over + self._overhang + self._footwork.fall_time * body.travel
+            room = margin(polygon(footing, self.support.lifted), capture)
+            return room < -settings.lost_margin * self._height
+        x, y, _ = (footing.sum(axis=0) / 4).tolist()
+        capture = place + self._footwork.fall_time * velocity
+        return abs(capture - complex(x, y)) > settings.balance_margin * self._height
+
+    def _time_steps(self, intent: Intent, stepping: bool, frame: float) -> list[Timing | None]:
+        cadence, reference = self.cadence, self.reference
+        if self.support.lifted is None:
+            cadence.ask_hop(intent.hop)
+        gait = load_gait(intent.gait, self._height, intent.stride)
+        speed = abs(reference.velocity)
+        timings = cadence.advance(frame, stepping, gait, speed, self._footwork.roughness)
+        reference.sway, reference.sway_rate = cadence.sway
+        reference.rise = cadence.rise if cadence.hopping else None
+        return timings
+
+    def _shift_weight(
+        self, intent: Intent, body: Centroid, standing: bool, busy: bool, frame: float
+    ) -> complex | None:
+        """Settles the trunk's offset and the free leg. Returns the overhang, if it stands."""
+        support, reference, estimator = self.support, self.reference, self._estimator
+        standing &= not self.cadence.hopping
+        asked = [leg for leg, limb in enumerate(intent.limbs) if limb is not None]
+        wanted = support.free if support.free in asked else min(asked, default=None)
+        wanted = wanted if standing and not busy else None
+        lean, overhang, weight = complex(intent.trunk.x, intent.trunk.y), None, None
+        if standing:
+            x, y, _ = (estimator.position + self._body.centre_of_mass()).tolist()
+            overhang = complex(x, y) - body.over
+            share = min(frame / self._settings.support.overhang_time, 1.0)
+            self._overhang += share * (overhang + self.balance.payload_lever - self._overhang)
+            feet = estimator.position + self._body.limbs.feet
+            support.free_leg(wanted, estimator.footing, feet, body.over + self._overhang, frame)
+            if asked or lean or support.lifted is not None:
+                moved = complex(*reference.displacement(intent.trunk)[:2])
+                weight = reference.position + reference.heading * moved + self._overhang
+        most = self._settings.stepping.most_lean * self._height
+        excess = 0j if standing else (lean - shortened(lean, most)) * reference.heading
+        support.weigh(wanted, estimator.footing, weight, excess, frame)
+        lean += support.shift * reference.heading.conjugate()
+        self.offset = intent.trunk._replace(x=lean.real, y=lean.imag)
+        reference.lean(self.offset, frame)
+        return overhang
