@@ -16,8 +16,8 @@ gaits:
     duty: 0.84
     offsets: [0.545, 0.045, 0.795, 0.295]
     swing_height: 0.05
-    sweep: 0.24
-    top_pace: 1.6
+    sweep: 0.2
+    top_pace: 1.7
     speeds: [0.0, 0.42]    # m/s. Outside this range the robot trots instead.
     sway: 0.035            # m that the trunk moves away from the side that steps
   run:

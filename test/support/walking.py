@@ -1,5 +1,7 @@
 """A body and its software with nothing else around them."""
 
+import math
+
 import numpy as np
 import pinocchio
 
@@ -19,6 +21,12 @@ from quadrille.world.scenario import RobotSpec, Site
 FRAME = 0.04
 START = Pose2(3.0, 2.0, 0.0)
 FIX_NOISE = (0.02, 0.02, np.radians(1))
+
+
+def true_feet(model, body):
+    """In the map frame."""
+    rotation = pinocchio.rpy.rpyToMatrix(*body.truth[3:])
+    return model.kinematics.feet(body.angles) @ rotation.T + body.truth[:3]
 
 
 class Legs:
@@ -44,10 +52,7 @@ class Legs:
 
     @property
     def feet(self):
-        """In the map frame."""
-        truth = self.body.truth
-        rotation = pinocchio.rpy.rpyToMatrix(*truth[3:])
-        return self.model.kinematics.feet(self.body.angles) @ rotation.T + truth[:3]
+        return true_feet(self.model, self.body)
 
 
 class Walker:
@@ -68,8 +73,20 @@ class Walker:
     def pose(self):
         return Pose2(self.body.truth.x, self.body.truth.y, self.body.truth.yaw)
 
+    @property
+    def feet(self):
+        return true_feet(self.locomotion.model, self.body)
+
     def tell(self, message):
         return self.board.deliver(self.frame * FRAME, message)
+
+    def obey(self, command, patience=4.0):
+        """The seconds until that command has been reached."""
+        self.tell(command)
+        for frames in range(1, round(patience / FRAME)):
+            if command in self.run(FRAME)[0][1].reached:
+                return frames * FRAME
+        return math.inf
 
     def run(self, seconds, **sensed):
         """For each frame, the true pose and the Estimate of it."""
@@ -93,3 +110,10 @@ def circuit(seconds, speed=0.6, radius=4.0):
     turn = np.cumsum(np.minimum(speed, 0.7 * np.minimum(times, times[::-1]))) * SAMPLE_TIME / radius
     poses = np.c_[START.x + radius * np.sin(turn), START.y + radius * (1 - np.cos(turn)), turn]
     return Course(1, poses, seconds)
+
+
+def straight(seconds, speed, course=1, start=START):
+    """A course along x, from rest to rest."""
+    times = np.arange(0, seconds + SAMPLE_TIME / 2, SAMPLE_TIME)
+    run = np.cumsum(np.minimum(speed, 0.7 * np.minimum(times, times[::-1]))) * SAMPLE_TIME
+    return Course(course, np.c_[start.x + run, 0 * run + start.y, 0 * run], seconds)

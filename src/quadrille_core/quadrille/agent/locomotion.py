@@ -36,7 +36,7 @@ from quadrille.motion.governor import Governor
 from quadrille.motion.ground import Lookahead
 from quadrille.motion.legwork import Legwork
 from quadrille.motion.localiser import Localiser
-from quadrille.motion.mechanism import Mechanism
+from quadrille.motion.mechanism import Intent, Mechanism
 from quadrille.motion.mixer import NO_EXTRAS
 from quadrille.motion.settings import Drift, locomotion_settings, skill_settings
 from quadrille.motion.trunk import STILL
@@ -88,6 +88,10 @@ class Locomotion(Part):
     @property
     def map_from_odom(self) -> Pose2:
         return self._localiser.map_from_odom
+
+    @property
+    def intent(self) -> Intent:
+        return self._conductor.intent
 
     @property
     def command(self) -> Twist2:

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 from quadrille.body.model import RobotModel
 from quadrille.messages.body import NO_OFFSET, Offset, Posture
+from quadrille.motion.dynamic.kneeling import kneel_offset
 from quadrille.motion.gait import GaitClock
 from quadrille.motion.hopping import Leap
 from quadrille.motion.mechanism import ALL_SUPPORT, NONE_FREE, Intent, LimbCommand
@@ -20,7 +21,6 @@ from quadrille.motion.trunk import added, ease, toward
 
 FL, FR, RL, RR = range(4)
 AROUND = (FL, RL, RR, FR)  # anticlockwise
-SPARE_LEGS = {Posture.SITTING: (FL, FR), Posture.LYING: AROUND}
 
 
 class Carriage:
@@ -37,31 +37,38 @@ class Carriage:
         self._from = self._posed = NO_OFFSET  # the posture's offset: as its change began, and now
         self._change = 1.0  # the share of that change that is made
         self._spared, self._shift = FL, 0.0  # the leg that the weight leaves, and how far it has
+        self._crouch = self._kneeling = 0.0  # how far it has done each
         self._leap: Leap | None = None
         self._leap_age, self._hop_asked = 0.0, 0.0
 
-    def step(self, intent: Intent, period: float, sway: complex = 0j) -> Offset:
-        plain = (
-            intent.limbs is ALL_SUPPORT and intent.trunk is NO_OFFSET and not (sway or intent.hop)
-        )
-        if plain and not self.busy and self._offset is NO_OFFSET and intent.posture is self.posture:
+    def step(self, intent: Intent, period: float, sway: complex | None = None) -> Offset:
+        """With a `sway` it also crouches, which gives a walk's long stance the reach it needs."""
+        if self._is_plain(intent) and sway is None:
             return NO_OFFSET
-        settings = self._settings
+        settings, step = self._settings, period / self._settings.style_time
+        self._crouch = min(max(self._crouch + (-step if sway is None else step), 0.0), 1.0)
         wanted = added(self._take_posture(intent, period), intent.trunk)
-        if shift := sway + self._shift_weight(intent, wanted, period):
-            wanted = added(wanted, Offset(shift.real, shift.imag))
+        wanted = added(wanted, self._kneel(intent, period))
+        shift = (sway or 0j) + self._shift_weight(intent, wanted, period)
+        if shift or self._crouch:
+            drop = ease(self._crouch) * settings.walk_crouch * self._model.standing_height
+            wanted = added(wanted, Offset(shift.real, shift.imag, -drop))
         limits = (2 * settings.trunk_speed * period, 2 * settings.trunk_turning * period)
         self._offset = toward(self._offset, wanted if any(wanted) else NO_OFFSET, *limits)
+        if self._change >= 1 and self._offset == wanted:
+            self.posture = intent.posture
+        self._free_legs(intent)
         rise = self._hop(intent.hop, period)
         self.lift = max(rise, 0.0)
-        changing = (
-            self.posture is not intent.posture
-            or self._change < 1
-            or 0 < self._shift < 1
-            or self._leap is not None
-        )
-        self.busy = changing or self._offset != wanted or bool(intent.hop)
+        changing = any(0 < share < 1 for share in (self._shift, self._crouch, self._kneeling))
+        unfinished = self.posture is not intent.posture or self._offset != wanted or self._change < 1
+        self.busy = changing or unfinished or self._leap is not None or bool(intent.hop)
         return added(self._offset, Offset(z=rise)) if rise else self._offset
+
+    def _is_plain(self, intent: Intent) -> bool:
+        asks = intent.limbs is not ALL_SUPPORT or intent.trunk is not NO_OFFSET or intent.hop
+        resting = not self.busy and self._offset is NO_OFFSET and self.free == NONE_FREE
+        return resting and not asks and intent.posture is self.posture
 
     def _take_posture(self, intent: Intent, period: float) -> Offset:
         if intent.posture is not self._heading_for:
@@ -74,9 +81,34 @@ class Carriage:
             self._posed = (
                 between(self._from, goal, ease(self._change)) if self._change < 1 else goal
             )
-        elif self._offset == added(self._posed, intent.trunk):
-            self.posture = intent.posture
         return self._posed
+
+    def _kneel(self, intent: Intent, period: float) -> Offset:
+        """To spare both front legs, a sitting robot rocks back onto its rear shins."""
+        front = [limb is not None for limb in intent.limbs[:2]]
+        wanted = intent.posture is self.posture is Posture.SITTING and (
+            any(front) if self._kneeling else all(front)
+        )
+        if not (wanted or self._kneeling) or (reared := kneel_offset(self._model)) is None:
+            return NO_OFFSET
+        step = period / self._settings.sitting.time
+        self._kneeling = min(max(self._kneeling + (step if wanted else -step), 0.0), 1.0)
+        sitting = posture_offset(self._model, Posture.SITTING)
+        return between(NO_OFFSET, added(reared, sitting, -1.0), ease(self._kneeling))
+
+    def _free_legs(self, intent: Intent) -> None:
+        asked = [leg for leg, limb in enumerate(intent.limbs) if limb is not None]
+        if self.posture is Posture.STANDING:
+            spare = [self._spared] if self._shift == 1 else []
+        elif self.posture is Posture.LYING:
+            spare = asked
+        elif self._kneeling:
+            spare = [leg for leg in (FL, FR) if self._kneeling == 1 or self.free[leg]]
+        else:
+            spare = [leg for leg in asked if leg in (FL, FR)][:1]
+        self.free = tuple(leg in asked and leg in spare for leg in range(4))
+        pairs = zip(intent.limbs, self.free, strict=True)
+        self.limbs = tuple(limb if free else None for limb, free in pairs)
 
     def _shift_weight(self, intent: Intent, offset: Offset, period: float) -> complex:
         """Standing, it can spare one leg. The trunk moves until the other three are under it."""
@@ -86,12 +118,7 @@ class Carriage:
         if standing and asked and not self._shift:
             self._spared = asked[0]
         shifting = standing and self._spared in asked
-        spare = SPARE_LEGS.get(self.posture, (self._spared,) * (shifting and self._shift == 1))
         self._shift = min(max(self._shift + (step if shifting else -step), 0.0), 1.0)
-        self.free = tuple(leg in asked and leg in spare for leg in range(4))
-        self.limbs = tuple(
-            c if free else None for c, free in zip(intent.limbs, self.free, strict=True)
-        )
         if not self._shift:
             return 0j
         model = self._model
@@ -114,7 +141,7 @@ class Carriage:
 
 
 def walking_sway(
-    clock: GaitClock, feet: Sequence[complex], centre: complex, forward: float
+    clock: GaitClock, feet: Sequence[complex], centre: complex, forward: float, margin: float
 ) -> complex:
     """The shift that keeps the centre of gravity inside the feet that are down, in a walk.
 
@@ -128,8 +155,12 @@ def walking_sway(
     first = math.cos(angle / 2) ** 2
     middle = (first * (feet[FL] + feet[RR]) + (1 - first) * (feet[FR] + feet[RL])) / 2
     surge = max(forward, 0.0) * gait.period / (2 * math.tau) * math.sin(2 * angle)
-    share = gait.sway / max(gait.sway, clock.target.sway, clock.earlier.sway)
-    return share * (middle - centre + surge) - 1j * gait.sway * math.sin(angle)
+    if gait is not clock.target:  # it is changing to or from a walk
+        share = gait.sway / max(clock.target.sway, clock.earlier.sway)
+        return share * (middle - centre + surge) - 1j * gait.sway * math.sin(angle)
+    place = middle + surge - 1j * gait.sway * math.sin(angle)
+    down = [feet[leg] for leg in AROUND if phases[leg] <= gait.duty]
+    return (_inside(place, down, margin) if len(down) == 3 else place) - centre
 
 
 def _inside(point: complex, corners: Sequence[complex], margin: float) -> complex:

@@ -84,7 +84,7 @@ class KeyframeMechanism(PosingMechanism):
         feet[:, 0] += reach * stance * (twist.vx - twist.yaw_rate * y)
         feet[:, 1] = [narrowed(*leg, stance) for leg in zip(y, sideways, strict=True)]
         feet[:, 1] += reach * stance * sideways
-        feet[:, 2] += lift * gait.swing_height
+        feet[:, 2] += lift * self._swing_height(gait, pace)
         return feet
 
 

@@ -66,6 +66,7 @@ class KinematicMechanism(PosingMechanism):
         self._asked = handover.odometry.twist if handover else STILL
         self._handover, self._rested_at = handover, self._odometry
         self._reach = skill_settings().foothold.reach * model.standing_height
+        self._margin = skill_settings().walk_margin * model.standing_height
         self._radius = model.legs[0].foot_radius
 
     def act(self, intent: Intent, period: float) -> Actuation:
@@ -91,11 +92,11 @@ class KinematicMechanism(PosingMechanism):
                     foot.astray = False
                 spots.append(foot.spot)
             foot.astray |= moving
-        sway = 0j
+        sway = None
         if clock.running and clock.gait.sway:
             feet = [complex(*trunk.inward(spot)[:2]) for spot in spots]
             centre = complex(*self.model.standing_centre[:2])
-            sway = walking_sway(clock, feet, centre, twist.vx / pace)
+            sway = walking_sway(clock, feet, centre, twist.vx / pace, self._margin)
         offset = self._carriage.step(intent, period, sway)
         if offset is not NO_OFFSET:
             trunk = _Trunk(with_offset(stance, offset))
@@ -156,7 +157,7 @@ class KinematicMechanism(PosingMechanism):
             y = narrowed(y, sideways, stance_time)
         ahead = travel(ORIGIN, twist, swing_left * gait.swing_time + stance_time / 2)
         place, height = trunk.outward(*ahead.compose(Pose2(x, y))[:2], z)
-        lift = gait.swing_height
+        lift = self._swing_height(gait, pace)
         if ground is not None:
             x, y, z = ground.foothold(place.real, place.imag, self._reach)
             place, height = complex(x, y), self._near(height, z)

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from quadrille.body.model import RobotModel
 from quadrille.geometry import Array, Pose2
-from quadrille.messages.body import NO_OFFSET, Level, Odometry, Offset, Posture, Sense
+from quadrille.messages.body import Level, Odometry, Offset, Sense
 from quadrille.motion.keyframe import KeyframeMechanism
 from quadrille.motion.kinematic import KinematicMechanism
-from quadrille.motion.mechanism import NONE_FREE, Handover, Mechanism
+from quadrille.motion.mechanism import Handover, Mechanism
 from quadrille.motion.trunk import travel
 
 
@@ -23,12 +23,6 @@ def make_mechanism(
         return KinematicMechanism(model, start, handover)
     from quadrille.motion.dynamic.mechanism import DynamicMechanism  # its solvers load slowly
 
-    if not hasattr(DynamicMechanism, "fallen"):
-
-        class Standing(DynamicMechanism):
-            fallen, free, offset, posture = False, NONE_FREE, NO_OFFSET, Posture.STANDING
-
-        return Standing(model, start, handover and handover.odometry.twist)
     return DynamicMechanism(model, start, handover)
 
 

@@ -9,8 +9,9 @@ from quadrille.body.model import RobotModel
 from quadrille.geometry import Array, Pose2, Twist2
 from quadrille.messages.body import NO_OFFSET, Actuation, Level, Odometry, Offset, Posture, Sense
 from quadrille.motion.carriage import Carriage
-from quadrille.motion.gait import PLAIN, TROT, GaitClock, load_gait
+from quadrille.motion.gait import PLAIN, TROT, Gait, GaitClock, load_gait
 from quadrille.motion.mechanism import Handover, Intent, LimbCommand
+from quadrille.motion.settings import skill_settings
 from quadrille.motion.trunk import STILL
 
 NARROWEST = 0.5  # share of the standing width
@@ -26,6 +27,8 @@ class PosingMechanism:
         self._named, self._gait = (TROT, PLAIN), load_gait(TROT, model.standing_height)
         self.clock = handover.clock if handover else GaitClock(self._gait)
         self._corner: list[float] = abs(model.standing_feet[:, :2]).max(axis=0).tolist()
+        knee = float(model.velocity_limits[2]) * model.legs[0].lengths[1]
+        self._lift_speed = skill_settings().lift_speed * knee
         self._odometry = Odometry(start, STILL, model.standing_height)
         self._carriage = Carriage(model, handover.offset if handover else NO_OFFSET)
         self._rested: Intent | None = None  # the Intent that `_resting` goes on answering
@@ -58,6 +61,10 @@ class PosingMechanism:
         pace = self.clock.gait.pace(fastest_foot)
         self.clock.advance(period * pace, stepping, self._gait)
         return pace
+
+    def _swing_height(self, gait: Gait, pace: float) -> float:
+        """Lower where the steps are too quick for the knee's motor."""
+        return min(gait.swing_height, self._lift_speed * gait.swing_time / pace / math.pi)
 
     def _actuate(self, intent: Intent, offset: Offset, limbs: Callable[[], Array]) -> Actuation:
         trunk = None if offset is NO_OFFSET else offset

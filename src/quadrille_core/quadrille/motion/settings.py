@@ -86,6 +86,9 @@ class SkillSettings(Settings):
     trunk_turning: PositiveFloat
     shift_time: PositiveFloat
     shift_margin: PositiveFloat
+    walk_margin: PositiveFloat
+    lift_speed: PositiveFloat
+    walk_crouch: NonNegativeFloat
     lift_time: PositiveFloat
     reached_angle: PositiveFloat
     reached_speed: PositiveFloat
