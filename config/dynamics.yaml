@@ -16,6 +16,8 @@ mpc:
 
 reference:
   leash: 0.14              # heights that the reference may lead the body by
+  trim: 0.08               # share of its speed that it may add, to make up for lagging
+  trim_time: 0.6           # s: time constant of that
   yaw_leash: 0.15          # rad
   acceleration_time: 0.08  # s over which changes in the wanted twist are smoothed
   anticipation: 0.15       # s for which they are expected to go on
@@ -69,6 +71,7 @@ servo:                     # each joint's gains are these times its inertia
 estimator:
   correction_time: 0.1     # s in which the legs correct the IMU's velocity
   landing_time: 0.03       # s after touch-down for which a foot is not believed
+  speed_lag: 0.004         # s by which the joints' speeds are older than their angles
   slip_speed: 0.25         # m/s of disagreement at which a foot counts half
   floor_tolerance: 0.1     # heights: feet this near the known ground are taken to be on it
   floor_time: 0.5          # s in which that corrects the height

@@ -20,7 +20,7 @@ class Estimator:
     """A complementary filter: the accelerometer predicts, and the feet that are down correct."""
 
     def __init__(self, start: Pose2, settings: EstimatorSettings) -> None:
-        self._tuning = (settings.landing_time, settings.slip_speed, settings.correction_time)
+        self._tuning = (settings.landing_time, settings.slip_speed, settings.correction_time, settings.speed_lag)
         self._down_for = np.full(4, math.inf)
         self._state = np.zeros((6, 3))
         self.position, self.velocity = self._state[0], self._state[1]
@@ -56,9 +56,9 @@ def _filter(
     accelerometer: Array,
     contact: NDArray[np.bool_],
     period: float,
-    tuning: tuple[float, float, float],
+    tuning: tuple[float, float, float, float],
 ) -> None:
-    landing_time, slip_speed, correction_time = tuning
+    landing_time, slip_speed, correction_time, speed_lag = tuning
     felt = rotate(quaternion(limbs.orientation), triple(accelerometer))
     velocity = add(triple(state[1]), (felt[0], felt[1], felt[2] - GRAVITY), period)
     slips, weights = ZERO, 0.0
@@ -66,6 +66,7 @@ def _filter(
         down_for[leg] = down_for[leg] + period if contact[leg] else 0.0
         if down_for[leg] > landing_time:
             slip = add(velocity, triple(limbs.sole_velocities[leg]), 1.0)
+            slip = add(slip, triple(limbs.drifts[leg]), -speed_lag)
             weight = 1 / (1 + dot(slip, slip) / slip_speed**2)
             slips, weights = add(slips, slip, weight), weights + weight
     velocity = add(velocity, slips, -min(period / correction_time, 1.0) / max(weights, 1.0))

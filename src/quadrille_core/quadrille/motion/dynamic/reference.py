@@ -59,6 +59,7 @@ class Reference:
         self.position = body.over - self.heading * complex(*self._aim[:2])
         self._wanted: complex | None = None  # in the stance frame
         self._speeding, self._yaw_acceleration = 0j, 0.0
+        self._trim = 0.0  # m/s more that it aims for, since each landing brakes it
         self.velocity, self.acceleration, self.yaw_rate = 0j, 0j, 0.0
         self.sway, self.sway_rate = 0j, 0.0  # a phasor of the sideways sway [m], and its rad/s
         self.rise: Callable[[float], float] | None = None  # m that a hop adds, by the time ahead
@@ -85,7 +86,7 @@ class Reference:
     def advance(self, twist: Twist2, period: float) -> None:
         """Moves on by the last `period`, and takes the twist for the next."""
         settings, most = self._settings, limits().motion
-        self.position += self.travel(period)
+        self.position += self.travel(period) - period * self._trim * self.heading
         self.yaw = wrap(self.yaw + period * self.yaw_rate)
         wanted = complex(twist.vx, twist.vy) + 1j * twist.yaw_rate * complex(*self._centre[:2])
         if self._wanted is not None:
@@ -95,7 +96,7 @@ class Reference:
             self._yaw_acceleration += share * (spin_up - self._yaw_acceleration)
         self._wanted, self.yaw_rate = wanted, twist.yaw_rate
         self.acceleration = self.heading * shortened(self._speeding, most.acceleration)
-        self.velocity = self.heading * wanted - self.acceleration * period / 2
+        self.velocity = self.heading * (wanted + self._trim) - self.acceleration * period / 2
 
     def lean(self, offset: Offset, period: float) -> None:
         """Takes the offset that the trunk should have after the next `period`."""
@@ -107,8 +108,11 @@ class Reference:
         change = (speed - self._lean[1]) / period
         self._lean = np.array([before, speed, change.clip(-most, most)])
 
-    def restrain(self, body: Centroid) -> None:
+    def restrain(self, body: Centroid, period: float) -> None:
         settings, (place, _, yaw) = self._settings, self.stance(body)
+        lead, most = (self.position - place) / self.heading, settings.trim * abs(self.velocity)
+        trim = self._trim + period * lead.real / settings.trim_time**2
+        self._trim = min(max(trim, -most), most)
         self.position = place + shortened(self.position - place, settings.leash * self.height)
         self.yaw = yaw + min(max(wrap(self.yaw - yaw), -settings.yaw_leash), settings.yaw_leash)
 

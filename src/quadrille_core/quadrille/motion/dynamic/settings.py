@@ -27,6 +27,8 @@ class MpcSettings(Settings):
 
 class ReferenceSettings(Settings):
     leash: PositiveFloat
+    trim: NonNegativeFloat
+    trim_time: PositiveFloat
     yaw_leash: PositiveFloat
     acceleration_time: PositiveFloat
     anticipation: NonNegativeFloat
@@ -84,6 +86,7 @@ class ServoSettings(Settings):
 class EstimatorSettings(Settings):
     correction_time: PositiveFloat
     landing_time: NonNegativeFloat
+    speed_lag: NonNegativeFloat
     slip_speed: PositiveFloat
     floor_tolerance: NonNegativeFloat
     floor_time: PositiveFloat

@@ -56,7 +56,7 @@ class Upright:
         reference.advance(intent.twist if self.support.lifted is None else Twist2(), frame)
         standing = not (stepping or self.cadence.clock.running)
         if not standing:
-            reference.restrain(body)
+            reference.restrain(body, frame)
         timings = self._time_steps(intent, stepping, frame)
         for leg, timing in enumerate(timings):
             landed = not self.contact[leg] and (timing is None or timing.lift > 0)
