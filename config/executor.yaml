@@ -5,6 +5,7 @@ patience: 10.0             # s for which an order waits for a robot that cannot 
 longest_queue: 1000        # orders; more are refused
 remembered_orders: 1000    # ended orders whose ids are known, so that a repeat is not run again
 replans: 2                 # times that a task which handles objects is planned again after a failure
+vicinity: 1.5              # m within which an object is at a place, as in "the wrench from bay 2"
 
 navigator:
   tolerance: 0.1           # m and rad from the goal
@@ -20,6 +21,7 @@ manner:
   slight_pace: 1.2         # and of "a bit faster"
   step: 0.2                # m of "step left", and of "back up a bit"
   stretch: 0.5             # m of a bare "back up"
+  slide: 0.03              # m of "move the left foot up a bit"
   slight_turn: 0.2618      # rad of "turn left a bit"
   moment: 2.0              # s of "wait a moment"
 

@@ -46,20 +46,24 @@ verbs:
   hop: {example: hop, words: [hop, jump, leap, bounce, pronk]}
   climb: {example: climb onto TARGET, words: [climb, mount, ascend, get on, get onto, get up on, get up onto]}
   descend: {example: climb down, words: [descend, dismount, get off, get down from, get down off]}
-  scan: {example: scan, words: [scan, survey, look around, look round, look about, have a look around,
+  scan: {example: scan, words: [scan, survey, scan the area, scan the room, scan the surroundings, scan your surroundings,
+                                scan the environment, scan the surrounding environment, look around, look round, look about, have a look around,
                                 take a look around]}
   look: {example: look at TARGET, words: [look, watch, gaze, glance, observe, inspect, take a look,
                                           have a look, point the camera, point your camera, aim the camera,
                                           turn the camera, turn your camera, tilt the camera, pan the camera,
                                           turn your head, tilt your head, align the camera]}
   raise: {example: raise the left front leg, words: [raise, lift, hold up]}
-  lower: {example: lower the left front leg, words: [lower]}
+  lower: {example: lower the left front leg, words: [lower, unlock]}
   get: {example: get the OBJECT, words: [get, collect, retrieve, obtain, load]}
   fetch: {example: fetch the OBJECT, words: [fetch]}
   pick up: {example: pick up the OBJECT, words: [pick, grab, grasp, grip, take, seize, hold, remove,
                                                  take hold of, get hold of]}
-  put: {example: put the OBJECT on the TARGET, words: [put, place, set, lay, leave, drop, deposit, position,
-                                                       insert, stow, store, unload, release, let go of]}
+  put: {example: put the OBJECT on the TARGET, words: [put, place, set, lay, deposit, position, insert, stow, store]}
+  put down: {example: put the OBJECT down, words: [drop, drop off, leave, unload, release, let go of]}
+  await load:
+    example: wait to be loaded with the OBJECT
+    words: [wait to be loaded, wait to be given, wait until loaded, wait until you are loaded, receive, accept]
   stack: {example: stack the blocks, words: [stack, pile]}
   give: {example: give the OBJECT to ROBOT, words: [give, hand, pass]}
   convey: {example: convey the OBJECT to ROBOT, words: [convey, bring, carry, deliver, transport, transfer, haul]}
@@ -139,6 +143,17 @@ manners:
   again: [again, once more, once again]
   in place: [in place, on the spot, where you are]
   back and forth: [back and forth, to and fro, up and down, in a loop]
+  together: [together]
+  greeting: [hello, hi, goodbye, bye]
+  top: [from above, from the top]                  # the face to grasp or to touch
+  side: [from the side]
+  bottom: [from below, from the bottom, from underneath]
+  with both: [with both feet, with both front feet, with both hands, with both legs, with both front legs,
+              with two hands]
+  locked: [and hold it there, and keep it there, and lock it, and stay there]
+  in the robot's frame: [in the robot frame, in the robot's frame, in your frame, in your own frame, in base link]
+  in the limb's frame: [in the limb frame, in the limb's frame, in the leg frame, in the leg's frame]
+  in the world: [in the world frame, in the world's frame, in the map frame]
   walking: [at a walk]
   trotting: [at a trot]
   running: [at a run]
@@ -198,7 +213,7 @@ grammar:
   definite: [the, that, this, those, these, your, its, our, my]
   any: [a, an, any, some, one of, any of, another, either]
   all: [all, all of, every, each, each of, both, both of]
-  it: [it, them, that one, him, her]
+  it: [it, them, they, that one, him, her]
   self: [yourself, you, your back, your tray, your body]
   here: [here, there, me, us, where you started, where you were, the start, your starting point]
   title: [robot, point, position, location, place, coordinate, coordinates, waypoint, zone, spot,

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from quadrille.agent.part import Brief, Handler, Part
 from quadrille.agent.planner import knowledge_of
 from quadrille.agent.switchboard import EARLY
+from quadrille.agent.tendering import Bidder, Caller
 from quadrille.limits import limits
 from quadrille.messages.base import Decision, Message
 from quadrille.messages.body import Estimate
@@ -17,6 +18,7 @@ from quadrille.messages.orders import (
     CancelOrder,
     Order,
     OrderStatus,
+    PassOn,
     Plan,
     PlanRequest,
     PlanStep,
@@ -30,11 +32,12 @@ from quadrille.messages.orders import (
     Withdraw,
 )
 from quadrille.messages.travel import Errand, Hold
+from quadrille.tasks.decomposition import acts_at_once
 from quadrille.tasks.performance import Performance
 from quadrille.tasks.repertoire import repertoire
 from quadrille.tasks.routine import Context
 from quadrille.tasks.settings import executor_settings
-from quadrille.tasks.steps import Announce, Steps, Task, inner_steps, is_repeatable
+from quadrille.tasks.steps import Announce, Delegate, Steps, is_repeatable, without_tasks
 
 IDLE = Errand(active=False)
 
@@ -47,7 +50,7 @@ class Executor(Part):
 
     def __init__(self, brief: Brief) -> None:
         self.period = limits().rates.frame
-        self.faculties = [make(brief) for make in repertoire().faculties]
+        self.faculties = [make(brief) for make in (Caller, Bidder, *repertoire().faculties)]
         self._known = knowledge_of(brief)
         self._name = brief.robot.name
         self._settings = executor_settings()
@@ -126,8 +129,11 @@ class Executor(Part):
             yield from self._pass_on(now, plan)
 
     def _admit(self, now: float, order: Order, plan: Plan) -> Iterator[Message]:
-        steps, refusal = _without_tasks(plan.steps), plan.refusal
-        if steps and all(repertoire().routines[type(step)].at_once for step in steps):
+        steps, refusal = without_tasks(plan.steps), plan.refusal
+        if steps and isinstance(steps[0], Delegate):
+            yield PassOn(order, steps[0].to, steps[0].text)
+            return
+        if acts_at_once(steps):
             yield from self._run_at_once(now, order, steps)
             return
         if self._stopped:
@@ -282,12 +288,3 @@ class Executor(Part):
         if errand.active:
             return errand.doing or "making room"
         return "idle" if self._running is None else self._running.context.order.text
-
-
-def _without_tasks(steps: Steps) -> Steps:
-    """With each task replaced by the steps that are foreseen for it."""
-    return tuple(
-        inner
-        for step in steps
-        for inner in (inner_steps(step) or (step,) if isinstance(step, Task) else (step,))
-    )

@@ -11,8 +11,7 @@ from quadrille.language.parser import LONGEST_ORDER
 from quadrille.language.quantities import read_amount
 from quadrille.language.reader import Reader
 from quadrille.language.wording import tidy
-
-ANYONE, EVERYONE = "anyone", "everyone"
+from quadrille.messages.orders import ANYONE, EVERYONE
 
 
 class Addressed(NamedTuple):

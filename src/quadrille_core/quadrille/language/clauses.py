@@ -33,6 +33,12 @@ def read_clause(reader: Reader, start: int, implied: str = "") -> tuple[Clause, 
             if reader.lexicon.verbs[verb].verbatim:
                 text, at = _verbatim(reader, at)
                 return Clause(reader.words(start, at), verb, tuple(parts), text), at
+        elif verb == "use" and reader.key(at) == "to" and reader.match("verbs", at + 1):
+            parts = [replace(p, relation="with") if isinstance(p, Phrase) else p for p in parts]
+            at, verb = at + 1, ""
+        elif reader.key(at) in (",", "and") and (end := reader.past("manners", at)) > at:
+            part, at = _part(reader, at)
+            parts += [part] if part else []
         elif (end := reader.past("copula", at)) > at and STATE in (verb, implied):
             verb, at = STATE, end
         elif (end := reader.past("and", at)) > at and not reader.match("then", at):
@@ -126,9 +132,10 @@ def _extend_list(reader: Reader, at: int, parts: list[Part]) -> int:
 
 def _part(reader: Reader, at: int) -> Found:
     """The longest reading wins, and of equals the first listed."""
+    phrase, modifier = _phrase(reader, at), _modifier(reader, at)
+    named = phrase and any(noun.names for noun in getattr(phrase[0], "nouns", ()))
     readings = [
-        _phrase(reader, at),
-        _modifier(reader, at),
+        *((phrase, modifier) if named else (modifier, phrase)),
         _amount(reader, at),
         _object(reader, at),
     ]

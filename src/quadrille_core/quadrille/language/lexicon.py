@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, ValidationError
+from pydantic import BeforeValidator, Field, ValidationError
 from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
@@ -42,16 +42,16 @@ Verbs = Annotated[Verb, BeforeValidator(lambda v: v if isinstance(v, dict) else 
 class LexiconFile(Settings):
     """Each section but the last two maps a meaning to its spellings."""
 
-    verbs: dict[str, Verbs] = {}
-    relations: dict[str, Words] = {}
-    directions: dict[str, Words] = {}
-    manners: dict[str, Words] = {}
-    adjectives: dict[str, Words] = {}
-    nouns: dict[str, Words] = {}
-    grammar: dict[str, Words] = {}
-    units: dict[str, Unit] = {}
-    numbers: dict[str, float] = {}
-    phrases: dict[str, str] = {}  # what a whole clause stands for
+    verbs: dict[str, Verbs] = Field(default_factory=dict)
+    relations: dict[str, Words] = Field(default_factory=dict)
+    directions: dict[str, Words] = Field(default_factory=dict)
+    manners: dict[str, Words] = Field(default_factory=dict)
+    adjectives: dict[str, Words] = Field(default_factory=dict)
+    nouns: dict[str, Words] = Field(default_factory=dict)
+    grammar: dict[str, Words] = Field(default_factory=dict)
+    units: dict[str, Unit] = Field(default_factory=dict)
+    numbers: dict[str, float] = Field(default_factory=dict)
+    phrases: dict[str, str] = Field(default_factory=dict)  # what a whole clause stands for
 
 
 SECTIONS = ("relations", "directions", "manners", "adjectives", "nouns", "grammar")
@@ -92,7 +92,7 @@ class Lexicon:
         for section in SECTIONS:
             for meaning, words in getattr(file, section).items():
                 self._enter(meaning if section == "grammar" else section, meaning, words)
-        for meaning, words in file.nouns.items():
+        for meaning in file.nouns:
             self._enter("nouns", meaning, [meaning])
         for name, unit in file.units.items():
             self._enter("units", name, unit.words)

@@ -13,7 +13,7 @@ PartT = TypeVar("PartT", bound=Part)
 
 
 class Slots:
-    """Each method removes what it returns."""
+    """Each method but the two that ask `has` removes what it returns."""
 
     def __init__(self, clause: Clause) -> None:
         self.verb, self.words, self.text = clause.verb, clause.words, clause.text
@@ -45,6 +45,13 @@ class Slots:
         if len(nouns) > 1:
             self._refuse_extra(nouns[1].words, nouns[1])
         return nouns[0] if nouns else None
+
+    def has(self, *relations: str) -> bool:
+        return any(phrase.relation in relations for phrase in self._phrases())
+
+    def has_limb(self, relation: str) -> bool:
+        found = (phrase for phrase in self._phrases() if phrase.relation == relation)
+        return any(phrase.nouns[0].limb is not None for phrase in found)
 
     def particle(self, *relations: str) -> bool:
         """A relation with no noun, as in "turn around"."""
@@ -79,7 +86,7 @@ class Slots:
         return self._modifier("adjectives", meanings)
 
     def name_modifiers(self) -> None:
-        """Reads a word such as "left" as the thing of that name, for a verb that has no other use."""
+        """Reads a word such as "left" as the thing of that name."""
         self.parts = [
             Phrase(part.words, "", (Noun(part.words, part.names),))
             if isinstance(part, Modifier) and part.names
@@ -104,6 +111,9 @@ class Slots:
             if isinstance(part, Amount) and not part.of:
                 self.refuse(f'"{part.words}" does not fit there, or needs a unit')
             self._refuse_extra(part.words, *(part.nouns[:1] if isinstance(part, Phrase) else ()))
+
+    def _phrases(self) -> list[Phrase]:
+        return [part for part in self.parts if isinstance(part, Phrase) and part.nouns]
 
     def _refuse_extra(self, words: str, noun: Noun | None = None) -> NoReturn:
         if noun is not None and (word := _unknown_word(noun)):

@@ -9,6 +9,8 @@ from quadrille.geometry import Pose2
 from quadrille.messages.base import Message
 from quadrille.messages.body import Level
 
+ANYONE, EVERYONE = "anyone", "everyone"  # in place of a robot's name
+
 
 class Status(StrEnum):
     QUEUED = "queued"
@@ -119,6 +121,15 @@ class Withdraw(Message):
 
 
 @dataclass(frozen=True, slots=True)
+class PassOn(Message):
+    """An order that is for other robots. `text` is what it says, less whom it is for."""
+
+    order: Order
+    to: tuple[str, ...]
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Tender(Message):
     """From a robot that has an order to place. It is repeated until it is answered."""
 
@@ -134,7 +145,7 @@ class Bid(Message):
 
     bidder: str
     id: str
-    cost: float = 0.0  # s until it could be at work
+    cost: float = 0.0  # s that it would take, roughly
     refusal: str = ""
     report: OrderStatus | None = None
 

@@ -31,8 +31,8 @@ class Roles(Settings):
     """See config/roles.yaml."""
 
     default: Role
-    models: dict[str, dict[str, Any]] = {}
-    robots: dict[str, dict[str, Any]] = {}
+    models: dict[str, dict[str, Any]]
+    robots: dict[str, dict[str, Any]]
 
     @model_validator(mode="after")
     def _check_entries(self) -> Roles:

@@ -2,26 +2,33 @@
 
 from __future__ import annotations
 
+import contextlib
+import itertools
+import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from quadrille.errors import InputError
-from quadrille.language.address import ANYONE, EVERYONE, is_halt, read_address
+from quadrille.language.address import is_halt, read_address
 from quadrille.language.advice import explain_refusal
-from quadrille.language.clauses import MisfitError
+from quadrille.language.clauses import STATE, MisfitError
 from quadrille.language.names import index_names
 from quadrille.language.parser import parse_order
 from quadrille.language.reader import Reader
 from quadrille.language.refusal import RefusalError, UnableError
 from quadrille.language.slots import Slots
 from quadrille.language.syntax import Clause, InTurn, Sentence, While
-from quadrille.language.wording import listed, tidy
-from quadrille.messages.orders import Order, PlanStep, Stop, Withdraw
+from quadrille.language.wording import tidy
+from quadrille.messages.orders import ANYONE, EVERYONE, Order, PlanStep, Stop, Withdraw
 from quadrille.tasks.forecast import Forecast
+from quadrille.tasks.handling.steps import Reach, Slide, Together, Wave
 from quadrille.tasks.repertoire import repertoire
 from quadrille.tasks.routine import Knowledge
 from quadrille.tasks.steps import (
     Announce,
+    Delegate,
     Limit,
+    Navigate,
     Parallel,
     Pause,
     Repeat,
@@ -30,7 +37,9 @@ from quadrille.tasks.steps import (
     inner_steps,
     is_endless,
     leaves,
+    without_tasks,
 )
+from quadrille.tasks.verbs.objects import Verify
 
 HALT = Announce(Stop(latched=True), "stop")
 COUNTS_FOR_ITSELF = ("knock", "patrol", "repeat")
@@ -45,12 +54,12 @@ def plan_order(order: Order, scene: Forecast) -> Steps:
     return plan_script(order.script, order.text, scene)
 
 
-def check_order(order: Order, known: Knowledge) -> None:
-    """Raises InputError for an order that is wrong, but not for one that might only fail."""
+def check_order(order: Order, known: Knowledge) -> Steps:
+    """Raises InputError for an order that is wrong. One that might only fail has no steps."""
     try:
-        plan_order(order, Forecast.of(known))
+        return plan_order(order, Forecast.of(known))
     except UnableError:
-        return
+        return ()
 
 
 def decompose(text: str, scene: Forecast) -> Steps:
@@ -58,21 +67,55 @@ def decompose(text: str, scene: Forecast) -> Steps:
 
     It leaves `scene` as the plan would leave the world. Raises RefusalError.
     """
-    if not isinstance(scene, Forecast):
-        return ()
     to, rest = read_address(text, scene.fleet)
-    if is_halt(rest) and (not to or {scene.robot.name, ANYONE, EVERYONE} & set(to)):
-        return (HALT,)
+    own = to in ((), (scene.robot.name,))
+    if is_halt(rest):
+        return (HALT,) if own else (Delegate((EVERYONE,) if ANYONE in to else to, "stop"),)
     for hook in repertoire().hooks:
         if (steps := hook(text, scene)) is not None:
             return steps
-    if to not in ((), (scene.robot.name,)):
-        raise RefusalError(f"it is for {listed(to)}, and was given to {scene.robot.name}.")
-    return _expand(parse_order(rest, scene.names), scene)
+    if own:
+        return _expand(parse_order(rest, scene.names), scene)
+    if any(read_address(rest, scene.fleet).to):
+        raise RefusalError("it says twice whom it is for.")
+    with contextlib.suppress(UnableError):  # another robot may be able
+        decompose(rest, scene)
+    return (Delegate(to, rest),)
+
+
+def acts_at_once(steps: Steps) -> bool:
+    """Whether the whole plan is run as the order arrives."""
+    plain, routines = without_tasks(steps), repertoire().routines
+    return bool(plain) and all(type(s) in routines and routines[type(s)].at_once for s in plain)
+
+
+def passes_the_queue(steps: Steps) -> bool:
+    """Whether the order has its effect on arrival, as "faster" and "stop and sit down" do."""
+    match steps:
+        case (Announce(Withdraw()) | Delegate(_, "stop"), *_):
+            return True
+    return acts_at_once(steps)
+
+
+def way_length(steps: Steps, scene: Forecast) -> float:
+    """In straight lines from one stop of the plan to the next."""
+    stops = [scene.pose.position]
+    for step in leaves(steps):
+        name = getattr(step, "target", None) or getattr(step, "object", None)
+        if isinstance(step, Navigate):
+            stops.append(step.goal)
+        elif (item := scene.items.get(str(name))) is not None and item.at and not item.carrier:
+            stops.append(item.at.position)
+    return sum(itertools.starmap(math.dist, itertools.pairwise(stops)))
 
 
 def plan_task(task: Task, scene: Forecast) -> Steps:
-    return decompose(task.text, scene) if task.clause is None else _steps_of(task.clause, scene)
+    if task.clause is not None:
+        return _steps_of(task.clause, scene)
+    steps = decompose(task.text, scene)
+    if any(isinstance(step, Delegate) for step in steps):
+        raise RefusalError("only a whole order can be for other robots.")
+    return steps
 
 
 def in_words(steps: Steps, indent: str = "") -> Iterator[str]:
@@ -107,9 +150,21 @@ def _in_turn(parts: tuple[Sentence, ...], scene: Forecast) -> Steps:
                 steps = (Announce(Withdraw(queued=True), "cancel the other orders"),)
             elif not index:
                 return _expand(part, scene)
+        elif isinstance(part, Clause) and part.verb == "fetch" and index + 1 < len(parts):
+            steps += _expand(replace(part, verb="get"), scene)  # the next clause says where to
         else:
             steps += _expand(part, scene)
-    return steps
+    return (*steps, *_check_all(steps)) if all(map(_is_state, parts)) else steps
+
+
+def _is_state(part: Sentence) -> bool:
+    return isinstance(part, Clause) and part.verb == STATE
+
+
+def _check_all(steps: Steps) -> Steps:
+    """States that are given together must hold together."""
+    goals = tuple(g for step in leaves(steps) if isinstance(step, Verify) for g in step.goals)
+    return (Verify(goals),) if len(goals) > 1 else ()
 
 
 def _repeated(clause: Clause, steps: Steps, scene: Forecast) -> Steps:
@@ -127,7 +182,11 @@ def _repeated(clause: Clause, steps: Steps, scene: Forecast) -> Steps:
 
 
 def _side_by_side(branches: list[Steps]) -> Steps:
-    routines = repertoire().routines
+    routines, feet = repertoire().routines, [leaves(branch) for branch in branches]
+    match feet:
+        case [[Reach() | Slide() | Wave() as first], [Reach() | Slide() | Wave() as second]]:
+            if not first.limb or first.limb != second.limb:
+                return (Together(second, first),)
     used: dict[str, PlanStep] = {}
     for branch in branches:
         needs = {need: step for step in leaves(branch) for need in routines[type(step)].needs}
@@ -149,12 +208,16 @@ def _steps_of(clause: Clause, scene: Forecast) -> Steps:
         endless = counted and clause.verb != "wait" and bool(slots.manner("forever"))
         slots.manner("again")
         duration = slots.amount("time", "for") if clause.verb == "patrol" or endless else None
+        once = replace(clause, parts=tuple(slots.parts))
         steps = tuple(verb(slots, scene))
         slots.finish()
+        for step in leaves(steps):
+            if type(step) not in repertoire().routines:
+                slots.refuse(f'no routine can "{step}"')
     except MisfitError as cause:
         raise _refusal(clause, cause, scene) from None
     if endless or (times or 1) > 1:
-        steps = (Repeat(steps, None if endless else times),)
+        steps = (Repeat((Task(clause.words, once, steps),), None if endless else times),)
     if delay:
         steps = (Pause(delay), *steps)
     return _limited(steps, duration)

@@ -33,6 +33,7 @@ class Forecast(Knowledge):
     posture: Posture = Posture.STANDING
     raised: tuple[str, ...] = ()
     it: tuple[str, ...] = ()
+    earlier: tuple[str, ...] = ()  # what "it" meant before this clause named its objects
     items: dict[str, Item] = field(default_factory=dict)  # the objects
     firings: list[Firing] = field(default_factory=list)
 

@@ -18,15 +18,17 @@ ANYWHERE = (PLACE, OBJECT, ROBOT, ZONE, OBSTACLE)
 Fits = Callable[[Item], bool]
 
 
-def find_one(noun: Noun, scene: Forecast, *sorts: str, fits: Fits | None = None) -> Item:
+def find_one(noun: Noun, scene: Forecast, *sorts: str, fits: Sequence[Fits | None] = ()) -> Item:
     found = find_all(noun, scene, *sorts, fits=fits)
     if len(found) > 1:
         raise UnableError(_ambiguity(noun, found))
     return found[0]
 
 
-def find_all(noun: Noun, scene: Forecast, *sorts: str, fits: Fits | None = None) -> list[Item]:
-    """`sorts` are in order of preference, and `fits` narrows the choice if there is one."""
+def find_all(
+    noun: Noun, scene: Forecast, *sorts: str, fits: Sequence[Fits | None] = ()
+) -> list[Item]:
+    """`sorts` are in order of preference, and each of `fits` narrows the choice if there is one."""
     sorts = sorts or ANYWHERE
     if (special := _special(noun, scene)) is not None:
         return _of_sorts(noun, special, sorts)
@@ -43,7 +45,8 @@ def find_all(noun: Noun, scene: Forecast, *sorts: str, fits: Fits | None = None)
     if not (found := found or [item for item in named if item.sort in sorts]):
         return _of_sorts(noun, named, sorts) if named else _refuse_unknown(noun, everything, sorts)
     found = [item for item in found if not item.missing] or found
-    found = [item for item in found if fits is None or fits(item)] or found
+    for fit in filter(None, fits):
+        found = [item for item in found if fit(item)] or found
     return _chosen(noun, found, plural, scene)
 
 

@@ -20,6 +20,7 @@ class MannerSettings(Settings):
     slight_pace: float
     step: float
     stretch: float
+    slide: float
     slight_turn: float
     moment: float
 
@@ -58,6 +59,7 @@ class ExecutorSettings(Settings):
     longest_queue: int
     remembered_orders: int
     replans: int
+    vicinity: float
     navigator: NavigatorSettings
     manner: MannerSettings
     follow: FollowSettings

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 
 import numpy as np
@@ -71,7 +72,7 @@ def way_along_wall(scene: Forecast) -> list[Point]:
     gap, pose = executor_settings().navigator.stand_off, scene.pose
     inner = shapely.box(gap, gap, scene.site.floor[0] - gap, scene.site.floor[1] - gap)
     corners, here = list(inner.exterior.coords), shapely.Point(pose.position)
-    edge = min(map(shapely.LineString, zip(corners, corners[1:], strict=False)), key=here.distance)
+    edge = min(map(shapely.LineString, itertools.pairwise(corners)), key=here.distance)
     start = edge.interpolate(edge.project(here)).coords[0]
     return [start, max(edge.coords, key=lambda end: math.cos(bearing(start, end) - pose.yaw))]
 

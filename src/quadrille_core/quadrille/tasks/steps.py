@@ -120,6 +120,14 @@ class RaiseLegs(PlanStep):
 
 
 @dataclass(frozen=True, slots=True)
+class Watch(PlanStep):
+    robot: str
+
+    def __str__(self) -> str:
+        return f"look at {self.robot}"
+
+
+@dataclass(frozen=True, slots=True)
 class Announce(PlanStep):
     """Gives the other nodes a message."""
 
@@ -128,6 +136,17 @@ class Announce(PlanStep):
 
     def __str__(self) -> str:
         return self.words
+
+
+@dataclass(frozen=True, slots=True)
+class Delegate(PlanStep):
+    """A whole order that is for other robots. No routine runs it: the executor passes it on."""
+
+    to: tuple[str, ...]
+    text: str
+
+    def __str__(self) -> str:
+        return f'tell {", ".join(self.to)} "{self.text}"'
 
 
 @dataclass(frozen=True, slots=True)
@@ -187,6 +206,14 @@ def leaves(steps: Steps) -> Steps:
     for step in steps:
         inner = inner_steps(step)
         found += [step] if inner is None else leaves(inner)
+    return tuple(found)
+
+
+def without_tasks(steps: Steps) -> Steps:
+    """With each task replaced by the steps that are foreseen for it."""
+    found: list[PlanStep] = []
+    for step in steps:
+        found += step.foreseen if isinstance(step, Task) and step.foreseen else [step]
     return tuple(found)
 
 

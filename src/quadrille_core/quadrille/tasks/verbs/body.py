@@ -11,6 +11,7 @@ from quadrille.messages.orders import PlanStep
 from quadrille.rules.vocabularies.world import LOWER, STAND
 from quadrille.tasks.concept import LIMBS
 from quadrille.tasks.forecast import Forecast
+from quadrille.tasks.handling.steps import Unlock
 from quadrille.tasks.manner import take_manner
 from quadrille.tasks.posing import Hopper, LegRaiser, Poser
 from quadrille.tasks.repertoire import repertoire
@@ -90,6 +91,9 @@ def lower_leg(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
         yield from repertoire().verbs["put"](slots, scene)
         return
     slots.direction("down")
+    if limb is not None and not scene.raised:  # guided control may have locked it
+        yield Unlock(limb if limb in LIMBS else "")
+        return
     left = tuple(leg for leg in scene.raised if limb in LIMBS and leg != limb)
     scene.raised = left
     yield RaiseLegs(left, take_manner(slots).speed)
@@ -103,6 +107,8 @@ def _raise(legs: tuple[str, ...], scene: Forecast, speed: float = 1.0) -> Iterat
 
 VERBS = {
     **dict.fromkeys(POSTURES, take_posture),
-    "hop": hop, "raise": raise_leg, "lower": lower_leg,
+    "hop": hop,
+    "raise": raise_leg,
+    "lower": lower_leg,
 }
 ROUTINES = {TakePosture: Poser, Spring: Hopper, RaiseLegs: LegRaiser}

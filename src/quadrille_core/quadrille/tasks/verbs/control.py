@@ -96,13 +96,20 @@ def repeat(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
 
 VERBS = {
     **dict.fromkeys(travel.GOING, go_or_change_pace),
-    "wait": wait, "stop": stop, "resume": resume, "repeat": repeat,
+    "wait": wait,
+    "stop": stop,
+    "resume": resume,
+    "repeat": repeat,
     **dict.fromkeys(("cancel", "cancel all"), cancel),
     **dict.fromkeys(("speed up", "slow down"), change_pace),
     **dict.fromkeys(("open", "close"), open_or_close),
 }
 ROUTINES = {
-    Pause: Timer, Announce: Announcer,
-    Task: Planning, Repeat: Repeating, Limit: Limiting, Parallel: SideBySide,
+    Pause: Timer,
+    Announce: Announcer,
+    Task: Planning,
+    Repeat: Repeating,
+    Limit: Limiting,
+    Parallel: SideBySide,
 }
 WATCHED = (Mention, Raised)

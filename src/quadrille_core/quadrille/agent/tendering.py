@@ -1,0 +1,217 @@
+"""Passes an order on by radio: to the robots named, to everyone, or to the best able one.
+
+The robot that was given the order calls for bids and awards it. It repeats an award until that is
+answered and never makes it to a second robot, so no loss can get an order run twice.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from quadrille.agent.part import Brief, Handler, Part
+from quadrille.agent.planner import knowledge_of
+from quadrille.errors import InputError
+from quadrille.limits import limits
+from quadrille.messages.base import Decision, FactValue, Message, Transmit
+from quadrille.messages.body import Estimate
+from quadrille.messages.orders import (
+    ANYONE,
+    EVERYONE,
+    Bid,
+    CancelOrder,
+    Order,
+    OrderStatus,
+    PassOn,
+    RobotStatus,
+    Status,
+    Tender,
+)
+from quadrille.tasks.decomposition import decompose, way_length
+from quadrille.tasks.forecast import Forecast
+from quadrille.tasks.repertoire import repertoire
+from quadrille.tasks.settings import executor_settings
+
+CALL, AWARD, CANCEL = "call", "award", "cancel"
+PASSING_ON = "being passed on"
+LISTED_REFUSALS = 4
+
+
+@dataclass
+class _Award:
+    robot: str
+    id: str
+    heard_at: float
+    report: OrderStatus | None = None
+
+    @property
+    def ended(self) -> bool:
+        return self.report is not None and self.report.status.ended
+
+
+@dataclass
+class _Call:
+    request: PassOn
+    began: float | None = None  # when the bidding opened
+    bids: dict[str, Bid] = field(default_factory=dict)
+    awards: list[_Award] = field(default_factory=list)
+    move: str = AWARD
+
+
+class Caller(Part):
+    """It places one order to anyone at a time, so that bids count the orders placed before."""
+
+    def __init__(self, brief: Brief) -> None:
+        self._settings = executor_settings().tender
+        self.period = self._settings.period
+        self._name = brief.robot.name
+        self._fleet = brief.fleet or (self._name,)
+        self._calls: dict[str, _Call] = {}
+
+    def handlers(self) -> dict[type[Message], Handler]:
+        return {PassOn: self._open, Bid: self._hear, CancelOrder: self._cancel}
+
+    def tick(self, now: float) -> Iterator[Message]:
+        bidding = True
+        for call in list(self._calls.values()):
+            if call.awards:
+                yield from self._pursue(now, call)
+            elif bidding:
+                yield from self._auction(now, call)
+            bidding &= any(award.report for award in call.awards)
+
+    def _open(self, now: float, request: PassOn) -> Iterator[Message]:
+        order = request.order
+        if order.id in self._calls:
+            return
+        call = self._calls[order.id] = _Call(request)
+        yield OrderStatus(self._name, order.id, order.text, Status.QUEUED, PASSING_ON)
+        if request.to != (ANYONE,):
+            robots = self._fleet if request.to == (EVERYONE,) else request.to
+            call.awards = [_Award(robot, f"{order.id}/{robot}", now) for robot in robots]
+            yield from self._pursue(now, call)
+
+    def _hear(self, now: float, bid: Bid) -> Iterator[Message]:
+        for call in list(self._calls.values()):
+            if bid.id == call.request.order.id and bid.report is None:
+                call.bids[bid.bidder] = bid
+            for award in call.awards:
+                if (award.robot, award.id) == (bid.bidder, bid.id) and bid.report is not None:
+                    yield from self._take_report(now, call, award, bid.report)
+
+    def _cancel(self, now: float, request: CancelOrder) -> Iterator[Message]:
+        if (call := self._calls.get(request.id)) is not None:
+            call.move = CANCEL
+            if not call.awards:
+                yield from self._close(now, call, Status.CANCELLED, "cancelled on request")
+
+    def _auction(self, now: float, call: _Call) -> Iterator[Message]:
+        call.began = now if call.began is None else call.began
+        order, waited = call.request.order, now - call.began
+        able = [bid for bid in call.bids.values() if not bid.refusal]
+        patience = self._settings.bidding_time if able else self._settings.silence
+        if len(call.bids) < len(self._fleet) and waited < patience:
+            tender = Tender(self._name, order.id, call.request.text, CALL)
+            yield from (tender, Transmit(tender))
+        elif able:
+            winner = min(able, key=lambda bid: (bid.cost, bid.bidder)).bidder
+            call.awards = [_Award(winner, order.id, now)]
+            facts: dict[str, FactValue] = {"order": order.text, "winner": winner}
+            facts |= {f"{name}.bid": b.refusal or round(b.cost, 1) for name, b in call.bids.items()}
+            peers = tuple(sorted(call.bids.keys() - {self._name}))
+            rule, action = "the lowest bid wins", f"give the order to {winner}"
+            yield Decision(now, self._name, "tender", rule, action, facts, peers)
+            yield from self._pursue(now, call)
+        else:
+            reasons = list(dict.fromkeys(bid.refusal for _, bid in sorted(call.bids.items())))
+            reason = f"no robot can take it: {' '.join(reasons[:LISTED_REFUSALS])}"
+            yield from self._close(now, call, Status.REFUSED, reason)
+
+    def _pursue(self, now: float, call: _Call) -> Iterator[Message]:
+        for award in (award for award in call.awards if not award.ended):
+            if now - award.heard_at > self._settings.silence:
+                reason = f"{award.robot} does not answer, so it may or may not be at work on it"
+                lost = OrderStatus(self._name, award.id, call.request.text, Status.FAILED, reason)
+                yield from self._take_report(now, call, award, lost)
+            else:
+                tender = Tender(self._name, award.id, call.request.text, call.move)
+                yield tender if award.robot == self._name else Transmit(tender, award.robot)
+
+    def _take_report(
+        self, now: float, call: _Call, award: _Award, report: OrderStatus
+    ) -> Iterator[Message]:
+        """A report that is overtaken on the radio must not undo a later one."""
+        before, award.heard_at = award.report, now
+        if award.ended or before == report or (before and report.status is Status.QUEUED):
+            return
+        award.report, order = report, call.request.order
+        reports = [other.report for other in call.awards if other.report is not None]
+        if award.id == order.id:
+            if report.status.ended:
+                del self._calls[order.id]
+            if award.robot != self._name:
+                yield report
+        elif not all(other.ended for other in call.awards):
+            progress = sum(other.progress for other in reports) / len(call.awards)
+            yield OrderStatus(
+                self._name, order.id, order.text, Status.RUNNING, PASSING_ON, "", progress
+            )
+        else:
+            undone = [other for other in reports if other.status is not Status.DONE]
+            reason = "; ".join(other.reason for other in undone)
+            yield from self._close(now, call, undone[0].status if undone else Status.DONE, reason)
+
+    def _close(self, now: float, call: _Call, status: Status, reason: str) -> Iterator[Message]:
+        order = self._calls.pop(call.request.order.id).request.order
+        progress = float(status is Status.DONE)
+        yield OrderStatus(self._name, order.id, order.text, status, reason, progress=progress)
+
+
+class Bidder(Part):
+    def __init__(self, brief: Brief) -> None:
+        self._known = knowledge_of(brief)
+        self._name = brief.robot.name
+        self._open: set[str] = set()
+        self._reports: dict[str, OrderStatus | None] = {}  # of the orders awarded to it
+
+    def handlers(self) -> dict[type[Message], Handler]:
+        watched = dict.fromkeys((Estimate, RobotStatus, *repertoire().watched), self._known.note)
+        return {**watched, Tender: self._answer, OrderStatus: self._note}
+
+    def _note(self, now: float, report: OrderStatus) -> Iterable[Message]:
+        if report.robot == self._name and report.reason != PASSING_ON:
+            (self._open.discard if report.status.ended else self._open.add)(report.id)
+            if report.id in self._reports:
+                self._reports[report.id] = report
+        return ()
+
+    def _answer(self, now: float, tender: Tender) -> Iterator[Message]:
+        if tender.move == CALL:
+            bid = self._bid(tender)
+        elif tender.id not in self._reports:
+            self._reports[tender.id] = None
+            if len(self._reports) > executor_settings().remembered_orders:
+                del self._reports[next(iter(self._reports))]
+            yield Order(tender.id, tender.text)
+            yield from [CancelOrder(tender.id)] * (tender.move == CANCEL)
+            return
+        else:
+            yield from [CancelOrder(tender.id)] * (tender.move == CANCEL)
+            if (report := self._reports[tender.id]) is None:
+                return
+            bid = Bid(self._name, tender.id, report=report)
+        yield bid if tender.caller == self._name else Transmit(bid, tender.caller)
+
+    def _bid(self, tender: Tender) -> Bid:
+        """The time to walk the plan's straight lines, after the orders that it has already."""
+        status, robot = self._known.latest(RobotStatus), self._known.robot
+        if status is not None and (status.stopped or status.doing == "fallen"):
+            return Bid(self._name, tender.id, refusal=f"{self._name} is {status.doing}.")
+        try:
+            steps = decompose(tender.text, Forecast.of(self._known))
+        except InputError as error:
+            return Bid(self._name, tender.id, refusal=str(error))
+        length = way_length(steps, Forecast.of(self._known))
+        walking = length / (robot.speed or limits().motion.cruise_speed)
+        waiting = len(self._open) * executor_settings().tender.order_cost
+        return Bid(self._name, tender.id, walking + waiting)

@@ -1,0 +1,154 @@
+"""The verbs that move a foot or the head."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from quadrille.geometry import Pose2
+from quadrille.language.refusal import RefusalError
+from quadrille.language.slots import Slots
+from quadrille.messages.base import Message
+from quadrille.messages.orders import PlanStep
+from quadrille.messages.sensing import Looked
+from quadrille.messages.travel import Locate, Located
+from quadrille.tasks.forecast import Forecast
+from quadrille.tasks.handling.steps import Knock, Reach, Slide, Wave
+from quadrille.tasks.items import OBJECT, OBSTACLE, PLACE, ROBOT
+from quadrille.tasks.looking import SCAN_DISTANCE, LookAt, Looker, Survey
+from quadrille.tasks.reference import find_one, is_a
+from quadrille.tasks.settings import executor_settings
+from quadrille.tasks.steps import Face, Limit, Repeat, Watch
+from quadrille.tasks.verbs.body import ready_to_walk
+from quadrille.tasks.verbs.locatives import take_carrier
+from quadrille.tasks.verbs.travel import BEARINGS, take_angle
+
+AXES = {"forward": (1, 0, 0), "left": (0, 1, 0), "up": (0, 0, 1)}
+AXES |= {"backward": (-1, 0, 0), "right": (0, -1, 0), "down": (0, 0, -1)}
+FRAMES = {"in the robot's frame": "robot", "in the limb's frame": "limb", "in the world": "world"}
+KNOCKS = 2
+
+
+class PeerLooker(Looker):
+    """Looks to where a robot's last beacon put it."""
+
+    hears = (Looked, Located)  # type: ignore[assignment]
+    needs = frozenset({"head"})
+
+    def start(self, now: float) -> Iterator[Message]:
+        self._peer, self._due = str(getattr(self.step, "robot", "")), math.inf
+        yield Locate(self._peer)
+
+    def hear(self, now: float, message: Message) -> Iterator[Message]:
+        if isinstance(message, Located) and isinstance(self.step, Watch):
+            if message.robot == self._peer and message.pose is None:
+                self.failure = f"{self._peer} is not heard, so there is no telling where it is"
+            elif message.robot == self._peer and message.pose is not None:
+                self.step = LookAt((*message.pose.position, 0.0), self._peer)
+                yield from super().start(now)
+        elif not isinstance(self.step, Watch):
+            yield from super().hear(now, message)
+
+    def resume(self, now: float) -> Iterator[Message]:
+        yield from self.start(now) if isinstance(self.step, Watch) else super().start(now)
+
+
+class HeadLooker(Looker):
+    needs = frozenset({"head"})
+
+
+def scan(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+    slots.particle("around")
+    slots.manner("slowly", "quickly", "gently")
+    yield from _lasting(Survey(), slots)
+
+
+def look(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+    if noun := slots.noun("", "at", "to", "towards", "in", "on", "for"):
+        item = find_one(noun, scene)
+        scene.it = (item.name,) if item.name else scene.it
+        if item.sort == ROBOT:
+            yield from _lasting(Watch(item.name), slots)
+        else:
+            height = item.size[2] if noun.point else item.size[2] / 2
+            yield from _lasting(
+                LookAt((*(item.at or scene.pose).position, height), item.name), slots
+            )
+        return
+    way, angle = slots.direction(*AXES), take_angle(slots)
+    way = way or ("backward" if slots.phrase("behind") or slots.particle("behind") else "")
+    if not way and angle is None:
+        slots.lacks("what to look at")
+    turn, height = BEARINGS.get(way, 0.0), {"up": SCAN_DISTANCE, "down": -SCAN_DISTANCE}.get(way, 0)
+    if angle is not None and height:
+        height = math.copysign(SCAN_DISTANCE * math.tan(min(abs(angle), 1.5)), height)
+    elif angle is not None:
+        turn = math.copysign(1.0, turn) * angle
+    spot = scene.pose.compose(Pose2(0, 0, turn)).compose(Pose2(SCAN_DISTANCE, 0.0))
+    yield from _lasting(LookAt((*spot.position, height), f"what is {way or 'there'}"), slots)
+
+
+def wave(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+    scene.require("reach", "wave")
+    carrier = take_carrier(slots, scene)
+    slots.manner("greeting")
+    if (noun := slots.noun("at", "to", "")) and noun.pronoun != "here":
+        item = find_one(noun, scene)
+        yield from ready_to_walk(scene)
+        yield Face(item.at.position if item.at else item.name, item.name or noun.words)
+    yield from _lasting(Wave(carrier.limb, carrier.manner), slots)
+
+
+def knock(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+    scene.require("reach", "knock")
+    carrier, times = take_carrier(slots, scene), slots.count()
+    target = _body(slots, scene, "what to knock on")
+    yield from ready_to_walk(scene)
+    yield Knock(target, times or KNOCKS, carrier.manner)
+
+
+def reach(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+    scene.require("reach", "reach")
+    slots.direction("out")
+    carrier, lock = take_carrier(slots, scene), bool(slots.manner("locked"))
+    frame = FRAMES.get(slots.manner(*FRAMES), "world")
+    points = [n.point for part in slots.parts for n in getattr(part, "nouns", ()) if n.point]
+    if points:
+        slots.noun("", "for", "to", "at", "towards")
+        x, y, z = (*points[0], 0.0)[:3]
+        target: str | tuple[float, float, float] = (x, y, z)
+    else:
+        target = _body(slots, scene, "what to reach for")
+    if isinstance(target, str) and target in scene.site.places and target not in scene.items:
+        raise RefusalError(f'{target} is a place. Say "go to {target}".')
+    if isinstance(target, str):
+        yield from ready_to_walk(scene)
+    yield Reach(target, carrier.limb, carrier.manner, carrier.face, frame, lock)
+
+
+def slide(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+    """As in "move the left foot 10 cm up"."""
+    scene.require("reach", "move a foot")
+    carrier, lock = take_carrier(slots, scene), bool(slots.manner("locked"))
+    way = slots.direction(*AXES) or slots.lacks("which way")
+    slight = executor_settings().manner.slide if slots.manner("slightly") else None
+    distance = slots.amount("length") or slight or slots.lacks("how far")
+    x, y, z = (distance * axis for axis in AXES[way])
+    yield Slide((x, y, z), carrier.limb, carrier.manner, lock)
+
+
+def _body(slots: Slots, scene: Forecast, what: str) -> str:
+    noun = slots.noun("", "on", "at", "against", "for", "to", "in", "towards") or slots.lacks(what)
+    if is_a(noun, "wall") and not any("wall" in name.casefold() for name in scene.names):
+        return "wall"
+    scene.it = (find_one(noun, scene, OBJECT, OBSTACLE, PLACE).name,)
+    return scene.it[0]
+
+
+def _lasting(step: PlanStep, slots: Slots) -> Iterator[PlanStep]:
+    duration = slots.amount("time")
+    yield step if duration is None else Limit((Repeat((step,)),), duration)
+
+
+VERBS = {"scan": scan, "look": look, "wave": wave, "knock": knock, "reach": reach, "slide": slide}
+ROUTINES = {LookAt: HeadLooker, Survey: HeadLooker, Watch: PeerLooker}
