@@ -1,0 +1,171 @@
+// The console: it polls the fleet's state, and sends orders, questions, commands and its camera.
+
+const POLL_PERIOD = 40, RETRY_PERIOD = 1000, CAMERA_PERIOD = 200; // ms
+const QUESTION = /\?\s*$|^\s*(why|what|who|where|how|are|should)\b/i;
+const HINTS = ["Why did you wait?", "Who had right of way?", "What are you doing?", "When will you arrive?", "Are you stable?"];
+const TOKEN = new URLSearchParams(location.search).get("token") ?? "";
+
+const sleep = (time) => new Promise((resolve) => { setTimeout(resolve, time); });
+
+async function call(name, body) {
+  const headers = { "Content-Type": "application/json", Authorization: `Bearer ${TOKEN}` };
+  const response = await fetch(name, { method: "POST", headers, body: JSON.stringify(body) });
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}
+
+class Console {
+  outlooks = [];
+  since = 0;
+
+  constructor(scenery) {
+    this.scenery = scenery;
+    const layers = { Routes: true, "Right of way": true, Discs: false, Stability: true, Reach: false, Follow: false, "Auto camera": false };
+    this.view = new View(byId("view"), scenery, layers);
+    this.view.onSelect = (index) => this.select(index ?? this.view.selected);
+    this.conversations = scenery.robots.map(() => new Conversation());
+    document.title = `${scenery.title} · Quadrille console`;
+    byId("title").textContent = scenery.title;
+    this.rows = scenery.robots.map(({ name, colour }, index) => {
+      const row = make("button", "robot", make("div", "", dot(colour), make("b", "", name), make("span", "tag push")), make("small", ""));
+      row.onclick = () => this.select(index === this.view.selected ? null : index);
+      return row;
+    });
+    byId("robots").append(...this.rows);
+    this.wireCommands();
+    this.wireEntry();
+    this.select(scenery.robots.length === 1 ? 0 : null);
+  }
+
+  get robot() {
+    return this.scenery.robots[this.view.selected]?.name ?? null;
+  }
+
+  select(index) {
+    this.view.selected = index;
+    this.rows.forEach((row, at) => row.setAttribute("aria-pressed", at === index));
+    this.rows[index]?.scrollIntoView({ block: "nearest" });
+    this.conversations.forEach((conversation, at) => { conversation.shown = at === index; });
+    if (index === null) byId("log").replaceChildren(make("p", "soft", "Select a robot, in the list or in the view."));
+    else this.conversations[index].show();
+    for (const control of document.querySelectorAll("#talk button, #words, #mission")) control.disabled = index === null;
+    byId("addressee").textContent = `for ${this.robot ?? "all robots"}`;
+    byId("words").placeholder = this.robot ? `Tell or ask ${this.robot}` : "";
+    this.view.redraw();
+  }
+
+  async command(name, body) {
+    const conversation = this.conversations[this.view.selected];
+    try {
+      return await call(name, body);
+    } catch (error) {
+      if (conversation) conversation.answer(error.message, "failed");
+      else byId("log").replaceChildren(make("div", "failed", `That did not reach the fleet: ${error.message}`));
+      return null;
+    }
+  }
+
+  wireCommands() {
+    const clicks = {
+      faster: () => this.command("pace", { robot: this.robot, faster: true }),
+      slower: () => this.command("pace", { robot: this.robot, faster: false }),
+      pause: () => this.command("pause", { paused: !this.paused }),
+      stop: () => this.command("latch", { robot: this.robot, latched: true }),
+      release: () => this.command("latch", { robot: this.robot, latched: false }),
+      "stop-all": () => this.command("latch", { robot: null, latched: true }),
+      mission: () => {
+        byId("words").focus();
+        this.command("cancel", { robot: this.robot });
+      },
+      projection: () => {
+        this.view.orthographic = !this.view.orthographic;
+        byId("projection").textContent = this.view.orthographic ? "Perspective" : "Orthographic";
+        this.view.redraw();
+      },
+    };
+    for (const [id, click] of Object.entries(clicks)) byId(id).onclick = click;
+  }
+
+  wireEntry() {
+    const words = byId("words"), submit = (asking) => {
+      const text = words.value.trim();
+      words.value = "";
+      if (text && asking) this.ask(text);
+      else if (text) this.command("order", { robot: this.robot, text });
+    };
+    byId("order").onclick = () => submit(false);
+    byId("ask").onclick = () => submit(true);
+    words.onkeydown = (event) => { if (event.key === "Enter") submit(QUESTION.test(words.value)); };
+    byId("hints").append(...HINTS.map((hint) => Object.assign(make("button", "", hint), { onclick: () => this.ask(hint) })));
+  }
+
+  async ask(text) {
+    const conversation = this.conversations[this.view.selected];
+    conversation.add(make("div", "mine", text));
+    const answer = await this.command("ask", { robot: this.robot, text });
+    if (answer !== null) conversation.answer(answer);
+  }
+
+  async poll() {
+    for (;;) {
+      const selected = this.view.selected, began = performance.now();
+      const state = await call("state", { robot: this.robot, since: this.since }).catch(() => undefined);
+      const link = state === undefined ? "No answer from the fleet" : state === null ? "Starting" : state.paused ? "Paused" : "Live";
+      setText(byId("link"), `● ${link}`);
+      byId("link").classList.toggle("warn", link !== "Live");
+      if (state) this.show(state, selected);
+      await sleep(state ? POLL_PERIOD - (performance.now() - began) : RETRY_PERIOD);
+      await new Promise(requestAnimationFrame); // a hidden page stops polling, and gives up the camera
+    }
+  }
+
+  show(state, selected) {
+    if (state.time < this.since) location.reload(); // another fleet has taken the port
+    Object.assign(this, { since: state.time, paused: state.paused });
+    for (const [name, outlook] of Object.entries(state.outlooks)) this.outlooks[this.view.indices.get(name)] = outlook;
+    setText(byId("clock"), `${state.time.toFixed(1)} s`);
+    setText(byId("pause"), state.paused ? "Resume" : "Pause");
+    setText(byId("problems"), state.problems.join("\n"));
+    byId("problems").hidden = !state.problems.length;
+    this.rows.forEach((row, index) => {
+      const yields = this.outlooks[index]?.yields ?? [], doing = state.doing[index];
+      setText(row.querySelector(".tag"), state.levels[index]);
+      setText(row.lastChild, doing === null ? "not running" : yields.length ? `gives way to ${yields.join(", ")}` : doing);
+      row.lastChild.classList.toggle("failed", state.stopped[index] || doing === null);
+    });
+    for (const stem of ["locomotion", "obstacles"]) showRules(byId(stem).lastElementChild, state.rules?.[stem]);
+    showStance(byId("stance"), state.stance);
+    this.conversations[selected]?.track(state.orders);
+    this.shareCamera(state.camera);
+    const outlooks = state.doing.map((doing, index) => (doing === null ? undefined : this.outlooks[index]));
+    const frame = { trunks: state.trunks, angles: state.angles, objects: state.objects, speech: state.speech, stance: state.stance, outlooks };
+    const gist = JSON.stringify(frame);
+    if (gist !== this.gist) this.view.show(frame);
+    this.gist = gist;
+    document.body.dataset.ready = "";
+  }
+
+  // The sophistication rules read this camera, and under "Auto camera" they move it.
+  shareCamera(theirs) {
+    const view = this.view, follows = view.layers["Auto camera"], now = performance.now();
+    const camera = () => ({
+      position: view.eye, target: view.target, follows,
+      field_of_view: 2 * Math.atan(Math.tan(FIELD_OF_VIEW / 2) * view.aspect),
+    });
+    if (theirs && JSON.stringify(camera()) === this.camera) {
+      if (!(follows && theirs.follows) || now - this.cameraSent < CAMERA_PERIOD) return;
+      view.lookFrom(theirs.position, theirs.target);
+      view.redraw();
+    } else if (now - this.cameraSent < CAMERA_PERIOD) {
+      return;
+    } else {
+      this.cameraSent = now;
+      call("look", { camera: camera() }).catch(() => {});
+    }
+    this.camera = JSON.stringify(camera());
+  }
+}
+
+async function start() {
+  new Console(await pageData()).poll();
+}

@@ -1,0 +1,76 @@
+"""What the console's page is told of the fleet and of the selected robot, as JSON."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from quadrille.errors import InputError
+from quadrille.explain.reasons import latest
+from quadrille.explain.wording import action_words
+from quadrille.messages.console import RuleText
+from quadrille.report.board import Board
+from quadrille.report.scenery import outlook_json
+from quadrille.report.shots import Shot
+from quadrille.rules.library import parse_ruleset
+from quadrille.stage.run import Run
+
+LISTED_ORDERS = 30
+PASSING = {"obstacles": 3.0}  # s for which a decision counts as firing, if not until the next
+
+
+def fleet_panel(run: Run, board: Board, shot: Shot, since: float) -> dict[str, Any]:
+    """Of the outlooks, only those from `since` on."""
+    statuses = run.operator.robots.copy()
+    return {
+        "time": shot.time,
+        "paused": run.pacer.paused,
+        "trunks": shot.trunks.round(3),
+        "angles": shot.angles.round(3),
+        "objects": shot.objects.round(3),
+        "levels": shot.levels,
+        "doing": [statuses[name].doing if name in statuses else None for name in board.names],
+        "stopped": [name in statuses and statuses[name].stopped for name in board.names],
+        "speech": [board.speech(name, shot.time) for name in board.names],
+        "outlooks": {
+            name: outlook_json(time, outlook)
+            for name, (time, outlook) in board.outlooks.copy().items()
+            if time >= since
+        },
+    }
+
+
+def robot_panel(run: Run, board: Board, shot: Shot, robot: str) -> dict[str, Any]:
+    stance, reach = board.stance(shot, robot)
+    orders = [order for (name, _), order in run.operator.orders.copy().items() if name == robot]
+    margin = stance.margin if math.isfinite(stance.margin) else None
+    return {
+        "stance": {**asdict(stance), "reach": [area.round(3) for area in reach], "margin": margin},
+        "orders": [asdict(order) for order in orders[-LISTED_ORDERS:]],
+    }
+
+
+def rules_panel(board: Board, robot: str, now: float, saved: RuleText) -> list[dict[str, Any]]:
+    """Each rule of the file, with when it last fired and whether it is firing."""
+    path = Path(saved.file)
+    stem = path.stem.lower()
+    made = board.decisions(robot, stem)
+    firing = {d.rule for d in latest(made) if now - d.t <= PASSING.get(stem, math.inf)}
+    last = {decision.rule: decision for decision in made}
+    try:
+        rules = parse_ruleset(saved.text, path).rules
+    except InputError:
+        return []
+    return [
+        {
+            "name": rule.name,
+            "source": f"{path.name}:{rule.line}",
+            "text": rule.text,
+            "firing": rule.name in firing,
+            "last": last[rule.name].t if rule.name in last else None,
+            "action": action_words(last[rule.name].action) if rule.name in last else "",
+        }
+        for rule in rules
+    ]
