@@ -10,6 +10,7 @@ from quadrille.cli.output import NOT_DONE, complain, say, show_table
 from quadrille.cli.progress import progress_display
 from quadrille.messages.orders import Status
 from quadrille.report.records import full_records
+from quadrille.report.soundtrack import Soundtrack
 from quadrille.stage.observer import Observer
 from quadrille.stage.options import RunOptions
 from quadrille.stage.result import RunResult
@@ -33,7 +34,12 @@ def play(
     transport: Callable[[Stage], Transport] | None = None,
 ) -> int:
     """Returns the exit status."""
-    observers = [*full_records(options.out), progress_display(), *observers]
+    observers = [
+        *full_records(options.out),
+        Soundtrack(options.out),
+        progress_display(),
+        *observers,
+    ]
     run = Run(scenario, options, observers, transport)
     with _interrupted_by_signals(run):
         result = run.play()

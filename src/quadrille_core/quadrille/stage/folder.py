@@ -15,7 +15,7 @@ SUMMARY = "summary.json"
 SUMMARY_DRAFT = ".summary.json.new"
 RECORD_FILES = frozenset(
     {"poses.csv", "decisions.jsonl", "journal.jsonl", "run.mcap", "report.html"}
-    | {"run.gif", "run.mp4", SUMMARY, SUMMARY_DRAFT}
+    | {"run.gif", "run.mp4", "speech.wav", SUMMARY, SUMMARY_DRAFT}
 )
 
 

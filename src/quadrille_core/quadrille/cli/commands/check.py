@@ -26,7 +26,7 @@ def check(
         bool, typer.Option("--vocabulary", help="List the facts and actions of each ruleset.")
     ] = False,
 ) -> None:
-    """Validate scenarios, maps, rulesets and URDFs without running anything.
+    """Validate scenarios, maps, rulesets, scripts and URDFs without running anything.
 
     A folder is checked as --rules would read it. The exit status is 0 when every file is good,
     and 2 when one is not.
@@ -109,9 +109,16 @@ def _check_model(path: Path) -> str:
     return f"a robot of {model.mass:.1f} kg that covers {length:.2f} by {width:.2f} m"
 
 
+def _check_script(path: Path) -> str:
+    from quadrille.choreography.rehearsal import check_script
+
+    return f"a script with {_counted(len(check_script(path).cues), 'motion')}"
+
+
 CHECKERS: dict[str, Callable[[Path], str]] = {
     **dict.fromkeys((".yaml", ".yml", ".json"), _check_yaml),
     ".map": _check_map,
+    ".cyb": _check_script,
     RULES_SUFFIX: _check_ruleset,
     **dict.fromkeys((".urdf", ".xacro", ".xml"), _check_model),
 }
