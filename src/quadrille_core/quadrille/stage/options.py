@@ -21,5 +21,5 @@ class RunOptions:
     external_gazebo: Path | None = None  # the socket of a Gazebo that somebody else starts
 
     def resolve(self, robot: RobotSpec) -> RobotSpec:
-        """The robot with its level decided."""
-        return replace(robot, level=robot.level or self.level or Level.KINEMATIC)
+        """The robot with the run's level, unless it has its own. None is still `auto`."""
+        return replace(robot, level=robot.level or self.level)

@@ -16,6 +16,7 @@ from quadrille.messages.body import Actuation, Level, Scan, Sense
 from quadrille.messages.sensing import Depth
 from quadrille.stage.body import Body
 from quadrille.stage.depth.sensor import DepthSensors
+from quadrille.stage.director import Director
 from quadrille.stage.objects.objects import Objects
 from quadrille.stage.options import RunOptions
 from quadrille.stage.posed_body import PosedBody
@@ -35,6 +36,8 @@ class Stage:
         self.robots = {robot.name: options.resolve(robot) for robot in scenario.robots}
         self.bodies: dict[str, Body] = {}
         self.objects = Objects(scenario.world, self.robots, options.seed)
+        self.director = Director(scenario.world, self.robots, options.seed, self._start_physics)
+        self.director.place(scenario.camera)
         self.ticks = 0  # control periods since the start
         self._rates, self._fix = limits().rates, stage_settings().fix
         self._frame_ticks = round(self._rates.frame / self._rates.control)
@@ -101,6 +104,7 @@ class Stage:
         if not self.at_frame:
             return {name: body.sense() for name, body in self._dynamic.items() if name in live}
         now = self.time
+        self.director.direct(self.bodies)
         self._dynamic = {n: body for n, body in self.bodies.items() if body.level is Level.DYNAMIC}
         scans = self._scanner.scan(self.poses()) if self.ticks % self._scan_ticks == 0 else {}
         depths = self.depth.frames(now, self.bodies)
@@ -118,6 +122,7 @@ class Stage:
         for name, body in (self.bodies if self.at_frame else self._dynamic).items():
             period = self._rates.control if name in self._dynamic else self._rates.frame
             if name in actuations:
+                self.director.hear(name, actuations[name], body)
                 body.act(actuations[name], period)
                 if (gaze := actuations[name].gaze) is not None:
                     self.depth.turn(name, gaze, self.time)
@@ -136,7 +141,16 @@ class Stage:
         load = self.objects.load(name)
         if fix is None and scan is None and depth is None and load is None:
             return own
-        return Sense(own.imu, own.joints, own.odometry, fix, scan, depth, load=load)
+        return Sense(
+            own.imu,
+            own.joints,
+            own.odometry,
+            fix,
+            scan,
+            depth,
+            load=load,
+            camera=self.director.told,
+        )
 
     def _take_fix(self, name: str) -> Pose2:
         self._fix_due[name] += self._fix.period
@@ -149,14 +163,17 @@ class Stage:
         )
 
     def _make_body(self, spec: RobotSpec) -> Body:
-        assert spec.level is not None
         rng = random_stream(self.options.seed, spec.name, "body")
         if spec.level is not Level.DYNAMIC:
-            return PosedBody(spec, spec.level, self.scenario.world, rng, self.options.seed)
+            level = spec.level or Level.KINEMATIC
+            return PosedBody(spec, level, self.scenario.world, rng, self.options.seed)
+        return self._start_physics().add(spec, rng)
+
+    def _start_physics(self) -> Physics:
         if self._physics is None:
             from quadrille.stage.gazebo.physics import Physics
 
             physics = Physics(self.scenario.world, self.options.seed, self.options.external_gazebo)
             self._resources.enter_context(physics)
             self._physics = physics
-        return self._physics.add(spec, rng)
+        return self._physics

@@ -63,6 +63,7 @@ def load_scenario(
         orders=_orders(document, written, roster),
         faults=_faults(document, written, roster),
         time_limit=written.time_limit,
+        camera=written.camera.placed() if written.camera else None,
     )
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quadrille.geometry import Point, Pose2
-from quadrille.messages.body import Level
+from quadrille.messages.body import Camera, Level
 from quadrille.world.objects import Thing
 from quadrille.world.troupe_format import GroupEntry, StyleEntry
 
@@ -167,3 +167,4 @@ class Scenario:
     orders: tuple[OrderSpec, ...] = ()
     faults: Faults = field(default_factory=Faults)
     time_limit: float = 600.0
+    camera: Camera | None = None

@@ -8,6 +8,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from quadrille.messages.body import Level
+from quadrille.world.camera_format import CameraEntry
 from quadrille.world.object_format import MAX_OBJECTS, ObjectEntry
 from quadrille.world.scenario import Priority, RoutePlanner, Scenario, Shape
 from quadrille.world.schema import (
@@ -156,6 +157,7 @@ class ScenarioFile(Entry):
     robots: list[RobotEntry] = Field(min_length=1, max_length=MAX_ROBOTS)
     orders: list[OrderEntry] = Field(default_factory=list, max_length=MAX_ORDERS)
     faults: list[FaultEntry] = Field(default_factory=list)
+    camera: CameraEntry | None = None
     group: GroupEntry | None = None
 
     @model_validator(mode="after")
