@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 
 from quadrille.body.model import load_model
 from quadrille.errors import InputError
 from quadrille.messages.orders import Order
-from quadrille.tasks.decomposition import check_order
+from quadrille.tasks.decomposition import check_order, passes_the_queue
 from quadrille.tasks.routine import Knowledge
 from quadrille.world.loading import load_scenario
 from quadrille.world.scenario import Scenario
@@ -17,10 +18,13 @@ def read_scenario(path: Path) -> Scenario:
     """Raises InputError."""
     scenario = load_scenario(path, lambda robot: load_model(robot.model).footprint)
     robots = {robot.name: robot for robot in scenario.robots}
+    orders = []
     for order in scenario.orders:
-        known = Knowledge(robots[order.robot], scenario.site, tuple(robots))
+        robot = robots.get(order.robot, scenario.robots[0])  # any will do for "anyone"
+        known = Knowledge(robot, scenario.site, tuple(robots))
         try:
-            check_order(Order("", order.text, script=order.script), known)
+            steps = check_order(Order("", order.text, script=order.script), known)
         except InputError as refusal:
             raise InputError(f"order for {order.robot}: {refusal}", path, order.line) from None
-    return scenario
+        orders.append(replace(order, at_once=order.time > 0 and passes_the_queue(steps)))
+    return replace(scenario, orders=tuple(orders))

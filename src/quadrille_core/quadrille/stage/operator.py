@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import defaultdict, deque
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from quadrille.agent.switchboard import EARLY
+from quadrille.language.address import read_address
 from quadrille.messages.base import Message
-from quadrille.messages.orders import CancelOrder, Order, OrderStatus, RobotStatus, Status
+from quadrille.messages.orders import ANYONE, CancelOrder, Order, OrderStatus, RobotStatus, Status
 from quadrille.stage.result import OrderRecord
 from quadrille.world.scenario import OrderSpec
 
@@ -20,6 +22,7 @@ class _Scheduled:
     order: Order
     time: float
     follows: tuple[Key, ...]  # orders that must have ended
+    at_once: bool = False  # it passes the orders ahead of it
 
 
 class Operator:
@@ -31,6 +34,9 @@ class Operator:
         self._time_limit = time_limit
         self._open: set[Key] = set()
         self._scheduled: dict[str, deque[_Scheduled]] = defaultdict(deque)
+        self._tendered: dict[str, Key] = {}  # the orders to anyone, by id
+        self._taken: set[str] = set()  # those that a robot has won
+        self._hurried = {spec.robot for spec in specs if spec.at_once}
         self._schedule(specs)
         self._own = list(self.orders)
 
@@ -40,8 +46,12 @@ class Operator:
             return self._time_out(now)
         mail: list[tuple[str, Message]] = []
         for robot, queue in self._scheduled.items():
-            if queue and robot in live and self._is_due(now, queue[0]):
-                mail.append((robot, queue.popleft().order))
+            to = min(live, default=robot) if robot == ANYONE else robot
+            early = [entry for entry in queue if entry.at_once] if robot in self._hurried else []
+            for entry in (*itertools.islice(queue, 1), *early):
+                if to in live and self._is_due(now, entry) and entry in queue:
+                    queue.remove(entry)
+                    mail.append((to, entry.order))
         return mail
 
     def expect(self, robot: str, id_: str, text: str) -> None:
@@ -49,13 +59,20 @@ class Operator:
         if (robot, id_) not in self.orders:
             self.orders[robot, id_] = OrderRecord(id_, robot, text)
             self._open.add((robot, id_))
+            if robot == ANYONE or read_address(text, ()).to == (ANYONE,):
+                self._tendered[id_] = (robot, id_)
 
     def hear(self, now: float, report: OrderStatus) -> None:
-        key = (report.robot, report.id)
-        self.expect(report.robot, report.id, report.text)
+        key = self._tendered.get(report.id, (report.robot, report.id))
+        self.expect(*key, report.text)
         if key not in self._open:
             return
         record = self.orders[key]
+        if report.id in self._taken and report.robot != record.robot:
+            return  # whoever passed it on has lost touch, and the winner has not
+        if report.id in self._tendered and not read_address(report.text, ()).to:
+            self._taken.add(report.id)
+            record = replace(record, robot=report.robot)
         if record.started is None and report.status is not Status.QUEUED:
             record = replace(record, started=now)
         self.orders[key] = replace(
@@ -70,7 +87,8 @@ class Operator:
         later = deque(entry for entry in self._scheduled[robot] if entry.time >= back_at)
         self._scheduled[robot] = later
         kept = {(robot, entry.order.id) for entry in later}
-        lost = [key for key in self.orders if key[0] == robot and key in self._open - kept]
+        lost = [key for key in self.orders if self.orders[key].robot == robot]
+        lost = [key for key in lost if key in self._open and key not in kept]
         return [self._end(now, key, Status.FAILED, reason) for key in lost]
 
     def end_all(self, now: float, status: Status, reason: str) -> list[OrderStatus]:
@@ -89,14 +107,17 @@ class Operator:
         for index, spec in enumerate(specs):
             if spec.after not in (None, spec.robot):
                 last_awaited[str(spec.after)][spec.robot] = index
-        latest: dict[str | None, Key] = {}
+        latest: dict[str | None, tuple[Key, ...]] = defaultdict(tuple)
         for index, (id_, spec) in enumerate(zip(ids, specs, strict=True)):
             waiting = tuple(name for name, at in last_awaited[spec.robot].items() if at > index)
-            follows = tuple(latest[name] for name in (spec.robot, spec.after) if name in latest)
-            entry = _Scheduled(Order(id_, spec.text, waiting, spec.script), spec.time, follows)
+            in_turn = not (spec.at_once or spec.robot == ANYONE)
+            follows = (latest[spec.robot] if in_turn else ()) + latest[spec.after]
+            text = f"{ANYONE}, {spec.text}" if spec.robot == ANYONE else spec.text
+            order = Order(id_, text, waiting, spec.script)
+            entry = _Scheduled(order, spec.time, follows, spec.at_once)
             self._scheduled[spec.robot].append(entry)
             self.expect(spec.robot, id_, spec.text)
-            latest[spec.robot] = (spec.robot, id_)
+            latest[spec.robot] = (*(() if in_turn else latest[spec.robot]), (spec.robot, id_))
 
     def _is_due(self, now: float, entry: _Scheduled) -> bool:
         return now + EARLY >= entry.time and self._open.isdisjoint(entry.follows)
@@ -107,7 +128,7 @@ class Operator:
         self._own, self._scheduled = [], defaultdict(deque)
         for key in late:
             self._end(now, key, Status.TIMED_OUT, self.time_out_reason)
-        return [(robot, CancelOrder(id_)) for robot, id_ in late]
+        return [(self.orders[key].robot, CancelOrder(key[1])) for key in late]
 
     @property
     def time_out_reason(self) -> str:

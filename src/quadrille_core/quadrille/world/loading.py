@@ -8,6 +8,7 @@ from pathlib import Path
 
 from quadrille.errors import InputError, unknown_name
 from quadrille.geometry import Footprint, Pose2
+from quadrille.messages.orders import ANYONE, EVERYONE
 from quadrille.text import read_text
 from quadrille.world.document import Document, Location
 from quadrille.world.furnishing import furnish, with_objects_as_walls
@@ -78,6 +79,14 @@ class _Roster:
         if name.lower() not in self._names:
             raise self._document.error(unknown_name("robot", name, self._names.values()), *location)
         return self._names[name.lower()]
+
+    def find_group(self, name: str, *location: str | int, whole: bool = True) -> list[str]:
+        """It may also be "anyone", or if `whole` allows, "everyone"."""
+        if name.lower() == ANYONE:
+            return [ANYONE]
+        if name.lower() == EVERYONE and whole:
+            return list(self._names.values())
+        return [self.find(name, *location)]
 
 
 def _check_unique(document: Document, kind: str, names: Iterable[tuple[str, Location]]) -> None:
@@ -200,20 +209,23 @@ def _orders(document: Document, written: ScenarioFile, roster: _Roster) -> tuple
     ordered: set[str] = set()
     for index, entry in enumerate(written.orders):
         here = ("orders", index)
-        robot = roster.find(entry.robot, *here, "robot")
-        after = entry.after and roster.find(entry.after, *here, "after")
+        robots = roster.find_group(entry.robot, *here, "robot")
+        after = entry.after and roster.find_group(entry.after, *here, "after", whole=False)[0]
         if after is not None and after not in ordered:
             raise document.error(
                 f'this order is to come after "{after}", which has no order listed above it. '
                 f"Move it below the order that it waits for.",
                 *(*here, "after"),
             )
-        ordered.add(robot)
+        ordered.update(robots)
         text, script, key = entry.do or "", "", "do" if entry.do else "script"
         if entry.script is not None:
             path = document.file(entry.script, *here, key)
             text, script = entry.script, read_text(path, MAX_SCRIPT_BYTES) + "\n"
-        orders.append(OrderSpec(robot, text, entry.time, after, document.line(*here, key), script))
+            if robots == [ANYONE]:
+                raise document.error("a script needs the name of a robot.", *here, "robot")
+        line = document.line(*here, key)
+        orders += [OrderSpec(robot, text, entry.time, after, line, script) for robot in robots]
     return tuple(orders)
 
 

@@ -124,6 +124,7 @@ class OrderSpec:
     time: float = 0.0  # not before
     after: str | None = None  # a robot whose earlier-listed orders must have ended
     line: int | None = None
+    at_once: bool = field(default=False, kw_only=True)  # at `time`, whatever the robot is doing
     script: str = ""  # in Cybele; `text` is then its path
 
 
