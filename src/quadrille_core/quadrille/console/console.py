@@ -57,7 +57,9 @@ class Console(Observer):
         checked = validate_call(config=ConfigDict(allow_inf_nan=False))
         calls: list[Callable[..., Any]] = [self.state, self.order, self.ask, self.pace]
         calls += [self.cancel, self.latch, self.pause, self.look]
-        page = functools.cache(lambda: build_page(Path(__file__).parent, "console", scenery(run.stage)))
+        page = functools.cache(
+            lambda: build_page(Path(__file__).parent, "console", scenery(run.stage))
+        )
         server = Server(self._access, page, {call.__name__: checked(call) for call in calls})
         self._resources.enter_context(server)
         threading.Thread(target=server.serve_forever, args=(POLL,), daemon=True).start()

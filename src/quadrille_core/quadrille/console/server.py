@@ -62,7 +62,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         path, _, query = self.path.partition("?")
-        if refusal := self.server.access.refusal(self.headers, parse_qs(query).get("token", [""])[0]):
+        if refusal := self.server.access.refusal(
+            self.headers, parse_qs(query).get("token", [""])[0]
+        ):
             self._refuse(HTTPStatus.FORBIDDEN, refusal)
         elif path != "/":
             self._refuse(HTTPStatus.NOT_FOUND, "The console is at /.")

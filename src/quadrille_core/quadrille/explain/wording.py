@@ -14,12 +14,12 @@ from quadrille.rules.vocabulary import Quantity
 INDENT = "  "
 VERDICT_FACTS = ("winner", "speaker", "passed", "knot")
 
-# By mechanism and action. One that is not here, or lacks a fact, is worded from its own fields.
+# By mechanism, and action or rule. Any other, or one that lacks a fact, is worded from its fields.
 SENTENCES = {
     ("priority", "give way"): "I gave way to {peers}",
     ("priority", "take the right of way"): "I took the right of way over {peers}",
-    ("route", "take a new route"): "I took the cheapest route to ({goal_x:g}, {goal_y:g}), "
-    "of {length:.1f} m and about {time:.0f} s, prompted by this: {why}",
+    ("route", "take a new route"): "I took the cheapest route to ({goal_x:g}, {goal_y:g}): "
+    "{length:.1f} m, about {time:.0f} s. The occasion: {why}",
     ("route", "revise the route"): "I revised my route to let {peers} pass, "
     "which cost me {delay:.1f} s",
     ("route", "wait"): "I waited, for up to {patience:g} s, because I had no way: {why}",
@@ -34,6 +34,11 @@ SENTENCES = {
     "{leader}, because no two of us could clear the way",
     ("knot", "follow it"): "I followed {leader}'s joint plan with {peers}, in {legs:g} legs",
     ("knot", "give up"): "I gave up, because {leader} found no joint plan that reaches my goal",
+    ("speech", "say"): 'I said "{text}"',
+    ("rules", "use the new rules"): "I took up the rules that were saved in {file}",
+    ("plan", "step_done"): 'I finished the step "{step}" of my order "{order}"',
+    ("plan", "step_failed"): 'the step "{step}" of my order "{order}" failed: {reason}',
+    ("plan", "step_cancelled"): 'I broke off the step "{step}" of my order "{order}"',
     ("executor", "fail_order"): 'I failed the order "{order}": {reason}',
     ("executor", "refuse_order"): 'I refused the order "{order}": {reason}',
 }
@@ -107,7 +112,8 @@ def action_words(action: str) -> str:
 def _sentence(decision: Decision) -> tuple[str, set[str]]:
     """With the names of the facts that it tells."""
     peers = listed(decision.peers)
-    template = SENTENCES.get((decision.ruleset, decision.action), "")
+    by_rule = SENTENCES.get((decision.ruleset, decision.rule), "")
+    template = SENTENCES.get((decision.ruleset, decision.action), by_rule)
     told = set(re.findall(r"{(\w+)", template))
     if template and (peers or "peers" not in told):
         try:

@@ -54,4 +54,6 @@ class Board:
 
 def spoken(decision: Decision) -> tuple[str, float]:
     """The words of a `speech` decision, and when they end."""
-    return str(decision.facts.get("text", "")), decision.t + float(decision.facts.get("duration", 0))
+    return str(decision.facts.get("text", "")), decision.t + float(
+        decision.facts.get("duration", 0)
+    )

@@ -102,7 +102,10 @@ class Film:
         verdicts = [
             d
             for d in self._replay.decisions
-            if (d.robot, d.peers) == (robot, (peer,)) and d.t <= time and is_verdict(d) and not won(d)
+            if (d.robot, d.peers) == (robot, (peer,))
+            and d.t <= time
+            and is_verdict(d)
+            and not won(d)
         ]
         rule = f', by the rule "{verdicts[-1].rule}"' if verdicts else ""
         return f"{robot} gives way to {peer}{rule}"
@@ -133,7 +136,9 @@ def _ribbon(line: shapely.Geometry, width: float, colour: tuple[float, ...]) -> 
     points = shapely.get_coordinates(line) @ (1, 1j)
     start, end = points[:-1], points[1:]
     side = 0.5j * width * np.exp(1j * np.angle(end - start))
-    flat = np.r_[np.c_[start + side, start - side, end - side], np.c_[start + side, end - side, end + side]]
+    flat = np.r_[
+        np.c_[start + side, start - side, end - side], np.c_[start + side, end - side, end + side]
+    ]
     return Mesh.plain(np.stack([flat.real, flat.imag, np.full(flat.shape, LIFT)], -1), colour)
 
 

@@ -67,7 +67,9 @@ def site_meshes(world: Site, seed: int) -> tuple[Mesh, Mesh]:
             floor.append(_box(pose_at(solid.centre, solid.yaw), solid.size, colour))
         else:
             height = min(height, WALL_HEIGHT)
-            fixed.append(_box(pose_at((x, y, height / 2), solid.yaw), (length, width, height), WALL))
+            fixed.append(
+                _box(pose_at((x, y, height / 2), solid.yaw), (length, width, height), WALL)
+            )
     terrain = Terrain(world, seed)
     fixed += [_obstacle(obstacle, terrain) for obstacle in world.obstacles]
     fixed += [thing_mesh(thing).moved(thing.pose) for thing in world.objects if thing.fixed]
@@ -85,14 +87,31 @@ def thing_mesh(thing: Thing) -> Mesh:
 @functools.cache
 def robot_meshes(model: RobotModel) -> list[Mesh]:
     """The trunk's, then one for each joint, in the trunk's frame with every joint at zero."""
-    zero = np.zeros(len(model.joint_names))
-    poses, solids = model.links.poses(zero), model.visuals or model.collisions
+    poses, solids = _poses_at_zero(model), model.visuals or model.collisions
     meshes = []
-    for root in (TRUNK, *(joint.child for joint in model.links.moving(zero))):
+    for root in _part_links(model):
         links = model.links.rigid_with(root)
         own = (solid for solid in solids if solid.link in links)
         meshes.append(Mesh.joined(_solid(s, root == TRUNK).moved(poses[s.link]) for s in own))
     return meshes
+
+
+def posed_robot(model: RobotModel, angles: Array, colour: Colour) -> Mesh:
+    """In the trunk's frame, and in its own colour."""
+    zero, posed = _poses_at_zero(model), model.links.poses(angles)
+    parts = zip(robot_meshes(model), _part_links(model), strict=True)
+    whole = Mesh.joined(mesh.moved(posed[link] @ np.linalg.inv(zero[link])) for mesh, link in parts)
+    tint = whole.colours[:, 3:]
+    return Mesh(whole.triangles, (1 - tint) * whole.colours + tint * (*colour, 0.0))
+
+
+@functools.cache
+def _poses_at_zero(model: RobotModel) -> dict[str, Array]:
+    return model.links.poses(np.zeros(len(model.joint_names)))
+
+
+def _part_links(model: RobotModel) -> list[str]:
+    return [TRUNK, *(joint.child for joint in model.links.moving(model.standing_pose))]
 
 
 def _solid(solid: Solid, on_trunk: bool) -> Mesh:

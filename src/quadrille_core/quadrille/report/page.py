@@ -13,6 +13,7 @@ import numpy as np
 
 from quadrille.explain.wording import account, headline
 from quadrille.messages.base import Decision
+from quadrille.report.board import spoken
 from quadrille.report.replay import CHANNELS, UNIT, Replay
 from quadrille.report.scenery import outlook_json, scenery
 from quadrille.report.web import build_page
@@ -41,6 +42,11 @@ def write_report(folder: Path, stage: Stage, replay: Replay, result: RunResult) 
         "orders": [asdict(order) for order in result.orders],
         "outlooks": [{"robot": r, **outlook_json(t, outlook)} for t, r, outlook in replay.outlooks],
         "decisions": [_decision(replay, decision) for decision in replay.decisions],
+        "speech": [
+            {"robot": d.robot, "t": d.t, "text": spoken(d)[0], "end": spoken(d)[1]}
+            for d in replay.decisions
+            if d.ruleset == "speech"
+        ],
         "decisionCount": replay.decision_count,
     }
     page = build_page(Path(__file__).parent / "web", "report", data)
@@ -53,6 +59,6 @@ def _decision(replay: Replay, decision: Decision) -> dict[str, Any]:
         "t": round(decision.t, 3),
         "robot": decision.robot,
         "ruleset": decision.ruleset,
-        "headline": headline(decision),
+        "headline": (said := headline(decision))[0].upper() + said[1:],
         "grounds": told.partition("\n")[2],
     }

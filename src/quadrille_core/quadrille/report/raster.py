@@ -40,14 +40,18 @@ class Lens:
         slopes = FILLED * math.tan(FIELD_OF_VIEW / 2) * np.array([size[0] / size[1], 1.0])
         high = (seen[:, :2] - slopes * seen[:, 2:]).max(axis=0)
         low = (seen[:, :2] + slopes * seen[:, 2:]).min(axis=0)
-        return cls(np.array([*(high + low) / 2, ((low - high) / 2 / slopes).min()]) @ axes, axes, size)
+        return cls(
+            np.array([*(high + low) / 2, ((low - high) / 2 / slopes).min()]) @ axes, axes, size
+        )
 
     def project(self, points: Array) -> Array:
         """(..., 3): the column, the row and the nearness, which is one over the depth."""
         seen = (points - self.eye) @ self.axes.T
         nearness = 1 / np.maximum(seen[..., 2:], 1e-3)
         focus = self.size[1] / 2 / math.tan(FIELD_OF_VIEW / 2)
-        return np.concatenate([seen[..., :2] * nearness * focus + np.divide(self.size, 2), nearness], -1)
+        return np.concatenate(
+            [seen[..., :2] * nearness * focus + np.divide(self.size, 2), nearness], -1
+        )
 
 
 class Canvas:

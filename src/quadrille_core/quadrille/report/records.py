@@ -17,14 +17,18 @@ from quadrille.stage.result import RunResult
 from quadrille.stage.run import Run
 
 
-def full_records(out: Path | None) -> list[Observer]:
-    """What `run` and `up` add to a Run's own records: run.mcap and report.html."""
-    return [] if out is None else [FullRecords(out)]
+def full_records(out: Path | None, video: Path | None = None) -> list[Observer]:
+    """What `run` and `up` add to a Run's own records: run.mcap, report.html and a video."""
+    if video is not None:
+        from quadrille.report.video import check_video
+
+        check_video(video, out)
+    return [] if out is None else [FullRecords(out, video)]
 
 
 class FullRecords(Observer):
-    def __init__(self, out: Path) -> None:
-        self._out, self._frames = out, 0
+    def __init__(self, out: Path, video: Path | None) -> None:
+        self._out, self._video, self._frames = out, video, 0
 
     def on_start(self, run: Run) -> None:
         self._stage = stage = run.stage
@@ -54,3 +58,7 @@ class FullRecords(Observer):
             if self._replay.rows:
                 self._replay.finish()
                 write_report(self._out, self._stage, self._replay, result)
+        if self._video is not None and self._replay.rows:
+            from quadrille.report.video import write_video
+
+            write_video(self._video, self._stage, self._replay)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -11,8 +12,12 @@ from quadrille.body.model import RobotModel, load_model
 from quadrille.geometry import Array
 from quadrille.messages.body import Level
 from quadrille.stage.body import Body
+from quadrille.stage.posed_body import PosedBody
 from quadrille.stage.stage import Stage
 from quadrille.world.cuboids import angles_of
+
+if TYPE_CHECKING:
+    from quadrille.stage.gazebo.body import GazeboBody
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,11 +46,13 @@ def take_shot(stage: Stage) -> Shot:
 
 
 def _angles(body: Body) -> Array:
-    return body.angles if hasattr(body, "angles") else body.report.state.joint_position
+    if body.level is Level.DYNAMIC:
+        return cast("GazeboBody", body).report.state.joint_position
+    return cast(PosedBody, body).angles
 
 
 def _work(body: Body) -> float:
-    return body.report.work if body.level is Level.DYNAMIC else np.nan
+    return cast("GazeboBody", body).report.work if body.level is Level.DYNAMIC else np.nan
 
 
 def models_of(stage: Stage) -> dict[str, RobotModel]:

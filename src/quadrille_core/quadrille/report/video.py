@@ -28,7 +28,9 @@ def check_video(path: Path, out: Path | None) -> None:
         raise InputError("--video takes a file that ends in .gif or .mp4.", path)
     if path.suffix.lower() == ".mp4" and shutil.which("ffmpeg") is None:
         raise InputError("an MP4 needs ffmpeg on PATH. Install it, or ask for a .gif.", path)
-    among_records = out is not None and path.parent.resolve() == out.resolve()
+    if out is None:
+        raise InputError("a video is made from the records, so --video needs --out too.")
+    among_records = path.parent.resolve() == out.resolve()
     if among_records and path.name not in ("run.gif", "run.mp4"):
         raise InputError("among the records, a video is called run.gif or run.mp4.", path)
     if not (among_records or path.parent.is_dir()):
@@ -58,7 +60,9 @@ def _write_gif(path: Path, film: Film, times: list[float], rate: float) -> None:
     next(frames).save(path, save_all=True, append_images=frames, duration=1000 / rate, loop=0)
 
 
-def _write_mp4(path: Path, pictures: Iterable[Image.Image], size: tuple[int, int], rate: float) -> None:
+def _write_mp4(
+    path: Path, pictures: Iterable[Image.Image], size: tuple[int, int], rate: float
+) -> None:
     source = f"-f rawvideo -pix_fmt rgb24 -s {size[0]}x{size[1]} -r {rate} -i -"
     command = f"ffmpeg -y -loglevel error {source} -pix_fmt yuv420p -movflags +faststart".split()
     with subprocess.Popen([*command, f"file:{path}"], stdin=subprocess.PIPE) as encoder:

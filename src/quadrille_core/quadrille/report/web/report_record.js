@@ -53,6 +53,7 @@ class Record {
       trunks: scenery.robots.map((_, index) => values(index * channels, POSE, 3)),
       angles: scenery.robots.map((_, index) => values(index * channels + POSE, JOINTS, 0)),
       objects: scenery.objects.map((_, index) => values(scenery.robots.length * channels + index * POSE, POSE, 3)),
+      speech: scenery.robots.map(({ name }) => this.speech.find((s) => s.robot === name && s.t <= time && time < s.end)?.text),
       outlooks: this.outlooks.map((own) => own[lastBy(own, time, (outlook) => outlook.t)]),
     };
   }

@@ -4,11 +4,10 @@ const FIELD_OF_VIEW = 0.6; // rad, from top to bottom
 const MOST_LABELS = 24;
 
 class View {
-  frame = null; // { trunks, angles, objects, outlooks, stance }
+  frame = null; // { trunks, angles, objects, outlooks, speech, stance }
   selected = null; // a robot's index
   orthographic = false;
   onSelect = () => {};
-  onCamera = () => {};
 
   constructor(element, scenery, layers) {
     Object.assign(this, { element, scenery, layers });
@@ -143,7 +142,6 @@ class View {
     if (this.layers.Follow && this.selected !== null) this.target = [...this.frame.trunks[this.selected].slice(0, 2), 0.2];
     const camera = this.matrix();
     this.drawLabels(camera);
-    this.onCamera();
     if (!this.painter) return;
     const { width, height } = this.labels;
     if (this.canvas.width !== width || this.canvas.height !== height) Object.assign(this.canvas, { width, height });
@@ -179,9 +177,10 @@ class View {
     context.font = `bold ${context.font}`;
     const few = robots.length <= MOST_LABELS || this.distance < 12 || !this.painter;
     robots.forEach(({ name, colour }, index) => {
-      if (!few && index !== this.selected && !outlooks[this.selected]?.yields.includes(name)) return;
+      if (!few && !this.frame.speech[index] && index !== this.selected && !outlooks[this.selected]?.yields.includes(name)) return;
       const yields = this.layers["Right of way"] ? outlooks[index]?.yields ?? [] : [];
-      const text = yields.length ? `${name} gives way to ${yields.join(", ")}` : name;
+      const said = this.frame.speech[index];
+      const text = said ? `${name}: “${said.slice(0, 120)}”` : yields.length ? `${name} gives way to ${yields.join(", ")}` : name;
       const [x, y, z] = trunks[index], [left, top] = this.onScreen(camera, [x, y, z + 0.25]);
       const width = context.measureText(text).width + 14;
       context.fillStyle = index === this.selected ? css(colour) : "#ffffffe6";
