@@ -88,17 +88,32 @@ use_install_space() {
 
 # colcon_build FOLDER ARGUMENT...
 colcon_build() {
-  local folder=$1
+  local folder=$1 includes=$1/wheel_includes.cmake
   shift
   mkdir -p "$folder"
+  cmp -s "$root/toolchain/wheel_includes.cmake" "$includes" || cp "$root/toolchain/wheel_includes.cmake" "$includes"
   (cd "$folder" && colcon build --merge-install --metas "$root/colcon.meta" \
     --event-handlers console_cohesion+ "$@" --cmake-args --no-warn-unused-cli -DBUILD_TESTING=OFF \
-    "-DCMAKE_PROJECT_INCLUDE=$root/toolchain/wheel_includes.cmake")
+    "-DCMAKE_PROJECT_INCLUDE=$includes")
 }
 
+# compile FOLDER PACKAGE: in a build tree that is kept, so that a small change is quick to compile.
 compile() {
-  colcon_build "$1" --paths "$2"
-  rm -rf "$1/build" "$1/log"
+  local tree=$cache/building/${2##*/}-$pins file
+  mkdir -p "$tree.src" "$1"
+  exec 8>"$tree.lock"
+  flock 8
+  [[ -e $tree/.complete ]] || rm -rf "$tree"
+  rm -rf "$tree/.complete" "$tree/install" "$tree/log"
+  while IFS= read -rd '' file; do
+    [[ -e $2/$file ]] || rm "$tree.src/$file"
+  done < <(cd "$tree.src" && find . -type f -print0)
+  while IFS= read -rd '' file; do
+    cmp -s "$2/$file" "$tree.src/$file" || install -Dm644 "$2/$file" "$tree.src/$file"
+  done < <(cd "$2" && find . -type f -print0)
+  colcon_build "$tree" --paths "$tree.src"
+  touch "$tree/.complete"
+  mv "$tree/install" "$1/install"
 }
 
 # A compiled package is rebuilt when any of its files changes.
