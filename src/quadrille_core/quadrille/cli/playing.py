@@ -5,6 +5,7 @@ from __future__ import annotations
 import signal
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from quadrille.cli.output import NOT_DONE, complain, say, show_table
 from quadrille.cli.progress import progress_display
@@ -32,14 +33,19 @@ def play(
     options: RunOptions,
     observers: Iterable[Observer] = (),
     transport: Callable[[Stage], Transport] | None = None,
+    video: Path | None = None,
 ) -> int:
     """Returns the exit status."""
+<<<<<<< Updated upstream
     observers = [
         *full_records(options.out),
         Soundtrack(options.out),
         progress_display(),
         *observers,
     ]
+=======
+    observers = [*full_records(options.out, video), progress_display(), *observers]
+>>>>>>> Stashed changes
     run = Run(scenario, options, observers, transport)
     with _interrupted_by_signals(run):
         result = run.play()

@@ -18,6 +18,7 @@ from quadrille.cli.options import (
     TransportOption,
     run_options,
 )
+from quadrille.cli.watching import VideoOption
 
 RUNS = Path("runs")
 
@@ -35,6 +36,7 @@ def run(
     rules: RulesOption = None,
     level: LevelOption = LevelChoice.AUTO,
     real_time_factor: RealTimeOption = None,
+    video: VideoOption = None,
 ) -> None:
     """Run a scenario until every order has ended.
 
@@ -47,7 +49,8 @@ def run(
 
     options = run_options(out, transport, seed, rules, level, real_time_factor=real_time_factor)
     loaded = read_scenario(scenario)
-    raise typer.Exit(play(loaded, replace(options, out=out or fresh_folder(RUNS, scenario.stem))))
+    options = replace(options, out=out or fresh_folder(RUNS, scenario.stem))
+    raise typer.Exit(play(loaded, options, video=video))
 
 
 def demo(
@@ -56,12 +59,13 @@ def demo(
     seed: SeedOption = 0,
     rules: RulesOption = None,
     real_time_factor: RealTimeOption = None,
+    video: VideoOption = None,
 ) -> None:
-    """Run the bundled scenario, and say where its records are.
+    """Run the bundled scenario, and say where its report is.
 
     Four robots negotiate a door and a crossing. One of them trots under Gazebo's physics.
     """
     from quadrille.data import data_root
 
     scenario = data_root() / "config" / "demo.yaml"
-    run(scenario, out, transport, seed, rules, real_time_factor=real_time_factor)
+    run(scenario, out, transport, seed, rules, real_time_factor=real_time_factor, video=video)
