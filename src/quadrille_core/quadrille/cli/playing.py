@@ -38,7 +38,7 @@ def play(
     """Returns the exit status."""
 <<<<<<< Updated upstream
     observers = [
-        *full_records(options.out),
+        *full_records(options.out, video),
         Soundtrack(options.out),
         progress_display(),
         *observers,
