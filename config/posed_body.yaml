@@ -4,7 +4,7 @@ drift:                     # standard deviations of each body's own lasting odom
   turn: 0.0015             # share of the angle turned
   veer: 0.0004             # rad for each metre
 ride:
-  lag: 0.06                # s: time constant with which the trunk follows the ground
+  lag: 0.1                 # s: time constant with which the trunk follows the ground
   climb_rate: 2.0          # m/s at most
   tilt: 0.6                # rad at most
 push:

@@ -16,7 +16,7 @@ from support.walking import FRAME, Legs
 LEVELS = [Level.KEYFRAME, Level.KINEMATIC]
 STILL = Twist2()
 TOUR = [Twist2(1.0), Twist2(0.6, 0, 1.2), Twist2(0, 0.4), Twist2(-0.4), Twist2(0, 0, -1.5), STILL]
-STROLL = [Twist2(*(0.35 * np.array(twist) * (1, 2, 2)).tolist()) for twist in TOUR]
+STROLL = [Twist2(*(0.3 * np.array(twist) * (1, 2, 2)).tolist()) for twist in TOUR]
 
 
 @pytest.mark.parametrize(("name", "fewest"), [("trot", 2), ("walk", 3)])

@@ -94,8 +94,8 @@ class GaitClock:
     """The phase of a gait. It starts and stops at phase 0, with all feet down.
 
     A new gait is taken up from the legs' present phases: `gait` is then a blend of the two, whose
-    numbers slide over a stride or so. A gait with no such phase is entered and left by way of the
-    last one that had it.
+    numbers slide over a stride or so. A gait with no such phase is stopped by way of the
+    one that the clock was made with.
     """
 
     __slots__ = ("_share", "_standing", "_strides", "earlier", "gait", "phase", "running", "target")
@@ -111,12 +111,14 @@ class GaitClock:
         gait = gait or self.target
         if not self.running:
             if gait.stands:
-                self.gait = self.target = self._standing = gait
+                self.gait = self.target = gait
             self.running = stepping
             if not stepping:
                 return
-        if gait is not self.target or not stepping:
-            self._head_for(gait if stepping else self._standing)
+        if not stepping:
+            gait = self.target if self.target.stands else self._standing
+        if gait is not self.target:
+            self._head_for(gait)
         step = period / self.gait.period
         self.phase += step
         if self._share < 1:
@@ -127,8 +129,6 @@ class GaitClock:
 
     def _head_for(self, gait: Gait) -> None:
         """Counts the phase afresh, so that the legs have the least to slip."""
-        if gait is self.target:
-            return
         legs = self.leg_phases()
         pairs = list(zip(legs, gait.offsets, strict=True))
         mean = sum(cmath.rect(1.0, math.tau * (leg - offset)) for leg, offset in pairs)
@@ -138,8 +138,6 @@ class GaitClock:
         change = max(map(abs, slips)) + abs(gait.duty - self.gait.duty)
         self.earlier = self.gait.model_copy(update={"offsets": offsets})
         self.target, self._share, self._strides = gait, 0.0, max(change / CHANGE_RATE, 0.5)
-        if gait.stands:
-            self._standing = gait
 
     def _blend(self, step: float) -> None:
         self._share = share = min(self._share + step / self._strides, 1.0)

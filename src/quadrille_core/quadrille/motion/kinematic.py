@@ -53,7 +53,8 @@ class _Foot:
     foothold: Spot | None = None  # where it will land, while it swings
     share: float = 0.0  # of the way there that it has come
     lift: float = 0.0  # m at the top of this swing
-    astray: bool = False  # the trunk has moved since it last landed
+    steep: bool = False  # it has something to clear, so it rises and falls more squarely
+    astray: bool = False  # the trunk has moved since its foothold was chosen
 
 
 class KinematicMechanism(PosingMechanism):
@@ -86,10 +87,11 @@ class KinematicMechanism(PosingMechanism):
             if swing is not None:
                 self._aim(foot, trunk, twist, (1 - swing) / pace, pace, intent.ground)
                 spots.append(_swing(foot, swing))
+                foot.astray = False
             else:
                 if foot.foothold is not None:
-                    foot.spot, foot.foothold, foot.share = foot.foothold, None, 0.0
-                    foot.astray = False
+                    foot.spot, foot.foothold = foot.foothold, None
+                foot.share = 0.0
                 spots.append(foot.spot)
             foot.astray |= moving
         sway = None
@@ -158,12 +160,14 @@ class KinematicMechanism(PosingMechanism):
         ahead = travel(ORIGIN, twist, swing_left * gait.swing_time + stance_time / 2)
         place, height = trunk.outward(*ahead.compose(Pose2(x, y))[:2], z)
         lift = self._swing_height(gait, pace)
+        foot.steep = False
         if ground is not None:
             x, y, z = ground.foothold(place.real, place.imag, self._reach)
             place, height = complex(x, y), self._near(height, z)
             start, start_height = foot.spot
             top = self._near(height, ground.highest((start.real, start.imag), (x, y)))
-            lift = max(lift, top - (start_height + height) / 2 + lift / 2)
+            foot.steep = top > min(start_height, height) + lift / 4
+            lift = max(lift, top - min(start_height, height) + lift / 4)
         foot.foothold = (place, height)
         foot.lift = lift if foot.share <= COMMITTED or not foot.lift else foot.lift
 
@@ -184,4 +188,4 @@ def _swing(foot: _Foot, swing: float) -> Spot:
     (place, height), (end, end_height) = foot.spot, foot.foothold
     place, height = place + step * (end - place), height + step * (end_height - height)
     foot.spot, foot.share = (place, height), share
-    return place, height + foot.lift * math.sin(math.pi * swing) ** 2
+    return place, height + foot.lift * math.sin(math.pi * swing) ** (1 if foot.steep else 2)

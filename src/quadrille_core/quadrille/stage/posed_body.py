@@ -14,12 +14,13 @@ from quadrille.data import Settings, load_settings
 from quadrille.geometry import Array, Pose2, Twist2
 from quadrille.messages.body import NO_OFFSET, Actuation, Level, Odometry, Offset, Sense
 from quadrille.motion.governor import Governor
-from quadrille.motion.trunk import STILL, travel, with_offset, without_offset
+from quadrille.motion.trunk import STILL, matrix, travel, with_offset, without_offset
 from quadrille.stage.body import Truth
 from quadrille.world.scenario import RobotSpec, Site, Size
 from quadrille.world.terrain import Terrain
 
 Attitude = tuple[float, float, float]  # z, roll and pitch
+LEVEL = (0.0, 0.0, 0.0)
 SETTLED = 1e-5  # m and rad
 
 
@@ -75,7 +76,14 @@ class PosedBody:
     @property
     def angles(self) -> Array:
         """The twelve joints, as last posed."""
-        return self._model.standing_pose if self._limbs is None else self._limbs()
+        angles = self._model.standing_pose if self._limbs is None else self._limbs()
+        if self.level is not Level.KINEMATIC or (jolt := self._ride.jolt) is LEVEL:
+            return angles
+        # The legs take up what their mechanism could not foresee, so planted feet stay put.
+        x, y, z, roll, pitch, yaw = self.truth
+        foreseen = matrix(x, y, z - jolt[0], roll - jolt[1], pitch - jolt[2], yaw)
+        change, kinematics = np.linalg.solve(matrix(*self.truth), foreseen), self._model.kinematics
+        return kinematics.inverse(kinematics.feet(angles) @ change[:3, :3].T + change[:3, 3])
 
     def sense(self) -> Sense:
         return self._sense
@@ -142,7 +150,7 @@ class PosedBody:
             x, y, yaw = self._pose.compose(Pose2(offset.x, offset.y, offset.yaw))
         self.truth = Truth(x, y, felt.z, felt.roll, felt.pitch, yaw)
         self._sense = Sense(None, None, felt)
-        self._at_rest = twist == STILL and self._ride.settled
+        self._at_rest = twist == STILL and self._ride.settled and self._ride.jolt is LEVEL
 
 
 class _Ride:
@@ -159,11 +167,19 @@ class _Ride:
         self._level_ahead = 0.0  # m that it can go with its feet on the bare floor
         self.attitude = self._resting(start)
         self.settled = True
+        self.jolt = self._change = LEVEL  # the last change less the one before it, and the last
 
     def unsettle(self, attitude: Attitude) -> None:
         self.attitude, self.settled, self._level_ahead = attitude, False, 0.0
 
     def follow(self, pose: Pose2, twist: Twist2, period: float) -> None:
+        before = self.attitude
+        self._approach(pose, twist, period)
+        if self.attitude is not before or self._change is not LEVEL or self.jolt is not LEVEL:
+            change = _difference(self.attitude, before)
+            self.jolt, self._change = _difference(change, self._change), change
+
+    def _approach(self, pose: Pose2, twist: Twist2, period: float) -> None:
         self._level_ahead -= math.hypot(twist.vx, twist.vy) * period
         if self._level_ahead > 0:
             return
@@ -216,6 +232,10 @@ class _Shove:
         self._velocity = cmath.rect(speed, direction)
         self.active = speed > 0 or self._time_left > 0
         return self._velocity
+
+
+def _difference(a: Attitude, b: Attitude) -> Attitude:
+    return LEVEL if a == b else (a[0] - b[0], a[1] - b[1], a[2] - b[2])
 
 
 def _clamp(value: float, bound: float) -> float:
