@@ -14,13 +14,12 @@ from quadrille.data import data_root
 from quadrille.world.scenario import Scenario
 
 MODEL_DISPLAY = "rviz_default_plugins/RobotModel"
-GOAL_TOOL = "rviz_default_plugins/SetGoal"
 NEAREST_VIEW = 6.0  # m
 VIEW_PER_SPREAD = 3.0  # the camera's distance, over that of the farthest robot or place
 
 
 def write_rviz(scenario: Scenario, path: Path) -> Path:
-    """Each robot gets a copy of the model display. "2D Goal Pose" orders the first robot."""
+    """Each robot gets a copy of the model display. The view takes in all robots and places."""
     yaml = YAML()
     settings = yaml.load(data_root() / "config" / "fleet.rviz")
     manager = settings["Visualization Manager"]
@@ -31,8 +30,6 @@ def write_rviz(scenario: Scenario, path: Path) -> Path:
         display["Name"] = display["TF Prefix"] = Quoted(robot.name)
         display["Description Topic"]["Value"] = f"/{robot.name}/robot_description"
         manager["Displays"].append(display)
-    (goal,) = (tool for tool in manager["Tools"] if tool["Class"] == GOAL_TOOL)
-    goal["Topic"]["Value"] = f"/{scenario.robots[0].name}/goal_pose"
     points = [robot.at.position for robot in scenario.robots]
     points += [place.position for place in scenario.site.places.values()]
     x, y = map(statistics.fmean, zip(*points, strict=True))

@@ -15,7 +15,7 @@ function showRules(element, rules) {
   const row = ({ name, source, text, firing, last, action }) => {
     const when = last === null ? source : `${firing ? "since" : "last at"} ${last.toFixed(1)} s · ${source}`;
     const title = make("div", "", make(firing ? "b" : "span", "", name), make("span", "soft push", when));
-    const entry = make("div", firing ? "rule firing" : "rule", title, ...(firing ? [make("div", "grounds", text)] : []));
+    const entry = make("div", firing ? "rule firing" : "rule", title, ...(firing ? [make("div", "grounds quoted", text)] : []));
     return Object.assign(entry, { title: action ? `${text}\nIt chose to ${action}.` : text });
   };
   const firing = rules.filter((rule) => rule.firing);
@@ -51,7 +51,7 @@ class Conversation {
 
   // An answer's indented lines are its grounds.
   answer(text, className = "answer") {
-    const line = (words) => (words.startsWith(" ") ? make("div", "grounds", words.slice(2)) : make("p", "", words));
+    const line = (words) => (words.startsWith(" ") ? groundsLine(words) : make("p", "", words));
     this.add(make("div", className, ...text.split("\n").map(line)));
   }
 

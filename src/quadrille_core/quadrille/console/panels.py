@@ -58,6 +58,8 @@ def rules_panel(board: Board, robot: str, now: float, saved: RuleText) -> list[d
     stem = path.stem.lower()
     made = board.decisions(robot, stem)
     firing = {d.rule for d in latest(made) if now - d.t <= PASSING.get(stem, math.inf)}
+    if stem == "locomotion" and not (robot in board.outlooks and board.outlooks[robot][1].speed):
+        firing.clear()  # a skill stays in force only until the journey ends
     last = {decision.rule: decision for decision in made}
     try:
         rules = parse_ruleset(saved.text, path).rules
@@ -70,7 +72,7 @@ def rules_panel(board: Board, robot: str, now: float, saved: RuleText) -> list[d
             "text": rule.text,
             "firing": rule.name in firing,
             "last": last[rule.name].t if rule.name in last else None,
-            "action": action_words(last[rule.name].action) if rule.name in last else "",
+            "action": action_words(last[rule.name]) if rule.name in last else "",
         }
         for rule in rules
     ]

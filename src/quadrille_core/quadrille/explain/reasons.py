@@ -45,7 +45,9 @@ def what_was_decided(inquiry: Inquiry) -> Answer:
 
 def why(inquiry: Inquiry, words: str) -> Answer:
     """`words` are what follows "why did you"."""
-    exact = latest(inquiry.decisions(lambda d: _plain(d.action) == _plain(words)))
+    exact = latest(
+        inquiry.decisions(lambda d: _plain(words) in map(_plain, (d.action, action_words(d))))
+    )
     pinned = exact and inquiry.asked_time is not None and abs(exact[0].t - inquiry.time) < 0.006
     if re.match(r"(?:wait|stop|halt|paus|stand(?:ing)? still|not mov|stuck|block|late|hold(?:ing)? "
                 r"(?:back|up))|tak\w+ so long", words):  # fmt: skip
@@ -228,7 +230,7 @@ def _with_whom(inquiry: Inquiry, words: str) -> str:
 
 
 def _plain(action: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", action_words(action).casefold()))
+    return " ".join(re.findall(r"[^\W_]+", action.casefold()))
 
 
 def stems(text: str) -> set[str]:

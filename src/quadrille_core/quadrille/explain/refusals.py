@@ -100,10 +100,10 @@ def _weigh(inquiry: Inquiry, stem: str, names: list[str], what: str, *, should: 
         return Answer.of("Yes." if should else "I did.", *accounts(inquiry, fired))
     facts = {name: value for decision in made for name, value in decision.facts.items()}
     lines = [_held_back(rules, rules.rule(name), facts, made[0]) for name in names]
-    doing = listed(action_words(decision.action) for decision in made)
+    doing = listed(action_words(decision) for decision in made)
     return Answer.of(
-        f"{'No. ' if should else ''}On the facts of {seconds(made[0].t)}, when my {stem} rules "
-        f"last decided, they chose to {doing}.",
+        f"{'No. ' if should else ''}My {stem} rules last chose to {doing}. "
+        f"On the facts of that moment, {seconds(made[0].t)}:",
         *lines,
         *accounts(inquiry, made),
     )

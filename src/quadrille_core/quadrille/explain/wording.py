@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Iterable, Mapping
 
 from quadrille.errors import InputError
 from quadrille.explain.inquiry import listed, seconds
 from quadrille.messages.base import Decision, FactValue
+from quadrille.rules.library import vocabulary_of
 from quadrille.rules.ruleset import Rule, Ruleset, Unmet
-from quadrille.rules.vocabulary import Quantity
+from quadrille.rules.vocabulary import ActionType, Choice, Kind, Quantity
 
 INDENT = "  "
 VERDICT_FACTS = ("winner", "speaker", "passed", "knot")
@@ -95,18 +97,36 @@ def fact_list(facts: Mapping[str, FactValue], rules: Ruleset | None, peer: str) 
     kinds = {fact.name: fact.kind for fact in rules.vocabulary.facts} if rules else {}
     words = []
     for name, value in facts.items():
-        kind = kinds.get(name)
-        unit = f" {kind.unit}" if isinstance(kind, Quantity) and kind.unit else ""
         owner, _, rest = name.partition(".")
         said = {"my": f"my {rest}", "peer": f"{peer}'s {rest}"}.get(owner, name) if rest else name
-        words.append(f"{said} = {_value(value)}{unit}")
+        words.append(f"{said} = {_value(value)}{_unit(kinds.get(name))}")
     return ", ".join(words)
 
 
-def action_words(action: str) -> str:
-    """For "activate with gait = trot", "activate (gait = trot)"."""
-    bracketed = re.sub(r" with (\w+ = .*?)(?= and | until |$)", r" (\1)", action)
-    return bracketed if " " in action else action.replace("_", " ")
+def action_words(decision: Decision) -> str:
+    """For "activate with skill = trot, least = 0, most = 0.6", "activate trot (most = 0.6 m/s)"."""
+    vocabulary = vocabulary_of(decision.ruleset) if decision.file else None
+    words = decision.action if " " in decision.action else decision.action.replace("_", " ")
+    for kind in vocabulary.actions if vocabulary else ():
+        pattern = rf"\b{re.escape(kind.name)} with (\w+ = .*?)(?= and | until |$)"
+        words = re.sub(pattern, functools.partial(_with_arguments, kind), words)
+    return words
+
+
+def _with_arguments(kind: ActionType, match: re.Match[str]) -> str:
+    """Without those that have their defaults."""
+    given, name, rest = dict(re.findall(r"(\w+) = ([^,]*)", match[1])), kind.name, []
+    for index, parameter in enumerate(kind.parameters):
+        value, default = given.get(parameter.name), parameter.default
+        if value and index == 0 and isinstance(parameter.kind, Choice):
+            name += f" {value}"
+        elif value and (default is None or value != _value(default)):
+            rest.append(f"{parameter.name} = {value}{_unit(parameter.kind)}")
+    return f"{name} ({', '.join(rest)})" if rest else name
+
+
+def _unit(kind: Kind | None) -> str:
+    return f" {kind.unit}" if isinstance(kind, Quantity) and kind.unit else ""
 
 
 def _sentence(decision: Decision) -> tuple[str, set[str]]:
@@ -120,7 +140,7 @@ def _sentence(decision: Decision) -> tuple[str, set[str]]:
             return template.format_map({**decision.facts, "peers": peers}).rstrip("."), told
         except (KeyError, ValueError):
             pass
-    action = action_words(decision.action) or "do nothing"
+    action = action_words(decision) or "do nothing"
     unnamed = listed(peer for peer in decision.peers if peer not in action.split())
     return f"I decided to {action}{f', with regard to {unnamed}' if unnamed else ''}", set()
 

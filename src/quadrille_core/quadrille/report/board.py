@@ -4,6 +4,10 @@ from __future__ import annotations
 
 from collections import deque
 
+import numpy as np
+import shapely
+from shapely.ops import substring
+
 from quadrille.explain.stance import Stance, reachable_areas, stance_of
 from quadrille.geometry import Array
 from quadrille.messages.base import Decision, Message
@@ -50,6 +54,15 @@ class Board:
         map_from_trunk = pose_at((x, y, z), yaw, pitch, roll)
         stance = stance_of(model, map_from_trunk, shot.angles[index], self._ground)
         return stance, reachable_areas(model, map_from_trunk, stance)
+
+
+def route_ahead(route: Array, trunk: Array) -> Array:
+    """The part of an outlook's route that a robot there has yet to walk."""
+    if len(route) < 2:
+        return route
+    line = shapely.LineString(route)
+    walked = line.project(shapely.Point(trunk[:2]))
+    return np.asarray(shapely.get_coordinates(substring(line, walked, line.length)))
 
 
 def spoken(decision: Decision) -> tuple[str, float]:

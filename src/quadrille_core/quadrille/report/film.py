@@ -8,12 +8,11 @@ from collections import defaultdict
 import numpy as np
 import shapely
 from PIL import Image, ImageDraw, ImageFont
-from shapely.ops import substring
 
 from quadrille.explain.reasons import is_verdict, won
 from quadrille.geometry import Array
 from quadrille.messages.console import Outlook
-from quadrille.report.board import spoken
+from quadrille.report.board import route_ahead, spoken
 from quadrille.report.meshes import Mesh, posed_robot, robot_colour, site_meshes, thing_mesh
 from quadrille.report.raster import Canvas, Lens
 from quadrille.report.replay import Replay
@@ -48,7 +47,7 @@ class Film:
         self._set = Canvas(lens, BACKGROUND)
         self._set.solid(floor, floor=True)
         for place in world.places.values():
-            ring = shapely.Point(place.position).buffer(0.3).exterior
+            ring = shapely.get_coordinates(shapely.Point(place.position).buffer(0.3))
             self._set.glaze(_ribbon(ring, self._stroke / 2, (0.6, 0.64, 0.72)))
         self._set.shadow(fixed)
         self._set.solid(fixed)
@@ -59,11 +58,10 @@ class Film:
         bodies = self._bodies(shot)
         canvas.shadow(bodies)
         for index, outlook in enumerate(outlooks):
-            if outlook is not None and len(outlook.route) > 1:
-                route = shapely.LineString(outlook.route)
-                ahead = route.project(shapely.Point(shot.trunks[index, :2]))
+            if outlook is not None:
+                ahead = route_ahead(outlook.route, shot.trunks[index])
                 pale = tuple(0.25 + 0.75 * part for part in robot_colour(index))
-                canvas.glaze(_ribbon(substring(route, ahead, route.length), self._stroke, pale))
+                canvas.glaze(_ribbon(ahead, self._stroke, pale))
         canvas.solid(bodies)
         picture = Image.fromarray(canvas.pixels).reduce(OVERSAMPLING)
         self._annotate(picture, shot, outlooks)
@@ -132,8 +130,8 @@ class Film:
         return round(x), round(y)
 
 
-def _ribbon(line: shapely.Geometry, width: float, colour: tuple[float, ...]) -> Mesh:
-    points = shapely.get_coordinates(line) @ (1, 1j)
+def _ribbon(line: Array, width: float, colour: tuple[float, ...]) -> Mesh:
+    points = line @ (1, 1j)
     start, end = points[:-1], points[1:]
     side = 0.5j * width * np.exp(1j * np.angle(end - start))
     flat = np.r_[

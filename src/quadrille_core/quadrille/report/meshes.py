@@ -71,7 +71,7 @@ def site_meshes(world: Site, seed: int) -> tuple[Mesh, Mesh]:
                 _box(pose_at((x, y, height / 2), solid.yaw), (length, width, height), WALL)
             )
     terrain = Terrain(world, seed)
-    fixed += [_obstacle(obstacle, terrain) for obstacle in world.obstacles]
+    fixed += [obstacle_mesh(obstacle, terrain) for obstacle in world.obstacles]
     fixed += [thing_mesh(thing).moved(thing.pose) for thing in world.objects if thing.fixed]
     return Mesh.joined(floor), Mesh.joined(fixed)
 
@@ -126,7 +126,7 @@ def _solid(solid: Solid, on_trunk: bool) -> Mesh:
     return Mesh.plain(triangles, solid.colour, float(on_trunk and pale))
 
 
-def _obstacle(obstacle: Obstacle, terrain: Terrain) -> Mesh:
+def obstacle_mesh(obstacle: Obstacle, terrain: Terrain) -> Mesh:
     colour = UNMAPPED if not obstacle.known else WALL if obstacle.is_wall else TERRAIN
     size, (x, y, yaw) = np.array(obstacle.size), obstacle.at
     if obstacle.shape is Shape.HOLE:

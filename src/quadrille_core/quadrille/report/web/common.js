@@ -18,6 +18,12 @@ function dot(colour) {
   return element;
 }
 
+// One indented line of an answer. A rule file's folder shows only on hovering.
+function groundsLine(line) {
+  const text = line.trim().replace(/\(\/[^"]*\/([^/]+\.rules:\d+)\)/i, "($1)");
+  return Object.assign(make("div", line.startsWith("    ") ? "grounds quoted" : "grounds", text), { title: line.trim() });
+}
+
 function bytesOf(base64) {
   const text = atob(base64), bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);

@@ -88,7 +88,7 @@ class Report {
   listMore() {
     for (const { t, robot, ruleset, headline, grounds } of this.unlisted.splice(0, PAGE_OF_DECISIONS)) {
       const about = make("div", "", this.dotOf(robot), make("b", "", robot), make("span", "soft", `${t.toFixed(2)} s`), make("span", "tag push", ruleset));
-      const entry = make("button", "decision", about, make("div", "", `${headline}.`), make("div", "grounds", grounds.replace(/^ {2}/gm, "")));
+      const entry = make("button", "decision", about, make("div", "", `${headline}.`), ...grounds.split("\n").map(groundsLine));
       entry.onclick = () => {
         document.querySelector(".decision.open")?.classList.remove("open");
         entry.classList.add("open");
