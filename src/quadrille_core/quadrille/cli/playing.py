@@ -36,16 +36,12 @@ def play(
     video: Path | None = None,
 ) -> int:
     """Returns the exit status."""
-<<<<<<< Updated upstream
     observers = [
         *full_records(options.out, video),
         Soundtrack(options.out),
         progress_display(),
         *observers,
     ]
-=======
-    observers = [*full_records(options.out, video), progress_display(), *observers]
->>>>>>> Stashed changes
     run = Run(scenario, options, observers, transport)
     with _interrupted_by_signals(run):
         result = run.play()
