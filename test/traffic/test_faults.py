@@ -55,7 +55,10 @@ def test_robots_that_never_hear_each_other_do_not_touch(tmp_path, speed, bo):
     records = run(
         tmp_path,
         floor=[16, 8],
-        robots=[robot("ada", start, 4, speed=speed), robot("bo", x, y, math.atan2(to_y - y, to_x - x), speed=speed)],
+        robots=[
+            robot("ada", start, 4, speed=speed),
+            robot("bo", x, y, math.atan2(to_y - y, to_x - x), speed=speed),
+        ],
         orders=[go("ada", 15, 4), go("bo", to_x, to_y)],
         faults=[{"loss": 1}],
     )

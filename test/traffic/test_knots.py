@@ -3,7 +3,17 @@
 import math
 
 import pytest
-from support.runs import SHARED, Records, box, needs_shared, open_run, order, robot, run_scenario, write_scenario
+from support.runs import (
+    SHARED,
+    Records,
+    box,
+    needs_shared,
+    open_run,
+    order,
+    robot,
+    run_scenario,
+    write_scenario,
+)
 from support.sites import aisle, go, verdicts, wall_with_door
 
 from quadrille.messages.body import Level
@@ -37,10 +47,16 @@ def test_with_the_bay_sealed_orders_fail_promptly_and_name_the_blockers(tmp_path
 def test_the_right_of_way_passes_to_the_robot_that_cannot_yield(tmp_path):
     robots = [robot("ada", 5, 2, priority="rush"), robot("bo", 7, 2, math.pi, priority="low")]
     racks = [box("north", 6, 3.25, 4, 1.5), box("south", 6, 0.75, 4, 1.5)]
-    records = run(tmp_path, robots, [go("ada", 7.3, 2), go("bo", 1, 2)], floor=[8, 4], obstacles=racks)
+    records = run(
+        tmp_path, robots, [go("ada", 7.3, 2), go("bo", 1, 2)], floor=[8, 4], obstacles=racks
+    )
     records.assert_success({"ada": (7.3, 2), "bo": (1, 2)})
     first = verdicts(records, "ada")[0]
-    assert (first["rule"], first["action"], first["facts"]["passed"]) == ("rush goes first", "give way", True)
+    assert (first["rule"], first["action"], first["facts"]["passed"]) == (
+        "rush goes first",
+        "give way",
+        True,
+    )
 
 
 def test_an_idle_robot_in_the_door_steps_aside_and_goes_back(tmp_path):
@@ -83,9 +99,13 @@ def test_robots_that_start_and_end_side_by_side_fit_in(tmp_path):
 
 def test_a_low_robot_is_not_starved_by_a_stream_of_rush_ones(tmp_path):
     lanes = [("r0", 1.2), ("r1", 3.0), ("r2", 4.8)]
-    robots = [robot(name, 3, y, priority="rush") for name, y in lanes] + [robot("low", 9, 3, priority="low")]
+    robots = [robot(name, 3, y, priority="rush") for name, y in lanes] + [
+        robot("low", 9, 3, priority="low")
+    ]
     laps = [order(name, f"patrol (7, {y}) and (3, {y}) 6 times") for name, y in lanes]
-    records = run(tmp_path, robots, [go("low", 1, 3), *laps], obstacles=wall_with_door(), time_limit=600)
+    records = run(
+        tmp_path, robots, [go("low", 1, 3), *laps], obstacles=wall_with_door(), time_limit=600
+    )
     records.assert_safe()
     assert set(records.statuses) == {"done"}
     assert records.orders[0]["ended"] < 90 < min(entry["ended"] for entry in records.orders[1:])
@@ -93,7 +113,8 @@ def test_a_low_robot_is_not_starved_by_a_stream_of_rush_ones(tmp_path):
 
 @needs_shared
 @pytest.mark.parametrize(
-    "name", ["aisle_with_bay", "dead_end", "parked_in_doorway", "ring_of_eight", "doorway_bad_radio"]
+    "name",
+    ["aisle_with_bay", "dead_end", "parked_in_doorway", "ring_of_eight", "doorway_bad_radio"],
 )
 def test_the_shared_scenarios_pass(tmp_path, name):
     run_scenario(SHARED / "scenarios" / f"{name}.yaml", tmp_path).assert_success()

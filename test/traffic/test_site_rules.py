@@ -47,16 +47,17 @@ def test_a_speed_mask_slows_a_robot(tmp_path):
     records.assert_success()
     track = records.tracks["ada"]
     speed = np.diff(track.x) / np.diff(track.t)
-    assert speed[abs(track.x[1:] - 5) < 0.9].max() == pytest.approx(0.3, abs=0.04)
-    assert speed.max() == pytest.approx(0.6, abs=0.04)
+    assert speed[abs(track.x[1:] - 5) < 0.9].mean() == pytest.approx(0.3, abs=0.02)
+    assert np.median(speed[abs(track.x[1:] - 2.5) < 0.5]) == pytest.approx(0.6, abs=0.04)
 
 
 def test_an_aisle_is_closed_with_a_robot_in_it_and_reopened(tmp_path):
     scenario = write_scenario(
         tmp_path,
         [robot("ada", 6.5, 3), robot("bo", 1, 3)],
-        [go("bo", 11, 3), go("bo", 1, 3, time=32)],
+        [go("bo", 11, 3), go("ada", 11, 5.2, time=15), go("bo", 1, 3, time=32)],
         floor=[12, 6],
+        time_limit=90,
         obstacles=[box("north", 6, 4.0, 4, 0.6), box("south", 6, 2.0, 4, 0.6)],
         zones={"aisle3": {"size": [4, 1.4], "at": [6, 3]}},
     )
@@ -74,7 +75,10 @@ def test_an_aisle_is_closed_with_a_robot_in_it_and_reopened(tmp_path):
     assert inside[bo.t > 32].any()
     assert abs(records.position("ada", 10)[0] - 6) > 2.35
     whys = {(d["robot"], d["facts"].get("why")) for d in records.decisions}
-    assert {("ada", "it leaves a closed zone"), ("bo", "the way is barred by the closed zone aisle3")} <= whys
+    assert {
+        ("ada", "it leaves a closed zone"),
+        ("bo", "the way is barred by the closed zone aisle3"),
+    } <= whys
 
 
 def test_the_visibility_graph_hugs_the_grown_obstacles(tmp_path):

@@ -99,6 +99,12 @@ def stopping(launch: Launch) -> Array:
     return timed(launch.prefix, np.zeros((count, 2)), tops, launch.speed, _pace())[0]
 
 
+def sliding(poses: Array) -> Array:
+    """The trajectory along those poses from rest to rest, at the speed of a narrow passage."""
+    tops = np.full(len(poses), settings().routes.narrow_speed)
+    return timed(poses, np.zeros((len(poses), 2)), tops, 0.0, _pace())[0]
+
+
 def _pace() -> Pace:
     tracking, motion = settings().tracking, limits().motion
     headroom = tracking.headroom

@@ -186,6 +186,8 @@ class KnotMember:
         self._searcher.forget()
         if not finished:
             self.knot = ""
-            self._mind.driver.brake()
         self._mind.journey.revisions = 0
-        self._pilot.resume()
+        if not self._pilot.backing:
+            if not finished:
+                self._mind.driver.brake()
+            self._pilot.resume()

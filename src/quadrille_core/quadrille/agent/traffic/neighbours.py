@@ -5,10 +5,13 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, field
 
-from quadrille.geometry import Array, Footprint, Point
+import numpy as np
+
+from quadrille.geometry import Array, Footprint, Point, Pose2
 from quadrille.messages.traffic import Activity, Beacon
 from quadrille.navigation.guard import Rival
 from quadrille.navigation.settings import settings
+from quadrille.navigation.shapes import footprint_gap
 from quadrille.navigation.tracks import Track
 
 CLOSE_GOAL_SLACK = 0.07  # m
@@ -195,6 +198,24 @@ class Neighbours:
                 )
             )
         return rivals
+
+    def body(self, peer: Peer, pose: Array) -> tuple[float, ...]:
+        """The peer as a standing body, with the gap to keep: no more than there is from `pose`."""
+        there, size = peer.claim[0], (*peer.beacon.footprint,)
+        gap = footprint_gap(pose, (*self._me.footprint,), there, size)
+        return (*there, *size, min(self.gap(peer) + SPARE_GAP + 0.005, gap - 1e-9))
+
+    def bodies_near(self, pose: Pose2) -> tuple[Array, Array]:
+        """Those within two turning distances, and the distance at which routes pass each."""
+        near = [
+            peer
+            for peer in self.peers.values()
+            if len(peer.claim)
+            and math.dist(peer.claim[0, :2], pose.position) < 2 * self.distance(peer)
+        ]
+        slack = self._settings.negotiation.slack
+        bodies = np.array([self.body(peer, np.array(pose)) for peer in near], float)
+        return bodies, np.array([self.distance(peer) + slack for peer in near])
 
     def acknowledged(self, peer: Peer) -> int:
         """The last of our beacons that the peer had heard when it sent its own."""

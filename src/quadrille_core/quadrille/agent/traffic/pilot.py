@@ -13,12 +13,15 @@ from quadrille.geometry import wrap
 from quadrille.messages.base import Message
 from quadrille.messages.traffic import Activity
 from quadrille.messages.travel import Goto, GotoProgress, GotoResult
+from quadrille.navigation.backing import back_off
 from quadrille.navigation.shapes import barrier_gaps
+from quadrille.navigation.shaping import sliding
 
 CHECK_PERIOD = 0.5  # s between looks at the way ahead
 RETRY_PERIOD = 1.5  # s between searches for a way that is barred
 SETTLING_TIME = 2.0  # s after which the whole tolerance will do
 GIVING_UP_TIME = 10.0  # s at the end of its trajectory, and still outside the tolerance
+BACKING_WAIT = 2.5  # s
 AT_REST = 0.08  # m/s
 INTRUSION = 0.08  # m into a barrier's margin at which a route is searched again
 
@@ -29,6 +32,7 @@ class Pilot:
         self._check_due = self._retry_due = -math.inf
         self._finished_since = self._astray_since = math.inf
         self._why = "a new goal"
+        self._backing, self._backing_due = 0, -math.inf  # the course on which it backs off
 
     def go(self, now: float, goto: Goto) -> None:
         mind = self._mind
@@ -45,6 +49,31 @@ class Pilot:
             mind.me.speed = max(speed, mind.driver.speed())
             if not mind.driver.finished:
                 self.replan(f"its speed is now {speed:.2g} m/s")
+
+    @property
+    def backing(self) -> bool:
+        return self._backing == self._mind.driver.course and not self._mind.driver.finished
+
+    def make_space(self, now: float) -> bool:
+        """Backs away from a peer that holds it up from too near to turn. Whether it is doing so."""
+        mind, driver, neighbours = self._mind, self._mind.driver, self._mind.neighbours
+        held_up = now - driver.blocked_since > BACKING_WAIT
+        if self.backing and not held_up:
+            return True
+        peer = neighbours.peers.get(driver.blocker)
+        if not held_up or peer is None or now < self._backing_due:
+            return False
+        self._backing_due, pose = now + BACKING_WAIT, driver.trajectory.pose(driver.progress)
+        if math.dist(pose.position, peer.beacon.pose.position) > neighbours.distance(peer):
+            return False
+        bodies, wanted = neighbours.bodies_near(pose)
+        if not len(bodies) or (slide := back_off(mind.chart, pose, bodies, wanted)) is None:
+            return False
+        self._searcher.forget()
+        driver.set_off(sliding(slide))
+        driver.blocked_since, self._backing = math.inf, driver.course
+        self.replan("it has backed away from a peer")
+        return True
 
     def look_ahead(self) -> None:
         """At the next tick, since a barrier has changed."""

@@ -19,7 +19,6 @@ from quadrille.messages.base import Job
 from quadrille.messages.traffic import Activity
 from quadrille.navigation.roadmap import node_at
 from quadrille.navigation.routing import Trip
-from quadrille.navigation.shapes import footprint_gap
 from quadrille.navigation.shaping import Launch, Manner
 from quadrille.navigation.tracks import Track
 
@@ -123,21 +122,17 @@ class Searcher:
 
     def _bodies(self, launch: Launch, goal: Point) -> Array:
         """Peers that stand so near the start, or beside the goal, that not every heading fits."""
-        neighbours, me, pose = self._mind.neighbours, self._mind.me, launch.prefix[-1]
+        neighbours, pose = self._mind.neighbours, launch.prefix[-1]
         rows = []
         for peer in neighbours.peers.values():
             if not len(peer.claim):
                 continue
-            there, size = peer.claim[0], (peer.beacon.footprint.length, peer.beacon.footprint.width)
-            full = neighbours.distance(peer)
+            there, full = peer.claim[0], neighbours.distance(peer)
             at_start = math.dist(there[:2], pose[:2]) < full + SPARE_GAP
             at_goal = (
                 neighbours.separation(peer, 0.0) < full
                 and math.dist(there[:2], peer.beacon.goal) < 0.05
             )
             if at_start or at_goal:
-                gap = footprint_gap(pose, (me.footprint.length, me.footprint.width), there, size)
-                rows.append(
-                    (*there, *size, min(neighbours.gap(peer) + SPARE_GAP + 0.005, gap - 1e-9))
-                )
+                rows.append(neighbours.body(peer, pose))
         return np.array(rows, float).reshape(-1, 6)

@@ -222,6 +222,10 @@ class Traffic:
             self._member,
             self.negotiator,
         )
+        if self._pilot.make_space(now):
+            member.leave(now)
+            negotiator.rest()
+            return False
         member.tick(now)
         if member.engaged:
             negotiator.rest()
@@ -244,7 +248,7 @@ class Traffic:
         if self.stopped:
             return
         glide, goto = self._helm.glide, mind.journey.goto
-        driver.steered = self._helm.active or self._member.walking
+        driver.steered = self._helm.active or self._member.walking or self._pilot.backing
         mind.me.docking = glide.docking if glide else self.hold.docking if self.busy else ""
         tolerance = glide.tolerance if glide else goto.tolerance if goto else RESTING_TOLERANCE
         cap = min(mind.speed_limit, self._docking_speed())
