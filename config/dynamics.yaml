@@ -22,6 +22,7 @@ reference:
   acceleration_time: 0.08  # s over which changes in the wanted twist are smoothed
   anticipation: 0.15       # s for which they are expected to go on
   slope_time: 0.15         # s in which height and tilt follow the ground
+  banking: 0.5             # share of the ground's sideways slope that the trunk takes on
   least_lean: 0.004        # m/s and rad/s: an offset that changes more slowly is at rest
   lean_acceleration: [2.0, 15.0]    # m/s^2 and rad/s^2 of an offset that are fed forward
 
@@ -87,9 +88,8 @@ falls:
   stood: 0.3               # heights from their standing places within which the feet must end
   # Turns from the tucked pose, in rad: the hip outward, then thigh and calf as they fold.
   roll_over:
-    - {upper: [0.0, 1.6, 0.0], lower: [-1.0, 0.0, 0.0], time: 3.0}
-    - {upper: [-0.6, 1.6, -1.2], lower: [-1.0, 0.0, 0.0], time: 3.0}
-    - {upper: [0.0, 0.0, 0.0], lower: [-1.0, 0.0, 0.0], time: 3.0}
-    - {upper: [-1.0, -0.6, -1.0], lower: [-1.0, 0.0, 0.0], time: 2.0}
-    - {upper: [0.0, 0.0, 0.0], lower: [0.6, 0.0, 0.0], time: 4.0}
-  from_side: 2             # the moves that a robot on its side leaves out
+    - {upper: [-0.3, 1.7, -0.4], lower: [0.0, -0.3, -0.6], time: 2.7}
+    - {upper: [0.7, 1.4, -1.6], lower: [0.8, 0.9, -0.5], time: 2.7}
+    - {upper: [0.1, 1.5, -1.4], lower: [-1.0, 1.1, -0.1], time: 2.7}
+    - {upper: [0.0, 0.0, 0.0], lower: [0.0, 0.0, 0.0], time: 2.7}
+  from_side: 1             # the moves that a robot on its side leaves out

@@ -163,7 +163,7 @@ class Reference:
         """(2, 6). The stance frame lies along the ground, with the centre `height` above it."""
         uphill = plane.slope * self.heading.conjugate()
         attitude = pinocchio.rpy.rpyToMatrix(
-            math.atan(uphill.imag), -math.atan(uphill.real), self.yaw
+            self._settings.banking * math.atan(uphill.imag), -math.atan(uphill.real), self.yaw
         )
         (place, velocity), (rise, climb) = self._excursion(), self._hop(0.0)
         spin = body.angular_velocity - self.yaw_rate * plane.normal

@@ -33,6 +33,7 @@ class ReferenceSettings(Settings):
     acceleration_time: PositiveFloat
     anticipation: NonNegativeFloat
     slope_time: PositiveFloat
+    banking: NonNegativeFloat
     least_lean: PositiveFloat
     lean_acceleration: tuple[PositiveFloat, PositiveFloat]
 
