@@ -5,14 +5,13 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
-import numpy as np
-
 from quadrille.agent.part import Brief, Handler, Part
+from quadrille.agent.route_ahead import RouteAhead
 from quadrille.agent.skills import SkillChooser
 from quadrille.agent.sophistication import Sophistication
 from quadrille.agent.switchboard import EARLY
 from quadrille.body.model import load_model
-from quadrille.geometry import Array, Pose2, Twist2
+from quadrille.geometry import Pose2, Twist2
 from quadrille.limits import limits
 from quadrille.messages.base import Decision, Message
 from quadrille.messages.body import (
@@ -29,7 +28,7 @@ from quadrille.messages.body import (
 from quadrille.messages.motion import Animate, Assume, Fell, Style, Survey, Teamwork
 from quadrille.messages.orders import Stop
 from quadrille.messages.sensing import Gaze, Horizon
-from quadrille.messages.travel import SAMPLE_TIME, CancelGoto, Course, Goto, GotoResult, Hold, Pace
+from quadrille.messages.travel import CancelGoto, Course, Goto, GotoResult, Hold, Pace
 from quadrille.motion.conductor import Conductor
 from quadrille.motion.figure import Snapshot
 from quadrille.motion.governor import Governor
@@ -43,7 +42,6 @@ from quadrille.motion.trunk import STILL
 from quadrille.navigation.follower import Follower
 
 NOTHING: tuple[()] = ()
-NO_WAY = 0.01  # m and rad: a course that moves less is no reason to stand up
 
 
 class Locomotion(Part):
@@ -68,7 +66,7 @@ class Locomotion(Part):
         self._auto = None if robot.level else Sophistication(brief, model.footprint.radius)
         self._frame_due = self._rules_due = -math.inf
         self._must_look = True
-        self._course: Course | None = None
+        self._route = RouteAhead(self._follower)
         self._gaze: Gaze | None = None
         self._told: Switches | None = None  # the stage, last
         self._load, self._fallen = Load(), False
@@ -134,7 +132,8 @@ class Locomotion(Part):
             localiser.correct(sense.fix.compose(Pose2(x, y, yaw).inverse()))
         said = self._read_extras(sense)
         if new_frame:
-            said += self._think(now)
+            if now >= self._rules_due or self._auto or legs.mechanism.fallen is not self._fallen:
+                said += self._think(now)
             self._frame_due = now + self._frame - legs.period / 2 - EARLY
             said.insert(0, self._steer())
         return [self._dress(legs.act(self._conductor.intent)), *said]
@@ -171,8 +170,9 @@ class Locomotion(Part):
         said: list[Message] = []
         if self._must_look or self.mechanism.clock.running:
             self._must_look = False
-            look.look(pose, self.map_from_odom, speed, self._route())
-            if self._course is not None:
+            if not look.is_bare(pose, self.odometry.odom_from_trunk, speed):
+                look.look(pose, self.map_from_odom, speed, self._route.rows())
+            if self._route.course is not None:
                 said += self._choose_skill(now)
         if self._auto is not None:
             place, gesturing = (pose.x, pose.y, self.odometry.z), not self._can_travel()
@@ -180,12 +180,10 @@ class Locomotion(Part):
         return said
 
     def _choose_skill(self, now: float) -> list[Message]:
-        skills, conductor, route = self._skills, self._conductor, self._route()
-        distance = 0.0 if route is None else float(np.hypot(*np.diff(route[:, :2].T)).sum())
+        skills, conductor, distance = self._skills, self._conductor, self._route.length()
         if skills.goto is not None:
-            distance = max(
-                distance, math.dist(skills.goto.goal, self._localiser.map_from_trunk[:2])
-            )
+            here = self._localiser.map_from_trunk.position
+            distance = max(distance, math.dist(skills.goto.goal, here))
         going = self._lookahead.going
         said = skills.choose(now, going, distance, self.command.speed, conductor.styled_gait)
         conductor.use_gait(skills.gait)
@@ -200,7 +198,7 @@ class Locomotion(Part):
             follower.step(self._frame, pose) if going else STILL, self._frame
         )
         ground = self._lookahead.underfoot
-        conductor.step(twist, ground, mechanism, self._figure, self._is_setting_off, self._frame)
+        conductor.step(twist, ground, mechanism, self._figure, self._route.leads_on, self._frame)
         return Estimate(
             pose,
             self._legs.odometry.twist,
@@ -256,17 +254,6 @@ class Locomotion(Part):
             return False
         return math.dist(felt[:2], asked[:2]) > self._settings.felt_push
 
-    def _is_setting_off(self) -> bool:
-        route = self._route()
-        return route is not None and float(np.abs(route - route[0]).max()) > NO_WAY
-
-    def _route(self) -> Array | None:
-        """The rows of the course that are still to come."""
-        if self._course is None or self._course.id != self._follower.course:
-            return None
-        rows = self._course.poses
-        return rows[min(round(self._follower.progress / SAMPLE_TIME), len(rows) - 1) :]
-
     def _figure(self) -> Snapshot:
         legs = self._legs
         return Snapshot(
@@ -288,7 +275,7 @@ class Locomotion(Part):
 
     def _on_course(self, now: float, course: Course) -> tuple[()]:
         self._follower.take(course)
-        self._course = course
+        self._route.course = course
         if self.stopped:  # abandoned rather than ignored, so that a release does not revive it
             self._follower.abandon()
         return NOTHING

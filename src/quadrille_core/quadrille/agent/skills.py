@@ -24,11 +24,13 @@ class SkillChooser:
         self._limit = SpeedLimit(SOURCE, math.inf)
         self.goto: Goto | None = None
         self.gait = TROT
+        self._bands: object = None  # the facts, coarsely: the rules run again when these change
         self.haste = 1.0  # the product of the changes of pace on this journey
         self.energy, self.load = 1.0, 0.0
 
     def begin(self, goto: Goto) -> None:
         self.goto, self.haste = goto, 1.0
+        self._bands = None
         self._rules.restart()
 
     def choose(
@@ -36,6 +38,10 @@ class SkillChooser:
     ) -> list[Message]:
         goto = self.goto
         asked = (goto and goto.gait) or styled_gait
+        bands = (going, asked, goto, self.haste, self.load, int(self.energy * 100), int(speed * 10))
+        if (bands, int(distance * 2)) == self._bands and not self._rules.revised:
+            return []
+        self._bands = (bands, int(distance * 2))
         said: list[Message] = [
             *self._rules.run(
                 now,

@@ -12,6 +12,7 @@ from quadrille.rules.lasting import Lasting
 from quadrille.rules.library import load_ruleset
 from quadrille.rules.vocabularies.sophistication import DRAW_CAMERA, NULL, SET_SWITCHES
 
+MEMORY = 60.0  # s after an event for which the rules run even if nothing else changes
 Vector = tuple[float, float, float]
 
 
@@ -25,6 +26,9 @@ class Sophistication:
         self._teams: set[str] = set()
         self.pushed_at = self._seen_at = self._uneven_at = -math.inf
         self._changed_at = -math.inf
+        self._bands: object = (
+            None  # with no camera on flat ground, the rules wait for these to change
+        )
 
     def join(self, team: str, active: bool) -> None:
         self._teams = self._teams | {team} if active else self._teams - {team}
@@ -33,6 +37,14 @@ class Sophistication:
         self, now: float, place: Vector, speed: float, terrain: str, level: Level, gesturing: bool
     ) -> list[Decision]:
         camera = self.camera
+        calm = camera is None and terrain == "flat"
+        bands = (level, gesturing, bool(self._teams), int(speed * 2)) if calm else None
+        recent = (
+            now - max(self.pushed_at, self._uneven_at, self._changed_at, self._seen_at) < MEMORY
+        )
+        if bands and bands == self._bands and not (recent or self._rules.revised):
+            return []
+        self._bands = bands
         lead = speed * 2 * self._settings.rules_period
         in_sight = camera is not None and in_view(camera, place, self._radius + lead)
         self._seen_at = now if in_sight else self._seen_at

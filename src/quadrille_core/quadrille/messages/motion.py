@@ -64,6 +64,9 @@ class Ground(Protocol):
     def level_for(self, x: float, y: float) -> float:
         """How far the bare floor reaches around a point, at least. Feet ask no more within it."""
 
+    def bare_for(self, x: float, y: float) -> float:
+        """As `level_for`, but only for all that is known so far."""
+
     def foothold(self, x: float, y: float, reach: float) -> Point3:
         """The safe point of the surface nearest to (x, y), no more than `reach` from it."""
 

@@ -61,7 +61,9 @@ class Carriage:
         rise = self._hop(intent.hop, period)
         self.lift = max(rise, 0.0)
         changing = any(0 < share < 1 for share in (self._shift, self._crouch, self._kneeling))
-        unfinished = self.posture is not intent.posture or self._offset != wanted or self._change < 1
+        unfinished = (
+            self.posture is not intent.posture or self._offset != wanted or self._change < 1
+        )
         self.busy = changing or unfinished or self._leap is not None or bool(intent.hop)
         return added(self._offset, Offset(z=rise)) if rise else self._offset
 

@@ -62,7 +62,8 @@ class Conductor:
 
     def use_gait(self, name: str) -> None:
         """Outside that gait's range of speeds, it trots."""
-        self._gait, self._speeds = name, load_gait(name, self._model.standing_height).speeds
+        if name != self._gait:
+            self._gait, self._speeds = name, load_gait(name, self._model.standing_height).speeds
 
     def halt(self) -> None:
         """Drops every motion process, and any change of posture that has not begun."""

@@ -28,6 +28,7 @@ class SiteGround:
         obstacles = tuple(_smoothed(o) for o in site.obstacles if not o.is_wall)
         terrain = Terrain(replace(site, obstacles=obstacles))
         self.height_at, self.level_for = terrain.height_at, terrain.level_for
+        self.bare_for = terrain.level_for
         self._settings = skill_settings().foothold
 
     def foothold(self, x: float, y: float, reach: float) -> Point3:
@@ -72,6 +73,9 @@ class MovedGround:
     def level_for(self, x: float, y: float) -> float:
         return self._ground.level_for(*self._own(x, y))
 
+    def bare_for(self, x: float, y: float) -> float:
+        return self._ground.bare_for(*self._own(x, y))
+
     def foothold(self, x: float, y: float, reach: float) -> Point3:
         x, y, z = self._ground.foothold(*self._own(x, y), reach)
         place = (complex(x, y) - self._origin) / self._turn
@@ -103,7 +107,7 @@ def going_along(ground: Ground, tracks: Iterable[Iterable[complex]], rough: bool
     step = slope = lowest = 0.0
     for track in tracks:
         heights = [ground.height_at(point.real, point.imag) for point in track]
-        rises = [b - a for a, b in itertools.pairwise(heights) if b - a <= STEP_OVER_HEIGHT]
+        rises = [b - a for a, b in itertools.pairwise(heights) if abs(b - a) <= STEP_OVER_HEIGHT]
         step, lowest = max([step, *map(abs, rises)]), min([lowest, *heights])
         even = [rise if abs(rise) < settings.rough else 0.0 for rise in rises]
         runs = (sum(even[at : at + SLOPE_SAMPLES]) for at in range(len(even)))
@@ -127,23 +131,30 @@ class Lookahead:
         self._settings, self._radius = skill_settings().terrain, model.footprint.radius
         self._half_track = float(model.standing_feet[0, 1])
 
+    def is_bare(self, pose: Pose2, odom_pose: Pose2, speed: float) -> bool:
+        """Whether there is nothing near enough to look at. If so, it forgets what it last saw."""
+        x, y, _ = odom_pose if self.survey.frame == "odom" else pose
+        bare = min(self.survey.ground.bare_for(x, y), self._rough.level_for(pose.x, pose.y))
+        if bare < self._radius + self._ahead(speed):
+            return False
+        self.going, self.underfoot = FLAT, None
+        return True
+
     def look(self, pose: Pose2, map_from_odom: Pose2, speed: float, route: Array | None) -> None:
         """`route` has the rows of the course that are still to come."""
-        in_odom = in_map = self.survey.ground
+        in_map = self.underfoot = self.survey.ground
         if self.survey.frame == "odom":
-            in_map = MovedGround(in_odom, map_from_odom.inverse())
+            in_map = MovedGround(in_map, map_from_odom.inverse())
         else:
-            in_odom = MovedGround(in_map, map_from_odom)
-        level = in_map.level_for(pose.x, pose.y) - self._radius
-        ahead = self._settings.ahead + speed * self._settings.lead_time
-        self.underfoot = in_odom if level < ahead else None
-        if min(level, self._rough.level_for(pose.x, pose.y) - self._radius) >= ahead:
-            self.going = FLAT
-            return
+            self.underfoot = MovedGround(in_map, map_from_odom)
+        ahead = self._ahead(speed)
         middle = self._line(pose, route, ahead)
         sides = 1j * self._half_track * np.exp(1j * np.angle(np.gradient(middle)))
         rough = any(self._rough.level_for(p.real, p.imag) < self._half_track for p in middle[::3])
         self.going = going_along(in_map, [(middle + s).tolist() for s in (sides, -sides)], rough)
+
+    def _ahead(self, speed: float) -> float:
+        return self._settings.ahead + speed * self._settings.lead_time
 
     def _line(self, pose: Pose2, route: Array | None, ahead: float) -> Array:
         """Evenly spaced points, from behind its rear feet to past where its front feet are going."""

@@ -27,7 +27,12 @@ def make_mechanism(
 
 
 def hand_over(
-    old: Mechanism, level: Level, model: RobotModel, odometry: Odometry, angles: Array, offset: Offset
+    old: Mechanism,
+    level: Level,
+    model: RobotModel,
+    odometry: Odometry,
+    angles: Array,
+    offset: Offset,
 ) -> Mechanism:
     """A mechanism that goes on from the old one, with the body in that state."""
     handover = Handover(odometry, copy.copy(old.clock), offset, angles, old.free)

@@ -23,13 +23,18 @@ class Lasting:
         self._recorded: set[str] = set()
         self.actions: dict[str, Action] = {}  # in force, by name
 
+    @property
+    def revised(self) -> bool:
+        """Whether its file has been read afresh since the last run."""
+        return self._ruleset.rules is not self._rules
+
     def restart(self) -> None:
         """Ends whatever lasts. Facts that rules have added stay."""
         self._held, self._recorded = [], set()
 
     def run(self, now: float, facts: Facts) -> list[Decision]:
         """Updates `actions`, and gives a Decision for each rule that has newly come into force."""
-        if self._ruleset.rules is not self._rules:
+        if self.revised:
             self._rules = self._ruleset.rules
             self.restart()
         fired = self._ruleset.run(facts, self._memory)
