@@ -37,6 +37,10 @@ class Gestures:
         self._sent: list[MotionProcess] = []
         self._jump: tuple[Cue, int] | None = None
 
+    @property
+    def frees_a_leg(self) -> bool:
+        return any(process.frees for process in self._sent)
+
     def begin(self, cue: Cue) -> Iterator[Message]:
         """Sitting and lying are skills of their own, which know how the body meets the floor."""
         posture = POSTURES.get(cue.motion.reaches, Posture.STANDING)

@@ -21,7 +21,7 @@ from quadrille.world.troupe_format import GroupEntry
 
 _NUMBER = r"(-?\d*\.?\d+)"
 _TOGETHER = re.compile(
-    r",?\s*\b(?:(?:all )?together(?! with)|(?:as|in) a group|in formation)\b", re.I
+    r",?\s*\b(?:(?:all )?together(?! with [^\d]*$)|(?:as|in) a group|in formation)\b", re.I
 )
 _FORMATION = re.compile(
     r",?\s*\bin (?:an? )?(line|row|column|single file|file|wedge|block)"

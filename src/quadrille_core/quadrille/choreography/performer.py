@@ -29,7 +29,8 @@ from quadrille.tasks.routine import Context
 from quadrille.tasks.settings import executor_settings
 from quadrille.tasks.steps import Task
 
-REST = 2.0  # s: a shorter pause between two motions is walked as part of one path
+STILL = 2e-4  # m or rad from one pose of a path to the next
+REST = 1.5  # s: a shorter pause between two motions is walked as part of one path
 LEEWAY = 0.1  # s by which its time may be ahead of its feet
 ADRIFT = 0.2  # m and rad from where its last path ended, beyond which the next starts afresh
 
@@ -44,17 +45,22 @@ class Performer:
         self._gliding: Gliding | None = None
         self._walking: dict[Cue, float] = {}  # the cues of that path, each with its end at the time
         self._travel: list[Cue] = []  # yet to be walked
+        self._moving = (0.0, 0.0)  # from when to when that path moves
+        self._rest_ends = -math.inf  # no path is needed before then
         self._braking = False  # since a path was withdrawn
 
     @property
     def idle(self) -> bool:
-        return self.mixer.next_change == math.inf and not (self.mixer.active or self._gliding)
+        waiting = self.mixer.active or self._gliding or self._travel
+        return self.mixer.next_change == math.inf and not waiting
 
     def add(self, cue: Cue) -> None:
         self.mixer.add(cue)
         self.time = min(self.time, cue.start)
         if cue.motion.travels and cue.end > cue.start:
             self._travel.append(cue)
+            if self._gliding is None:
+                self._rest_ends = min(self._rest_ends, max(cue.start, self.time))
 
     def tick(self, now: float, show_time: float) -> Iterator[Message]:
         self._review_path()
@@ -79,20 +85,19 @@ class Performer:
             yield from () if order.ended else order.cancel()
         yield from self._gestures.release()
 
+    @property
+    def _departure(self) -> float:
+        """When the next path sets off."""
+        return max(self._travel[0].start, self._rest_ends) if self._travel else math.inf
+
     def _next_time(self, show_time: float) -> float:
-        frame = limits().rates.frame
-        time = self.time + frame
+        time, lead_in = self.time + limits().rates.frame, settings().ensemble.lead_in
         if not any(cue.motion.mask.any() or cue.motion.jumps for cue in self.mixer.active):
-            waiting = self._travel and self._gliding is None
-            lead_in = self._travel[0].start - settings().ensemble.lead_in if waiting else math.inf
-            time = max(time, min(self.mixer.next_change, lead_in))
+            time = max(time, min(self.mixer.next_change, self._departure - lead_in))
         if self._gliding is not None:
-            feet = self._gliding.time + LEEWAY
-            if feet < max(self._walking.values()):
-                time = min(time, max(feet, self.time))
-        if self._travel and (self._gliding is not None or self._is_obeying()):
-            time = min(time, max(self._travel[0].start, self.time))
-        return min(time, show_time)
+            feet = max(self._gliding.time + LEEWAY, self._moving[0])
+            time = min(time, max(feet, self.time)) if feet < self._moving[1] else time
+        return min(time, max(self._departure, self.time), show_time)
 
     def _is_obeying(self) -> bool:
         return any(cue.motion.scope & BODY and not run.ended for cue, run in self.orders.items())
@@ -105,28 +110,47 @@ class Performer:
     def _walk(self) -> Iterator[Message]:
         if self._gliding is not None and self._is_outdated():
             yield from self._gliding.cancel()
-            unfinished = [cue for cue in self._walking if cue.end > self.time]
-            self._travel, self._gliding, self._braking = unfinished + self._travel, None, True
+            cues = dict.fromkeys([*self._walking, *self._travel])
+            self._travel = [cue for cue in cues if cue.end > self.time]
+            self._gliding, self._braking, self._rest_ends = None, True, self.time
+        elif self._gliding is None and self._may_set_off():
+            yield from self._set_off()
+
+    def _may_set_off(self) -> bool:
+        """Locomotion does not start along a path, even by standing, while a leg is free."""
+        ahead = self._departure - self.time
+        moving = self._context.estimate.twist.speed > executor_settings().still_speed
+        if self._is_obeying() or (self._braking and moving):
+            return False
+        return (
+            ahead <= (0.0 if self._gestures.frees_a_leg else settings().ensemble.lead_in) + INSTANT
+        )
+
+    def _set_off(self) -> Iterator[Message]:
+        """The path goes as far as the next rest, which may come in the middle of a motion."""
+        cues = self._next_stretch()
+        rows = math.ceil((max(cue.end for cue in cues) - self.time) / SAMPLE_TIME)
+        times = self.time + SAMPLE_TIME * np.arange(max(rows, 1) + 1)
+        poses = path(cues, self._origin(), times)
+        steps = np.flatnonzero(np.abs(np.diff(poses, axis=0)).max(axis=1) > STILL)
+        rests = np.flatnonzero(np.diff(steps) * SAMPLE_TIME > REST)
+        if len(steps) and times[steps[0]] > self.time + settings().ensemble.lead_in + SAMPLE_TIME:
+            self._rest_ends = times[steps[0]]
             return
-        if self._gliding is not None or not self._travel or self._is_obeying():
-            return
-        estimate = self._context.estimate
-        if self._travel[0].start - self.time > settings().ensemble.lead_in:
-            return
-        if self._braking and estimate.twist.speed > executor_settings().still_speed:
-            self.time = min(self.time, max(self._travel[0].start, self.time - limits().rates.frame))
-            return
-        self._walking = {cue: cue.end for cue in self._next_stretch()}
-        self._travel = self._travel[len(self._walking) :]
-        rows = max(math.ceil((max(self._walking.values()) - self.time) / SAMPLE_TIME), 1) + 1
-        poses = path(self._walking, self._origin(), self.time + SAMPLE_TIME * np.arange(rows))
-        self._braking, self._gliding = False, Gliding(self._context, poses, self.time)
-        yield self._gliding.glide
+        self._rest_ends = times[steps[rests[0] + 1]] if len(rests) else max(c.end for c in cues)
+        self._travel = [cue for cue in self._travel if cue.end > self._rest_ends]
+        if len(steps):
+            last = steps[rests[0] if len(rests) else -1] + 1
+            self._walking, self._braking = {cue: cue.end for cue in cues}, False
+            self._moving = (times[steps[0]], min(times[last], self._rest_ends))
+            self._gliding = Gliding(self._context, poses[: last + 1], self.time)
+            yield self._gliding.glide
 
     def _is_outdated(self) -> bool:
         """Whether the script has since cut that path short, or added to the middle of it."""
-        joined = self._travel and self._travel[0].start < max(self._walking.values()) - INSTANT
-        return bool(joined) or any(cue.end != end for cue, end in self._walking.items())
+        added = (cue for cue in self._travel if cue not in self._walking)
+        joined = any(cue.start < self._rest_ends - INSTANT for cue in added)
+        return joined or any(cue.end != end for cue, end in self._walking.items())
 
     def _origin(self) -> Pose2:
         """Paths follow on from each other, so that small errors do not add up, or need clearing."""

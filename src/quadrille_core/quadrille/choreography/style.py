@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from quadrille.choreography.faculty import Faculty
 from quadrille.messages.base import Decision, Message
+from quadrille.messages.body import Estimate
 from quadrille.messages.motion import Animate, Style
 from quadrille.messages.orders import OrderStatus, PlanStep, Stop
 from quadrille.messages.travel import Bearing
@@ -21,7 +22,8 @@ from quadrille.tasks.steps import Announce
 from quadrille.world.scenario import RobotSpec
 from quadrille.world.troupe_format import StyleEntry, Traits, style_settings
 
-SOURCE = "style"
+SOURCE = "temperament"
+PLAIN, NEUTRAL = StyleEntry(), Traits()
 FACTORS = ("height", "stride", "timing", "swing_height", "pace")
 HEIGHT_VARIATION = 0.25  # of the others'
 
@@ -73,16 +75,18 @@ class Temperament(Faculty):
 
     def __init__(self, brief: Any) -> None:
         robot: RobotSpec = brief.robot
-        self._name, self._style = robot.name, robot.style or StyleEntry()
-        self._mood, self._traits = self._style.mood, Traits()
+        self._name, self._style = robot.name, robot.style or PLAIN
+        self._mood, self._traits = self._style.mood, NEUTRAL
         self._chance = random.Random(f"{brief.seed} {robot.name} style")
-        self.period = math.inf if robot.style is None else 1e9  # one tick, at the start
+        self._begun = False
 
     def handlers(self) -> dict[type[Message], Any]:
-        return {Mood: self._change_mood, OrderStatus: self._follow, Stop: self._on_stop}
+        handlers = {Mood: self._change_mood, OrderStatus: self._follow, Stop: self._on_stop}
+        return {**handlers, Estimate: self._begin}
 
-    def tick(self, now: float) -> Iterator[Message]:
-        return self._take(now)
+    def _begin(self, now: float, estimate: Estimate) -> Iterable[Message]:
+        begun, self._begun = self._begun, True
+        return () if begun else self._take(now)
 
     def _change_mood(self, now: float, mood: Mood) -> Iterator[Message]:
         self._mood = mood.name
@@ -94,10 +98,12 @@ class Temperament(Faculty):
 
     def _on_stop(self, now: float, stop: Stop) -> Iterator[Message]:
         """A stop drops every motion process."""
-        if not stop.latched and self._traits != Traits():
+        if not stop.latched and self._traits is not NEUTRAL:
             yield self._posture()
 
     def _take(self, now: float) -> Iterator[Message]:
+        if self._style is PLAIN and self._mood == PLAIN.mood and self._traits is NEUTRAL:
+            return
         before, traits = self._traits, traits_of(self._style, self._mood, self._chance)
         self._traits = traits
         if traits == before:

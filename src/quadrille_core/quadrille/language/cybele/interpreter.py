@@ -6,6 +6,7 @@ from collections import ChainMap
 from dataclasses import replace
 
 from quadrille.body.legs import LEG_NAMES
+from quadrille.errors import InputError
 from quadrille.language.cybele import values
 from quadrille.language.cybele.definitions import Definitions, seconds
 from quadrille.language.cybele.effects import Cast, Claim, Fork, Play, Process, Progress, Sleep
@@ -113,6 +114,11 @@ class Interpreter(Definitions):
                 yield from self._play(Cue(frame.robot, motion, placing), frame)
         except ScriptError as error:
             raise placing.where.error(str(error)) from None
+        except InputError as error:
+            if error.path == self.program.source.path:
+                raise
+            cause = error.message.partition(": ")[2]  # without its column in the bundled file
+            raise placing.where.error(f"{name} cannot be done with that: {cause}") from None
 
     def _motion_called(self, name: str, arguments: list[Value], frame: Frame) -> Process[Motion]:
         if name in TRAVELS:
@@ -127,9 +133,9 @@ class Interpreter(Definitions):
     def _play(self, cue: Cue, frame: Frame) -> Process[None]:
         """Waits for the cue's scope, and puts before it the transitions that it then needs."""
         start: float = yield Claim(cue)
-        if self._missing(cue) and not cue.motion.scope >= BODY:
+        if len(self._missing(cue)) > (cue.motion.name in self.program.states):
             whole_body = replace(cue.motion, scope=cue.motion.scope | BODY)
-            start = yield Claim(replace(cue, motion=whole_body))
+            start = yield Claim(replace(cue, motion=whole_body, inserted=True))
         steps = []
         for edge in self._missing(cue):
             steps.append((yield from self.transition(edge, frame)))

@@ -233,7 +233,7 @@ class Scheduler:
             # A change of state cannot stop half way, for no transition leads on from there.
             tie = theirs == 1 and rival.placing.rank <= cue.placing.rank
             return tie or bool(rival.motion.reaches) or rival.start >= self.progress.now - INSTANT
-        return mine == 0 or theirs in (0, 1) or _is_whole(cue)
+        return mine == 0 or theirs in (0, 1) or cue.inserted or _is_whole(cue)
 
     def _wind_down(self, cue: Cue) -> float:
         """Returns when it will have."""
