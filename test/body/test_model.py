@@ -1,6 +1,9 @@
 """A model agrees with Pinocchio, whatever the URDF, and a bad URDF is told what it lacks."""
 
+import os
 import re
+import subprocess
+import sys
 from xml.etree import ElementTree
 
 import numpy as np
@@ -9,6 +12,7 @@ import pytest
 
 from quadrille.body.model import load_model
 from quadrille.body.source import MODEL_NAMES
+from quadrille.data import data_root
 from quadrille.errors import InputError
 
 
@@ -183,3 +187,12 @@ def test_bad_names_and_files(tmp_path):
     ]:
         with pytest.raises(InputError, match=words):
             load_model(name)
+
+
+def test_a_xacro_with_accents_loads_under_an_ascii_locale(tmp_path):
+    text = (data_root() / "urdf" / "quadrille.urdf.xacro").read_text(encoding="utf-8")
+    path = tmp_path / "robot.xacro"
+    path.write_text(text.replace("own quadruped", "quadrupède"), encoding="utf-8")
+    code = "import sys; from quadrille.body.model import load_model; load_model(sys.argv[1])"
+    ascii_only = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    subprocess.run([sys.executable, "-c", code, path], env=os.environ | ascii_only, check=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import sys
 import sysconfig
@@ -65,10 +66,14 @@ def read_description(path: Path) -> Element:
 def _expand(path: Path) -> Element:
     import xacro
 
+    # xacro opens files in the locale's encoding. As bytes, each is read in the one that it declares.
+    vars(xacro)["open"] = functools.partial(open, mode="rb")
     try:
         return ElementTree.fromstring(xacro.process_file(str(path)).toxml())
     except Exception as error:  # xacro evaluates expressions, which can raise anything
         raise InputError(f"xacro cannot expand it: {error}", path) from None
+    finally:
+        vars(xacro).pop("open", None)
 
 
 def _share_folders() -> list[Path]:
