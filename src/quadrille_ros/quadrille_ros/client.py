@@ -2,30 +2,41 @@
 
 from __future__ import annotations
 
+import itertools
+import math
 import os
 import time
+import uuid
 from contextlib import suppress
 
+import numpy as np
 import quadrille_msgs.msg as wire
+from diagnostic_msgs.msg import DiagnosticArray
 from quadrille_msgs.action import Perform
-from rclpy.action.client import ActionClient, ClientGoalHandle
+from rclpy.action.client import ActionClient
 from rclpy.exceptions import InvalidTopicNameException
 from rclpy.publisher import Publisher
-from rclpy.task import Future
 from rclpy.validate_full_topic_name import validate_full_topic_name
 from std_msgs.msg import Bool
+from std_srvs.srv import SetBool
+from unique_identifier_msgs.msg import UUID
 
 from quadrille.errors import InputError
+from quadrille.explain.inquiry import Answer
 from quadrille.live.client import POLL, UnreachableError
 from quadrille.live.registry import Fleet
 from quadrille.messages.orders import OrderStatus, RobotStatus, Status
-from quadrille_ros import topics
+from quadrille.onboard.checks import Check
+from quadrille_ros import explaining, topics
 from quadrille_ros.convert import MalformedError, from_ros
+from quadrille_ros.hardware.diagnostics import read_checks
 from quadrille_ros.network import read_domain
 from quadrille_ros.session import Session
 
 STARTING_PATIENCE = 120.0  # s of wall time for a robot to appear while its fleet is starting
 RUNNING_PATIENCE = 15.0  # s, once the fleet is known to be running
+RESEND_PERIOD = 5.0  # s after which an order that has had no answer is sent again
+ATTEMPTS = 5
 STATUS_DEPTH = 256  # each robot's last report is waiting for a new listener
 
 
@@ -36,6 +47,7 @@ class RosClient:
         self.node = self.session.node(f"_quadrille_{os.getpid()}", plain=True)
         self.heard: dict[str, RobotStatus] = {}
         self._stops: dict[str, Publisher] = {}
+        self._checks: dict[str, list[Check]] | None = None
         self.node.create_subscription(
             wire.RobotStatus, topics.FLEET_STATUS, self._hear, topics.latched(STATUS_DEPTH)
         )
@@ -44,14 +56,35 @@ class RosClient:
         self.session.spin_for(POLL)
         return dict(self.heard)
 
-    def order(self, robot: str, text: str) -> RosTicket:
-        return RosTicket(self, _checked(robot), text)
+    def order(self, robot: str, text: str, script: str = "") -> RosTicket:
+        return RosTicket(self, _checked(robot), Perform.Goal(text=text, script=script))
+
+    def ask(self, robot: str, question: str) -> Answer:
+        return explaining.ask(self.session, self.node, _checked(robot), question)
 
     def latch(self, robot: str | None, latched: bool) -> None:
         topic = topics.FLEET_STOP if robot is None else topics.stop(_checked(robot))
         if topic not in self._stops:
             self._stops[topic] = self.node.create_publisher(Bool, topic, topics.QUEUE)
         self._stops[topic].publish(Bool(data=latched))
+
+    def checks(self) -> dict[str, list[Check]]:
+        if self._checks is None:
+            self._checks = {}
+            self.node.create_subscription(
+                DiagnosticArray, topics.DIAGNOSTICS, self._hear_checks, topics.QUEUE
+            )
+        self.session.spin_for(POLL)
+        return dict(self._checks)
+
+    def arm(self, robot: str, armed: bool) -> str:
+        service = self.node.create_client(SetBool, topics.arm(_checked(robot)))
+        if self.session.spin_until(service.service_is_ready, RUNNING_PATIENCE):
+            for _ in range(ATTEMPTS):  # an answer is lost if the robot has yet to discover us
+                call = service.call_async(SetBool.Request(data=armed))
+                if self.session.spin_until(call.done, RUNNING_PATIENCE / ATTEMPTS):
+                    return str(call.result().message)
+        return "it does not answer."
 
     def close(self) -> None:
         self.session.close()
@@ -60,59 +93,67 @@ class RosClient:
         with suppress(MalformedError):
             self.heard[message.robot] = from_ros(RobotStatus, message)
 
+    def _hear_checks(self, message: DiagnosticArray) -> None:
+        assert self._checks is not None
+        for robot, pairs in itertools.groupby(read_checks(message), lambda pair: pair[0]):
+            self._checks[robot] = [check for _, check in pairs]
+
 
 class RosTicket:
-    """Holds the order until the robot's `perform` action is there."""
+    """Holds the order until the robot's `perform` action is there.
 
-    def __init__(self, client: RosClient, robot: str, text: str) -> None:
-        self._client, self._robot, self._text = client, robot, text
+    A goal does not outlast a restart of the robot's software, and a real robot's order does. So
+    the order is followed and cancelled by its id, on topics.
+    """
+
+    def __init__(self, client: RosClient, robot: str, goal: Perform.Goal) -> None:
+        self._client, self._robot, self._goal = client, robot, goal
         self._action = ActionClient(client.node, Perform, topics.perform(robot))
-        self._began = time.monotonic()
+        self._uuid = uuid.uuid4().bytes
+        self._id = topics.order_id(self._uuid)
+        self._cancels = client.node.create_publisher(wire.CancelOrder, topics.cancel(robot), 1)
+        client.node.create_subscription(
+            wire.OrderStatus, topics.orders(robot), self._hear, topics.latched(topics.QUEUE)
+        )
+        self._seen = time.monotonic()  # when the robot was last there, or the waiting began
         self._sent = self._cancelled = False
-        self._goal: ClientGoalHandle | None = None
+        self._send_due = -math.inf
         self._latest: OrderStatus | None = None
 
     def report(self) -> OrderStatus | None:
         self._client.session.spin_for(POLL)
         if self._latest is not None and self._latest.status.ended:
             return self._latest
+        now, fleet = time.monotonic(), self._client.fleet
         if self._action.server_is_ready():
-            if not self._sent:
-                self._sent = True
-                sent = self._action.send_goal_async(
-                    Perform.Goal(text=self._text), lambda update: self._hear(update.feedback.report)
-                )
-                sent.add_done_callback(self._be_accepted)
-        elif self._sent:
+            self._seen = now
+            if self._latest is None and now >= self._send_due:  # one id is never run twice
+                self._sent, self._send_due = True, now + RESEND_PERIOD
+                goal_id = UUID(uuid=np.frombuffer(self._uuid, np.uint8))
+                self._action.send_goal_async(self._goal, goal_uuid=goal_id)
+            if self._cancelled:
+                self._cancels.publish(wire.CancelOrder(id=self._id))
+        elif self._sent and (fleet.pid or now - self._seen > STARTING_PATIENCE):
             raise UnreachableError(f"{self._robot}'s software stopped before the order ended.")
-        elif time.monotonic() - self._began > self._patience:
-            raise UnreachableError(f"{self._robot} does not answer on {self._client.fleet}.")
+        elif not self._sent and now - self._seen > self._patience:
+            raise UnreachableError(f"{self._robot} does not answer on {fleet}.")
         return self._latest
 
     def cancel(self) -> None:
         self._cancelled = True
-        if self._goal is not None:
-            self._goal.cancel_goal_async()
-        elif not self._sent:
+        if not self._sent:
             reason = "it was never sent"
-            self._latest = OrderStatus(self._robot, "", self._text, Status.CANCELLED, reason)
+            self._latest = OrderStatus(self._robot, "", self._goal.text, Status.CANCELLED, reason)
 
     @property
     def _patience(self) -> float:
         starting = self._client.fleet.pid and not self._client.heard
         return STARTING_PATIENCE if starting else RUNNING_PATIENCE
 
-    def _be_accepted(self, sent: Future) -> None:
-        self._goal = goal = sent.result()
-        goal.get_result_async().add_done_callback(
-            lambda ended: self._hear(ended.result().result.report)
-        )
-        if self._cancelled:
-            self.cancel()
-
     def _hear(self, report: wire.OrderStatus) -> None:
-        if self._latest is None or not self._latest.status.ended:
-            self._latest = from_ros(OrderStatus, report)
+        if report.id == self._id and (self._latest is None or not self._latest.status.ended):
+            with suppress(MalformedError):
+                self._latest = from_ros(OrderStatus, report)
 
 
 def _checked(robot: str) -> str:

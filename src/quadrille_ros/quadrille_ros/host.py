@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 from rclpy.logging import get_logger
 
 from quadrille.agent.agent import Agent
-from quadrille.agent.part import Brief
 from quadrille.messages.base import CancelJob, Job, Message
+from quadrille.onboard.workers import Workers
 from quadrille.stage.jobs import JobQueue
 from quadrille.stage.radio import Receiver
 from quadrille.world.scenario import Faults
@@ -22,13 +22,14 @@ MessageT = TypeVar("MessageT", bound=Message)
 class Host:
     """Steps the agent. Nodes `post` what reaches them, and `watch` for what they publish."""
 
-    def __init__(self, brief: Brief, faults: Faults) -> None:
+    def __init__(self, agent: Agent, faults: Faults, jobs: JobQueue | Workers) -> None:
+        brief = agent.brief
         self.name = brief.robot.name
-        self.agent = Agent(brief)
+        self.agent = agent
         self.faults = faults
-        self.time = 0.0  # s on /clock, at the latest step
+        self.time = 0.0  # s on /clock, or on a real robot's steady clock, at the latest step
         self._skew = faults.skews.get(self.name, 0.0)
-        self._jobs = JobQueue(brief.site)
+        self._jobs = jobs
         self._receiver = Receiver(self.name, faults, brief.seed, brief.boot)
         self._inbox: list[Message] = []
         self._watchers: dict[type[Message], list[Callable[[Any], None]]] = defaultdict(list)
@@ -53,17 +54,17 @@ class Host:
         posted, self._inbox = self._inbox, []
         said: list[Message] = []
         for message in given:
-            self._notify(message)
+            self.notify(message)
             said += self.agent.deliver(now, message)
         for message in (*posted, *self._receiver.due(time)):
             said += self._deliver_foreign(now, message)
         said += self.agent.deliver(now, *self._jobs.results(now))
         said += self.agent.tick(now)
         for message in said:
-            self._notify(message)
+            self.notify(message)
         return said
 
-    def _notify(self, message: Message) -> None:
+    def notify(self, message: Message) -> None:
         for callback in self._watchers.get(type(message), ()):
             callback(message)
 

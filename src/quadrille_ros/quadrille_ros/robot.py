@@ -9,9 +9,12 @@ from dataclasses import replace
 
 import quadrille_msgs.msg as wire
 
+from quadrille.agent.agent import Agent
 from quadrille.agent.part import Brief
 from quadrille.errors import InputError, unknown_name
+from quadrille.messages.orders import RobotStatus, Stop
 from quadrille.stage.inputs import read_scenario
+from quadrille.stage.jobs import JobQueue
 from quadrille.stage.local import REPORTED
 from quadrille.stage.options import RunOptions
 from quadrille.world.scenario import Faults, Scenario
@@ -24,6 +27,7 @@ from quadrille_ros.nodes.locomotion import LocomotionNode
 from quadrille_ros.nodes.planner import PlannerNode
 from quadrille_ros.nodes.reasoner import ReasonerNode
 from quadrille_ros.nodes.refusal import refuse
+from quadrille_ros.nodes.stop import serve_stop
 from quadrille_ros.processes import end_with_parent, linger_on_interrupt
 from quadrille_ros.session import Session
 
@@ -35,10 +39,12 @@ class Robot:
 
     def __init__(self, session: Session, brief: Brief, faults: Faults) -> None:
         self._session, self._boot = session, brief.boot
-        self._host = host = Host(brief, faults)
+        self._host = host = Host(Agent(brief), faults, JobQueue(brief.site))
         namespace = f"/{host.name}"
         self._node = session.node("locomotion", namespace)
         LocomotionNode(self._node, host)
+        status = serve_stop(self._node, host.name, lambda latched: host.post(Stop(latched)))
+        host.watch(RobotStatus, status)
         PlannerNode(session.node("planner", namespace), host)
         ExecutorNode(session.node("executor", namespace), host)
         self._reasoner = ReasonerNode(session.node("reasoner", namespace), host)

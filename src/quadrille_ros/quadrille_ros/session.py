@@ -6,6 +6,7 @@ import math
 import os
 import time
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 import rclpy
 from rclpy.context import Context
@@ -21,6 +22,8 @@ except ImportError:  # the first releases of Jazzy
 
 NO_LOG_FILE = ("--ros-args", "--disable-external-lib-logs", "--")  # one for each process, for ever
 POLL = 0.05  # s between looks at a condition that no message announces
+
+NodeT = TypeVar("NodeT", bound=Node)
 
 
 class Session:
@@ -52,6 +55,10 @@ class Session:
                 Parameter("start_type_description_service", value=not plain),
             ],
         )
+        return self.adopt(node)
+
+    def adopt(self, node: NodeT) -> NodeT:
+        """Runs a node that was made with this session's context."""
         self._nodes.append(node)
         self._executor.add_node(node)
         return node

@@ -97,12 +97,41 @@ def planar_pose(message: PoseStamped) -> Pose2:
     """Raises MalformedError."""
     if message.header.frame_id not in (MAP, ""):
         raise MalformedError(f'its frame is "{message.header.frame_id}", and must be "{MAP}"')
-    at, q = message.pose.position, message.pose.orientation
+    at = message.pose.position
+    if not (math.isfinite(at.x) and math.isfinite(at.y)):
+        raise MalformedError("it needs a finite position")
+    return Pose2(at.x, at.y, angles(message.pose.orientation)[2])
+
+
+def seconds(time: Time) -> float:
+    return float(time.sec + time.nanosec / 1e9)
+
+
+def planar_twist(message: Twist) -> Twist2:
+    """Raises MalformedError."""
+    velocity = Twist2(message.linear.x, message.linear.y, message.angular.z)
+    if not all(map(math.isfinite, velocity)):
+        raise MalformedError("it is not finite")
+    return velocity
+
+
+def angles(q: Quaternion) -> tuple[float, float, float]:
+    """Roll, pitch and yaw. Raises MalformedError."""
     length = math.hypot(q.x, q.y, q.z, q.w)
-    if not (math.isfinite(at.x) and math.isfinite(at.y) and 0 < length < math.inf):
-        raise MalformedError("it needs a finite position and a quaternion that is not zero")
+    if not 0 < length < math.inf:
+        raise MalformedError("it needs a quaternion that is finite and not zero")
     x, y, z, w = (part / length for part in (q.x, q.y, q.z, q.w))
-    return Pose2(at.x, at.y, math.atan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z)))
+    return (
+        math.atan2(2 * (w * x + y * z), 1 - 2 * (x * x + y * y)),
+        math.asin(min(max(2 * (w * y - z * x), -1.0), 1.0)),
+        math.atan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z)),
+    )
+
+
+def read_odometry(message: RosOdometry) -> Odometry:
+    """Raises MalformedError."""
+    at, (roll, pitch, yaw) = message.pose.pose.position, angles(message.pose.pose.orientation)
+    return Odometry(Pose2(at.x, at.y, yaw), planar_twist(message.twist.twist), at.z, roll, pitch)
 
 
 def occupancy_grid(time: Time, site: Site) -> OccupancyGrid:

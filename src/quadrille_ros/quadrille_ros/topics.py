@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 
-from rclpy.qos import DurabilityPolicy, QoSProfile
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
 MAP = "map"  # the one frame that all robots share
 ODOM = "odom"
 
 FLEET_STATUS = "/fleet/status"
 FLEET_STOP = "/fleet/stop"
+DIAGNOSTICS = "/diagnostics"
+TELEOPERATION = "cmd_vel_teleop"
 
 QUEUE = 100  # depth of a reliable topic on which no message should be dropped
 
@@ -18,6 +20,11 @@ QUEUE = 100  # depth of a reliable topic on which no message should be dropped
 def latched(depth: int = 1) -> QoSProfile:
     """Reliable, and kept for late listeners."""
     return QoSProfile(depth=depth, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+
+
+def lossy(depth: int) -> QoSProfile:
+    """What is lost is not sent again, so it holds up nothing newer. It matches any publisher."""
+    return QoSProfile(depth=depth, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 
 def fleet_topic(kind: type) -> str:
@@ -41,5 +48,22 @@ def perform(robot: str) -> str:
     return f"/{robot}/executor/perform"
 
 
+def orders(robot: str) -> str:
+    return f"/{robot}/executor/orders"
+
+
+def cancel(robot: str) -> str:
+    return f"/{robot}/executor/cancel"
+
+
+def arm(robot: str) -> str:
+    return f"/{robot}/arm"
+
+
 def stop(robot: str) -> str:
     return f"/{robot}/stop"
+
+
+def order_id(goal: bytes) -> str:
+    """Of the order that an action's goal becomes."""
+    return f"perform-{goal.hex()}"

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
 from functools import wraps
+from pathlib import Path
 from typing import ParamSpec
 
 from quadrille.cli.output import NOT_DONE, complain, say, show_table
@@ -24,7 +25,7 @@ PROGRESS_STEP = 0.1  # of an order, between lines
 Arguments = ParamSpec("Arguments")
 
 
-def _reporting_unreachable(command: Callable[Arguments, int]) -> Callable[Arguments, int]:
+def reporting_unreachable(command: Callable[Arguments, int]) -> Callable[Arguments, int]:
     @wraps(command)
     def guarded(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> int:
         try:
@@ -36,27 +37,28 @@ def _reporting_unreachable(command: Callable[Arguments, int]) -> Callable[Argume
     return guarded
 
 
-@_reporting_unreachable
+@reporting_unreachable
 def status(pid: int | None, wait: float) -> int:
     deadline = time.monotonic() + wait
     found = find_fleets(None, pid, wait)
     return max([_show_fleet(fleet, deadline) for fleet in found])
 
 
-@_reporting_unreachable
+@reporting_unreachable
 def tell(pid: int | None, robot: str, text: str) -> int:
     if any("\ud800" <= character <= "\udfff" for character in text):
         raise InputError("the order is not valid UTF-8.")
+    script = _read_script(Path(text)) if text.lower().endswith(".cyb") else ""
     fleet = only(find_fleets(robot, pid, FLEET_PATIENCE))
     signals: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda heard, _: signals.append(heard))
     with closing(connect(fleet)) as client:
-        report = _follow(fleet, client.order(robot, text), signals)
+        report = _follow(fleet, client.order(robot, text, script), signals)
     return 0 if report.status is Status.DONE else NOT_DONE
 
 
-@_reporting_unreachable
+@reporting_unreachable
 def latch(pid: int | None, robot: str | None, *, latched: bool) -> int:
     found = find_fleets(robot, pid, 0.0)
     with ExitStack() as stack:
@@ -65,6 +67,14 @@ def latch(pid: int | None, robot: str | None, *, latched: bool) -> int:
         for client in clients.values():
             client.latch(robot, latched)
         return max([_confirm(*pair, robot, latched) for pair in clients.items()])
+
+
+def _read_script(path: Path) -> str:
+    """Its syntax is checked here, and the rest by the robot, which knows the fleet and the site."""
+    from quadrille.language.cybele.program import Program
+    from quadrille.language.cybele.syntax import Source
+
+    return Program(Source.read(path)).source.text + "\n"
 
 
 def _show_fleet(fleet: Fleet, deadline: float) -> int:

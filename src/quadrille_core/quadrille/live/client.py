@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.metadata import entry_points
-from typing import Protocol, cast
+from typing import TYPE_CHECKING, Protocol, cast, runtime_checkable
 
 from quadrille.errors import InputError, unknown_name
+from quadrille.explain.inquiry import Answer
 from quadrille.live.registry import Fleet, fleets
 from quadrille.messages.orders import OrderStatus, RobotStatus
+
+if TYPE_CHECKING:
+    from quadrille.onboard.checks import Check
 
 ENTRY_POINT_GROUP = "quadrille.clients"
 POLL = 0.05  # s of wall time that a client's call may take to listen
@@ -35,12 +39,25 @@ class Client(Protocol):
     def statuses(self) -> Mapping[str, RobotStatus]:
         """The latest of each robot that has reported."""
 
-    def order(self, robot: str, text: str) -> Ticket: ...
+    def order(self, robot: str, text: str, script: str = "") -> Ticket:
+        """With a Cybele script, `text` is its name."""
+
+    def ask(self, robot: str, question: str) -> Answer:
+        """Waits for the answer. Raises UnreachableError."""
 
     def latch(self, robot: str | None, latched: bool) -> None:
         """Sends the stop or its release, to one robot or to all. `statuses` shows if it arrived."""
 
     def close(self) -> None: ...
+
+
+@runtime_checkable
+class HardwareClient(Client, Protocol):
+    def checks(self) -> Mapping[str, Sequence[Check]]:
+        """The latest of each real robot that has reported."""
+
+    def arm(self, robot: str, armed: bool) -> str:
+        """Waits for the answer: why not, or nothing."""
 
 
 def connect(fleet: Fleet) -> Client:
@@ -68,24 +85,33 @@ def find_fleets(robot: str | None, pid: int | None, patience: float) -> list[Fle
         return [Fleet("ros", domain, pid=0)]  # its robots may be on other machines
     if not found:
         which = "No fleet is" if pid is None else f"Fleet {pid} is not"
-        raise UnreachableError(f"{which} up. Start one with: quadrille up SCENARIO")
-    if robot is not None and not any(robot in fleet.robots for fleet in found):
+        elsewhere = "To reach robots on other machines, set ROS_DOMAIN_ID to theirs."
+        raise UnreachableError(f"{which} up. Start one with: quadrille up SCENARIO\n{elsewhere}")
+    meant = [f for f in found if robot is None or robot in f.robots or not f.robots]
+    if robot is not None and not meant:
         names = {name for fleet in found for name in fleet.robots}
         raise InputError(unknown_name("robot", robot, names))
-    return [fleet for fleet in found if robot is None or robot in fleet.robots]
+    return meant
 
 
 def only(found: list[Fleet]) -> Fleet:
     if len(found) > 1:
         raise InputError(
             f"{len(found)} fleets are up: {'; '.join(map(str, found))}. "
-            f"Choose one, as in --fleet {found[0].pid}."
+            + (
+                f"Choose one, as in --fleet {found[0].pid}."
+                if found[0].pid
+                else "Choose one with ROS_DOMAIN_ID."
+            )
         )
     return found[0]
 
 
 def _listed(pid: int | None, domain: str) -> list[Fleet]:
     listed = fleets()
+    domains = sorted({fleet.address for fleet in listed if fleet.real})
+    listed = [fleet for fleet in listed if not fleet.real]
+    listed += [Fleet("ros", address, pid=0) for address in domains]
     if pid is not None:
         return [fleet for fleet in listed if fleet.pid == pid]
     if not domain:

@@ -11,6 +11,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from quadrille.errors import InputError
+from quadrille.explain.inquiry import Answer
 from quadrille.live.client import POLL, UnreachableError
 from quadrille.live.registry import Fleet
 from quadrille.messages.orders import OrderStatus, RobotStatus
@@ -28,8 +29,13 @@ class LocalClient:
         time.sleep(POLL)
         return STATUSES.validate_python(self.call("statuses"))
 
-    def order(self, robot: str, text: str) -> LocalTicket:
-        return LocalTicket(self, robot, self.call("order", robot=robot, text=text))
+    def order(self, robot: str, text: str, script: str = "") -> LocalTicket:
+        return LocalTicket(self, robot, self.call("order", robot=robot, text=text, script=script))
+
+    def ask(self, robot: str, question: str) -> Answer:
+        if (reply := self.call("ask", robot=robot, question=question)) is None:
+            raise UnreachableError(f"{robot}'s software is not running.")
+        return Answer(**reply)
 
     def latch(self, robot: str | None, latched: bool) -> None:
         self.call("latch", robot=robot, latched=latched)

@@ -17,6 +17,7 @@ from quadrille.errors import InputError
 from quadrille.live.client import POLL
 from quadrille.live.registry import Fleet, announce, runtime_folder
 from quadrille.messages.orders import CancelOrder, OrderStatus, Stop
+from quadrille.stage.local import LocalTransport
 from quadrille.stage.observer import Observer
 from quadrille.stage.result import RunResult
 from quadrille.stage.run import Run
@@ -28,7 +29,7 @@ class LocalServer(Observer):
     def on_start(self, run: Run) -> None:
         self._run = run
         calls: list[Callable[..., Any]] = [self.statuses, self.order, self.report]
-        calls += [self.cancel, self.latch]
+        calls += [self.cancel, self.latch, self.ask]
         self._methods = {call.__name__: validate_call(call) for call in calls}
         path = runtime_folder() / f"{os.getpid()}.socket"
         path.unlink(missing_ok=True)
@@ -51,8 +52,8 @@ class LocalServer(Observer):
     def statuses(self) -> dict[str, Any]:
         return {name: asdict(status) for name, status in self._run.operator.robots.copy().items()}
 
-    def order(self, robot: str, text: str) -> str:
-        return self._run.tell(robot, text)
+    def order(self, robot: str, text: str, script: str = "") -> str:
+        return self._run.tell(robot, text, script)
 
     def report(self, robot: str, order: str) -> dict[str, Any] | None:
         if (o := self._run.operator.orders.get((robot, order))) is None:
@@ -65,6 +66,11 @@ class LocalServer(Observer):
     def latch(self, robot: str | None, latched: bool) -> None:
         for name in self._run.stage.robots if robot is None else [robot]:
             self._run.send(name, Stop(latched))
+
+    def ask(self, robot: str, question: str) -> dict[str, Any] | None:
+        transport = getattr(self._run, "transport", None)  # None while the run starts
+        host = transport.hosts.get(robot) if isinstance(transport, LocalTransport) else None
+        return asdict(host.agent.reasoner.explainer.answer(question)) if host else None
 
     def _answer(self, line: bytes) -> dict[str, Any]:
         try:

@@ -22,6 +22,7 @@ class Fleet:
     scenario: str = ""
     robots: tuple[str, ...] = ()  # empty if only listening can tell
     pid: int = field(default_factory=os.getpid)  # of its stage; 0 if that is not known
+    real: bool = False  # one robot on hardware, which may have peers on other machines
 
     def __str__(self) -> str:
         where = f"ROS domain {self.address}" if self.transport == "ros" else self.transport

@@ -12,6 +12,7 @@ import quadrille_msgs.msg as wire
 from quadrille_msgs import srv
 from rclpy.client import Client
 from rclpy.node import Node
+from rclpy.qos import QoSProfile
 from rclpy.task import Future
 
 from quadrille.errors import unknown_name
@@ -20,6 +21,7 @@ from quadrille.messages.body import Estimate
 from quadrille.messages.traffic import Beacon, Negotiate, Verdict
 from quadrille_ros import topics
 from quadrille_ros.convert import MalformedError, from_ros, peer_types, to_ros
+from quadrille_ros.explaining import serve_answers
 from quadrille_ros.host import Host
 from quadrille_ros.nodes.deferred import Reply, create_deferred_service
 from quadrille_ros.nodes.refusal import refuse
@@ -36,7 +38,7 @@ class _Caller:
 
 
 class ReasonerNode:
-    def __init__(self, node: Node, host: Host) -> None:
+    def __init__(self, node: Node, host: Host, radio: QoSProfile | int = topics.QUEUE) -> None:
         self._node, self._host = node, host
         self._callers: list[_Caller] = []
         self._calls: deque[tuple[Client, Future]] = deque()
@@ -48,9 +50,10 @@ class ReasonerNode:
         self._publishers = {}
         for kind, ros_type in peer_types().items():
             topic, hear = topics.fleet_topic(kind), functools.partial(self._hear, kind)
-            self._publishers[kind] = node.create_publisher(ros_type, topic, topics.QUEUE)
-            node.create_subscription(ros_type, topic, hear, topics.QUEUE)
+            self._publishers[kind] = node.create_publisher(ros_type, topic, radio)
+            node.create_subscription(ros_type, topic, hear, radio)
         create_deferred_service(node, srv.Negotiate, topics.negotiate(host.name), self._be_asked)
+        serve_answers(node, host.agent.reasoner.explainer)
         decisions = node.create_publisher(wire.Decision, "~/decisions", topics.QUEUE)
         host.watch(Decision, lambda decision: decisions.publish(to_ros(decision)))
         host.watch(Transmit, self._transmit)

@@ -1,4 +1,4 @@
-"""`status`, `tell`, `stop` and `release`: the commands for a fleet that is up."""
+"""The commands for a fleet that is up."""
 
 from __future__ import annotations
 
@@ -13,10 +13,13 @@ FleetOption = Annotated[
     int | None,
     typer.Option("--fleet", metavar="N", help="When several are up: the number that up printed."),
 ]
+CheckWaitOption = Annotated[
+    float, typer.Option(min=0, metavar="SECONDS", help="How long to wait for the checks to pass.")
+]
 
 
 def register(app: typer.Typer) -> None:
-    for command in (status, tell, stop, release):
+    for command in (status, tell, stop, release, doctor, arm, disarm):
         app.command()(command)
 
 
@@ -34,7 +37,10 @@ def status(
 
 def tell(
     robot: Annotated[str, typer.Argument(metavar="ROBOT")],
-    words: Annotated[list[str], typer.Argument(metavar='"ORDER"', help="In English.")],
+    words: Annotated[
+        list[str],
+        typer.Argument(metavar='"ORDER"', help="In English, or a Cybele script's .cyb file."),
+    ],
     fleet: FleetOption = None,
 ) -> None:
     """Give an order and follow it to its end. Ctrl-C cancels it.
@@ -61,3 +67,24 @@ def release(robot: RobotArgument = None, fleet: FleetOption = None) -> None:
     from quadrille.cli import commanding
 
     raise typer.Exit(commanding.latch(fleet, robot, latched=False))
+
+
+def doctor(robot: RobotArgument = None, wait: CheckWaitOption = 5.0) -> None:
+    """Check real robots, and say how to mend what is wrong. The exit status is 0 if nothing is."""
+    from quadrille.cli import arming
+
+    raise typer.Exit(arming.doctor(robot, wait))
+
+
+def arm(robot: RobotArgument = None, wait: CheckWaitOption = 5.0) -> None:
+    """Let real robots move, if doctor finds no error. They stand up, and start any held orders."""
+    from quadrille.cli import arming
+
+    raise typer.Exit(arming.arm(robot, wait, armed=True))
+
+
+def disarm(robot: RobotArgument = None) -> None:
+    """Halt real robots and let go of them. One under joint control lies down."""
+    from quadrille.cli import arming
+
+    raise typer.Exit(arming.arm(robot, 0.0, armed=False))

@@ -1,0 +1,48 @@
+# A robot on its own computer. docs/real-robots.md explains these. Times are on a steady clock.
+
+watchdogs:                 # s of silence after which the robot is brought to a halt
+  odometry: 0.3
+  joints: 0.1              # under joint control, where the legs are then damped
+  sensor: 0.4
+  localisation: 2.0
+  reasoner: 1.0
+  teleoperation: 0.35
+  jump: 0.3                # m by which localisation may move the robot without a pause
+  recovery: 0.5            # s for which all must be well before it moves again
+  acknowledgement: 0.3     # s of a pause that the reasoner must have seen by then
+  zeros: 2.0               # s for which zero is sent after starting or disarming
+
+doctor:
+  least_rates: {odometry: 10.0, sensor: 4.0}    # Hz
+  clock: 0.5               # s by which a stamp may differ from this computer's clock
+  explained: 0.5           # least share of the sensor's returns that the map should explain
+  namesake: 3.0            # s for which another robot of the same name counts as present
+
+ranging:                   # from a LaserScan or a PointCloud2 to the guard
+  wall_margin: 0.12        # m from a mapped wall, within which a return is that wall
+  wall_margin_growth: 0.02 # and so much more for each metre of range
+  own_margin: 0.05         # m round the footprint, within which a return is the robot itself
+  heights: [0.25, 1.0]     # m over the ground, between which a cloud's points are obstacles
+  cell: 0.06               # m: one return is kept in each
+  range: 8.0               # m
+  oldest: 0.4              # s: the most that a reading's age is made up for
+
+legs:                      # joint control. Gains are these times each joint's torque limit.
+  stiffness: 2.5           # 1/rad, while getting up and lying down
+  damping: 0.12            # s/rad, then and after a fault
+  most_stiffness: 4.0
+  most_damping: 0.3
+  fold_time: 1.0           # s from the measured pose to a crouch
+  rise_time: 1.5           # s between the crouch and standing
+  settle_time: 0.4
+  crouch: 0.45             # share of the standing height
+  lag: 0.7                 # rad behind the ramp at which a joint counts as blocked
+  tilt: 0.7                # rad
+  fix_period: 0.2          # s between corrections of the estimator by localisation
+
+least_speeds: {base: 0.0, go2: 0.17, go2-joints: 0.0}    # m/s, which slower wishes are raised to
+least_speed_threshold: 0.03  # m/s: a smaller wish is left as it is
+niceness: -10              # of locomotion and the vendor adapter, where the user may ask for it
+workers: 2                 # processes for searches
+restart_delay: 1.0         # s before a process that died is started again
+resume_within: 600.0       # s since a crash, after which open orders are reported and not resumed

@@ -1,0 +1,135 @@
+"""What `doctor` looks at, each with the way to mend it. They are published as diagnostics."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from enum import IntEnum
+
+from quadrille.geometry import Pose2
+from quadrille.onboard.installation import Installation
+from quadrille.onboard.kinds import BodyKind, SensorKind
+from quadrille.onboard.settings import hardware_settings
+from quadrille.onboard.watchdog import Watchdog
+
+
+class Severity(IntEnum):
+    """As in diagnostic_msgs. An error prevents arming."""
+
+    OK = 0
+    WARNING = 1
+    ERROR = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    name: str
+    severity: Severity
+    finding: str
+    remedy: str = ""
+
+
+def link(now: float, body: Watchdog, fault: str, installation: Installation) -> Check:
+    if installation.body is BodyKind.BASE:
+        remedy = (
+            f"Start the base's driver. If it does not publish /{installation.name}/odom, "
+            "add --remap odom:=TOPIC."
+        )
+    else:
+        remedy = (
+            f"Check the cable, and that {installation.interface} has an address on the Go2's "
+            "network. After joint control, restart the Go2 to get its own gait back."
+        )
+    if fault and not body.expired(now):
+        return Check("link", Severity.ERROR, fault, "Mend that, then arm the robot again.")
+    return _stream("link", "the body", now, body, "odometry", remedy)
+
+
+def sensor(now: float, readings: Watchdog, problem: str, installation: Installation) -> Check:
+    if installation.sensor is SensorKind.NONE:
+        finding = "none, so it sees neither people nor a peer that has fallen silent"
+        return Check("sensor", Severity.WARNING, finding, "Use --sensor scan or --sensor cloud.")
+    topic = installation.sensor.value
+    if problem:
+        remedy = (
+            f"Publish the sensor's mounting on /{installation.name}/tf_static, or mend its driver."
+        )
+        return Check("sensor", Severity.ERROR, problem, remedy)
+    remedy = (
+        f"Start the sensor's driver. If it does not publish /{installation.name}/{topic}, "
+        f"add --remap {topic}:=TOPIC."
+    )
+    return _stream("sensor", f"the {topic}", now, readings, "sensor", remedy)
+
+
+def frames(now: float, fixes: Watchdog, installation: Installation) -> Check:
+    if installation.map_from_odom is not None:
+        finding = "map to odom is fixed, so the odometry's drift is never corrected"
+        return Check("frames", Severity.WARNING, finding, "Run localisation for more than a trial.")
+    if fixes.expired(now):
+        remedy = (
+            f"Start your localisation and give it a first pose. If it does not publish "
+            f"/{installation.name}/tf, add --remap tf:=/tf --remap tf_static:=/tf_static."
+        )
+        return Check("frames", Severity.ERROR, _silence("map to odom", now, fixes), remedy)
+    return Check("frames", Severity.OK, "map to odom is fresh")
+
+
+def place(pose: Pose2 | None, in_a_wall: bool, explained: float | None) -> Check:
+    """`explained` is the share of the sensor's returns that lie on the map's walls."""
+    remedy = "Give localisation the right pose, and the same map as the scenario's."
+    if pose is None:
+        return Check("map", Severity.ERROR, "its pose is not known", "Mend link and frames first.")
+    where = f"({pose.x:.2f}, {pose.y:.2f})"
+    if in_a_wall:
+        return Check("map", Severity.ERROR, f"{where} is in a wall or off the map", remedy)
+    if explained is None:
+        return Check("map", Severity.OK, f"at {where}")
+    finding = f"at {where}, where the map explains {explained:.0%} of what it sees"
+    if explained < hardware_settings().doctor.explained:
+        return Check("map", Severity.WARNING, finding, remedy)
+    return Check("map", Severity.OK, finding)
+
+
+def clock(ages: dict[str, float]) -> Check:
+    """`ages` is how far behind this computer's clock each stream's last stamp was, in seconds."""
+    for stream, age in ages.items():
+        if abs(age) > hardware_settings().doctor.clock:
+            finding = f"{stream} is stamped {abs(age):.1f} s {'behind' if age > 0 else 'ahead'}"
+            remedy = (
+                "Turn use_sim_time off, and synchronise this robot's own computers, as with "
+                "chrony. Other robots' clocks do not matter."
+            )
+            return Check("clock", Severity.ERROR, finding, remedy)
+    return Check("clock", Severity.OK, "stamps agree with this computer's clock")
+
+
+def name(now: float, namesake: Watchdog, robot: str) -> Check:
+    if namesake.expired(now):
+        return Check("name", Severity.OK, f"no other robot is called {robot}")
+    remedy = "End the other, or give each robot its own name from the scenario."
+    return Check("name", Severity.ERROR, f"another robot is also called {robot}", remedy)
+
+
+def reasoner(now: float, pulses: Watchdog) -> Check:
+    if pulses.expired(now):
+        remedy = (
+            "Wait: its first start takes up to a minute. Otherwise read its log, and free a core."
+        )
+        return Check("reasoner", Severity.ERROR, _silence("the reasoner", now, pulses), remedy)
+    return Check("reasoner", Severity.OK, "it keeps up")
+
+
+def _stream(title: str, what: str, now: float, dog: Watchdog, kind: str, remedy: str) -> Check:
+    if dog.expired(now):
+        return Check(title, Severity.ERROR, _silence(what, now, dog), remedy)
+    least, finding = hardware_settings().doctor.least_rates[kind], f"{what} at {dog.rate:.0f} Hz"
+    if dog.rate < least:
+        return Check(title, Severity.ERROR, finding, f"Raise its rate to {least:g} Hz or more.")
+    return Check(title, Severity.OK, finding)
+
+
+def _silence(what: str, now: float, dog: Watchdog) -> str:
+    if dog.fed == -math.inf:
+        return f"nothing from {what} yet"
+    return f"nothing from {what} for {now - dog.fed:.1f} s"

@@ -1,0 +1,236 @@
+"""The locomotion process: the stop, arming and the watchdogs, round a drive.
+
+Nothing in it searches or parses, so a busy planner never delays it.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from quadrille.agent.part import Brief
+from quadrille.errors import InputError
+from quadrille.geometry import Pose2, Twist2
+from quadrille.limits import limits
+from quadrille.messages.base import Message
+from quadrille.messages.body import Estimate, Level
+from quadrille.messages.orders import RobotStatus, Stop
+from quadrille.motion.trunk import STILL
+from quadrille.onboard import checks
+from quadrille.onboard.checks import Check, Severity
+from quadrille.onboard.drives import JointDrive, VelocityDrive
+from quadrille.onboard.installation import Installation
+from quadrille.onboard.interlock import Interlock
+from quadrille.onboard.kinds import BodyKind, SensorKind
+from quadrille.onboard.latch import StopLatch
+from quadrille.onboard.pulse import Frame, Numbered, Pulse, Slot, slot_of
+from quadrille.onboard.readings import Command, Reading, joints_by_name
+from quadrille.onboard.settings import hardware_settings
+from quadrille.onboard.watchdog import Watchdog
+
+NO_PULSE = Pulse(-math.inf, -math.inf)
+NO_BODY = Estimate(Pose2(0.0, 0.0), STILL, Level.DYNAMIC, False, 0, 0.0).body
+
+
+class Controller:
+    """Its caller passes in what arrives, calls `step` every `period`, and empties `outbox`."""
+
+    def __init__(self, brief: Brief, installation: Installation) -> None:
+        self._installation, settings = installation, hardware_settings()
+        self._limits = dogs = settings.watchdogs
+        self._latch = StopLatch(installation.state)
+        self.interlock = Interlock(self._latch.read())
+        by_joints, rates = installation.body is BodyKind.GO2_JOINTS, limits().rates
+        self.period = rates.control if by_joints else rates.frame
+        self.drive = (
+            JointDrive(brief, self.interlock)
+            if by_joints
+            else VelocityDrive(brief, self.interlock, installation.least_speed)
+        )
+        self.model = self.drive.walker.locomotion.model
+        self._body = Watchdog(dogs.joints if by_joints else dogs.odometry)
+        self._fixes, self._pulses = Watchdog(dogs.localisation), Watchdog(dogs.reasoner)
+        self.namesake = Watchdog(settings.doctor.namesake)
+        fixed = installation.map_from_odom
+        self.map_from_odom = None if fixed is None else Pose2(*fixed)
+        self._fix_lasts = fixed is not None
+        self.reading = Reading()
+        self.stamp_ages: dict[str, float] = {}
+        self.outbox: list[object] = []  # for the reasoner's process
+        self._pulse = NO_PULSE
+        self._their_checks: tuple[Check, ...] = ()
+        self._status: RobotStatus | None = None
+        self._commands: dict[Slot, Numbered] = {}
+        self._driven = math.inf  # when teleoperation last asked for motion
+        self._passing_fault = ""
+
+    def read(self, now: float, reading: Reading, stamp: float | None = None) -> None:
+        if not _is_finite(reading):
+            return
+        if reading.joints is not None:
+            try:
+                joints = joints_by_name(self.model.joint_names, reading.names, reading.joints)
+                reading = replace(reading, joints=joints)
+            except InputError as error:
+                reading = replace(reading, joints=None, fault=f"the body has {error}")
+        self.reading = reading
+        self._body.feed(now, stamp)
+
+    def hears_body(self, now: float) -> bool:
+        return not self._body.expired(now)
+
+    def localise(self, now: float, map_from_odom: Pose2, stamp: float | None) -> None:
+        """Without a stamp it is a static transform, which never goes stale."""
+        if self._installation.map_from_odom is not None:
+            return
+        if self.map_from_odom is not None and self.drive.odometry is not None:
+            pose = self.drive.odometry.odom_from_trunk
+            before, after = self.map_from_odom.compose(pose), map_from_odom.compose(pose)
+            if math.dist(before.position, after.position) > self._limits.jump:
+                self._passing_fault = "localisation jumped"
+        self.map_from_odom, self._fix_lasts = map_from_odom, stamp is None
+        self._fixes.feed(now, stamp)
+
+    def teleoperate(self, now: float, twist: Twist2) -> None:
+        """Only watches the stream. The reasoner obeys it, under the guard."""
+        self._driven = math.inf if twist == STILL else now
+
+    def stop(self, latched: bool) -> None:
+        """It takes effect in the next `step`, which need not wait for its time."""
+        if latched != self.interlock.stopped:
+            self.interlock.stopped = latched
+            self._latch.write(latched)
+            self.outbox.append(Stop(latched))
+
+    def arm(self, now: float) -> str:
+        """Why it cannot be armed, or nothing if it now is."""
+        if self.interlock.stopped:
+            return "it is stopped. Release it first."
+        for check in self.checks(now):
+            if check.severity is Severity.ERROR:
+                return f"{check.finding}. {check.remedy}"
+        if self.drive.is_active and not self.interlock.armed:
+            return "it is still lying down."
+        if not self.interlock.armed:
+            self.drive.arm()
+            self.interlock.armed = True
+        return ""
+
+    def disarm(self) -> None:
+        self.interlock.armed = False
+
+    def greet(self) -> None:
+        """A reasoner's process has connected, which knows nothing of its predecessor."""
+        self.lose_reasoner()
+        self.stop(self.interlock.stopped or self._latch.read())
+        self.outbox = [Stop(self.interlock.stopped)]
+
+    def lose_reasoner(self) -> None:
+        self._pulse, self._pulses.fed, self._status = NO_PULSE, -math.inf, None
+        self._commands.clear()
+
+    def hear(self, now: float, item: object) -> None:
+        """From the reasoner's process."""
+        if isinstance(item, Pulse):
+            self._pulse, self._their_checks = item, item.checks or self._their_checks
+            self.stamp_ages["the sensor"] = item.stamp_age
+            self._pulses.feed(now)
+        elif isinstance(item, RobotStatus):
+            self._status = item
+        elif isinstance(item, Stop):
+            self.stop(item.latched)
+        elif isinstance(item, Numbered):
+            self._commands[slot_of(item.message)] = item
+            self.outbox += self.drive.walker.deliver(now, item.message)
+
+    def step(self, now: float) -> Command:
+        if self._fix_lasts:
+            self._fixes.feed(now)
+        at_rest = self.drive.walker.locomotion.command == STILL
+        self.interlock.review(now, self._fault(now), self._pulse.seen_until, at_rest)
+        reading = self.reading if self.hears_body(now) else None
+        command, said = self.drive.step(now, reading, self.map_from_odom)
+        self.outbox += [self._portable(now, message) for message in said]
+        return command
+
+    def checks(self, now: float) -> list[Check]:
+        installation = self._installation
+        return [
+            checks.link(now, self._body, self.reading.fault, installation),
+            checks.frames(now, self._fixes, installation),
+            checks.clock(self.stamp_ages),
+            checks.name(now, self.namesake, installation.name),
+            checks.reasoner(now, self._pulses),
+            *(() if self._pulses.expired(now) else self._their_checks),
+        ]
+
+    def state(self) -> Check:
+        hindrance, fault = self.interlock.hindrance, self.drive.fault
+        if fault:
+            return Check("state", Severity.WARNING, f"disarmed: {fault}", "Check it, then arm it.")
+        if self.interlock.stopped:
+            return Check("state", Severity.WARNING, hindrance, "Release it when all is clear.")
+        paused = hindrance and self.interlock.armed
+        return Check("state", Severity.WARNING if paused else Severity.OK, hindrance or "armed")
+
+    def status(self) -> RobotStatus:
+        """The executor's, corrected by what is known only here."""
+        pose, odometry = Pose2(0.0, 0.0), self.drive.odometry
+        if odometry is not None and self.map_from_odom is not None:
+            pose = self.map_from_odom.compose(odometry.odom_from_trunk)
+        name = self._installation.name
+        status = self._status or RobotStatus(name, False, False, True, Level.DYNAMIC, pose)
+        status = replace(status, stopped=self.interlock.stopped, map_from_trunk=pose)
+        if self.interlock.hindrance:
+            return replace(status, ready=False, doing=self.state().finding)
+        return status
+
+    def _fault(self, now: float) -> str:
+        passing, self._passing_fault = self._passing_fault, ""
+        if now - self._driven > self._limits.teleoperation:
+            self._driven, passing = math.inf, "teleoperation fell silent"
+        sensed = self._installation.sensor is not SensorKind.NONE
+        for failed, what in (
+            (self._body.expired(now), "the body is silent"),
+            (self._pulses.expired(now), "the reasoner is silent"),
+            (self._fixes.expired(now), "localisation is stale"),
+            (sensed and now - self._pulse.sensed > self._limits.sensor, "the sensor is stale"),
+            (not self.namesake.expired(now), "another robot has its name"),
+        ):
+            if failed:
+                return f"paused: {what}"
+        if fault := passing or self.reading.fault or self._pulse.fault:
+            return f"paused: {fault}"
+        return self.drive.preparing or ("" if self.reading.ready else "standing up")
+
+    def _portable(self, now: float, message: Message) -> object:
+        if not isinstance(message, Estimate):
+            return message
+        reached = tuple(
+            command.number
+            for command in self._commands.values()
+            if any(command.message is done for done in message.reached)
+        )
+        ready = message.ready and not self.interlock.hindrance
+        # A real body strays from its path as one under dynamics does, whatever moves it.
+        bare = replace(message, ready=ready, level=Level.DYNAMIC, reached=(), body=NO_BODY)
+        odometry = self.drive.odometry
+        assert odometry is not None
+        # Many bases keep base_link at the level of the floor.
+        odometry = replace(odometry, z=odometry.z or self.model.standing_height)
+        map_from_odom = message.map_from_trunk.compose(odometry.odom_from_trunk.inverse())
+        return Frame(now, bare, message.body(), reached, odometry, map_from_odom)
+
+
+def _is_finite(reading: Reading) -> bool:
+    total = reading.battery or 0.0
+    if (odometry := reading.odometry) is not None:
+        total += sum(odometry.odom_from_trunk) + sum(odometry.twist)
+        total += odometry.z + odometry.roll + odometry.pitch
+    if (imu := reading.imu) is not None:
+        total += np.sum(imu.orientation) + np.sum(imu.angular_velocity + imu.acceleration)
+    if (joints := reading.joints) is not None:
+        total += np.sum(joints.position + joints.velocity + joints.effort)
+    return math.isfinite(total)

@@ -1,0 +1,207 @@
+"""The two ways of moving a real body with the same Locomotion as in simulation."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from quadrille.agent.locomotion import Locomotion
+from quadrille.agent.part import Brief
+from quadrille.agent.switchboard import Switchboard
+from quadrille.geometry import Pose2, Twist2
+from quadrille.messages.base import Message
+from quadrille.messages.body import Actuation, Estimate, JointCommand, Level, Odometry, Sense
+from quadrille.messages.orders import Stop
+from quadrille.motion.trunk import STILL
+from quadrille.onboard.interlock import Interlock
+from quadrille.onboard.legs import Legs, Phase
+from quadrille.onboard.readings import Command, Mode, Reading
+from quadrille.onboard.settings import hardware_settings
+
+
+class Walker(Switchboard):
+    """A Locomotion, which is kept stopped for as long as the robot may not move."""
+
+    def __init__(self, brief: Brief, level: Level, start: Pose2, *, corrected: bool) -> None:
+        """Unless it is `corrected` by fixes, it takes its odometry to be in the map frame."""
+        robot = replace(brief.robot, level=level, at=start)
+        self.locomotion = Locomotion(replace(brief, robot=robot, boot=2 if corrected else 1))
+        super().__init__([self.locomotion])
+        self._held = False
+
+    def hold(self, now: float, held: bool) -> None:
+        if held != self._held:
+            self._held = held
+            self.deliver(now, Stop(held))
+
+    def step(self, now: float, sense: Sense) -> tuple[Actuation, list[Message]]:
+        said = self.deliver(now, sense) + self.tick(now)
+        actuation = next(message for message in said if isinstance(message, Actuation))
+        return actuation, [message for message in said if message is not actuation]
+
+
+class VelocityDrive:
+    """For a body with a gait of its own."""
+
+    fault = ""  # one that has disarmed the robot
+
+    def __init__(self, brief: Brief, interlock: Interlock, least_speed: float = 0.0) -> None:
+        self._interlock, self._least_speed = interlock, least_speed
+        self._settings = hardware_settings()
+        self.walker = Walker(brief, Level.KEYFRAME, brief.robot.at, corrected=False)
+        self.odometry: Odometry | None = None  # in `odom`
+        self._zeros_until: float | None = None
+
+    @property
+    def preparing(self) -> str:
+        """What it must finish before it can walk."""
+        return ""
+
+    @property
+    def is_active(self) -> bool:
+        """Whether it has yet to bring the body to rest."""
+        return self._interlock.armed
+
+    def arm(self) -> None:
+        """Does what takes too long to do between two commands."""
+
+    def step(
+        self, now: float, reading: Reading | None, map_from_odom: Pose2 | None
+    ) -> tuple[Command, list[Message]]:
+        """`reading` is None if the last is stale."""
+        if reading is not None:
+            self.odometry = reading.odometry
+        twist, said = self._follow(now, reading, map_from_odom)
+        interlock = self._interlock
+        if interlock.armed or self._zeros_until is None or self.odometry is None:
+            self._zeros_until = now + self._settings.watchdogs.zeros
+        if not interlock.hindrance:
+            return Command(Mode.WALK, self._noticeable(twist)), said
+        if interlock.armed and not interlock.stopped and reading and not reading.ready:
+            return Command(Mode.WALK), said  # which is what makes the body get ready
+        halt = interlock.stopped or now < self._zeros_until
+        return Command(Mode.HALT if halt else Mode.PASSIVE), said
+
+    def _follow(
+        self, now: float, reading: Reading | None, map_from_odom: Pose2 | None
+    ) -> tuple[Twist2, list[Message]]:
+        self.walker.hold(now, bool(self._interlock.hindrance))
+        if self.odometry is None or map_from_odom is None:
+            return STILL, []
+        pose = map_from_odom.compose(self.odometry.odom_from_trunk)
+        twist = self.odometry.twist if reading else STILL
+        sense = Sense(
+            joints=reading and reading.joints,
+            odometry=replace(self.odometry, odom_from_trunk=pose, twist=twist),
+            battery=reading and reading.battery,
+        )
+        _, said = self.walker.step(now, sense)
+        return self.walker.locomotion.command, said
+
+    def _noticeable(self, twist: Twist2) -> Twist2:
+        """Raised to the least speed that the body obeys. The follower takes up the excess."""
+        if not self._settings.least_speed_threshold < twist.speed < self._least_speed:
+            return twist
+        gain = self._least_speed / twist.speed
+        return Twist2(twist.vx * gain, twist.vy * gain, twist.yaw_rate)
+
+
+class JointDrive(VelocityDrive):
+    """For a body that takes joint commands. While it is down, a posed walker says where it is."""
+
+    def __init__(self, brief: Brief, interlock: Interlock) -> None:
+        super().__init__(brief, interlock)
+        self._brief, self._posed = brief, self.walker
+        self._model = self.walker.locomotion.model
+        self._legs = Legs(self._model)
+        self._pose = Pose2(0.0, 0.0)  # odom_from_trunk
+        self._controller = self._posed
+        self._fix_due = -math.inf
+
+    @property
+    def preparing(self) -> str:
+        return "" if self._legs.phase is Phase.STANDING else "standing up"
+
+    @property
+    def is_down(self) -> bool:
+        return self._legs.phase in (Phase.UNTOUCHED, Phase.DAMPED)
+
+    @property
+    def is_active(self) -> bool:
+        return not self.is_down
+
+    def arm(self) -> None:
+        self.fault = ""
+        if self.is_down:
+            self._controller = Walker(self._brief, Level.DYNAMIC, self._pose, corrected=True)
+
+    def step(
+        self, now: float, reading: Reading | None, map_from_odom: Pose2 | None
+    ) -> tuple[Command, list[Message]]:
+        legs = self._legs
+        self._advance(now, reading)
+        if legs.phase is Phase.STANDING and reading is not None:
+            joints, said = self._control(now, reading, map_from_odom)
+        else:
+            self.walker = self._posed
+            self.odometry = Odometry(self._pose, STILL, self._model.standing_height)
+            joints, said = legs.ramp(now), self._follow(now, reading, map_from_odom)[1]
+        if self.is_down and self._interlock.armed:
+            return Command(Mode.CLAIM), said
+        if legs.phase is Phase.UNTOUCHED:
+            return Command(Mode.PASSIVE), said
+        if joints is not None and reading is not None and reading.joints is not None:
+            joints = legs.limited(joints, reading.joints)
+        if joints is None:
+            self._fail("the controller gave no usable command")
+            joints = legs.ramp(now)
+        return Command(Mode.JOINTS, joints=joints, names=self._model.joint_names), said
+
+    def _advance(self, now: float, reading: Reading | None) -> None:
+        legs, interlock = self._legs, self._interlock
+        if interlock.stopped and legs.phase is not Phase.STANDING:
+            interlock.armed = False  # or a release would be enough to stand it up
+        if self.is_down and not interlock.armed:
+            return
+        if reading is None or reading.imu is None or reading.joints is None:
+            self._fail("the joints' readings stopped")
+        elif fault := reading.fault or legs.fault(now, reading.imu, reading.joints):
+            self._fail(fault)
+        elif self.is_down:
+            if reading.ready:
+                legs.rise(now, reading.joints)
+        elif not interlock.armed and legs.phase is not Phase.LOWERING and self._is_still:
+            legs.lower(now, reading.joints)
+
+    @property
+    def _is_still(self) -> bool:
+        return self.walker is self._posed or not self.walker.locomotion.mechanism.clock.running
+
+    def _control(
+        self, now: float, reading: Reading, map_from_odom: Pose2 | None
+    ) -> tuple[JointCommand | None, list[Message]]:
+        self.walker = walker = self._controller
+        walker.hold(now, bool(self._interlock.hindrance))
+        fix = None
+        if map_from_odom is not None and now >= self._fix_due:
+            self._fix_due = now + self._settings.legs.fix_period
+            fix = map_from_odom.compose(self._pose)
+        sense = Sense(reading.imu, reading.joints, fix=fix, battery=reading.battery)
+        try:
+            actuation, said = walker.step(now, sense)
+        except (ArithmeticError, ValueError, np.linalg.LinAlgError):
+            return None, []
+        self.odometry = walker.locomotion.odometry
+        self._pose = self.odometry.odom_from_trunk
+        if any(isinstance(message, Estimate) and message.fallen for message in said):
+            self._fail("it has fallen")
+            return self._legs.ramp(now), said
+        return actuation.joints, said
+
+    def _fail(self, fault: str) -> None:
+        self.fault, self._interlock.armed = fault, False
+        self._legs.damp()
+        if self._legs.phase is Phase.DAMPED:
+            self._controller = self._posed

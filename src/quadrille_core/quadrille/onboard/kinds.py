@@ -1,0 +1,15 @@
+"""The choices of `quadrille robot`, apart so that its help needs no heavy import."""
+
+from enum import StrEnum
+
+
+class BodyKind(StrEnum):
+    BASE = "base"  # takes cmd_vel and gives odom
+    GO2 = "go2"  # on the vendor's gait
+    GO2_JOINTS = "go2-joints"
+
+
+class SensorKind(StrEnum):
+    SCAN = "scan"
+    CLOUD = "cloud"
+    NONE = "none"

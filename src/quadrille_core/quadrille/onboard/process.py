@@ -1,0 +1,89 @@
+"""What each of a real robot's processes does at its start and its end."""
+
+from __future__ import annotations
+
+import fcntl
+import gc
+import logging
+import math
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from quadrille.errors import InputError
+from quadrille.onboard.installation import Installation
+from quadrille.onboard.settings import hardware_settings
+
+BAD_INPUT = 2  # an exit status that a restart would only repeat
+GRACE = 4.0  # s in which to bring the robot to rest; launch sends SIGTERM after 5
+
+
+class Ending:
+    """Whether this process has been asked to end: by a signal, or by the death of its parent."""
+
+    def __init__(self) -> None:
+        self._since = math.inf
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: self._ask())
+
+    @property
+    def asked(self) -> bool:
+        return self._since < math.inf
+
+    def is_overdue(self, busy: bool) -> bool:
+        return self.asked and (not busy or time.monotonic() - self._since > GRACE)
+
+    def watch_parent(self) -> None:
+        """Standard input closes however the parent dies."""
+
+        def watch() -> None:
+            while os.read(0, 4096):
+                pass
+            self._ask()
+
+        threading.Thread(target=watch, name="parent watch", daemon=True).start()
+
+    def _ask(self) -> None:
+        self._since = min(self._since, time.monotonic())
+
+
+def run_process(main: Callable[[Installation, Ending], None]) -> None:
+    """The first argument is the Installation, in JSON."""
+    logging.disable(
+        logging.WARNING
+    )  # whoever started it read the same files, and has said all this
+    ending = Ending()
+    ending.watch_parent()
+    try:
+        main(Installation.model_validate_json(sys.argv[1]), ending)
+    except InputError as error:
+        print(error, file=sys.stderr)
+        sys.exit(BAD_INPUT)
+
+
+@contextmanager
+def sole_use(state: Path) -> Iterator[None]:
+    """Makes a robot's folder, and keeps a second copy of that robot from using it."""
+    try:
+        state.mkdir(parents=True, exist_ok=True)
+        lock = (state / "lock").open("w")
+    except OSError as error:
+        raise InputError(f"{error.strerror}. Choose another folder with --state.", state) from None
+    with lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError("a robot that is already running uses this folder.", state) from None
+        yield
+
+
+def ask_for_priority() -> None:
+    """For a process that the body waits on, once it has started up. Most users may not raise it."""
+    gc.freeze()  # a full collection of all that was imported would take several control steps
+    with suppress(PermissionError):
+        os.setpriority(os.PRIO_PROCESS, 0, hardware_settings().niceness)

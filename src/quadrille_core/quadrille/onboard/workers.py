@@ -1,0 +1,61 @@
+"""Searches on hardware: in worker processes, so that none delays the guard or the beacons."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ProcessPoolExecutor
+
+from quadrille.messages.base import CancelJob, Job, Message
+from quadrille.onboard.settings import hardware_settings
+from quadrille.world.scenario import Site
+
+NICENESS = 3  # added to a worker's, so that the reasoner gets the core first
+
+_sites: list[Site] = []  # in a worker, the one that its jobs are given
+
+
+class Workers:
+    """Forked, to share the charts and compiled kernels. So make it before any thread starts."""
+
+    def __init__(self, site: Site) -> None:
+        context = multiprocessing.get_context("fork")
+        self._pool = ProcessPoolExecutor(hardware_settings().workers, context, _begin, (site,))
+        self._pool.submit(int).result()  # the first job is what starts them
+        self._running: dict[str, Future[Message]] = {}
+
+    def take(self, now: float, request: Job | CancelJob) -> None:
+        """A cancelled job that has begun runs to its end, and its result is dropped."""
+        if (earlier := self._running.pop(request.key, None)) is not None:
+            earlier.cancel()
+        if isinstance(request, Job):
+            self._running[request.key] = self._pool.submit(_work, request.work)
+
+    def results(self, now: float) -> list[Message]:
+        """Raises what a job raised, or BrokenProcessPool if a worker died."""
+        done = [key for key, job in self._running.items() if job.done()]
+        return [self._running.pop(key).result() for key in done]
+
+    def close(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _begin(site: Site) -> None:
+    _sites.append(site)
+    os.nice(NICENESS)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(0)
+
+
+def _work(work: Callable[[Site], Message]) -> Message:
+    return work(_sites[0])

@@ -1,0 +1,257 @@
+"""The Go2's messages. DDS matches types by their names, and fields by their order and names.
+
+Cyclone DDS reads these annotations at run time, so they must not be postponed.
+"""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any
+
+from cyclonedds.idl import IdlStruct
+from cyclonedds.idl.annotations import final
+from cyclonedds.idl.types import (
+    array,
+    float32,
+    int16,
+    int32,
+    int64,
+    sequence,
+    uint8,
+    uint16,
+    uint32,
+)
+
+GO, API = "unitree_go.msg.dds_", "unitree_api.msg.dds_"
+LOW_COMMAND, LOW_STATE = "rt/lowcmd", "rt/lowstate"
+SPORT, SWITCHER = "rt/api/sport", "rt/api/motion_switcher"  # each has a /request and a /response
+
+SLOTS = 20  # of which the first twelve have a motor
+JOINTS = tuple(
+    f"{leg}_{part}_joint" for leg in ("FR", "FL", "RR", "RL") for part in ("hip", "thigh", "calf")
+)
+SERVO_MODE = 1
+
+
+class Sport(IntEnum):
+    DAMP = 1001
+    BALANCE_STAND = 1002
+    STOP_MOVE = 1003
+    STAND_UP = 1004
+    STAND_DOWN = 1005
+    RECOVERY_STAND = 1006
+    MOVE = 1008
+
+
+class Switcher(IntEnum):
+    CHECK_MODE = 1001
+    RELEASE_MODE = 1003
+
+
+def _many(count: int, make: Any = int) -> Any:
+    return field(default_factory=lambda: [make() for _ in range(count)])
+
+
+def _one(make: Any) -> Any:
+    return field(default_factory=make)
+
+
+@dataclass
+@final
+class MotorCmd(IdlStruct, typename=f"{GO}.MotorCmd_"):
+    mode: uint8 = 0
+    q: float32 = 0.0
+    dq: float32 = 0.0
+    tau: float32 = 0.0
+    kp: float32 = 0.0
+    kd: float32 = 0.0
+    reserve: array[uint32, 3] = (0, 0, 0)
+
+
+@dataclass
+@final
+class BmsCmd(IdlStruct, typename=f"{GO}.BmsCmd_"):
+    off: uint8 = 0
+    reserve: array[uint8, 3] = bytes(3)
+
+
+@dataclass
+@final
+class LowCmd(IdlStruct, typename=f"{GO}.LowCmd_"):
+    head: array[uint8, 2] = b"\xfe\xef"
+    level_flag: uint8 = 0xFF
+    frame_reserve: uint8 = 0
+    sn: array[uint32, 2] = (0, 0)
+    version: array[uint32, 2] = (0, 0)
+    bandwidth: uint16 = 0
+    motor_cmd: array[MotorCmd, SLOTS] = _many(SLOTS, MotorCmd)
+    bms_cmd: BmsCmd = _one(BmsCmd)
+    wireless_remote: array[uint8, 40] = bytes(40)
+    led: array[uint8, 12] = bytes(12)
+    fan: array[uint8, 2] = bytes(2)
+    gpio: uint8 = 0
+    reserve: uint32 = 0
+    crc: uint32 = 0
+
+
+@dataclass
+@final
+class ImuState(IdlStruct, typename=f"{GO}.IMUState_"):
+    quaternion: array[float32, 4] = (1.0, 0.0, 0.0, 0.0)  # w first
+    gyroscope: array[float32, 3] = (0.0, 0.0, 0.0)
+    accelerometer: array[float32, 3] = (0.0, 0.0, 0.0)
+    rpy: array[float32, 3] = (0.0, 0.0, 0.0)
+    temperature: uint8 = 0
+
+
+@dataclass
+@final
+class MotorState(IdlStruct, typename=f"{GO}.MotorState_"):
+    mode: uint8 = 0
+    q: float32 = 0.0
+    dq: float32 = 0.0
+    ddq: float32 = 0.0
+    tau_est: float32 = 0.0
+    q_raw: float32 = 0.0
+    dq_raw: float32 = 0.0
+    ddq_raw: float32 = 0.0
+    temperature: uint8 = 0
+    lost: uint32 = 0
+    reserve: array[uint32, 2] = (0, 0)
+
+
+@dataclass
+@final
+class BmsState(IdlStruct, typename=f"{GO}.BmsState_"):
+    version_high: uint8 = 0
+    version_low: uint8 = 0
+    status: uint8 = 0
+    soc: uint8 = 0  # percent
+    current: int32 = 0
+    cycle: uint16 = 0
+    bq_ntc: array[uint8, 2] = bytes(2)
+    mcu_ntc: array[uint8, 2] = bytes(2)
+    cell_vol: array[uint16, 15] = (0,) * 15
+
+
+@dataclass
+@final
+class LowState(IdlStruct, typename=f"{GO}.LowState_"):
+    head: array[uint8, 2] = b"\xfe\xef"
+    level_flag: uint8 = 0
+    frame_reserve: uint8 = 0
+    sn: array[uint32, 2] = (0, 0)
+    version: array[uint32, 2] = (0, 0)
+    bandwidth: uint16 = 0
+    imu_state: ImuState = _one(ImuState)
+    motor_state: array[MotorState, SLOTS] = _many(SLOTS, MotorState)
+    bms_state: BmsState = _one(BmsState)
+    foot_force: array[int16, 4] = (0,) * 4
+    foot_force_est: array[int16, 4] = (0,) * 4
+    tick: uint32 = 0  # ms
+    wireless_remote: array[uint8, 40] = bytes(40)
+    bit_flag: uint8 = 0
+    adc_reel: float32 = 0.0
+    temperature_ntc1: uint8 = 0
+    temperature_ntc2: uint8 = 0
+    power_v: float32 = 0.0
+    power_a: float32 = 0.0
+    fan_frequency: array[uint16, 4] = (0,) * 4
+    reserve: uint32 = 0
+    crc: uint32 = 0
+
+
+@dataclass
+@final
+class TimeSpec(IdlStruct, typename=f"{GO}.TimeSpec_"):
+    sec: int32 = 0
+    nanosec: uint32 = 0
+
+
+@dataclass
+@final
+class PathPoint(IdlStruct, typename=f"{GO}.PathPoint_"):
+    t_from_start: float32 = 0.0
+    x: float32 = 0.0
+    y: float32 = 0.0
+    yaw: float32 = 0.0
+    vx: float32 = 0.0
+    vy: float32 = 0.0
+    vyaw: float32 = 0.0
+
+
+@dataclass
+@final
+class SportModeState(IdlStruct, typename=f"{GO}.SportModeState_"):
+    stamp: TimeSpec = _one(TimeSpec)
+    error_code: uint32 = 0
+    imu_state: ImuState = _one(ImuState)
+    mode: uint8 = 0
+    progress: float32 = 0.0
+    gait_type: uint8 = 0
+    foot_raise_height: float32 = 0.0
+    position: array[float32, 3] = (0.0,) * 3
+    body_height: float32 = 0.0
+    velocity: array[float32, 3] = (0.0,) * 3
+    yaw_speed: float32 = 0.0
+    range_obstacle: array[float32, 4] = (0.0,) * 4
+    foot_force: array[int16, 4] = (0,) * 4
+    foot_position_body: array[float32, 12] = (0.0,) * 12
+    foot_speed_body: array[float32, 12] = (0.0,) * 12
+    path_point: array[PathPoint, 10] = _many(10, PathPoint)
+
+
+@dataclass
+@final
+class RequestIdentity(IdlStruct, typename=f"{API}.RequestIdentity_"):
+    id: int64 = 0
+    api_id: int64 = 0
+
+
+@dataclass
+@final
+class RequestLease(IdlStruct, typename=f"{API}.RequestLease_"):
+    id: int64 = 0
+
+
+@dataclass
+@final
+class RequestPolicy(IdlStruct, typename=f"{API}.RequestPolicy_"):
+    priority: int32 = 0
+    noreply: bool = False
+
+
+@dataclass
+@final
+class RequestHeader(IdlStruct, typename=f"{API}.RequestHeader_"):
+    identity: RequestIdentity = _one(RequestIdentity)
+    lease: RequestLease = _one(RequestLease)
+    policy: RequestPolicy = _one(RequestPolicy)
+
+
+@dataclass
+@final
+class Request(IdlStruct, typename=f"{API}.Request_"):
+    header: RequestHeader = _one(RequestHeader)
+    parameter: str = "{}"  # JSON
+    binary: sequence[uint8] = ()
+
+
+@dataclass
+@final
+class ResponseStatus(IdlStruct, typename=f"{API}.ResponseStatus_"):
+    code: int32 = 0
+
+
+@dataclass
+@final
+class ResponseHeader(IdlStruct, typename=f"{API}.ResponseHeader_"):
+    identity: RequestIdentity = _one(RequestIdentity)
+    status: ResponseStatus = _one(ResponseStatus)
+
+
+@dataclass
+@final
+class Response(IdlStruct, typename=f"{API}.Response_"):
+    header: ResponseHeader = _one(ResponseHeader)
+    data: str = ""  # JSON
+    binary: sequence[uint8] = ()

@@ -1,0 +1,1 @@
+"""A real robot's processes: nodes round `quadrille.onboard`."""

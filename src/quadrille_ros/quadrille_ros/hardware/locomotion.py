@@ -1,0 +1,181 @@
+"""A real robot's /NAME/locomotion: a process of its own, with the stop and the watchdogs.
+
+Its lifecycle state `active` means that the robot is armed.
+"""
+
+from __future__ import annotations
+
+import functools
+import math
+import time
+from contextlib import ExitStack, closing
+
+from geometry_msgs.msg import Twist
+from std_msgs.msg import Int64
+from std_srvs.srv import SetBool
+from tf2_msgs.msg import TFMessage
+
+from quadrille.agent.part import Brief
+from quadrille.geometry import Pose2
+from quadrille.limits import limits
+from quadrille.live.registry import Fleet, announce
+from quadrille.onboard.briefing import brief_for
+from quadrille.onboard.channel import Channel
+from quadrille.onboard.controller import Controller
+from quadrille.onboard.installation import Installation
+from quadrille.onboard.kinds import BodyKind
+from quadrille.onboard.process import Ending, ask_for_priority, run_process, sole_use
+from quadrille_ros import standard, topics
+from quadrille_ros.convert import MalformedError
+from quadrille_ros.hardware import diagnostics
+from quadrille_ros.hardware.bodies import AdapterLink, BaseLink, BodyLink
+from quadrille_ros.hardware.managed import ManagedNode
+from quadrille_ros.hardware.state import StatePublisher
+from quadrille_ros.network import named_domain
+from quadrille_ros.nodes.refusal import refuse
+from quadrille_ros.nodes.stop import serve_stop
+from quadrille_ros.session import Session
+
+REPORT_PERIOD = 0.5  # s between statuses and diagnostics, when nothing has changed
+GLANCE = 0.001  # s given to ROS between two steps of joint control
+FAREWELL = 0.2  # s for which zero is still sent at the end
+
+
+class LocomotionProcess:
+    def __init__(
+        self, session: Session, brief: Brief, installation: Installation, held: ExitStack
+    ) -> None:
+        self._session, self._boot, name = session, brief.boot, installation.name
+        self._controller = controller = Controller(brief, installation)
+        self._by_joints = installation.body is BodyKind.GO2_JOINTS
+        self._node = node = ManagedNode(
+            session, "locomotion", name, lambda: controller.arm(time.monotonic())
+        )
+        self._reasoner = held.enter_context(_listen(installation, "reasoner"))
+        self._state: StatePublisher | None = None
+        fixed = installation.map_from_odom is not None
+        if installation.body is BodyKind.BASE:
+            self._body: BodyLink = BaseLink(node, controller, installation)
+        else:
+            self._body = AdapterLink(controller, held.enter_context(_listen(installation, "body")))
+            self._state = StatePublisher(node, controller, fixed)
+        if not fixed:
+            node.create_subscription(TFMessage, "tf", self._localise, topics.lossy(topics.QUEUE))
+            lasting = functools.partial(self._localise, static=True)
+            node.create_subscription(TFMessage, "tf_static", lasting, topics.latched(topics.QUEUE))
+        node.create_subscription(Twist, topics.TELEOPERATION, self._teleoperate, topics.lossy(1))
+        node.create_subscription(Int64, "~/boot", self._hear_boot, topics.lossy(topics.QUEUE))
+        node.create_service(SetBool, topics.arm(name), self._arm)
+        self._boots = node.create_publisher(Int64, "~/boot", topics.lossy(1))
+        self._publish_status = serve_stop(node, name, self._stop)
+        self._diagnostics = diagnostics.Diagnostics(node, name)
+        self._urgent = False
+        self._due = self._report_due = self._state_due = time.monotonic()
+        self._reported: tuple[object, ...] = ()
+
+    def run(self, ending: Ending) -> None:
+        ask_for_priority()
+        while not ending.is_overdue(self._controller.drive.is_active):
+            if ending.asked:
+                self._node.deactivate()
+            self._wait()
+            self._step(time.monotonic())
+        self._node.deactivate()
+        self._step(time.monotonic())
+        time.sleep(FAREWELL)
+
+    def _wait(self) -> None:
+        """Under joint control the body's readings set the pace, so that none grows old."""
+        period = self._controller.period
+        if self._by_joints:
+            self._session.spin_for(GLANCE)
+            self._body.read(2 * period)
+            return
+        now = time.monotonic()
+        self._due = max(self._due + period, now + period / 2)
+        if self._session.spin_until(lambda: self._urgent, self._due - now):
+            self._due, self._urgent = time.monotonic(), False
+        self._body.read(0.0)
+
+    def _step(self, now: float) -> None:
+        controller, reasoner = self._controller, self._reasoner
+        if not self._node.active:
+            controller.disarm()
+        if reasoner.connect():
+            controller.greet()
+        for item in reasoner.receive():
+            controller.hear(now, item)
+        if not reasoner.connected:
+            controller.lose_reasoner()
+        self._body.command(controller.step(now))
+        reasoner.send(*controller.outbox)
+        controller.outbox.clear()
+        if not controller.interlock.armed:
+            self._node.deactivate()
+        self._report(now)
+
+    def _report(self, now: float) -> None:
+        controller = self._controller
+        if self._state is not None and now >= self._state_due and controller.hears_body(now):
+            self._state_due = now + limits().rates.frame - controller.period / 2
+            self._state.publish()
+        status = controller.status()
+        gist = (status.ready, status.stopped, status.settled, status.doing)
+        if gist != self._reported or now >= self._report_due:
+            self._reported, self._report_due = gist, now + REPORT_PERIOD
+            self._publish_status(status)
+            self._diagnostics.publish([controller.state(), *controller.checks(now)])
+            self._boots.publish(Int64(data=self._boot))
+
+    def _stop(self, latched: bool) -> None:
+        self._urgent |= latched and not self._controller.interlock.stopped
+        self._controller.stop(latched)
+
+    def _arm(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
+        if not request.data:
+            self._node.deactivate()
+        elif not self._node.activate():
+            return SetBool.Response(success=False, message=self._node.refusal)
+        return SetBool.Response(success=True)
+
+    def _localise(self, message: TFMessage, static: bool = False) -> None:
+        for edge in message.transforms:
+            names = (edge.header.frame_id.lstrip("/"), edge.child_frame_id.lstrip("/"))
+            if names == (topics.MAP, self._body.odom_frame):
+                at = edge.transform.translation
+                try:
+                    pose = Pose2(at.x, at.y, standard.angles(edge.transform.rotation)[2])
+                    if not all(map(math.isfinite, pose)):
+                        raise MalformedError("it is not finite")
+                except MalformedError as error:
+                    refuse(self._node, "a transform from map", error)
+                    continue
+                stamp = None if static else standard.seconds(edge.header.stamp)
+                self._controller.localise(time.monotonic(), pose, stamp)
+
+    def _teleoperate(self, message: Twist) -> None:
+        try:
+            self._controller.teleoperate(time.monotonic(), standard.planar_twist(message))
+        except MalformedError as error:
+            refuse(self._node, "a teleoperation command", error)
+
+    def _hear_boot(self, message: Int64) -> None:
+        """The graph cannot tell a namesake from this robot's own last boot, which lingers in it."""
+        if message.data != self._boot:
+            self._controller.namesake.feed(time.monotonic())
+
+
+def _listen(installation: Installation, peer: str) -> closing[Channel]:
+    return closing(Channel(installation.socket(peer), listen=True))
+
+
+def main(installation: Installation, ending: Ending) -> None:
+    with ExitStack() as held:
+        held.enter_context(sole_use(installation.state))
+        held.enter_context(announce(Fleet("ros", str(named_domain() or 0), real=True)))
+        session = held.enter_context(Session(ros_arguments=installation.ros_arguments))
+        LocomotionProcess(session, brief_for(installation), installation, held).run(ending)
+
+
+if __name__ == "__main__":
+    run_process(main)

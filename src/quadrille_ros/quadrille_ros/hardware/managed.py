@@ -1,0 +1,67 @@
+"""A node with ROS 2's managed lifecycle."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from lifecycle_msgs.srv import ChangeState
+from rclpy.lifecycle import LifecycleNode, LifecycleState, TransitionCallbackReturn
+from rclpy.parameter import Parameter
+
+from quadrille_ros.session import Session
+
+
+class ManagedNode(LifecycleNode):
+    """It starts configured and inactive. `consent` says why it cannot be activated, if it cannot."""
+
+    def __init__(
+        self, session: Session, name: str, robot: str, consent: Callable[[], str] = str
+    ) -> None:
+        lean = [Parameter("start_type_description_service", value=False)]
+        super().__init__(
+            name, namespace=f"/{robot}", context=session.context, parameter_overrides=lean
+        )
+        self.active = False
+        self.refusal = "it is not configured."  # why it was last not activated
+        self._consent = consent
+        for service in self.services:
+            if service.srv_type is ChangeState:
+                service.callback = _refusing_invalid(service.callback)
+        session.adopt(self)
+        self.trigger_configure()
+
+    def activate(self) -> bool:
+        self.refusal = "its lifecycle is not in the state `inactive`."
+        if self._state_machine.current_state[1] == "inactive":
+            self.trigger_activate()
+        return self.active
+
+    def deactivate(self) -> None:
+        if self.active:
+            self.trigger_deactivate()
+
+    def on_activate(self, state: LifecycleState) -> TransitionCallbackReturn:
+        self.refusal = self._consent()
+        self.active = not self.refusal
+        if self.refusal:
+            self.get_logger().warning(f"not activated: {self.refusal}")
+        return TransitionCallbackReturn.SUCCESS if self.active else TransitionCallbackReturn.FAILURE
+
+    def on_deactivate(self, state: LifecycleState) -> TransitionCallbackReturn:
+        self.active = False
+        return TransitionCallbackReturn.SUCCESS
+
+    on_shutdown = on_deactivate
+
+
+def _refusing_invalid(change: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    """rclpy raises on a transition that the state does not have, which would end the process."""
+
+    def guarded(request: ChangeState.Request, response: ChangeState.Response) -> Any:
+        try:
+            return change(request, response)
+        except RuntimeError:
+            return ChangeState.Response(success=False)
+
+    return guarded

@@ -1,0 +1,139 @@
+"""A LaserScan or a PointCloud2, for the guard and the height map."""
+
+from __future__ import annotations
+
+import math
+import time
+from contextlib import suppress
+
+import numpy as np
+from rclpy.node import Node
+from sensor_msgs.msg import LaserScan, PointCloud2, PointField
+from tf2_msgs.msg import TFMessage
+
+from quadrille.body.model import RobotModel
+from quadrille.body.tree import TRUNK
+from quadrille.geometry import Array
+from quadrille.messages.base import Message
+from quadrille.messages.body import Estimate
+from quadrille.messages.sensing import Cloud
+from quadrille.onboard import checks
+from quadrille.onboard.installation import Installation
+from quadrille.onboard.kinds import SensorKind
+from quadrille.onboard.ranging import Ranging
+from quadrille.onboard.settings import hardware_settings
+from quadrille.onboard.watchdog import Watchdog
+from quadrille.world.frames import FrameError, FrameForest, Transform
+from quadrille.world.scenario import Site
+from quadrille_ros import standard, topics
+from quadrille_ros.convert import MalformedError
+from quadrille_ros.hardware.bodies import age_of
+
+FLOATS = {PointField.FLOAT32: "f4", PointField.FLOAT64: "f8"}
+MOST_POINTS = 20_000  # of a cloud; the rest are skipped evenly
+
+
+class Sensor:
+    def __init__(
+        self, node: Node, installation: Installation, site: Site, model: RobotModel
+    ) -> None:
+        self._node, self._installation = node, installation
+        self._ranging, self._frames = Ranging(site, model), FrameForest()
+        self.readings = Watchdog(hardware_settings().watchdogs.sensor)
+        self.stamp_age = 0.0
+        self._latest: tuple[float, LaserScan | PointCloud2] | None = None
+        self._problem = ""
+        if installation.sensor is not SensorKind.NONE:
+            kind = LaserScan if installation.sensor is SensorKind.SCAN else PointCloud2
+            node.create_subscription(kind, installation.sensor.value, self._take, topics.lossy(1))
+            node.create_subscription(TFMessage, "tf_static", self._mount, topics.latched(100))
+
+    def move(self, now: float, estimate: Estimate) -> None:
+        self._ranging.move(now, estimate.map_from_trunk)
+
+    def read(self) -> list[Message]:
+        """For the agent, from the newest reading if it has not had that."""
+        if self._latest is None:
+            return []
+        (arrived, message), self._latest = self._latest, None
+        try:
+            said = self._digest(arrived, message)
+        except MalformedError as error:
+            self._problem = f"the {self._installation.sensor} is unusable: {error}"
+            return []
+        self._problem = ""
+        self.readings.feed(arrived, standard.seconds(message.header.stamp))
+        return said
+
+    def checks(self, now: float) -> tuple[checks.Check, ...]:
+        ranging = self._ranging
+        return (
+            checks.sensor(now, self.readings, self._problem, self._installation),
+            checks.place(ranging.pose, ranging.in_a_wall, ranging.explained),
+        )
+
+    def _take(self, message: LaserScan | PointCloud2) -> None:
+        self._latest = (time.monotonic(), message)
+        self.stamp_age = age_of(self._node, message.header)
+
+    def _digest(self, arrived: float, message: LaserScan | PointCloud2) -> list[Message]:
+        mount = self._trunk_from(message.header.frame_id.lstrip("/"))
+        is_scan = isinstance(message, LaserScan)
+        points = scan_points(message) if is_scan else cloud_points(message)
+        points = points @ mount[:3, :3].T + mount[:3, 3]
+        outline = points[:, :2] if is_scan else self._ranging.upright(points)
+        reach = float(message.range_max) if is_scan else math.inf
+        scan = self._ranging.scan(arrived, self.stamp_age, outline, reach)
+        if scan is None:
+            return []
+        return [scan] if is_scan else [scan, Cloud(points, tuple(mount[:3, 3].tolist()))]
+
+    def _trunk_from(self, frame: str) -> Array:
+        if frame == TRUNK:
+            return np.eye(4)
+        if not self._frames.can_lookup(TRUNK, frame):
+            raise MalformedError(f'no static transform joins its frame "{frame}" to {TRUNK}')
+        return self._frames.lookup(TRUNK, frame).matrix
+
+    def _mount(self, message: TFMessage) -> None:
+        for edge in message.transforms:
+            at, q = edge.transform.translation, edge.transform.rotation
+            parent, child = edge.header.frame_id.lstrip("/"), edge.child_frame_id.lstrip("/")
+            with suppress(FrameError):
+                self._frames.set(parent, child, Transform((at.x, at.y, at.z), (q.x, q.y, q.z, q.w)))
+
+
+def scan_points(scan: LaserScan) -> Array:
+    """(n, 3) in the sensor's frame. Raises MalformedError."""
+    ranges = np.array(scan.ranges, float)
+    if not (math.isfinite(scan.angle_min + scan.angle_increment) and scan.range_max > 0):
+        raise MalformedError("it needs finite angles and a range_max above 0")
+    if np.isnan(ranges).all():
+        raise MalformedError("none of its ranges is valid")
+    ranges[ranges == -np.inf] = scan.range_min  # too near to measure, by REP 117
+    bearings = scan.angle_min + scan.angle_increment * np.arange(len(ranges))
+    met = (ranges >= scan.range_min) & (ranges < scan.range_max) & (ranges > 0)
+    flat = ranges[met] * np.exp(1j * bearings[met])
+    return np.column_stack([flat.real, flat.imag, np.zeros(len(flat))])
+
+
+def cloud_points(cloud: PointCloud2) -> Array:
+    """(n, 3) in the sensor's frame. Raises MalformedError."""
+    fields, order = {field.name: field for field in cloud.fields}, "<>"[cloud.is_bigendian]
+    if not all(axis in fields and fields[axis].datatype in FLOATS for axis in "xyz"):
+        raise MalformedError("it needs the fields x, y and z, as floats")
+    shape, strides = (cloud.height, cloud.width), (cloud.row_step, cloud.point_step)
+    if not cloud.height * cloud.width:
+        return np.empty((0, 3))
+    if not 0 < cloud.height * cloud.width * cloud.point_step <= len(cloud.data):
+        raise MalformedError("its data is shorter than its width and height say")
+    skip = math.ceil(cloud.height * cloud.width / MOST_POINTS)
+    try:
+        columns = [
+            np.ndarray(shape, order + FLOATS[field.datatype], cloud.data, field.offset, strides)
+            for field in (fields[axis] for axis in "xyz")
+        ]
+    except (TypeError, ValueError):
+        raise MalformedError("its offsets and steps do not fit its data") from None
+    points = np.column_stack([column.ravel()[::skip] for column in columns]).astype(float)
+    return np.asarray(points[np.isfinite(points).all(axis=1)])

@@ -1,0 +1,120 @@
+"""A stand-in for a legged base and its drivers: odometry, localisation and a laser scanner."""
+
+from __future__ import annotations
+
+import math
+import os
+import time
+
+import numpy as np
+from geometry_msgs.msg import Twist, TwistStamped
+from nav_msgs.msg import Odometry as RosOdometry
+from sensor_msgs.msg import LaserScan
+from std_msgs.msg import Header
+from tf2_msgs.msg import TFMessage
+
+from quadrille.body.model import load_model
+from quadrille.body.tree import TRUNK
+from quadrille.geometry import Array, Pose2
+from quadrille.messages.body import Odometry
+from quadrille.navigation.clearance import clearance_of, clearances
+from quadrille.onboard.process import ask_for_priority
+from quadrille.onboard.sliding import Floor, SlidingBase
+from quadrille.world.scenario import RobotSpec, Scenario
+from quadrille_ros import standard, topics
+from quadrille_ros.network import OWN_SETTINGS
+from quadrille_ros.session import Session
+
+PERIOD = 0.04  # s between odometry messages
+SCAN_EVERY = 3  # of those
+RAYS, RANGE, NOISE = 180, 8.0, 0.01  # of the scanner; m
+STRIDES, TOUCH = 24, 0.02  # that a ray may take, and m from a surface at which it has met it
+LASER, MOUNT = "laser", Pose2(0.1, 0.0)
+
+
+class StandInBase:
+    """It keeps to its last command for ever, as the least helpful of real bases do."""
+
+    def __init__(
+        self, session: Session, scenario: Scenario, robot: RobotSpec, floor: Floor, stamped: bool
+    ) -> None:
+        self._session, self._robot, self._floor = session, robot, floor
+        self._field, self._rng = clearance_of(scenario.world), np.random.default_rng(0)
+        self._sizes = {peer.name: load_model(peer.model).footprint for peer in scenario.robots}
+        self._height = load_model(robot.model).standing_height
+        self._node = node = session.node("stand_in", f"/{robot.name}", plain=True)
+        self.base = SlidingBase()
+        self.silenced: set[str] = set()  # topics that have failed
+        self.commands: list[tuple[float, Twist]] | None = None  # kept if this is a list
+        kinds = {"odom": RosOdometry, "tf": TFMessage, "scan": LaserScan}
+        self._publishers = {t: node.create_publisher(kind, t, 10) for t, kind in kinds.items()}
+        mount = standard.planar_transform(standard.stamp(0), TRUNK, LASER, MOUNT)
+        static = node.create_publisher(TFMessage, "tf_static", topics.latched())
+        static.publish(TFMessage(transforms=[mount]))
+        node.create_subscription(TwistStamped if stamped else Twist, "cmd_vel", self._obey, 10)
+        self._steps = 0
+        self._ranges(robot.at)  # compiles it
+
+    @property
+    def truth(self) -> Pose2:
+        return self._robot.at.compose(self.base.pose)
+
+    def step(self) -> None:
+        self._session.spin_for(PERIOD - time.monotonic() % PERIOD)
+        self.base.advance(time.monotonic())
+        x, y, yaw = self.truth
+        self._floor.record((x, y, self._height, 0.0, 0.0, yaw))
+        stamp = self._node.get_clock().now().to_msg()
+        reading = Odometry(self.base.pose, self.base.twist, self._height)
+        messages = {"odom": standard.odometry(stamp, reading)}
+        self._steps += 1
+        if self._steps % SCAN_EVERY == 0:
+            origin = standard.planar_transform(stamp, topics.MAP, topics.ODOM, self._robot.at)
+            messages["tf"] = TFMessage(
+                transforms=[origin, standard.trunk_transform(stamp, reading)]
+            )
+            messages["scan"] = LaserScan(
+                header=Header(stamp=stamp, frame_id=LASER),
+                angle_max=math.tau * (1 - 1 / RAYS),
+                angle_increment=math.tau / RAYS,
+                range_max=RANGE,
+                ranges=self._ranges(self.truth.compose(MOUNT)).tolist(),
+            )
+        for topic, message in messages.items():
+            if topic not in self.silenced:
+                self._publishers[topic].publish(message)
+
+    def _obey(self, message: Twist | TwistStamped) -> None:
+        twist, now = getattr(message, "twist", message), time.monotonic()
+        self.base.command(now, standard.planar_twist(twist))
+        if self.commands is not None:
+            self.commands.append((now, twist))
+
+    def _ranges(self, eye: Pose2) -> Array:
+        """Each ray strides on by its distance from the nearest wall, and then meets any peer."""
+        bearings = eye.yaw + np.arange(RAYS) * math.tau / RAYS
+        ways, ranges = np.column_stack([np.cos(bearings), np.sin(bearings)]), np.zeros(RAYS)
+        for _ in range(STRIDES):
+            room = clearances(self._field, eye.position + ways * ranges[:, None])
+            ranges += room
+        ranges[room > TOUCH] = math.inf
+        for name, pose in self._floor.others().items():
+            if name in self._sizes:
+                start, *ends = pose.inverse().apply(np.vstack([(0, 0), ways]) + eye.position)
+                half = np.array(self._sizes[name]) / 2
+                sides = np.array([-half - start, half - start])[:, None] / (ends - start + 1e-12)
+                enters, leaves = sides.min(axis=0).max(axis=1), sides.max(axis=0).min(axis=1)
+                met = (enters > 0) & (enters < leaves)
+                ranges[met] = np.minimum(ranges, enters)[met]
+        return ranges + self._rng.normal(0.0, NOISE, RAYS)
+
+
+def stand_in(scenario: Scenario, robot: RobotSpec, floor: Floor, stamped: bool) -> None:
+    """In real time, until interrupted. Whatever DDS settings the fleet has, it keeps to loopback."""
+    for setting in OWN_SETTINGS:
+        os.environ.pop(setting, None)
+    with Session() as session:
+        base = StandInBase(session, scenario, robot, floor, stamped)
+        ask_for_priority()
+        while True:
+            base.step()

@@ -1,0 +1,65 @@
+"""Nav2's `navigate_to_pose` action, for the tools that are built on it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from builtin_interfaces.msg import Duration
+from rclpy.node import Node
+
+from quadrille.messages.body import Estimate
+from quadrille.messages.orders import CancelOrder, Order, OrderStatus, Status
+from quadrille.messages.travel import GotoProgress
+from quadrille.stage.body import Truth
+from quadrille_ros.host import Host
+from quadrille_ros.nodes.order_server import OrderServer, go_to
+from quadrille_ros.standard import true_pose
+
+try:
+    from nav2_msgs.action import NavigateToPose
+except ImportError:
+    NavigateToPose = None
+
+FAILED = 1  # the result's `error_code`; 0 is none
+
+
+class NavigateServer(OrderServer):
+    """As in Nav2, a new goal replaces the last. `behavior_tree` is ignored."""
+
+    def __init__(self, node: Node, host: Host, give: Callable[[Order], None]) -> None:
+        super().__init__(node, host, give, NavigateToPose, "navigate_to_pose")
+        self._clock = node.get_clock()
+        self._latest: dict[type, Any] = {}
+        self._current, self._began = "", 0.0
+        for kind in (Estimate, GotoProgress):
+            host.watch(kind, lambda message: self._latest.update({type(message): message}))
+
+    def order(self, order_id: str, request: Any) -> Order:
+        order = go_to(order_id, request.pose)
+        if self._current:
+            self._host.post(CancelOrder(self._current))
+        self._current, self._began = order_id, self._host.time
+        self._latest.pop(GotoProgress, None)
+        return order
+
+    def feedback(self, report: OrderStatus) -> Any:
+        feedback = NavigateToPose.Feedback(navigation_time=_span(self._host.time - self._began))
+        if (estimate := self._latest.get(Estimate)) is not None:
+            x, y, yaw = estimate.map_from_trunk
+            feedback.current_pose = true_pose(self._clock.now().to_msg(), Truth(x, y, 0, 0, 0, yaw))
+        if report.status is Status.RUNNING and (progress := self._latest.get(GotoProgress)):
+            feedback.distance_remaining = float(progress.remaining)
+            feedback.estimated_time_remaining = _span(progress.eta)
+        return feedback
+
+    def result(self, report: OrderStatus) -> Any:
+        result = NavigateToPose.Result()
+        if report.status is not Status.DONE:
+            result.error_code, result.error_msg = FAILED, report.reason
+        return result
+
+
+def _span(seconds: float) -> Duration:
+    whole, part = divmod(min(max(seconds, 0.0), 1e9), 1)
+    return Duration(sec=int(whole), nanosec=int(part * 1e9))

@@ -1,0 +1,91 @@
+"""An action whose goals become orders."""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any
+
+from geometry_msgs.msg import PoseStamped
+from rclpy.action.server import ActionServer, CancelResponse, ServerGoalHandle
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.node import Node
+from rclpy.task import Future
+
+from quadrille.messages.orders import CancelOrder, Order, OrderStatus, Status
+from quadrille_ros import topics
+from quadrille_ros.convert import MalformedError
+from quadrille_ros.host import Host
+from quadrille_ros.standard import planar_pose
+
+
+def go_to(order_id: str, goal: PoseStamped) -> Order:
+    """Raises MalformedError."""
+    x, y, yaw = planar_pose(goal)
+    return Order(order_id, f"go to ({x:.3f}, {y:.3f}) facing {math.degrees(yaw):.1f} degrees")
+
+
+class OrderServer(ABC):
+    def __init__(
+        self, node: Node, host: Host, give: Callable[[Order], None], kind: Any, name: str
+    ) -> None:
+        self._host, self._give = host, give
+        self._goals: dict[str, tuple[ServerGoalHandle, Future]] = {}  # by order id
+        self._server = ActionServer(
+            node,
+            kind,
+            name,
+            self._perform,
+            cancel_callback=self._cancel,
+            callback_group=ReentrantCallbackGroup(),
+        )
+        host.watch(OrderStatus, self._report)
+
+    @abstractmethod
+    def order(self, order_id: str, request: Any) -> Order:
+        """Raises MalformedError."""
+
+    @abstractmethod
+    def feedback(self, report: OrderStatus) -> Any: ...
+
+    @abstractmethod
+    def result(self, report: OrderStatus) -> Any: ...
+
+    async def _perform(self, goal: ServerGoalHandle) -> Any:
+        order_id, ended = _order_id(goal), Future()
+        try:
+            order = self.order(order_id, goal.request)
+        except MalformedError as error:
+            goal.abort()
+            return self.result(
+                OrderStatus(self._host.name, order_id, "", Status.REFUSED, str(error))
+            )
+        self._goals[order_id] = (goal, ended)
+        self._give(order)
+        if goal.is_cancel_requested:
+            self._cancel(goal)
+        report: OrderStatus = await ended
+        if report.status is Status.DONE:
+            goal.succeed()
+        elif goal.is_cancel_requested:
+            goal.canceled()
+        else:
+            goal.abort()
+        return self.result(report)
+
+    def _cancel(self, goal: ServerGoalHandle) -> CancelResponse:
+        self._host.post(CancelOrder(_order_id(goal)))
+        return CancelResponse.ACCEPT
+
+    def _report(self, report: OrderStatus) -> None:
+        if report.id not in self._goals:
+            return
+        if report.status.ended:
+            self._goals.pop(report.id)[1].set_result(report)
+        else:
+            self._goals[report.id][0].publish_feedback(self.feedback(report))
+
+
+def _order_id(goal: ServerGoalHandle) -> str:
+    return topics.order_id(bytes(goal.goal_id.uuid))

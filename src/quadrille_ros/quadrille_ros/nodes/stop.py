@@ -1,0 +1,23 @@
+"""The stop comes in, and the status that confirms it goes out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import quadrille_msgs.msg as wire
+from rclpy.node import Node
+from std_msgs.msg import Bool
+
+from quadrille.messages.orders import RobotStatus
+from quadrille_ros import topics
+from quadrille_ros.convert import to_ros
+
+
+def serve_stop(
+    node: Node, robot: str, latch: Callable[[bool], None]
+) -> Callable[[RobotStatus], None]:
+    """Returns the function that publishes a status."""
+    for topic in (topics.stop(robot), topics.FLEET_STOP):
+        node.create_subscription(Bool, topic, lambda message: latch(message.data), topics.QUEUE)
+    publisher = node.create_publisher(wire.RobotStatus, topics.FLEET_STATUS, topics.latched())
+    return lambda status: publisher.publish(to_ros(status))
