@@ -27,8 +27,9 @@ from quadrille.world.scenario import (
     Site,
     Zone,
 )
-from quadrille.world.scenario_format import MAX_SCRIPT_BYTES, ScenarioFile
+from quadrille.world.scenario_format import MAX_OBSTACLES, MAX_SCRIPT_BYTES, ScenarioFile
 from quadrille.world.schema import validate
+from quadrille.world.sdf_world import free_grid, open_floor, read_sdf_world
 from quadrille.world.starts import bad_starts
 
 DEFAULT_FOOTPRINT = Footprint(0.70, 0.32)
@@ -44,9 +45,10 @@ def load_scenario(
     """Raises InputError, with the file and line, for anything wrong in it or in its maps."""
     document = Document(path)
     written = validate(document, ScenarioFile)
-    world = _world(document, written)
+    world, robots = _world(document, written), _robots(document, written)
+    if written.world is not None:
+        world = _with_sdf_world(document, written, world)
     _check_area(document, world)
-    robots = _robots(document, written)
     roster = _Roster(document, robots)
     known = tuple(obstacle for obstacle in world.obstacles if obstacle.known)
     names = ((entry.name, ("objects", i, "name")) for i, entry in enumerate(written.objects))
@@ -118,13 +120,27 @@ def _world(document: Document, written: ScenarioFile) -> Site:
     )
 
 
+def _with_sdf_world(document: Document, written: ScenarioFile, world: Site) -> Site:
+    assert written.world is not None
+    shapes = read_sdf_world(document.file(written.world, "world"), written.world_skips)
+    if len(shapes) > MAX_OBSTACLES:
+        raise document.error(f"this world has more than {MAX_OBSTACLES} shapes.", "world")
+    obstacles = (*shapes, *world.obstacles)
+    points = [*(robot.at for robot in written.robots), *written.places.values()]
+    corner, size = open_floor(obstacles, ((at[0], at[1]) for at in points))
+    _check_size(document, "world", *size, "Sizes are in metres.")
+    return dataclasses.replace(world, grid=free_grid(corner, size), obstacles=obstacles)
+
+
 def _check_area(document: Document, world: Site) -> None:
     if world.grid is not None:
-        key, advice = "map", "Check its metres per cell, or crop it."
         width, length = (cells * world.grid.resolution for cells in world.grid.cells.shape)
+        _check_size(document, "map", length, width, "Check its metres per cell, or crop it.")
     else:
-        key, advice = "floor", "Sizes are in metres."
-        length, width = world.floor or (0.0, 0.0)
+        _check_size(document, "floor", *(world.floor or (0.0, 0.0)), "Sizes are in metres.")
+
+
+def _check_size(document: Document, key: str, length: float, width: float, advice: str) -> None:
     if length * width > MAX_AREA or max(length, width) > MAX_SIDE:
         raise document.error(
             f"this {key} is {length:g} by {width:g} m, past the limit of {MAX_AREA} square metres "

@@ -146,6 +146,8 @@ class ScenarioFile(Entry):
     format: Annotated[int, one_of("format", {"1": 1, "1.0": 1})] = 1
     floor: Annotated[tuple[Positive, Positive], numbers("[x, y]")] | None = None
     map: Text | None = None
+    world: Text | None = None
+    world_skips: list[Text] = Field(default_factory=list)
     cell: Positive | None = None
     keepout_mask: Text | None = None
     speed_mask: Text | None = None
@@ -162,7 +164,7 @@ class ScenarioFile(Entry):
 
     @model_validator(mode="after")
     def _has_one_ground(self) -> Self:
-        self.exactly_one("floor", "map")
+        self.exactly_one("floor", "map", "world")
         if self.cell is not None and not (self.map or "").lower().endswith(".map"):
             raise problem('"cell" goes only with a MovingAI .map file. Remove it.', "cell")
         return self
