@@ -51,7 +51,7 @@ class WholeBody:
         self.centre = np.array(pinocchio.centerOfMass(self._model, self._data, self._q))
         zeros, level = np.zeros(12), np.array([0.0, 0.0, 0.0, 1.0])
         self.update(
-            Imu(level, zeros[:3], zeros[:3]), 0.0, Joints(robot.standing_pose, zeros, zeros)
+            Imu(level, zeros[:3], zeros[:3]), 0.0, Joints(robot.standing_pose.copy(), zeros, zeros)
         )
         self.inertia = self._standing_inertia()
         self._set_gains(settings)
