@@ -47,7 +47,10 @@ class Pilot:
         if abs(speed - journey.speed) > 0.05 * journey.speed:
             journey.speed = speed
             mind.me.speed = max(speed, mind.driver.speed())
-            if not mind.driver.finished:
+            if not journey.planned:
+                self._searcher.forget()  # its search is for the old speed
+                self.replan(self._why)
+            elif not mind.driver.finished:
                 self.replan(f"its speed is now {speed:.2g} m/s")
 
     @property
