@@ -15,12 +15,13 @@ from quadrille.agent.switchboard import Switchboard
 class Agent(Switchboard):
     """The four nodes. Each control step, a transport delivers the Sense and then ticks."""
 
-    def __init__(self, brief: Brief) -> None:
+    def __init__(self, brief: Brief, locomotion: Locomotion | None = None) -> None:
+        """On hardware, `locomotion` stands for one that runs in another process."""
         self.brief = brief
         self.planner = Planner(brief)
         self.executor = Executor(brief)
         self.reasoner = Reasoner(brief)
-        self.locomotion = Locomotion(brief)
+        self.locomotion = locomotion or Locomotion(brief)
         neighbours = self.reasoner.navigation.traffic.mind.neighbours
         self.sight = Sight(brief, self.locomotion, lambda: bodies_of(neighbours))
         super().__init__([self.planner, self.executor, self.reasoner, self.locomotion, self.sight])

@@ -14,6 +14,7 @@ from quadrille.geometry import Pose2, wrap
 from quadrille.limits import limits
 from quadrille.messages.body import Actuation, Level, Scan, Sense
 from quadrille.messages.sensing import Depth
+from quadrille.stage.batteries import Batteries
 from quadrille.stage.body import Body
 from quadrille.stage.depth.sensor import DepthSensors
 from quadrille.stage.director import Director
@@ -36,8 +37,12 @@ class Stage:
         self.robots = {robot.name: options.resolve(robot) for robot in scenario.robots}
         self.bodies: dict[str, Body] = {}
         self.objects = Objects(scenario.world, self.robots, options.seed)
+<<<<<<< Updated upstream
         self.director = Director(scenario.world, self.robots, options.seed, self._start_physics)
         self.director.place(scenario.camera)
+=======
+        self.batteries = Batteries(scenario.world, self.robots)
+>>>>>>> Stashed changes
         self.ticks = 0  # control periods since the start
         self._rates, self._fix = limits().rates, stage_settings().fix
         self._frame_ticks = round(self._rates.frame / self._rates.control)
@@ -121,8 +126,12 @@ class Stage:
             self.bodies[push.robot].push(push.impulse)
         for name, body in (self.bodies if self.at_frame else self._dynamic).items():
             period = self._rates.control if name in self._dynamic else self._rates.frame
+<<<<<<< Updated upstream
             if name in actuations:
                 self.director.hear(name, actuations[name], body)
+=======
+            if name in actuations and not self.batteries.is_flat(name):
+>>>>>>> Stashed changes
                 body.act(actuations[name], period)
                 if (gaze := actuations[name].gaze) is not None:
                     self.depth.turn(name, gaze, self.time)
@@ -134,13 +143,17 @@ class Stage:
         else:
             self.ticks += self._frame_ticks
         self.objects.step(self.bodies, actuations, self._physics, self.at_frame)
+        if self.at_frame:
+            self.batteries.step(self.bodies, self._rates.frame)
 
     def _sense_fully(self, name: str, now: float, scan: Scan | None, depth: Depth | None) -> Sense:
         own = self.bodies[name].sense()
         fix = self._take_fix(name) if now + EARLY >= self._fix_due[name] else None
         load = self.objects.load(name)
-        if fix is None and scan is None and depth is None and load is None:
+        charge = self.batteries.charges.get(name)
+        if fix is None and scan is None and depth is None and load is None and charge is None:
             return own
+<<<<<<< Updated upstream
         return Sense(
             own.imu,
             own.joints,
@@ -151,6 +164,9 @@ class Stage:
             load=load,
             camera=self.director.told,
         )
+=======
+        return Sense(own.imu, own.joints, own.odometry, fix, scan, depth, load=load, battery=charge)
+>>>>>>> Stashed changes
 
     def _take_fix(self, name: str) -> Pose2:
         self._fix_due[name] += self._fix.period

@@ -106,7 +106,11 @@ def _check_unique(document: Document, kind: str, names: Iterable[tuple[str, Loca
 def _world(document: Document, written: ScenarioFile) -> Site:
     _check_unique(document, "places", ((name, ("places", name)) for name in written.places))
     _check_unique(document, "zones", ((name, ("zones", name)) for name in written.zones))
+    for index, name in enumerate(written.chargers):
+        if name not in written.places:
+            raise document.error(unknown_name("place", name, written.places), "chargers", index)
     return Site(
+        chargers=tuple(written.chargers),
         floor=written.floor,
         grid=_grid(document, written, "map"),
         obstacles=_obstacles(document, written),
@@ -185,6 +189,7 @@ def _robots(document: Document, written: ScenarioFile) -> tuple[RobotSpec, ...]:
             level=entry.level,
             planner=entry.planner,
             style=entry.style,
+            battery=entry.battery,
             group=written.group,
         )
         for index, entry in enumerate(written.robots)

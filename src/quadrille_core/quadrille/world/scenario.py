@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from quadrille.geometry import Point, Pose2
 from quadrille.messages.body import Camera, Level
 from quadrille.world.objects import Thing
+from quadrille.world.power import BatteryEntry
 from quadrille.world.troupe_format import GroupEntry, StyleEntry
 
 Size = tuple[float, float, float]  # length, width and height, m
@@ -90,6 +91,7 @@ class Site:
     keepout_mask: Grid | None = None  # Nav2's: robots keep off occupied cells
     speed_mask: Grid | None = None  # Nav2's: percent of top speed, where 0 is no limit
     objects: tuple[Thing, ...] = ()  # as they start; robots are told of loose ones only roughly
+    chargers: tuple[str, ...] = ()  # places
 
 
 class Priority(IntEnum):
@@ -115,6 +117,8 @@ class RobotSpec:
     planner: RoutePlanner = RoutePlanner.GRID
     style: StyleEntry | None = None
     group: GroupEntry | None = None  # the parameters of the groups that it conducts
+    battery: BatteryEntry | None = None
+    joint_control: bool = True  # False on a real body that takes only a velocity
 
 
 @dataclass(frozen=True)

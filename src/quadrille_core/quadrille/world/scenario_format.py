@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field, model_validator
 from quadrille.messages.body import Level
 from quadrille.world.camera_format import CameraEntry
 from quadrille.world.object_format import MAX_OBJECTS, ObjectEntry
+from quadrille.world.power import BatteryEntry
 from quadrille.world.scenario import Priority, RoutePlanner, Scenario, Shape
 from quadrille.world.schema import (
     Entry,
@@ -100,6 +101,7 @@ class RobotEntry(Entry):
         RoutePlanner, one_of("planner", {planner.value: planner for planner in RoutePlanner})
     ] = RoutePlanner.GRID
     style: StyleEntry | None = None
+    battery: BatteryEntry | None = None
 
 
 class OrderEntry(Entry):
@@ -153,6 +155,7 @@ class ScenarioFile(Entry):
     speed_mask: Text | None = None
     time_limit: Positive = Scenario.time_limit
     places: dict[Text, Placement] = Field(default_factory=dict)
+    chargers: list[Text] = Field(default_factory=list)
     zones: dict[Text, ZoneEntry] = Field(default_factory=dict)
     obstacles: list[ObstacleEntry] = Field(default_factory=list, max_length=MAX_OBSTACLES)
     objects: list[ObjectEntry] = Field(default_factory=list, max_length=MAX_OBJECTS)
