@@ -9,6 +9,7 @@ import numpy as np
 from quadrille.body.model import TRAY, RobotModel
 from quadrille.body.solids import transform_points
 from quadrille.body.tree import TRUNK
+from quadrille.geometry import Array
 from quadrille.world.cuboids import Cuboid, point3, pose_at
 
 
@@ -40,3 +41,13 @@ def tray_of(model: RobotModel) -> Cuboid:
     boxes = rigid_boxes(model, [TRAY]) or trunk_boxes(model)
     box = max(boxes, key=lambda box: box.size[0] * box.size[1])
     return Cuboid(pose_at((box.pose[0, 3], box.pose[1, 3], box.top)), (*box.size[:2], 0.0))
+
+
+def leg_box(model: RobotModel, index: int, angles: Array) -> Cuboid:
+    """A box around one leg at those twelve angles, along the trunk's axes."""
+    leg, poses = model.legs[index], model.links.poses(angles)
+    calf = model.links.moving(angles)[3 * index + 2].child
+    points = np.array([leg.shoulder, poses[calf][:3, 3], model.kinematics.feet(angles)[index]])
+    radii = leg.foot_radius * np.array([(2, 1, 2), (1, 1, 1), (1, 1, 1)])
+    low, high = (points - radii).min(axis=0), (points + radii).max(axis=0)
+    return Cuboid(pose_at((low + high) / 2), point3(high - low))

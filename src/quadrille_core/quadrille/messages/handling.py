@@ -57,7 +57,7 @@ class Deal:
 
 
 @dataclass(frozen=True, slots=True)
-class Teamwork(Message):
+class Tidings(Message):
     robot: str
     boot: int
     sequence: int

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from quadrille.body.legs import LEG_NAMES
+from quadrille.body.tray import trunk_boxes
 from quadrille.geometry import Array, wrap
 from quadrille.stage.objects.handler import Handler
 from quadrille.stage.objects.settings import object_settings
@@ -90,7 +91,7 @@ class Grips:
                 thing = thing.swung_toward(held, handler.feet[grips[0].leg])
             else:
                 thing = self._hung(thing, grips, handler, period)
-                self._crank(thing, grips[0], handler.feet[grips[0].leg])
+                self._crank(thing, grips[0])
             self._yard.put(thing)
             for grip in grips:
                 lag = math.dist(to_parent(thing.pose, grip.knuckle), handler.feet[grip.leg])
@@ -103,14 +104,17 @@ class Grips:
         centre = np.mean([pose[:3, 3] for pose in poses], axis=0)
         if thing.mass > settings.lift * len(grips):
             centre[2] = first.taken_at
-        thing = self._yard.cleared(thing.placed(pose_at(centre, angles_of(poses[0])[2])))
-        askew = wrap(2 * angles_of(first.swivel_from_thing)[2]) / 2
+        trunk = [box.seen_from(handler.map_from_trunk) for box in trunk_boxes(handler.model)]
+        thing = self._yard.cleared(thing.placed(pose_at(centre, angles_of(poses[0])[2])), trunk)
+        across = (thing.size[1] > thing.size[0]) * math.pi
+        askew = wrap(2 * angles_of(first.swivel_from_thing)[2] + across) / 2
         if len(grips) == 1 and abs(askew) > STALLED and centre[2] > first.taken_at + HANGING:
             turn = -math.copysign(min(abs(askew), settings.swivel * period), askew)
-            swivelled = pose_at((0, 0, 0), turn) @ first.swivel_from_thing
+            swivelled = first.swivel_from_thing @ pose_at((0, 0, 0), turn)
             turned = thing.placed(handler.map_from_swivel(first.leg) @ swivelled)
-            if math.dist(self._yard.cleared(turned).centre, turned.centre) < STALLED:
+            if math.dist(self._yard.cleared(turned, trunk).centre, turned.centre) < STALLED:
                 first.swivel_from_thing, first.taken_at = swivelled, -math.inf
+                first.knuckle = to_child(swivelled, np.zeros(3))
                 return turned
         return thing
 
@@ -133,7 +137,7 @@ class Grips:
                 yard.put(replace(seated, support=name, inside=True))
                 return
 
-    def _crank(self, tool: Thing, grip: Grip, foot: Array) -> None:
+    def _crank(self, tool: Thing, grip: Grip) -> None:
         """A tool whose tip is on a screw drives it in as the foot circles clockwise."""
         settings = object_settings().screw
         tips = tool.position + np.outer((-0.5, 0.5), tool.size[0] * tool.pose[:3, 0])
@@ -141,7 +145,7 @@ class Grips:
             axis = screw.pose[:3, 0]
             head = screw.position - axis * screw.size[0] / 2
             if tool.kind is Kind.TOOL and np.linalg.norm(tips - head, axis=1).min() < settings.seat:
-                hub = foot - to_parent(tool.pose, grip.knuckle) + tool.position - head
+                hub = tool.position - head
                 arm = complex(hub @ np.cross(UP, axis), hub @ UP)
                 turned = cmath.phase(arm * grip.crank.conjugate()) / math.tau
                 grip.crank = arm

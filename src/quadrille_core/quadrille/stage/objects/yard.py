@@ -53,16 +53,20 @@ class Yard:
 
     def obstacles(self, thing: Thing) -> list[Cuboid]:
         """What it could run into, less what it carries along."""
-        others = (other for other in self._beside(thing, TOUCH) if not other.carrier)
+        others = (
+            other
+            for other in self._beside(thing, TOUCH)
+            if not other.carrier and not (other.kind is Kind.SCREW and other.inside)
+        )
         walls = walls_near(self.world, thing.position, math.hypot(*thing.size) / 2)
         return [*(solid for other in others for solid in other.solids), *walls]
 
     def ground_under(self, thing: Thing) -> float:
         return float(self._terrain.height(thing.position[:2]))
 
-    def cleared(self, thing: Thing) -> Thing:
+    def cleared(self, thing: Thing, more: Iterable[Cuboid] = ()) -> Thing:
         """The thing, moved the least way out of whatever it overlaps."""
-        for obstacle in self.obstacles(thing):
+        for obstacle in (*more, *self.obstacles(thing)):
             gap, away = min((s.separation(obstacle) for s in thing.solids), key=lambda s: s[0])
             if gap < 0:
                 thing = thing.shifted(-gap * away)
@@ -146,7 +150,7 @@ def _level(vector: Array) -> Array:
 
 
 def _turned(thing: Thing, contact: Array, shift: Array) -> Thing:
-    """A ball rolls. Anything else that is pushed off centre turns, as on an ellipsoidal limit surface."""
+    """A ball rolls. Pushed off centre, anything else turns, by an ellipsoidal limit surface."""
     if thing.kind is Kind.BALL:
         pose = thing.shifted(shift).pose.copy()
         pose[:3, :3] = pinocchio.exp3(np.cross(UP, shift) * 2 / thing.size[0]) @ pose[:3, :3]

@@ -75,6 +75,11 @@ class Goal:
         spot = self.spot(scene)
         return [] if spot is None else [Cuboid(pose_at((*spot, 0.0)), (1e-3, 1e-3, 1e-3))]
 
+    def solids(self, scene: Scene, near: Array) -> list[Cuboid]:
+        """The destination's own shape, which is what can be touched."""
+        target = scene.things.get(self.destination)
+        return list(target.solids) if target else self.bodies(scene, near)
+
     def bearing(self, body: Cuboid) -> float:
         """The direction from the destination in which a side relation lies."""
         x, y = body.pose[:2, 3]
@@ -97,10 +102,11 @@ class Goal:
                 return {"inside": False}
             return {"inside": True, "contact": _rests(source, target.surface(True), scene)}
         if self.relation == "on":
-            return _on(source, target.surface() if target else _top_of(body))
+            return _on(source, target.surface() if target else top_of(body))
         gap = float(shapely.distance(source.bounds.outline, body.outline))
         level = source.bounds.bottom < body.top or spot is not None
         if self.relation == "against":
+            gap = min(source.bounds.gap(solid) for solid in self.solids(scene, source.position))
             return {"contact": gap <= within.contact and level}
         found = {"near": 0 < gap <= within.beside and level}
         if self.relation in SIDES:
@@ -113,7 +119,7 @@ def _is_container(thing: Thing | None) -> bool:
     return thing is not None and thing.kind in CONTAINERS
 
 
-def _top_of(body: Cuboid) -> Cuboid:
+def top_of(body: Cuboid) -> Cuboid:
     return Cuboid(body.pose @ pose_at((0, 0, body.size[2] / 2)), (*body.size[:2], 0.0))
 
 

@@ -25,6 +25,10 @@ class Scene(Message):
     def with_thing(self, thing: Thing) -> Scene:
         return Scene({**self.things, thing.name: thing}, self.site)
 
+    def without_site(self) -> Scene:
+        """For a search in another process, which would otherwise be sent the whole map."""
+        return Scene(self.things, Site())
+
     def others(self, *names: str) -> list[Thing]:
         """All that stand in the world, but for those named."""
         things = self.things.values()

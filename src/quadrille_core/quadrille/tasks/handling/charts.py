@@ -1,0 +1,255 @@
+"""The trajectory generator: from a chart of goals for a foot to the postures that meet them."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from quadrille.geometry import Array
+from quadrille.tasks.handling.arm import Arm, Burden, packed
+from quadrille.tasks.handling.detours import detour
+from quadrille.tasks.handling.objectives import Terms, survey
+from quadrille.tasks.handling.postures import discomfort, follow, relax, solve_posture, ways_to
+from quadrille.tasks.handling.settings import handling_settings
+from quadrille.world.cuboids import Cuboid, pose_at, to_child
+from quadrille.world.objects import Thing
+
+GRAVITY = 9.81  # m/s^2
+CHECK_STEP = 0.03  # rad, or a third as many metres, between the postures that are checked
+SCALE = np.array([3.0, 3.0, 3.0, 1.0, 1.0, 1.0, 1.0, 1.0])
+LONGEST_JUMP = 0.9  # rad between two postures of a straight stroke
+RELAXATIONS = 3
+
+
+class UnreachableError(Exception):
+    """Its message is the reason, for the operator."""
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """One entry of a chart: a line for the foot's centre to follow, and what then happens."""
+
+    points: Array  # (n, 3), map frame; none for the foot's own place, just off the ground
+    free: bool = True  # whether the first point may be reached by any way, or only straight
+    on_trunk: bool = False  # the points are in the trunk's frame instead
+    burden: Burden | None = None
+    touches: tuple[str, ...] = ()  # things from which no clearance is kept
+    ignores: tuple[str, ...] = ()  # things that move with the foot
+    over: float | None = None  # the height of a surface that it works on, and may come down to
+    grip: bool | None = None  # to close or open the gripper at the end
+    brisk: bool = False  # at the speed of free space throughout
+    nearest: bool = False  # a last point that is out of reach is projected
+    then: Burden | None = None  # what the gripper holds afterwards
+    leaves: Thing | None = None  # what it lets go, where that will then be
+
+
+HOME = np.zeros((0, 3))
+
+
+@dataclass(frozen=True, eq=False)
+class Move:
+    """A stage, solved."""
+
+    stage: Stage
+    transit: Array  # (n, 8): intermediate goals, which overlap in time
+    stroke: Array  # (n, 8), from the transit's last
+
+
+@dataclass(frozen=True, eq=False)
+class Workspace:
+    """All that a limb has to keep clear of."""
+
+    boxes: tuple[tuple[str, Cuboid], ...]  # by the name of what they belong to, map frame
+    tray: tuple[tuple[str, Cuboid], ...] = ()  # what lies on its own tray, trunk frame
+    seat: tuple[float, ...] | None = None  # the trunk's offset, if the robot sits
+
+
+class Charter:
+    """Solves charts for one arm at one stance."""
+
+    def __init__(self, arm: Arm, map_from_stance: Array, workspace: Workspace, thorough: bool = False) -> None:
+        """Only if it is `thorough` does it turn to the limb planner."""
+        self._thorough = thorough
+        self.arm, self._map_from_stance, self._workspace = arm, map_from_stance, workspace
+        stance_from_map = np.linalg.inv(map_from_stance)
+        boxes = ((name, box.seen_from(stance_from_map)) for name, box in workspace.boxes)
+        reach = arm.length + arm.model.footprint.radius
+        self._boxes = [(name, box) for name, box in boxes if box.distance(np.zeros(3)) < reach]
+        self._settings = handling_settings()
+
+    def terms(self, stage: Stage) -> Terms:
+        scene = packed(entry for named in self._boxes for entry in self._margins(stage, *named))
+        tray = [box for name, box in self._workspace.tray if name not in stage.ignores]
+        return self.arm.terms(scene, stage.burden, self._workspace.seat, tray)
+
+    def _margins(self, stage: Stage, name: str, box: Cuboid) -> Iterator[tuple[Cuboid, float]]:
+        """The surface that is worked on needs clearance at its sides, but none on top."""
+        clearance = self._settings.posture.clearance
+        if name in stage.ignores:
+            return
+        top = box.top + self._map_from_stance[2, 3]
+        worked_on = stage.over is not None and abs(top - stage.over) < clearance / 2
+        if name in stage.touches or worked_on:
+            yield box, 0.0
+        if name not in stage.touches:
+            yield box.seen_from(pose_at((0, 0, -1.5 * clearance * worked_on))), clearance
+
+    def home(self) -> Array:
+        """With the weight on the other three legs, and the foot just off the ground."""
+        foot = self.arm.model.standing_feet[self.arm.leg] + (0, 0, self._settings.reach.raised)
+        terms = self.arm.terms(packed(()), seat=self._workspace.seat)
+        return follow(self.arm, terms, self.arm.rest, foot).posture
+
+    def discomfort(self, moves: Sequence[Move]) -> float:
+        return max(discomfort(self.arm, move.stroke[-1]) for move in moves)
+
+    def solve(self, chart: Sequence[Stage], start: Array | None = None) -> list[Move]:
+        """Raises UnreachableError."""
+        posture, moves = self.home() if start is None else start, []
+        for stage in chart:
+            moves.append(self._solve(stage, posture))
+            self._check_strength(moves[-1])
+            posture = moves[-1].stroke[-1]
+        return moves
+
+    def _points(self, stage: Stage) -> Array:
+        return stage.points if stage.on_trunk else to_child(self._map_from_stance, stage.points)
+
+    def _solve(self, stage: Stage, start: Array) -> Move:
+        terms, points = self.terms(stage), self._points(stage)
+        if not stage.free:
+            foot = survey(terms, start[None])[0, 3 * stage.on_trunk :][:3]
+            stroke = self._track(terms, start, np.array([foot, *points]), stage)
+            if stroke is None:
+                raise UnreachableError(self._why(stage, points[-1]))
+            return Move(stage, start[None], stroke)
+        strokes = list(self._strokes(stage, terms, start))
+        for stroke in strokes:
+            if (transit := self._transit(terms, start, stroke[0])) is not None:
+                return Move(stage, transit, stroke)
+        for stroke in strokes if self._thorough else ():
+            transit = detour(self.arm, terms, start, stroke[0])
+            if transit is not None and self._is_clear(terms, transit):
+                return Move(stage, transit[:1], np.r_[transit, stroke[1:]])
+        raise UnreachableError(
+            "the limb has no clear way there" if strokes else self._why(stage, points[-1])
+        )
+
+    def _strokes(self, stage: Stage, terms: Terms, start: Array) -> Iterator[Array]:
+        """The ways along a stage's line, each worked back from a posture at its end."""
+        if not len(stage.points):
+            yield self.home()[None]
+            return
+        points, overhead = self._points(stage), self.arm.is_overhead(start[5:])
+        ways = ways_to(self.arm, terms, points[-1], stage.on_trunk)
+        ways.sort(key=lambda w: w.discomfort + (self.arm.is_overhead(w.posture[5:]) != overhead))
+        for way in ways:
+            if way.met or (stage.nearest and way.allowed):
+                back = self._track(terms, way.posture, np.array([way.foot, *points[-2::-1]]), stage)
+                if back is not None:
+                    yield back[::-1]
+
+    def _track(self, terms: Terms, start: Array, points: Array, stage: Stage) -> Array | None:
+        """Postures that keep the foot on a line, which starts where the foot is."""
+        postures = [start]
+        for first, last in itertools.pairwise(points):
+            count = math.ceil(math.dist(first, last) / self._settings.reach.step)
+            for point in np.linspace(first, last, count + 1)[1:]:
+                found = follow(self.arm, terms, postures[-1], point, stage.on_trunk)
+                if not found.met or np.abs(found.posture - postures[-1]).max() > LONGEST_JUMP:
+                    return np.array(postures) if stage.nearest and not stage.free else None
+                postures.append(found.posture)
+        return np.array(postures)
+
+    def _transit(self, terms: Terms, start: Array, end: Array) -> Array | None:
+        """Straight if that is clear, or else through intermediate goals."""
+        for goals in self._intermediate_goals(terms, start, end):
+            path = np.array([start, *goals, end])
+            for _ in range(RELAXATIONS):
+                if self._is_clear(terms, overlapped(path)):
+                    return path
+                halved = np.repeat(path, 2, axis=0)
+                middles = (halved[1:] + halved[:-1])[1:-1] / 2
+                path = np.array([start, *(relax(terms, middle) for middle in middles), end])
+        return None
+
+    def _intermediate_goals(self, terms: Terms, start: Array, end: Array) -> Iterator[list[Array]]:
+        """Over an obstacle, or round it. To swing over the top, behind the shoulder."""
+        arm, (first, last) = self.arm, survey(terms, np.array([start, end]))[:, :3]
+        if arm.is_overhead(start[5:]) != arm.is_overhead(end[5:]):
+            low, high = (end, start) if arm.is_overhead(start[5:]) else (start, end)
+            for back, drop in itertools.product((0.45, 0.35), (0.3, 0.1)):
+                goals, posture = [], np.r_[(low[:5] + high[:5]) / 2, arm.rest[5:]]
+                for z in (-drop, 0.0, 0.33):
+                    point = arm.limb.shoulder + arm.length * np.array([-back, 0.0, z])
+                    goals.append(posture := follow(arm, terms, posture, point, True).posture)
+                yield goals if low is start else goals[::-1]
+            return
+        yield []
+        for rise, out in ((0.0, 0.0), (0.12, 0.0), (0.3, 0.0), (0.12, 0.2), (0.0, -0.1)):
+            height = max(first[2], last[2]) + rise * arm.length
+            yield [
+                follow(
+                    arm, terms, near, np.array([x, y + out * arm.side * arm.length, height])
+                ).posture
+                for near, (x, y, _) in ((start, first), (end, last))
+            ]
+
+    def _is_clear(self, terms: Terms, path: Array) -> bool:
+        """A limb that starts too near something may leave it, but come no nearer."""
+        breaches = survey(terms, densely(path))[:, 6]
+        return bool(breaches.max() <= max(self._settings.posture.slack, breaches[0] + 1e-3))
+
+    def _check_strength(self, move: Move) -> None:
+        if (burden := move.stage.burden) is None:
+            return
+        limits = self.arm.model.effort_limits[self.arm.joints] * self._settings.posture.strength
+        for posture in (*move.transit, *move.stroke):
+            if (np.abs(self.arm.jacobian(posture[5:])[2]) * burden.mass * GRAVITY > limits).any():
+                raise UnreachableError(f"{burden.mass:.2g} kg is too heavy at that reach")
+
+    def _why(self, stage: Stage, point: Array) -> str:
+        bare = self.arm.terms(packed(()), stage.burden, self._workspace.seat)
+        free = solve_posture(self.arm, bare, point, stage.on_trunk)
+        if not free.met:
+            return f"it is {max(free.miss, 0.01):.2f} m beyond the limb's reach"
+        names = dict.fromkeys(name for name, _ in self._boxes if name not in stage.ignores)
+
+        def breach(name: str) -> float:
+            boxes = packed(
+                (b, self._settings.posture.clearance) for n, b in self._boxes if n == name
+            )
+            return float(survey(bare._replace(scene=boxes), free.posture[None])[0, 6])
+
+        worst = max((name for name in names if name not in stage.touches), key=breach, default="")
+        return f"{worst} is in the limb's way" if worst else "the limb has no clear way there"
+
+
+def bell(share: Array) -> Array:
+    """The share of a move that is made in that share of its time: its speed is a bell curve."""
+    share = np.clip(share, 0.0, 1.0)
+    return np.asarray(share**3 * (10 - 15 * share + 6 * share**2))
+
+
+def overlapped(goals: Array, samples: int = 0) -> Array:
+    """Postures at even times, as each goal is taken up before the one before it is reached."""
+    steps = np.diff(goals, axis=0)
+    if not len(steps):
+        return goals
+    lengths = np.abs(steps * SCALE).max(axis=1) + 1e-9
+    middles = np.cumsum(lengths) - lengths / 2
+    widths = lengths * (1 + 2 * handling_settings().reach.overlap)
+    first, last = (middles - widths / 2).min(), (middles + widths / 2).max()
+    times = np.linspace(first, last, samples or 8 * len(goals))
+    return np.asarray(goals[0] + bell((times[:, None] - middles) / widths + 0.5) @ steps)
+
+
+def densely(path: Array) -> Array:
+    """The same path, at even steps that are short enough to check."""
+    along = np.r_[0.0, np.cumsum(np.abs(np.diff(path, axis=0) * SCALE).max(axis=1))]
+    even = np.linspace(0.0, along[-1], math.ceil(along[-1] / CHECK_STEP) + 1)
+    return np.column_stack([np.interp(even, along, column) for column in path.T])

@@ -1,0 +1,236 @@
+"""The part of the executor that handles objects, one script at a time."""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from quadrille.messages.base import CancelJob, Message
+from quadrille.messages.body import Estimate, Load
+from quadrille.messages.handling import Deal, Phase, Tidings
+from quadrille.messages.motion import Animate
+from quadrille.messages.orders import PlanStep, Stop
+from quadrille.messages.sensing import Depth, Looked, Sighting, Watch
+from quadrille.messages.travel import CancelGoto, Drive, Glide, Goto, GotoResult, Hold, Located
+from quadrille.tasks.handling import handover, limbs, pushing
+from quadrille.tasks.handling.hands import FIRST_ID, SOURCE, HandlingError, Hands, Script, Worked
+from quadrille.tasks.handling.scripts import SCRIPTS
+from quadrille.tasks.handling.working import leave, rest
+
+LINGER = 1.0  # s between two steps, after which no more is coming
+
+
+@dataclass(frozen=True, slots=True)
+class Undertake(Message):
+    """Asks for a step to be run, or with no step, withdraws the request of that id."""
+
+    id: int
+    step: PlanStep | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome(Message):
+    id: int
+    failure: str = ""
+    final: bool = False
+
+
+@dataclass
+class _Task:
+    script: Script[None]
+    id: int | None = None  # None for what it does unasked
+    for_peer: bool = False
+
+
+class Handling:
+    """It outlives orders: a robot goes on holding things, and takes what peers bring it."""
+
+    period = math.inf  # each Estimate wakes it
+    faculties = ()
+
+    def __init__(self, brief: Any) -> None:
+        self.hands = Hands(brief.robot, brief.site, brief.boot)
+        self._tasks: deque[_Task] = deque()
+        self._journeys: set[int] = set()  # that other routines have asked for
+        self._stopped = False
+        self._untidy_since: float | None = None
+
+    def handlers(self) -> Mapping[type[Message], Callable[[float, Any], Iterator[Message]]]:
+        replies = (Worked, Sighting, Looked, GotoResult, Located)
+        return {
+            Estimate: self._frame,
+            Undertake: self._undertake,
+            Stop: self._stop,
+            **dict.fromkeys((Goto, Glide, Drive), self._be_sent),
+            **dict.fromkeys((*replies, Load, Depth, Tidings, CancelGoto), self._note),
+        }
+
+    def tick(self, now: float) -> tuple[()]:
+        return ()
+
+    def _note(self, now: float, message: Any) -> Iterator[Message]:
+        hands = self.hands
+        if isinstance(message, Load):
+            hands.beliefs.load = message
+        elif isinstance(message, Depth):
+            hands.depth = message
+        elif isinstance(message, Tidings):
+            hands.dealings.hear(now, message)
+        elif isinstance(message, Located):
+            hands.replies[Located, message.robot] = message
+        elif message.id >= FIRST_ID and not isinstance(message, CancelGoto):
+            hands.replies[type(message), message.id] = message
+        elif isinstance(message, GotoResult | CancelGoto):
+            self._journeys.discard(message.id)
+        return iter(())
+
+    def _undertake(self, now: float, request: Undertake) -> Iterator[Message]:
+        if request.step is not None:
+            self._tasks.append(
+                _Task(SCRIPTS[type(request.step)](self.hands, request.step), request.id)
+            )
+        elif self._tasks and self._tasks[0].id == request.id:
+            yield from self._break_off()
+        else:
+            self._tasks = deque(task for task in self._tasks if task.id != request.id)
+
+    def _be_sent(self, now: float, message: Goto | Glide | Drive) -> Iterator[Message]:
+        """Another routine wants to walk, so every foot is needed."""
+        if not isinstance(message, Drive):
+            if message.id >= FIRST_ID:
+                return
+            self._journeys = {message.id}
+        self.hands.anchor = None
+        self.hands.seen.clear()
+        if self._tasks and self._tasks[0].for_peer:
+            yield from self._break_off()
+        elif self.hands.raised and not self._tasks:
+            self._tasks.append(_Task(self._tidy()))
+
+    def _stop(self, now: float, stop: Stop) -> Iterator[Message]:
+        """Locomotion puts the feet down by itself. The grippers open when the stop is lifted."""
+        hands, self._stopped = self.hands, stop.latched
+        if stop.latched:
+            yield from self._forget()
+        elif not hands.raised:
+            for leg in (leg for leg, name in enumerate(hands.beliefs.load.held) if name):
+                self._tasks.append(_Task(limbs.grip(hands, leg, False)))
+
+    def _frame(self, now: float, estimate: Estimate) -> Iterator[Message]:
+        hands = self.hands
+        if not hands.scene.things and not self._tasks and not hands.raised:
+            hands.estimate = estimate
+            return
+        hands.now, hands.estimate = now, estimate
+        hands.beliefs.reconcile(estimate.map_from_trunk)
+        if estimate.fallen and (self._tasks or hands.raised):
+            yield from (
+                Outcome(task.id, "it has fallen") for task in self._tasks if task.id is not None
+            )
+            yield from self._forget()
+        self._answer_peers(now)
+        outcome = yield from self._run()
+        self._tidy_if_idle(now)
+        yield from hands.beliefs.announcements()
+        yield from hands.dealings.speak(now)
+        yield from outcome
+
+    def _run(self) -> Script[list[Outcome]]:
+        if not self._tasks:
+            return []
+        task = self._tasks[0]
+        try:
+            if self.hands.check is not None:
+                self.hands.check()
+            for said in task.script:
+                if said is None:
+                    return []
+                yield said
+        except HandlingError as error:
+            if task.id is None and not task.for_peer:
+                yield from self._forget(keep_waiting=True)
+            else:
+                yield from self._break_off(error)
+            return []
+        self._tasks.popleft()
+        self._untidy_since = self.hands.now
+        return [] if task.id is None else [Outcome(task.id)]
+
+    def _break_off(self, error: HandlingError | None = None) -> Iterator[Message]:
+        """A step fails only once the robot is on its feet, so that a new plan starts clean."""
+        task, hands = self._tasks.popleft(), self.hands
+        task.script.close()
+        hands.check = None
+        yield CancelJob(SOURCE)
+        if hands.walk:
+            yield CancelGoto(hands.walk)
+        failed = (
+            Outcome(task.id, str(error), error.final) if error and task.id is not None else None
+        )
+        if not self._stopped:
+            self._tasks.appendleft(_Task(self._tidy(failed)))
+
+    def _tidy(self, failed: Outcome | None = None) -> Script[None]:
+        hands = self.hands
+        try:
+            if hands.walk:
+                hands.walk = 0
+                yield from hands.until(lambda: hands.estimate.twist.speed == 0, LINGER)
+            if self._journeys:
+                hands.dealings.mine.clear()
+                yield from rest(hands)
+                yield Hold(False)
+            else:
+                yield from leave(hands)
+        except HandlingError:
+            hands.raised.clear()
+            yield Hold(False)
+        yield Animate(SOURCE, (), hands.settings.reach.lift_time)
+        hands.peer_boxes.clear()
+        hands.prepared.clear()
+        if failed is not None:
+            yield failed
+
+    def _tidy_if_idle(self, now: float) -> None:
+        """A plan may end, or be cancelled, between two steps. A foot that has a use stays up."""
+        hands = self.hands
+        if self._tasks or self._untidy_since is None or now < self._untidy_since + LINGER:
+            return
+        self._untidy_since = None
+        in_use = any(raised.burden or raised.lock is not None for raised in hands.raised.values())
+        if hands.dealings.leads or (not in_use and (hands.raised or hands.seen)):
+            self._tasks.append(_Task(self._tidy()))
+
+    def _forget(self, keep_waiting: bool = False) -> Iterator[Message]:
+        hands = self.hands
+        self._tasks = deque(list(self._tasks)[1:] if keep_waiting else ())
+        hands.check, hands.seat, self._untidy_since = None, None, None
+        for state in (hands.raised, hands.peer_boxes, hands.prepared, hands.dealings.mine):
+            state.clear()
+        yield from (CancelJob(SOURCE), Animate(SOURCE), Watch(None), Hold(False))
+        if hands.walk:
+            yield CancelGoto(hands.walk)
+
+    def _answer_peers(self, now: float) -> None:
+        hands, mine = self.hands, self.hands.dealings.mine
+        requests = dict(hands.dealings.requests(now))
+        for peer in [
+            p for p, deal in mine.items() if deal.phase is Phase.BUSY or deal.phase is Phase.REFUSED
+        ]:
+            if peer not in requests or requests[peer].number != mine[peer].number:
+                del mine[peer]
+        for peer, deal in requests.items():
+            if peer in mine and mine[peer].phase is not Phase.BUSY:
+                continue
+            reason = "it is stopped" if self._stopped else handover.refusal(hands, deal)
+            busy = (
+                self._tasks or self._journeys or hands.raised or hands.estimate.twist.speed > 0.05
+            )
+            phase = Phase.REFUSED if reason else Phase.BUSY if busy else Phase.COMING
+            mine[peer] = Deal(peer, deal.number, phase, deal.object, reason=reason)
+            if phase is Phase.COMING:
+                script = handover.receive if deal.phase is Phase.OFFER else pushing.help_push
+                self._tasks.append(_Task(script(hands, peer, deal), for_peer=True))

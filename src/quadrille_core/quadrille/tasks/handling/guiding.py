@@ -1,0 +1,338 @@
+"""Guided control: reaching, sliding and general tasks, locks, and two feet at once.
+
+A task's critical segments are its limb and, while the robot stands, the trunk. The head is
+secondary, and watches the working foot. Seated, the trunk is nobody's, so two tasks can share it.
+"""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from quadrille.body.legs import LEG_NAMES
+from quadrille.geometry import Array, Pose2
+from quadrille.tasks.concept import concept_of
+from quadrille.tasks.handling import footwork, limbs, steps
+from quadrille.tasks.handling.arm import Arm, arm_of
+from quadrille.tasks.handling.charts import Stage, UnreachableError
+from quadrille.tasks.handling.courses import unit
+from quadrille.tasks.handling.finding import look_for
+from quadrille.tasks.handling.goals import Goal
+from quadrille.tasks.handling.grasps import FACES, UP, touch_points, way_through
+from quadrille.tasks.handling.hands import HandlingError, Hands, Script
+from quadrille.tasks.handling.scene import Scene
+from quadrille.tasks.handling.settings import handling_settings
+from quadrille.tasks.handling.stances import QUARTERS, Chart, Solved, Work
+from quadrille.tasks.handling.working import carry_out, get_set, leave, legs_for, rest
+from quadrille.world.cuboids import Cuboid, point3, pose_at, to_parent
+from quadrille.world.objects import Kind, Thing
+
+Guided = steps.Reach | steps.Slide | steps.Wave
+DWELL = 0.5  # s at the end of a reach that is not locked
+WAVES = 3
+LIFT = 0.08  # m, with both feet
+ARRIVED = 0.02  # m
+
+
+def guide(hands: Hands, step: Guided) -> Script[None]:
+    locked = {leg: r.lock for leg, r in hands.raised.items() if r.lock is not None}
+    busy = [leg for leg in (0, 1) if hands.beliefs.load.held[leg] or leg in locked]
+    legs = _legs(hands, step, busy)
+    if (other := 1 - legs[0]) in locked and len(legs) == 1:
+        kept = steps.Reach(point3(locked[other]), LEG_NAMES[other], lock=True)
+        yield from together(hands, steps.Together(kept, replace(step, limb=LEG_NAMES[legs[0]])))
+        return
+    if legs[0] not in hands.raised or not isinstance(step, steps.Slide):
+        yield from rest(hands)
+    make = _work(hands, step, legs)
+    if isinstance(step, steps.Reach) and step.frame == "world":
+        solved = yield from get_set(hands, make, _loose_target(hands, step))
+    else:
+        solved = yield from _solve(hands, make())
+    yield from _perform(hands, step, solved)
+    if not any(raised.lock is not None or raised.burden for raised in hands.raised.values()):
+        yield from leave(hands, step.manner)
+
+
+def together(hands: Hands, step: steps.Together) -> Script[None]:
+    tasks = [step.first, step.second]
+    named = [legs_for(hands, task.limb) for task in tasks]
+    if len(named[0]) == 1 and named[0] == named[1]:
+        raise HandlingError(f"both tasks need {step.first.limb}", final=True)
+    first = named[0][0] if len(named[0]) == 1 or len(named[1]) == 2 else 1 - named[1][0]
+    makers = [
+        _work(hands, task, (leg,)) for task, leg in zip(tasks, (first, 1 - first), strict=True)
+    ]
+    aimed = [
+        (make, task)
+        for make, task in zip(makers, tasks, strict=True)
+        if isinstance(task, steps.Reach) and task.frame == "world"
+    ]
+    looks = [name for _, task in aimed for name in _loose_target(hands, task)]
+    yield from _sit_at(hands, aimed[0][0] if aimed else None, looks)
+    solutions = []
+    for make in makers:
+        solutions.append((yield from _solve(hands, make())))
+    yield from _at_once([_perform(hands, *pair) for pair in zip(tasks, solutions, strict=True)])
+    if all(raised.lock is None for raised in hands.raised.values()):
+        yield from leave(hands)
+
+
+def unlock(hands: Hands, step: steps.Unlock) -> Script[None]:
+    for leg in legs_for(hands, step.limb):
+        if leg in hands.raised:
+            hands.raised[leg].lock = None
+    if all(raised.lock is None for raised in hands.raised.values()):
+        yield from leave(hands)
+        return
+    for leg in legs_for(hands, step.limb):
+        if leg in hands.raised:
+            yield from limbs.retrace(hands, leg)
+
+
+def lift_with_both(hands: Hands, step: steps.LiftWithBoth) -> Script[None]:
+    name = step.object
+    if len(legs_for(hands, "", grasping=True)) < 2:
+        raise HandlingError(f"{hands.name} has only one gripper", final=True)
+    if not hands.thing(name).loose:
+        raise HandlingError(f"{name} is fixed in place", final=True)
+
+    def work(leg: int) -> Work:
+        thing, base = hands.thing(name), hands.scene.base_of(name)
+        headings = tuple(base.yaw + quarter for quarter in QUARTERS)
+        charts = functools.partial(_clasps, thing)
+        what = f"lift {name} with both feet"
+        return Work(
+            what, charts, thing.position[None], headings, (leg,), beside=False, between_feet=True
+        )
+
+    yield from _sit_at(hands, functools.partial(work, 0), [name])
+    left, right = (yield from _solve(hands, work(0))), (yield from _solve(hands, work(1)))
+    for index in range(len(left.moves)):
+        moves = [
+            carry_out(hands, s.leg, s.moves[index : index + 1], step.manner) for s in (left, right)
+        ]
+        yield from _at_once(moves)
+        if index == 1 and hands.beliefs.load.held[:2] != (name, name):
+            raise HandlingError(f"{name} slipped from between its feet")
+    yield from leave(hands, step.manner)
+
+
+def knock(hands: Hands, step: steps.Knock) -> Script[None]:
+    yield from rest(hands)
+    here = np.array([*hands.here.position, hands.ground(hands.here) + hands.settings.push.handle])
+
+    def work() -> Work:
+        return _touching(hands, step.target, "", here, legs_for(hands, ""), step.times)
+
+    solved = yield from get_set(hands, work, _loose_target(hands, step))
+    yield from carry_out(hands, solved.leg, solved.moves, step.manner)
+    yield from leave(hands, step.manner)
+
+
+def _loose_target(hands: Hands, step: steps.Reach | steps.Knock) -> list[str]:
+    return (
+        [step.target] if isinstance(step.target, str) and step.target in hands.scene.things else []
+    )
+
+
+def _legs(hands: Hands, step: Guided, busy: Sequence[int]) -> tuple[int, ...]:
+    legs = legs_for(hands, step.limb)
+    if len(legs) > 1 and busy:
+        return (busy[0] if isinstance(step, steps.Slide) else 1 - busy[0],)
+    if len(legs) > 1 and not (isinstance(step, steps.Reach) and step.frame == "world"):
+        return (LEG_NAMES.index(concept_of(hands.robot).preferred_limb),)
+    return legs
+
+
+def _solve(hands: Hands, work: Work) -> Script[Solved]:
+    try:
+        return (yield from limbs.solve(hands, work))
+    except UnreachableError as error:
+        raise HandlingError(f"cannot {work.what}: {error}", final=True) from None
+
+
+def _sit_at(hands: Hands, make: Callable[[], Work] | None, look_at: Sequence[str]) -> Script[None]:
+    if hands.seat is not None:
+        return
+    yield from rest(hands)
+    for _ in range(2 if make else 0):
+        assert make is not None
+        approach = yield from footwork.find_stance(hands, make(), seat=limbs.expected_seat(hands))
+        yield from footwork.take_stance(hands, approach)
+        for name in look_at:
+            yield from look_for(hands, name)
+    yield from limbs.sit(hands)
+
+
+def _at_once(scripts: list[Script[None]]) -> Script[None]:
+    while scripts:
+        for script in list(scripts):
+            for said in script:
+                if said is None:
+                    break
+                yield said
+            else:
+                scripts.remove(script)
+        yield None
+
+
+def _perform(hands: Hands, step: Guided, solved: Solved) -> Script[None]:
+    """A foot that falls short of its goal has gone as near as it can, and the step fails."""
+    yield from carry_out(hands, solved.leg, solved.moves, step.manner)
+    if isinstance(step, steps.Wave):
+        return
+    yield from hands.pause(DWELL / step.manner.speed)
+    foot = limbs.foot_of(hands, solved.leg)
+    if (short := math.dist(foot, solved.moves[-1].stage.points[-1])) > ARRIVED:
+        raise HandlingError(
+            f"the foot went as far as it can, and is {short:.2f} m short", final=True
+        )
+    hands.raised[solved.leg].lock = foot if step.lock else None
+
+
+def _work(hands: Hands, step: Guided, legs: tuple[int, ...]) -> Callable[[], Work]:
+    arm, start = arm_of(hands.robot.model, legs[0]), np.array([*hands.here.position, 0.0])
+
+    def work() -> Work:
+        stance = hands.map_from_stance
+        if isinstance(step, steps.Wave):
+            return limbs.fixed_work("wave", arm.leg, *_waving(arm))
+        if isinstance(step, steps.Slide):
+            up = arm.leg in hands.raised and hands.seat is None
+            foot = (
+                limbs.foot_of(hands, arm.leg)
+                if up or hands.seat
+                else to_parent(stance, arm.model.standing_feet[arm.leg])
+            )
+            end = (foot + stance[:3, :3] @ step.by)[None]
+            return limbs.fixed_work(
+                "move its foot there", arm.leg, Stage(end, not up, brisk=True, nearest=True)
+            )
+        if isinstance(step.target, str):
+            return _touching(hands, step.target, step.face, start, legs)
+        if step.frame != "world":
+            point = to_parent(stance, step.target + arm.limb.shoulder * (step.frame == "limb"))
+            return limbs.fixed_work("reach there", arm.leg, Stage(point[None], nearest=True))
+        point = np.array(step.target)
+        heading = math.atan2(point[1] - start[1], point[0] - start[0])
+        charts = functools.partial(limbs.only, [Stage(point[None])])
+        return Work(
+            "reach there",
+            charts,
+            point[None],
+            (hands.here.yaw, *(heading + q for q in QUARTERS)),
+            legs,
+        )
+
+    return work
+
+
+def _waving(arm: Arm) -> Chart:
+    middle = arm.limb.shoulder + arm.length * np.array([0.68, 0.1 * arm.side, -0.05])
+    sway = np.array([0.0, handling_settings().push.wave, 0.0])
+    return [
+        Stage((middle - sway)[None], on_trunk=True),
+        *(Stage((middle + side * sway)[None], False, True, brisk=True) for side in (1, -1) * WAVES),
+    ]
+
+
+def _touching(
+    hands: Hands, target: str, face: str, near: Array, legs: tuple[int, ...], knocks: int = 0
+) -> Work:
+    """Of something large, it touches the part that is nearest."""
+    scene = hands.scene
+    if target in scene.things:
+        thing = hands.thing(target)
+    elif bodies := Goal("against", "", target).bodies(scene, near):
+        thing = Thing(target, Kind.WALL, bodies[0].size, 0.0, (0, 0, 0), fixed=True).placed(
+            bodies[0].pose
+        )
+    else:
+        raise HandlingError(f"{target} is nothing that a foot can touch", final=True)
+    if thing.carrier:
+        raise HandlingError(f"{thing.carrier} has {target}", final=True)
+    faces = (
+        (face,)
+        if face
+        else FACES[:2]
+        if thing.bounds.top < near[2] + hands.model.standing_height
+        else FACES[1:2]
+    )
+    gap = hands.model.legs[0].foot_radius
+    touches = [
+        t
+        for f in faces
+        for t in _touches(thing, f, gap, np.r_[near[:2], hands.settings.push.handle])
+    ]
+    yaw = scene.base_of(target).at.yaw if target in scene.things else thing.yaw
+    charts = functools.partial(_touchings, scene.without_site(), thing, touches, knocks)
+    foci = np.array([foot for foot, _ in touches])
+    return Work(
+        f"{'knock on' if knocks else 'reach'} {target}",
+        charts,
+        foci,
+        tuple(yaw + q for q in QUARTERS),
+        legs,
+    )
+
+
+def _touches(thing: Thing, face: str, radius: float, near: Array) -> Iterator[tuple[Array, Array]]:
+    inset = 2 * handling_settings().reach.approach
+    solid = thing.solids[0] if thing.kind in (Kind.TABLE, Kind.CHAIR) else thing.bounds
+    part = replace(thing, kind=Kind.BLOCK, size=solid.size, hinged=False).placed(solid.pose)
+    inner = Cuboid(solid.pose, point3(np.maximum(np.subtract(solid.size, inset), 0.0)))
+    aside = inner.nearest(near) - part.position
+    for foot, normal in touch_points(part, face, radius, near):
+        foot = foot + aside - normal * (aside @ normal)
+        if face == "top" and thing.kind is Kind.BOX:
+            foot = thing.nearest(foot + UP) + UP * (radius + handling_settings().reach.hover)
+        yield foot, normal
+
+
+def _touchings(
+    scene: Scene,
+    thing: Thing,
+    touches: Sequence[tuple[Array, Array]],
+    knocks: int,
+    _arm: Arm,
+    _: Pose2,
+) -> Iterator[Chart]:
+    for foot, normal in touches:
+        off, names = foot + normal * handling_settings().push.knock, (thing.name,)
+        way_in = way_through(scene, thing, foot, 0.0)[::-1] if thing.inside else [off]
+        rap = [
+            Stage(p[None], False, touches=names, over=thing.bounds.bottom, brisk=True)
+            for p in (off, foot)
+        ]
+        first = Stage(
+            np.array([*way_in, foot]), touches=names, over=thing.bounds.bottom, brisk=knocks > 0
+        )
+        yield [first, *(rap * knocks)[:-1]]
+
+
+def _clasps(thing: Thing, arm: Arm, stance: Pose2) -> Iterator[Chart]:
+    """This foot's half: to its own side of the thing, up, down and away."""
+    reach, names, over = handling_settings().reach, (thing.name,), thing.bounds.bottom
+    out = unit(pose_at((0, 0, 0), stance.yaw)[:3, 1] * arm.side)
+    centre = np.r_[thing.position[:2], max(thing.position[2], over + 1.5 * arm.limb.foot_radius)]
+    edge = thing.nearest(centre + out * math.hypot(*thing.size))
+    foot = np.r_[edge[:2], centre[2]] + out * (arm.limb.foot_radius + reach.hover)
+    off = foot + out * reach.approach / 2 + UP * reach.hover
+    yield [
+        Stage(np.array([off, foot]), touches=names, over=over, grip=True),
+        Stage((foot + UP * LIFT)[None], False, ignores=names, over=over),
+        Stage(
+            (foot + UP * reach.drop)[None],
+            False,
+            ignores=names,
+            over=over,
+            grip=False,
+            leaves=thing,
+        ),
+        Stage(off[None], False, ignores=names, over=over),
+    ]

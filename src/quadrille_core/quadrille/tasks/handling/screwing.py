@@ -1,0 +1,146 @@
+"""Driving a screw. A leg has no wrist, so it turns the screwdriver as one would a brace."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from quadrille.geometry import Array, Pose2
+from quadrille.tasks.handling import limbs, steps
+from quadrille.tasks.handling.arm import Arm, Burden, arm_of
+from quadrille.tasks.handling.charts import Stage, UnreachableError
+from quadrille.tasks.handling.courses import unit
+from quadrille.tasks.handling.fetching import take_from_tray, verify
+from quadrille.tasks.handling.finding import measure_stub
+from quadrille.tasks.handling.grasps import UP, from_tray
+from quadrille.tasks.handling.hands import HandlingError, Hands, Script
+from quadrille.tasks.handling.settings import handling_settings
+from quadrille.tasks.handling.stances import Chart, Work
+from quadrille.tasks.handling.working import carry_out, get_set, leave, legs_for, rest
+from quadrille.world.cuboids import point3, pose_at
+from quadrille.world.objects import Thing
+
+PRESS = 0.008  # m past the wall's face, to take up an error in its distance
+DEPTH = 0.85  # share of its length that a screw is driven in
+CRANK_POINTS = 10  # in a turn
+
+
+def screw(hands: Hands, step: steps.Screw) -> Script[None]:
+    name, tool, goal = step.object, step.implement, step.goal
+    started = hands.thing(name).support == goal.destination
+    for needed in (tool, name)[: 2 - started]:
+        if hands.thing(needed).carrier != hands.name:
+            raise HandlingError(f"{hands.name} does not have {needed}")
+    yield from rest(hands)
+    hole, inward = _hole(hands, step, started)
+    length, legs = max(hands.thing(name).size), legs_for(hands, "", grasping=True)
+    driving = functools.partial(_driving, hole - inward * length, inward, length * DEPTH, name)
+    setting = functools.partial(_setting, hole, inward, goal.destination)
+    plans = [(name, setting), (tool, driving)][started:]
+    burdens = {held: _burden(hands, held) for held, _ in plans}
+    charts = functools.partial(
+        _in_turn, [functools.partial(make, burdens[held]) for held, make in plans]
+    )
+    focus, heading = (
+        hole - inward * (length + max(hands.thing(tool).size) / 2),
+        math.atan2(inward[1], inward[0]),
+    )
+    work = Work(
+        f"screw {name} {goal}", charts, focus[None], (heading,), legs, beside=False, square=True
+    )
+    leg = (yield from get_set(hands, lambda: work)).leg
+    for held, make in plans:
+        yield from take_from_tray(hands, held, leg, step.manner, by_the_end=True)
+        try:
+            solved = yield from limbs.solve(hands, limbs.fixed_work("", leg, *make(burdens[held])))
+        except UnreachableError as error:
+            raise HandlingError(f"cannot {work.what}: {error}") from None
+        yield from carry_out(hands, leg, solved.moves, step.manner)
+        if held == name:
+            hands.beliefs.learn(
+                _standing(hands.thing(name), hole, inward, length, goal.destination)
+            )
+    yield from rest(hands, step.manner)
+    proud = yield from measure_stub(hands, hole, inward, length)
+    if proud is None:
+        raise HandlingError(f"it cannot see how far {name} has gone in")
+    hands.beliefs.learn(_standing(hands.thing(name), hole, inward, proud, goal.destination))
+    yield from leave(hands, step.manner)
+    verify(hands, goal)
+
+
+def _hole(hands: Hands, step: steps.Screw, started: bool) -> tuple[Array, Array]:
+    """The point of the destination's face that is nearest, and the direction into it."""
+    here, thing = hands.here, hands.thing(step.object)
+    near = np.array([*here.position, hands.ground(here) + hands.settings.push.handle])
+    near = thing.position - thing.pose[:3, 0] * max(thing.size) if started else near
+    solids = step.goal.solids(hands.scene, near)
+    if not solids:
+        raise HandlingError(f"there is no {step.goal.destination} to screw into", final=True)
+    solid = min(solids, key=lambda box: float(box.distance(near)))
+    local = (near - solid.pose[:3, 3]) @ solid.pose[:3, :3]
+    half = np.divide(solid.size, 2)
+    axis = int(np.argmax((np.abs(local) - half)[:2]))
+    inner = np.maximum(half - 2 * hands.settings.reach.room, 0.0)
+    point = np.clip(local, -inner, inner)
+    point[axis] = math.copysign(half[axis], local[axis])
+    inward = unit(-solid.pose[:3, axis] * local[axis])
+    return solid.pose[:3, 3] + solid.pose[:3, :3] @ point, inward
+
+
+def _burden(hands: Hands, name: str) -> Burden:
+    burden = from_tray(hands.on_tray(name), arm_of(hands.robot.model, 0), by_the_end=True)[-1].then
+    assert burden is not None
+    return burden
+
+
+def _standing(thing: Thing, hole: Array, inward: Array, proud: float, wall: str) -> Thing:
+    centre = hole + inward * (max(thing.size) / 2 - proud)
+    placed = replace(thing, centre=point3(centre), yaw=math.atan2(inward[1], inward[0]))
+    return replace(placed, support=wall, inside=True, carrier="", limb="", rough=False)
+
+
+def _foot_for(tip: Array, inward: Array, burden: Burden) -> Array:
+    turned = pose_at((0, 0, 0), math.atan2(inward[1], inward[0]))[:3, :3]
+    return np.asarray(tip - turned @ burden.hang - inward * burden.size[0] / 2)
+
+
+def _in_turn(makers: list[functools.partial[Chart]], _arm: Arm, _stance: Pose2) -> Iterator[Chart]:
+    yield [stage for make in makers for stage in make()]
+
+
+def _setting(hole: Array, inward: Array, wall: str, burden: Burden) -> Chart:
+    foot = _foot_for(hole + inward * PRESS, inward, burden)
+    back = foot - inward * handling_settings().reach.approach
+    return [
+        Stage(back[None], burden=burden),
+        Stage(foot[None], False, touches=(wall,), grip=False),
+        Stage((back + UP * PRESS)[None], False, touches=(wall,), brisk=True),
+    ]
+
+
+def _driving(head: Array, inward: Array, depth: float, name: str, burden: Burden) -> Chart:
+    """Clockwise, following the screw in."""
+    settings, seated = handling_settings(), _foot_for(head, inward, burden)
+    turns = depth / settings.push.pitch
+    shares = np.linspace(0.0, 1.0, math.ceil(turns * CRANK_POINTS) + 1)[:, None]
+    circle = (
+        np.cos(math.tau * turns * shares) * np.cross(UP, inward)
+        + np.sin(math.tau * turns * shares) * UP
+    )
+    helix = seated + settings.push.crank * circle + inward * depth * shares
+    back = helix[0] - inward * settings.reach.approach
+    return [
+        Stage(back[None], burden=burden, ignores=(name,)),
+        Stage(helix, False, ignores=(name,)),
+        Stage(
+            (helix[-1] - inward * (depth + settings.reach.approach))[None],
+            False,
+            ignores=(name,),
+            brisk=True,
+        ),
+    ]
