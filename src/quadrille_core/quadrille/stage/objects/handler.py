@@ -4,13 +4,18 @@ from __future__ import annotations
 
 import functools
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, cast
 
 from quadrille.body.model import RobotModel
 from quadrille.body.tray import tray_of
 from quadrille.geometry import Array
 from quadrille.messages.body import Level
 from quadrille.stage.body import Body
+from quadrille.stage.posed_body import PosedBody
 from quadrille.world.cuboids import Cuboid, pose_at, to_parent
+
+if TYPE_CHECKING:
+    from quadrille.stage.gazebo.body import GazeboBody
 
 
 @dataclass(eq=False)
@@ -31,7 +36,9 @@ class Handler:
     @functools.cached_property
     def feet(self) -> Array:
         """(4, 3): the centres of their balls, map frame."""
-        return to_parent(self.map_from_trunk, self.model.kinematics.feet(self.body.angles))
+        body = cast("GazeboBody | PosedBody", self.body)
+        angles = body.angles if isinstance(body, PosedBody) else body.report.state.joint_position
+        return to_parent(self.map_from_trunk, self.model.kinematics.feet(angles))
 
     @property
     def tray(self) -> Cuboid:

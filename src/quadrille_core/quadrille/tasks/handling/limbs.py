@@ -14,6 +14,7 @@ from quadrille.messages.body import Posture
 from quadrille.messages.motion import Animate, Assume
 from quadrille.messages.sensing import Watch
 from quadrille.messages.travel import Hold
+from quadrille.motion.dynamic.kneeling import kneel_offset
 from quadrille.motion.postures import posture_offset
 from quadrille.motion.process import MotionProcess
 from quadrille.motion.processes.bend import Bend
@@ -145,7 +146,8 @@ def foot_of(hands: Hands, leg: int) -> Array:
 
 def expected_seat(hands: Hands) -> tuple[float, ...]:
     """The trunk's offset once it sits with both front feet up."""
-    return tuple(posture_offset(hands.model, Posture.SITTING)[:5])
+    offset = kneel_offset(hands.model) or posture_offset(hands.model, Posture.SITTING)
+    return tuple(offset[:5])
 
 
 def _obey(hands: Hands, command: Animate | Assume, what: str) -> Script[None]:
