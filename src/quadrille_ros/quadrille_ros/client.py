@@ -8,11 +8,13 @@ import os
 import time
 import uuid
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 import quadrille_msgs.msg as wire
 from diagnostic_msgs.msg import DiagnosticArray
 from quadrille_msgs.action import Perform
+from quadrille_msgs.srv import Plan
 from rclpy.action.client import ActionClient
 from rclpy.exceptions import InvalidTopicNameException
 from rclpy.publisher import Publisher
@@ -59,6 +61,14 @@ class RosClient:
     def order(self, robot: str, text: str, script: str = "") -> RosTicket:
         return RosTicket(self, _checked(robot), Perform.Goal(text=text, script=script))
 
+    def plan(self, robot: str, text: str) -> list[str]:
+        answer = self._call(Plan, f"/{_checked(robot)}/planner/plan", Plan.Request(text=text))
+        if answer is None:
+            raise UnreachableError(f"{robot} does not answer on {self.fleet}.")
+        if not answer.accepted:
+            raise InputError(answer.reason)
+        return list(answer.steps)
+
     def ask(self, robot: str, question: str) -> Answer:
         return explaining.ask(self.session, self.node, _checked(robot), question)
 
@@ -78,13 +88,17 @@ class RosClient:
         return dict(self._checks)
 
     def arm(self, robot: str, armed: bool) -> str:
-        service = self.node.create_client(SetBool, topics.arm(_checked(robot)))
+        answer = self._call(SetBool, topics.arm(_checked(robot)), SetBool.Request(data=armed))
+        return "it does not answer." if answer is None else str(answer.message)
+
+    def _call(self, kind: Any, name: str, request: Any) -> Any:
+        service = self.node.create_client(kind, name)
         if self.session.spin_until(service.service_is_ready, RUNNING_PATIENCE):
             for _ in range(ATTEMPTS):  # an answer is lost if the robot has yet to discover us
-                call = service.call_async(SetBool.Request(data=armed))
+                call = service.call_async(request)
                 if self.session.spin_until(call.done, RUNNING_PATIENCE / ATTEMPTS):
-                    return str(call.result().message)
-        return "it does not answer."
+                    return call.result()
+        return None
 
     def close(self) -> None:
         self.session.close()

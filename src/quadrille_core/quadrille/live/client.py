@@ -42,6 +42,9 @@ class Client(Protocol):
     def order(self, robot: str, text: str, script: str = "") -> Ticket:
         """With a Cybele script, `text` is its name."""
 
+    def plan(self, robot: str, text: str) -> list[str]:
+        """The steps that the order would become. Raises InputError for a refusal."""
+
     def ask(self, robot: str, question: str) -> Answer:
         """Waits for the answer. Raises UnreachableError."""
 

@@ -32,6 +32,14 @@ class LocalClient:
     def order(self, robot: str, text: str, script: str = "") -> LocalTicket:
         return LocalTicket(self, robot, self.call("order", robot=robot, text=text, script=script))
 
+    def plan(self, robot: str, text: str) -> list[str]:
+        deadline = time.monotonic() + PATIENCE
+        while (steps := self.call("plan", robot=robot, text=text)) is None:
+            if time.monotonic() > deadline:
+                raise UnreachableError(f"{robot}'s software is not running.")
+            time.sleep(POLL)
+        return list(steps)
+
     def ask(self, robot: str, question: str) -> Answer:
         if (reply := self.call("ask", robot=robot, question=question)) is None:
             raise UnreachableError(f"{robot}'s software is not running.")

@@ -17,7 +17,7 @@ from quadrille.errors import InputError
 from quadrille.live.client import POLL
 from quadrille.live.registry import Fleet, announce, runtime_folder
 from quadrille.messages.orders import CancelOrder, OrderStatus, Stop
-from quadrille.stage.local import LocalTransport
+from quadrille.stage.local import Host, LocalTransport
 from quadrille.stage.observer import Observer
 from quadrille.stage.result import RunResult
 from quadrille.stage.run import Run
@@ -29,7 +29,7 @@ class LocalServer(Observer):
     def on_start(self, run: Run) -> None:
         self._run = run
         calls: list[Callable[..., Any]] = [self.statuses, self.order, self.report]
-        calls += [self.cancel, self.latch, self.ask]
+        calls += [self.cancel, self.latch, self.ask, self.plan]
         self._methods = {call.__name__: validate_call(call) for call in calls}
         path = runtime_folder() / f"{os.getpid()}.socket"
         path.unlink(missing_ok=True)
@@ -68,9 +68,16 @@ class LocalServer(Observer):
             self._run.send(name, Stop(latched))
 
     def ask(self, robot: str, question: str) -> dict[str, Any] | None:
-        transport = getattr(self._run, "transport", None)  # None while the run starts
-        host = transport.hosts.get(robot) if isinstance(transport, LocalTransport) else None
+        host = self._host(robot)
         return asdict(host.agent.reasoner.explainer.answer(question)) if host else None
+
+    def plan(self, robot: str, text: str) -> tuple[str, ...] | None:
+        host = self._host(robot)
+        return host.agent.planner.preview(text) if host else None
+
+    def _host(self, robot: str) -> Host | None:
+        transport = getattr(self._run, "transport", None)  # None while the run starts
+        return transport.hosts.get(robot) if isinstance(transport, LocalTransport) else None
 
     def _answer(self, line: bytes) -> dict[str, Any]:
         try:

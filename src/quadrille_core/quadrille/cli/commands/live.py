@@ -36,20 +36,21 @@ def status(
 
 
 def tell(
-    robot: Annotated[str, typer.Argument(metavar="ROBOT")],
+    robot: Annotated[str, typer.Argument(metavar="ROBOT", help="A name, everyone or anyone.")],
     words: Annotated[
         list[str],
         typer.Argument(metavar='"ORDER"', help="In English, or a Cybele script's .cyb file."),
     ],
+    plan: Annotated[bool, typer.Option("--plan", help="Show its steps, and run nothing.")] = False,
     fleet: FleetOption = None,
 ) -> None:
     """Give an order and follow it to its end. Ctrl-C cancels it.
 
     The exit status is 0 if it was done, 1 if it was not, and 2 for bad input.
     """
-    from quadrille.cli import commanding
+    from quadrille.cli import telling
 
-    raise typer.Exit(commanding.tell(fleet, robot, " ".join(words)))
+    raise typer.Exit(telling.tell(fleet, robot, " ".join(words), plan=plan))
 
 
 def stop(robot: RobotArgument = None, fleet: FleetOption = None) -> None:
