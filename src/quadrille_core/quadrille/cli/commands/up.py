@@ -15,6 +15,7 @@ from quadrille.cli.options import (
     TransportOption,
     run_options,
 )
+from quadrille.cli.watching import ConsoleOption, ListenOption, VideoOption, watchers
 
 
 def register(app: typer.Typer) -> None:
@@ -29,8 +30,11 @@ def up(
     rules: RulesOption = None,
     level: LevelOption = LevelChoice.AUTO,
     real_time_factor: RealTimeOption = 1.0,
+    console: ConsoleOption = True,
+    listen: ListenOption = None,
+    video: VideoOption = None,
 ) -> None:
-    """Run a scenario in real time, and stay up for status, tell and stop.
+    """Run a scenario in real time, and stay up for the console, status, tell, ask and stop.
 
     Ctrl-C ends it and completes the records, which are kept if --out is given.
     """
@@ -43,4 +47,5 @@ def up(
         out, transport, seed, rules, level, real_time_factor=real_time_factor, stay_up=True
     )
     servers = [LocalServer()] if options.transport == "local" else []
-    raise typer.Exit(play(read_scenario(scenario), options, [*servers, ReadyNotice()]))
+    observers = [*servers, *watchers(console, listen), ReadyNotice()]
+    raise typer.Exit(play(read_scenario(scenario), options, observers, video=video))
