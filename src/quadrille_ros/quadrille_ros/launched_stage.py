@@ -10,6 +10,7 @@ from pathlib import Path
 from quadrille.cli.output import BAD_INPUT, NOT_DONE, complain
 from quadrille.cli.playing import play
 from quadrille.cli.ready import ReadyNotice
+from quadrille.cli.watching import watchers
 from quadrille.errors import InputError
 from quadrille.stage.inputs import read_scenario
 from quadrille.stage.observer import Observer
@@ -44,7 +45,7 @@ def main() -> int:
     outcome = Outcome()
     try:
         scenario = read_scenario(arguments.scenario)
-        play(scenario, options, [ReadyNotice(), outcome], LaunchedTransport)
+        play(scenario, options, [*watchers(), ReadyNotice(), outcome], LaunchedTransport)
     except InputError as error:
         complain(str(error))
         return BAD_INPUT

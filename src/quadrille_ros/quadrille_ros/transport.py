@@ -17,6 +17,7 @@ from quadrille.stage.stage import Stage
 from quadrille.stage.transport import Transport, TransportError
 from quadrille_ros import network
 from quadrille_ros.nodes.stage import StageNode
+from quadrille_ros.nodes.viewer import ViewerNode
 from quadrille_ros.processes import ONE_THREAD, RELAY, fleet_processes
 from quadrille_ros.session import Session
 
@@ -36,7 +37,8 @@ class LaunchedTransport(Transport):
         with self._resources:
             domain = self._prepare()
             self._session = self._resources.enter_context(Session(domain))
-            self._node = StageNode(self._session.node("stage"), stage)
+            node = self._session.node("stage")
+            self._node, self._viewer = StageNode(node, stage), ViewerNode(node, stage)
             if stage.options.stay_up:
                 fleet = Fleet("ros", str(domain), str(stage.scenario.path), tuple(stage.robots))
                 self._resources.enter_context(announce(fleet))
@@ -65,11 +67,14 @@ class LaunchedTransport(Transport):
                 node.ask(robot, self._boots[robot], (sense, *letters))
         if self.stage.at_frame:
             node.show_frame()
+            self._viewer.show_frame(senses)
         while not self._session.spin_until(lambda: not node.awaited, LOOK_FOR_DEAD):
             for robot in sorted(node.awaited):
                 self._check_on(robot)
         self._starting.clear()
-        return [(robot, said) for robot in senses for said in node.answers.pop(robot, ())]
+        answers = [(robot, said) for robot in senses for said in node.answers.pop(robot, ())]
+        self._viewer.hear(answers)
+        return answers
 
     def idle(self, seconds: float) -> None:
         self._session.spin_for(seconds)
