@@ -3,6 +3,7 @@
 Cyclone DDS reads these annotations at run time, so they must not be postponed.
 """
 
+# ruff: noqa: RUF009 - `_one` and `_many` return fields
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any

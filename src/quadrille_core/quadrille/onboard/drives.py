@@ -112,9 +112,12 @@ class JointDrive(VelocityDrive):
     """For a body that takes joint commands. While it is down, a posed walker says where it is."""
 
     def __init__(self, brief: Brief, interlock: Interlock) -> None:
+        from quadrille.motion.dynamic.warm_up import warm_up  # its solvers load slowly
+
         super().__init__(brief, interlock)
         self._brief, self._posed = brief, self.walker
         self._model = self.walker.locomotion.model
+        warm_up(self._model)
         self._legs = Legs(self._model)
         self._pose = Pose2(0.0, 0.0)  # odom_from_trunk
         self._controller = self._posed

@@ -43,11 +43,11 @@ def default_state_folder(name: str) -> Path:
 
 
 def check_interface(name: str) -> None:
-    """There is no default, so that nothing reaches a real robot unless the user said where it is."""
+    """There is no default, so nothing reaches a real robot unless the user says where it is."""
     known = [interface for _, interface in socket.if_nameindex()]
     if not name:
         raise InputError(
-            f"a Go2 needs --interface: the network interface that it is on. Here: {', '.join(known)}."
+            f"a Go2 needs --interface, to say where it is. This computer has: {', '.join(known)}."
         )
     if name not in known:
         raise InputError(unknown_name("network interface", name, known))

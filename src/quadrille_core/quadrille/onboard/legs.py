@@ -1,4 +1,4 @@
-"""Joint control of a real robot, round the controller: getting up, lying down, limits and damping."""
+"""What joint control needs on a real robot: getting up, lying down, limits and damping."""
 
 from __future__ import annotations
 
@@ -70,7 +70,7 @@ class Legs:
         return JointCommand(target, zero, zero, self._settings.stiffness * limits, damping)
 
     def limited(self, command: JointCommand, measured: Joints) -> JointCommand | None:
-        """Within the URDF's limits, the servo's share of the torque included. None if not finite."""
+        """Within the URDF's limits, the servo's own torque included. None if it is not finite."""
         model, settings, most = self._model, self._settings, self._model.effort_limits
         parts = (command.position, command.velocity, command.torque, command.stiffness)
         if not np.isfinite((*parts, command.damping)).all():

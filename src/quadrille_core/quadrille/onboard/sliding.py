@@ -1,4 +1,4 @@
-"""What the stand-ins for real robots share: a base that slides, and a record of where it truly is."""
+"""What the stand-ins for real robots share: a base that slides, and a record of its place."""
 
 from __future__ import annotations
 

@@ -13,7 +13,7 @@ from quadrille_ros.session import Session
 
 
 class ManagedNode(LifecycleNode):
-    """It starts configured and inactive. `consent` says why it cannot be activated, if it cannot."""
+    """It starts configured and inactive. `consent` gives any reason not to activate it."""
 
     def __init__(
         self, session: Session, name: str, robot: str, consent: Callable[[], str] = str

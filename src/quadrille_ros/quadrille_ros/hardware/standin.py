@@ -110,7 +110,7 @@ class StandInBase:
 
 
 def stand_in(scenario: Scenario, robot: RobotSpec, floor: Floor, stamped: bool) -> None:
-    """In real time, until interrupted. Whatever DDS settings the fleet has, it keeps to loopback."""
+    """In real time, until interrupted. It keeps to loopback, whatever the DDS settings are."""
     for setting in OWN_SETTINGS:
         os.environ.pop(setting, None)
     with Session() as session:
