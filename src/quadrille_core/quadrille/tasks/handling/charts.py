@@ -181,13 +181,9 @@ class Charter:
         """Over an obstacle, or round it. To swing over the top, behind the shoulder."""
         arm, (first, last) = self.arm, survey(terms, np.array([start, end]))[:, :3]
         if arm.is_overhead(start[5:]) != arm.is_overhead(end[5:]):
-            low, high = (end, start) if arm.is_overhead(start[5:]) else (start, end)
-            for back, drop in itertools.product((0.45, 0.35), (0.3, 0.1)):
-                goals, posture = [], np.r_[(low[:5] + high[:5]) / 2, arm.rest[5:]]
-                for z in (-drop, 0.0, 0.33):
-                    point = arm.limb.shoulder + arm.length * np.array([-back, 0.0, z])
-                    goals.append(posture := follow(arm, terms, posture, point, True).posture)
-                yield goals if low is start else goals[::-1]
+            rising = not arm.is_overhead(start[5:])
+            for goals in self._over_the_top(terms, *((start, end) if rising else (end, start))):
+                yield goals if rising else goals[::-1]
             return
         yield []
         for rise, out in ((0.0, 0.0), (0.12, 0.0), (0.3, 0.0), (0.12, 0.2), (0.0, -0.1)):
@@ -198,6 +194,18 @@ class Charter:
                 ).posture
                 for near, (x, y, _) in ((start, first), (end, last))
             ]
+
+    def _over_the_top(self, terms: Terms, low: Array, high: Array) -> Iterator[list[Array]]:
+        """The foot is drawn in under the shoulder, and goes up behind it."""
+        arm, trunk = self.arm, (low[:5] + high[:5]) / 2
+        depth = (survey(terms, low[None])[0, 5] - arm.limb.shoulder[2]) / arm.length
+        drawn_in = [(0.0, min(depth + rise, -0.36)) for rise in (0.0, 0.1)]
+        for first, back in itertools.product([[], *([way] for way in drawn_in)], (0.45, 0.36)):
+            goals, posture = [], np.r_[trunk, arm.rest[5:]]
+            for x, z in (*first, (-back, -0.3), (-back, 0.0), (-back, 0.33)):
+                point = arm.limb.shoulder + arm.length * np.array([x, 0.0, z])
+                goals.append(posture := follow(arm, terms, posture, point, True).posture)
+            yield goals
 
     def _is_clear(self, terms: Terms, path: Array) -> bool:
         """A limb that starts too near something may leave it, but come no nearer."""
