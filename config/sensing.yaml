@@ -11,6 +11,7 @@ sensor:
   tilt: 1.0                # rad either way from its mounting
   slew: 10.0               # rad/s
   most_pixels: 76800
+  rendered_columns: 448    # of Gazebo's camera, with sensor:=gazebo
 
 frames:                    # the robot asks for each frame, at the resolution that it needs
   columns: 112
@@ -60,8 +61,8 @@ profile:                   # of the ground along the course, for rules/obstacles
   forget: 3.0              # s after which the same firing is recorded again
 
 matcher:
-  columns: 128
-  rows: 96
-  tolerance: 0.004         # m between a return and the model, beyond the sensor's noise
+  columns: 160
+  rows: 120
+  tolerance: 0.003         # m between a return and the model, beyond the sensor's noise
   least_returns: 12
   least_agreement: 0.85    # share of the rays through the model that must end on it

@@ -6,9 +6,11 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from quadrille.geometry import Array
 from quadrille.jit import compiled
+from quadrille.world.cuboids import pose_at, to_child
 
 HALO = 0.015  # m: the shell round a shape in which there should be nothing, but for its support
 CROWDING_COST = 0.4  # of a return in that shell, against 1 for a ray that passes through the shape
@@ -18,7 +20,7 @@ FINEST = 0.0005  # m: the last step of a refinement
 class Pattern(NamedTuple):
     parts: Array  # boxes: rows of centre and half size
     ball: bool
-    half_height: float
+    half: tuple[float, float, float]  # of its length, width and height
     radius: float
     period: float  # rad of yaw after which it looks the same
     tolerance: float  # m
@@ -80,7 +82,11 @@ def assess(
         dx, dy = points[index, 0] - pose[0], points[index, 1] - pose[1]
         end = (cos * dx + sin * dy, cos * dy - sin * dx, points[index, 2] - pose[2])
         gap, entry = abs(_distance(parts, ball, *end)), _entry(parts, ball, eye, end)
-        raised = end[2] > tolerance - pattern.half_height
+        raised = end[2] > tolerance - pattern.half[2]
+        if gap < tolerance and entry < 1:  # a return on its far side has come through it
+            back = (1 - entry) / 2
+            x, y = end[0] + back * (eye[0] - end[0]), end[1] + back * (eye[1] - end[1])
+            gap = max(gap, -_distance(parts, ball, x, y, end[2] + back * (eye[2] - end[2])))
         if gap < tolerance:
             if raised:
                 on += entry < math.inf
@@ -91,6 +97,30 @@ def assess(
             short += entry < math.inf
             beside += raised and gap < tolerance + HALO
     return score - through - CROWDING_COST * beside, on, through, short, beside
+
+
+def overrun(pattern: Pattern, points: Array, origin: Array, pose: Array) -> int:
+    """How many returns carry one of the visible faces on, sideways, beyond its edge.
+
+    Those of a wall that merely crosses a face's plane do not count, nor does what is stacked.
+    """
+    tolerance, half = pattern.tolerance, np.array(pattern.half)
+    turn = pose_at(pose[:3], pose[3])
+    eye, local = to_child(turn, origin), to_child(turn, points)
+    count = 0
+    for axis in () if pattern.ball else np.flatnonzero(np.abs(eye) > half):
+        out = local[:, axis] * np.sign(eye[axis]) - half[axis]
+        beyond = np.max([np.abs(local[:, k]) - half[k] for k in (0, 1) if k != axis], axis=0)
+        level = (axis == 2) | (np.abs(local[:, 2] - tolerance / 2) < half[2] - tolerance / 2)
+        flush = (
+            level
+            & (np.abs(beyond - tolerance - HALO) < HALO)
+            & (np.abs(out + tolerance / 2) < 1.5 * tolerance)
+        )
+        across = np.delete(local, axis, axis=1)
+        walls = KDTree(across[np.abs(out - tolerance - HALO) < HALO])
+        count += int((walls.query(across[flush])[0] > 2 * tolerance).sum())
+    return count
 
 
 @compiled

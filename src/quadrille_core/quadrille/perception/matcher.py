@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from quadrille.geometry import Array, Pose2, wrap
 from quadrille.messages.sensing import Find, Sighting
@@ -22,9 +23,11 @@ LEVEL = 0.005  # m: the bins in which level surfaces are sought
 MOST_LEVELS = 4
 MOST_POINTS = 500  # for the coarse search
 MOST_STEPS = 30  # of that search, from the middle to the edge
-CANDIDATES = 6  # for each level, that are refined
+CANDIDATES = 4  # for each level, that are refined
 LEAST_VISIBLE = 0.2  # share of the shape
-MOST_CROWDING = 0.4  # returns just off the shape, for each one on it
+MOST_OVERRUN = 0.06  # returns that carry its faces on, for each one on it
+MOST_CROWDING = 1.5  # returns just off the shape, for each one on it
+MOST_BALL_CROWDING = 0.5  # a ball has no faces to overrun
 MOST_HIDDEN = 0.25  # share of the place, for it to count as seen
 
 
@@ -33,21 +36,26 @@ def find_object(request: Find, points: Array, origin: Array, map_from_trunk: Pos
     settings, near = sensing_settings(), np.array(request.near, float)
     distance = math.dist(near, origin)
     noise = settings.sensor.noise + settings.sensor.noise_growth * distance**2
-    pattern = _pattern(request, settings.matcher.tolerance + 1.5 * noise)
+    pattern = _pattern(
+        request, min(settings.matcher.tolerance, min(request.size) / 10) + 1.5 * noise
+    )
     points = fitting.rays_near(points, origin, near, request.radius + pattern.radius + HEIGHT_DOUBT)
     fits = []
     for start, step in _candidates(request, pattern, points):
         local = fitting.rays_near(
-            points, origin, start[:3], pattern.radius + 2 * step + fitting.HALO
+            points, origin, start[:3], pattern.radius + 2 * step + 2 * fitting.HALO
         )
         pose = fitting.refine(pattern, local[:: len(local) // 2000 + 1].copy(), origin, start, step)
+        local = fitting.rays_near(points, origin, pose[:3], pattern.radius + 3 * fitting.HALO)
         score, *counts = fitting.assess(pattern, local, origin, pose)
         in_place = math.dist(pose[:2], near[:2]) <= request.radius + step
-        if in_place and _believable(*counts):
+        if not (in_place and _believable(pattern, *counts)):
+            continue
+        if fitting.overrun(pattern, local, origin, pose) <= MOST_OVERRUN * counts[0]:
             fits.append((score, *pose.tolist()))
     if not fits:
         return _absence(request, points, origin, map_from_trunk)
-    _, x, y, z, yaw = _likeliest(fits, near)
+    _, x, y, z, yaw = _likeliest(fits, near, pattern.radius)
     return Sighting(request.id, Pose2(x, y, wrap(yaw)), z, map_from_trunk)
 
 
@@ -56,7 +64,8 @@ def _pattern(request: Find, tolerance: float) -> Pattern:
     kind = Kind(request.kind) if request.kind in tuple(Kind) else Kind.BLOCK
     parts = np.array([(*p.pose[:3, 3], *np.divide(p.size, 2)) for p in shape_of(kind, size)])
     period = math.tau if kind in (Kind.CHAIR, Kind.SHELF) else math.pi / (1 + (size[0] == size[1]))
-    return Pattern(parts, kind is Kind.BALL, size[2] / 2, math.hypot(*size) / 2, period, tolerance)
+    half = (size[0] / 2, size[1] / 2, size[2] / 2)
+    return Pattern(parts, kind is Kind.BALL, half, math.hypot(*size) / 2, period, tolerance)
 
 
 def _candidates(request: Find, pattern: Pattern, points: Array) -> list[tuple[Array, float]]:
@@ -69,23 +78,29 @@ def _candidates(request: Find, pattern: Pattern, points: Array) -> list[tuple[Ar
         < request.radius + pattern.radius + fitting.HALO
     ]
     found = []
-    for level in _levels(points[:, 2], z, pattern.half_height):
-        rise = points[:, 2] - level + pattern.half_height
+    for level in _levels(points[:, 2], z, pattern.half[2]):
+        rise = points[:, 2] - level + pattern.half[2]
         slab = points[
-            (rise > pattern.tolerance) & (rise < 2 * pattern.half_height + fitting.HALO + step)
+            (rise > pattern.tolerance) & (rise < 2 * pattern.half[2] + fitting.HALO + step)
         ]
-        if len(slab) < sensing_settings().matcher.least_returns:
-            continue
-        votes = fitting.vote(pattern, _thinned(slab, step / 2), x, y, level, request.radius, step)
-        for _ in range(CANDIDATES):
-            best = votes[votes[:, 4].argmax()].copy()
-            if best[4] <= 0:
-                break
-            found.append((best[:4], step))
-            votes[
-                np.hypot(*(votes[:, :2] - best[:2]).T) < max(2.5 * step, pattern.radius / 2), 4
-            ] = 0
+        taller = KDTree(points[rise > 2 * pattern.half[2] + fitting.HALO, :2])
+        apart = slab[taller.query(slab[:, :2], distance_upper_bound=1.0)[0] > 2 * pattern.tolerance]
+        for chosen in (apart, slab) if len(apart) < len(slab) else (slab,):  # walls may outvote it
+            if len(chosen) >= sensing_settings().matcher.least_returns:
+                thinned = _thinned(chosen, step / 2)
+                votes = fitting.vote(pattern, thinned, x, y, level, request.radius, step)
+                found += [
+                    (peak, step) for peak in _peaks(votes, max(2.5 * step, pattern.radius / 2))
+                ]
     return found
+
+
+def _peaks(votes: Array, spacing: float) -> list[Array]:
+    peaks: list[Array] = []
+    while len(peaks) < CANDIDATES and votes[:, 4].max() > 0:
+        peaks.append(votes[votes[:, 4].argmax(), :4].copy())
+        votes[np.linalg.norm(votes[:, :2] - peaks[-1][:2], axis=1) < spacing, 4] = 0
+    return peaks
 
 
 def _thinned(points: Array, cell: float) -> Array:
@@ -113,21 +128,21 @@ def _levels(heights: Array, nominal: float, half_height: float) -> list[float]:
     return levels[:MOST_LEVELS]
 
 
-def _believable(on: int, through: int, hidden: int, crowding: int) -> bool:
+def _believable(pattern: Pattern, on: int, through: int, hidden: int, crowding: int) -> bool:
     settings = sensing_settings().matcher
     return (
         on >= settings.least_returns
         and on >= settings.least_agreement * (on + through)
         and on >= LEAST_VISIBLE * (on + through + hidden)
-        and crowding <= MOST_CROWDING * on
+        and crowding <= (MOST_BALL_CROWDING if pattern.ball else MOST_CROWDING) * on
     )
 
 
-def _likeliest(fits: list[tuple[float, ...]], near: Array) -> tuple[float, ...]:
+def _likeliest(fits: list[tuple[float, ...]], near: Array, radius: float) -> tuple[float, ...]:
     """Of two like objects, the one nearer to where it was said to be; of its fits, the best."""
     nearest = min(fits, key=lambda fit: math.dist(fit[1:4], near))
     return max(
-        fit for fit in fits if math.dist(fit[1:4], nearest[1:4]) < 0.025 or fit[0] > 3 * nearest[0]
+        fit for fit in fits if math.dist(fit[1:4], nearest[1:4]) < radius or fit[0] > 3 * nearest[0]
     )
 
 

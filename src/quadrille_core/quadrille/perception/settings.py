@@ -19,6 +19,7 @@ class SensorSettings(Settings):
     tilt: NonNegativeFloat
     slew: PositiveFloat
     most_pixels: PositiveInt
+    rendered_columns: PositiveInt
 
 
 class FrameSettings(Settings):

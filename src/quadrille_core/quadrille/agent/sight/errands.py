@@ -15,6 +15,7 @@ from quadrille.perception.optics import Attitude, Optics, pose_matrix
 from quadrille.perception.settings import sensing_settings
 
 PATIENCE = 5.0  # s for which a request waits for its frame
+SMALL = 0.1  # share of the radius searched: a thinner object needs a finer frame
 CLOUDS = 4  # that are put together to find an object in
 
 
@@ -60,7 +61,8 @@ class Errands:
             extent = request.radius + math.hypot(*request.size) / 2
             width, height = optics.spread(gaze)
             zoom = ahead * min(width / (abs(left) + 1.3 * extent), height / (abs(up) + extent))
-            gaze = Gaze(gaze.pan, gaze.tilt, gaze.columns, gaze.rows, zoom)
+            scale = 2 if min(request.size) < SMALL * request.radius else 1
+            gaze = Gaze(gaze.pan, gaze.tilt, scale * gaze.columns, scale * gaze.rows, zoom)
         self._asked = optics.feasible(gaze)
         return self._asked
 

@@ -13,8 +13,9 @@ from quadrille.body.solids import transform_points
 from quadrille.body.tree import TRUNK
 from quadrille.geometry import Array
 from quadrille.perception.optics import pose_matrix
-from quadrille.stage.depth.rays import BALL, BOX, RADIUS, SOLID_COLUMNS, WEDGE, solid
+from quadrille.stage.depth.rays import BALL, BOX, FORM, HALF, RADIUS, SOLID_COLUMNS, WEDGE, solid
 from quadrille.stage.gazebo.solids import solids_of
+from quadrille.world.cuboids import point3
 from quadrille.world.objects import Kind, Thing
 from quadrille.world.scenario import Obstacle, Shape, Site
 
@@ -54,6 +55,14 @@ class Scenery:
 
 def stacked(rows: list[Array]) -> Array:
     return np.array(rows, float).reshape(-1, SOLID_COLUMNS)
+
+
+def pose_of(row: Array) -> Array:
+    return np.vstack([row[:HALF].reshape(3, 4), (0.0, 0.0, 0.0, 1.0)])
+
+
+def size_of(row: Array) -> tuple[float, float, float]:
+    return point3(2 * row[HALF:FORM])
 
 
 def _shaped(world: Site, shape: Shape, side: int, form: float) -> Iterator[Array]:

@@ -5,22 +5,36 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from quadrille.body.model import RobotModel
 from quadrille.geometry import Array
 from quadrille.messages.sensing import Depth, Gaze
-from quadrille.perception.optics import Optics, optics_of
+from quadrille.perception.optics import Optics, optics_of, pose_matrix
 from quadrille.perception.settings import sensing_settings
 from quadrille.stage.body import Body
 from quadrille.stage.depth import rays
-from quadrille.stage.depth.scene import Scenery, robot_solids, thing_solids
+from quadrille.stage.depth.scene import Scenery, pose_of, robot_solids, size_of, thing_solids
 from quadrille.stage.settings import random_stream
+from quadrille.world.cuboids import Cuboid
 from quadrille.world.objects import Thing
 from quadrille.world.scenario import Site
 
+OWN_MARGIN = 0.02  # m
 FIRST_FRAME = Gaze(0.0, 0.0, 32, 8)  # unasked, so that the robot learns that it has a sensor
+
+
+class Renderer(Protocol):
+    """Takes the frames in place of the ray caster."""
+
+    def show(self, now: float, trunks: Mapping[str, Array], eyes: Mapping[str, Array]) -> None:
+        """Every frame of the stage: where each trunk and each sensor is, as (4, 4) poses."""
+
+    def depths(self, robot: str, gaze: Gaze) -> Array | None:
+        """The true depths (rows, columns) of what was last shown. None while it is starting."""
 
 
 @dataclass(slots=True)
@@ -51,6 +65,7 @@ class DepthSensors:
         # Frames take their noise from a random stretch of this, which is quicker than drawing it.
         self._normals = np.random.default_rng(seed).standard_normal(3 * self._settings.most_pixels)
         self._due: dict[str, float] = {}
+        self.renderer: Renderer | None = None
 
     def switch_on(self, robot: str) -> None:
         self._heads[robot].gaze, self._due[robot] = FIRST_FRAME, -math.inf
@@ -64,18 +79,42 @@ class DepthSensors:
     def frames(self, now: float, bodies: Mapping[str, Body]) -> dict[str, Depth]:
         """From the heads that have arrived."""
         ready = [name for name, due in self._due.items() if due <= now]
-        if not ready:
+        if not ready and self.renderer is None:
             return {}
         truths = (value for name in self._heads for value in bodies[name].truth)
         trunks = np.fromiter(truths, float, 6 * len(self._heads)).reshape(-1, 6)
+        if self.renderer is not None:
+            poses = {name: pose_matrix(*trunks[head.index]) for name, head in self._heads.items()}
+            self.renderer.show(now, poses, {name: self._eye(name, trunks) for name in poses})
+        frames = {}
         for name in ready:
+            gaze, eye = self._heads[name].gaze, self._eye(name, trunks)
+            depths = self.cast(name, eye, gaze, trunks)
+            if self.renderer is not None and gaze is not FIRST_FRAME:
+                if (rendered := self.renderer.depths(name, gaze)) is None:
+                    continue
+                depths = np.where(self._own(name, rendered, eye, trunks), depths, rendered)
+            frames[name] = self._measure(name, depths)
             del self._due[name]
-        return {name: self._frame(name, trunks) for name in ready}
+        return frames
 
-    def _frame(self, robot: str, trunks: Array) -> Depth:
+    def _own(self, robot: str, depths: Array, eye: Array, trunks: Array) -> NDArray[np.bool_]:
+        """The pixels that show the robot or its load. Gazebo's camera cannot leave those out."""
+        head = self._heads[robot]
+        points = head.optics.points(Depth(head.gaze, depths.ravel()), eye)
+        map_from_trunk = pose_matrix(*trunks[head.index])
+        parts = [
+            Cuboid(map_from_trunk @ pose_of(row), size_of(row)) for row in self._shapes[head.index]
+        ] + [thing.bounds for thing in self._things() if thing.carrier == robot]
+        gaps = np.min([part.distance(points) for part in parts], axis=0)
+        return np.asarray(gaps < OWN_MARGIN).reshape(depths.shape)
+
+    def _eye(self, robot: str, trunks: Array) -> Array:
+        head = self._heads[robot]
+        return head.optics.pose(tuple(trunks[head.index].tolist()), head.gaze)
+
+    def _measure(self, robot: str, depths: Array) -> Depth:
         head, sensor = self._heads[robot], self._settings
-        eye = head.optics.pose(tuple(trunks[head.index].tolist()), head.gaze)
-        depths = self.cast(robot, eye, head.gaze, trunks)
         start = int(head.rng.random() * (len(self._normals) - depths.size))
         normals = self._normals[start : start + depths.size]
         noise = (sensor.noise, sensor.noise_growth, sensor.near, sensor.range)
