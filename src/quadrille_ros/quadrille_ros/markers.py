@@ -33,7 +33,7 @@ CIRCLE = np.exp(1j * np.linspace(0, math.tau, 65))
 
 
 class Markers:
-    """`update` gives all that is to be shown, and deletes what it showed before and does not now."""
+    """`update` gives all that is to be shown, and deletes what is no longer."""
 
     def __init__(self, stage: Stage, board: Board) -> None:
         self._stage, self._board = stage, board

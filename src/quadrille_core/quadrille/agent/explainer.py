@@ -183,4 +183,5 @@ def _approaches(route: Array, point: tuple[float, float]) -> bool:
 def _corners(points: Array, stride: int) -> Array:
     """A few points that keep the shape of a long route."""
     line = shapely.linestrings(np.concatenate([points[::stride], points[-1:]]))
-    return np.asarray(shapely.get_coordinates(shapely.simplify(line, ROUTE_TOLERANCE, False)))
+    simple = shapely.simplify(line, ROUTE_TOLERANCE, preserve_topology=False)
+    return np.asarray(shapely.get_coordinates(simple))
