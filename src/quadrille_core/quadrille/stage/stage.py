@@ -37,12 +37,9 @@ class Stage:
         self.robots = {robot.name: options.resolve(robot) for robot in scenario.robots}
         self.bodies: dict[str, Body] = {}
         self.objects = Objects(scenario.world, self.robots, options.seed)
-<<<<<<< Updated upstream
         self.director = Director(scenario.world, self.robots, options.seed, self._start_physics)
         self.director.place(scenario.camera)
-=======
         self.batteries = Batteries(scenario.world, self.robots)
->>>>>>> Stashed changes
         self.ticks = 0  # control periods since the start
         self._rates, self._fix = limits().rates, stage_settings().fix
         self._frame_ticks = round(self._rates.frame / self._rates.control)
@@ -126,12 +123,8 @@ class Stage:
             self.bodies[push.robot].push(push.impulse)
         for name, body in (self.bodies if self.at_frame else self._dynamic).items():
             period = self._rates.control if name in self._dynamic else self._rates.frame
-<<<<<<< Updated upstream
-            if name in actuations:
-                self.director.hear(name, actuations[name], body)
-=======
             if name in actuations and not self.batteries.is_flat(name):
->>>>>>> Stashed changes
+                self.director.hear(name, actuations[name], body)
                 body.act(actuations[name], period)
                 if (gaze := actuations[name].gaze) is not None:
                     self.depth.turn(name, gaze, self.time)
@@ -153,7 +146,7 @@ class Stage:
         charge = self.batteries.charges.get(name)
         if fix is None and scan is None and depth is None and load is None and charge is None:
             return own
-<<<<<<< Updated upstream
+        camera = self.director.told
         return Sense(
             own.imu,
             own.joints,
@@ -162,11 +155,9 @@ class Stage:
             scan,
             depth,
             load=load,
-            camera=self.director.told,
+            battery=charge,
+            camera=camera,
         )
-=======
-        return Sense(own.imu, own.joints, own.odometry, fix, scan, depth, load=load, battery=charge)
->>>>>>> Stashed changes
 
     def _take_fix(self, name: str) -> Pose2:
         self._fix_due[name] += self._fix.period
