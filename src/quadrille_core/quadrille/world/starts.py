@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 
 from quadrille.geometry import Footprint, Pose2
+from quadrille.world.footing import bad_footing
 from quadrille.world.scenario import Grid, RobotSpec, Site
 
 _CORNERS = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)]) / 2
@@ -27,6 +28,8 @@ def bad_starts(
             length, width = world.floor
             yield index, f"in or beyond the wall of the floor, (0, 0) to ({length:g}, {width:g})"
         if world.grid is not None and (where := _on_grid(world.grid, robot.at, footprints[index])):
+            yield index, where
+        if where := bad_footing(world, robot.at):
             yield index, where
         for wall in wall_tree.query(body, "intersects"):
             yield index, f'inside the obstacle "{walls[wall].name}"'
