@@ -11,7 +11,8 @@ navigator:
   tolerance: 0.1           # m and rad from the goal
   exact_tolerance: 0.03    # for "exactly"
   corrections: 2           # further tries, when the robot finds that it is not at the goal
-  passing: 0.4             # m and rad from a waypoint, at which the robot makes for the next
+  passing: 0.4             # m from a waypoint, at which the robot makes for the next
+  listening: 3.0           # s for a beacon from a robot that is to be faced or looked at
   stand_off: 0.75          # m from the trunk's centre to the side of a thing that it is sent to
   longest_turn: 2.5        # rad in one request, so that a turn goes the way that was ordered
 

@@ -4,23 +4,27 @@
 verbs:
   go:
     example: go to PLACE
-    words: [go, goto, head, proceed, travel, navigate, drive, come, return, report, make your way,
+    words: [go, goto, head, proceed, travel, navigate, come, return, report, make your way,
             find your way, get to, get over to, get back to, get yourself, take yourself, park,
-            dock at, approach, visit, meet, join, enter]
+            dock at, approach, visit, meet, join, enter, you should be, you must be]
+  drive: {example: drive to PLACE, words: [drive]}
   walk: {example: walk to PLACE, words: [walk, stroll, amble, march]}
   trot: {example: trot to PLACE, words: [trot, jog]}
   run: {example: run to PLACE, words: [run, sprint, dash, gallop, bound, race]}
   hurry: {example: hurry to PLACE, words: [hurry, rush, hasten]}
   creep: {example: creep to PLACE, words: [creep, crawl, sneak, tiptoe, inch]}
   advance: {example: advance N m, words: [advance]}
-  back up: {example: back up N m, words: [back up, backup, back off, back away, back, reverse, retreat]}
+  back up: {example: back up N m, words: [back up, backup, back off, back, reverse, retreat]}
   step: {example: step left N m, words: [step, side step, sidestep, strafe, shuffle, crab, sidle, scoot]}
   circle: {example: circle TARGET, words: [circle, orbit]}
-  turn: {example: turn left N degrees, words: [turn, rotate, pivot, swivel, yaw]}
+  turn: {example: turn left N degrees, words: [turn, rotate, pivot, swivel, yaw, make]}
   spin: {example: spin, words: [spin, twirl, pirouette]}
   face: {example: face TARGET, words: [face, turn to face, turn and face, rotate to face, orient]}
-  patrol: {example: patrol PLACE and PLACE, words: [patrol, shuttle, loop, cycle, tour, alternate]}
-  follow: {example: follow ROBOT, words: [follow, trail, tail, shadow, accompany, go with, go after, keep up with]}
+  patrol: {example: patrol PLACE and PLACE, words: [patrol, shuttle, loop, cycle, tour, alternate,
+                                                    go between, walk between, move between, go back and forth,
+                                                    walk back and forth, move back and forth, do laps]}
+  follow: {example: follow ROBOT, words: [follow, trail, tail, shadow, accompany, go with, go after, keep up with,
+                                          stay behind, keep behind, stay with]}
   wait: {example: wait N seconds, words: [wait, pause, stay, remain, idle, rest, sleep, hold on, hang on,
                                           hold position, hold still, stand still, stand by, stay put]}
   close: {example: close TARGET, words: [close, shut, close off, shut off, block off, seal off, cordon off]}
@@ -89,18 +93,19 @@ relations:
   via: [via, through, by way of, past, passing]
   at: [at, "@"]
   on: [on, onto, on to, upon, atop, on top of, onto the top of, on the top of, up onto, up on]
-  in: [in, into, in to, inside, inside of, within]
+  in: [in, into, in to, inside, inside of, within, to within]
   against: [against, up against]
   along: [along, alongside of, along the side of, parallel to]
   around: [around, round]
   from: [from, out of, off, off of, from inside, from in, from on, from off, from out of]
   away from: [away from]
-  beside: [beside, next to, near, near to, close to, alongside, adjacent to, over by]
+  beside: [beside, next to, near, near to, close to, alongside, adjacent to, over by, to the side of]
   by: [by]
   left of: [left of, to the left of, on the left of, to the left side of, on the left side of]
   right of: [right of, to the right of, on the right of, to the right side of, on the right side of]
   in front of: [in front of, ahead of, to the front of]
-  behind: [behind, in back of, at the back of]
+  behind: [behind, in back of, at the back of, to the other side of, to the far side of, beyond]
+  under: [under, underneath, below, beneath]
   over: [over, across]
   between: [between, among]
   with: [with, using, by means of, together with, with the help of]
@@ -145,9 +150,9 @@ manners:
   back and forth: [back and forth, to and fro, up and down, in a loop]
   together: [together]
   greeting: [hello, hi, goodbye, bye]
-  top: [from above, from the top]                  # the face to grasp or to touch
-  side: [from the side]
-  bottom: [from below, from the bottom, from underneath]
+  top: [from above, from the top, the top of]               # the face to grasp or to touch
+  side: [from the side, the side of]
+  bottom: [from below, from the bottom, from underneath, the bottom of]
   with both: [with both feet, with both front feet, with both hands, with both legs, with both front legs,
               with two hands]
   locked: [and hold it there, and keep it there, and lock it, and stay there]
@@ -202,7 +207,7 @@ grammar:
   then: [then, and then, after that, and after that, afterwards, afterward, and afterwards, next up,
          finally, and finally, lastly, followed by, when done, when you are done, when youre done,
          once there, when you get there, when you arrive, ";", ".", "!", "?", ", next", ". next", "and next"]
-  and: [and, ",", "&", also, ":"]
+  and: [and, ",", "&", also, ":", ">", "→"]
   while: [while, whilst, while you, while youre, while you are, as you, as youre, meanwhile,
           and meanwhile, and at the same time, and simultaneously]
   before: [before, before you]
@@ -219,6 +224,8 @@ grammar:
   title: [robot, point, position, location, place, coordinate, coordinates, waypoint, zone, spot,
           place called, place named, robot called, robot named, object]
   limb: [leg, legs, foot, paw, hand, arm, limb, gripper, foreleg, forefoot, forepaw]
+  summons: [tell, ask, have, can, could, will, would]
+  avoid: [avoid, keep out, stay out, stay away, keep away]
   couple: [a couple of, a couple, a pair of]
   roughly: [about, roughly, approximately, around, approx, "~"]
   anyone: [anyone, anybody, someone, somebody, any robot, one of you, whoever is free]
@@ -290,3 +297,9 @@ phrases:                   # a whole clause, and the order that it stands for
   make a right turn: turn right
   let go: put it down
   go home: go to home
+  back: go to where you were
+  come back: go to where you were
+  go back: go to where you were
+  walk back: walk to where you were
+  return: go to where you were
+  align the nearest object to the camera: look at the nearest object

@@ -1,5 +1,8 @@
 """The planner and the executor, with the test in the place of the other two nodes."""
 
+import gc
+import tracemalloc
+
 import pytest
 
 from quadrille.agent.executor import Executor
@@ -9,8 +12,17 @@ from quadrille.agent.switchboard import Switchboard
 from quadrille.geometry import Pose2, Twist2
 from quadrille.messages.base import Decision
 from quadrille.messages.body import Estimate, Level
-from quadrille.messages.orders import CancelOrder, Order, OrderStatus, RobotStatus, Stop
-from quadrille.messages.travel import CancelGoto, Errand, Goto, GotoProgress, GotoResult
+from quadrille.messages.motion import Assume, Fell
+from quadrille.messages.orders import (
+    CancelOrder,
+    Order,
+    OrderStatus,
+    RobotStatus,
+    Stop,
+    Suspend,
+    TaskStarted,
+)
+from quadrille.messages.travel import CancelGoto, Errand, Goto, GotoProgress, GotoResult, Hold
 from quadrille.world.scenario import Place, RobotSpec, Site
 
 START, DOCK = Pose2(1, 1, 0), Pose2(5, 2, 1.0)
@@ -26,15 +38,19 @@ class Bench:
     def give(self, *messages):
         self.said += self.board.deliver(self.now, *messages)
 
-    def stand(self, pose=START, seconds=0.04, ready=True, speed=0.0):
+    def stand(self, pose=START, seconds=0.04, ready=True, speed=0.0, **more):
         for _ in range(round(seconds / 0.04)):
-            self.give(Estimate(pose, Twist2(speed), Level.KINEMATIC, ready, 0, 0.0))
+            self.give(Estimate(pose, Twist2(speed), Level.KINEMATIC, ready, 0, 0.0, **more))
             self.said += self.board.tick(self.now)
             self.now += 0.04
 
     def arrive(self, pose):
         self.stand(pose)
         self.give(GotoResult(self.all(Goto)[-1].id, arrived=True))
+
+    def arrive_as(self, goto):
+        self.stand(Pose2(*goto.goal, goto.yaw or 0.0))
+        self.give(GotoResult(goto.id, arrived=True))
 
     def all(self, kind):
         return [message for message in self.said if isinstance(message, kind)]
@@ -171,3 +187,81 @@ def test_settled_means_still_and_not_making_room(ada):
     assert not settled()
     ada.give(Errand(False))
     assert settled()
+
+
+def test_a_fall_fails_the_orders_only_if_the_robot_stays_down(walking):
+    walking.give(Fell("it rolled over"))
+    walking.stand(seconds=4, ready=False, fallen=True)
+    walking.stand()
+    assert walking.order("a").status == "running"
+    walking.stand(seconds=11, ready=False, fallen=True)
+    for id_ in "ab":
+        assert walking.order(id_).reason == "ada fell and cannot get up: it rolled over"
+
+
+def test_it_holds_its_ground_only_while_it_works_there(ada):
+    ada.give(Order("a", "sit, then stand, then go to dock"))
+    ada.stand()
+    for _ in range(2):
+        assert ada.all(Hold)[0] == ada.all(Hold)[-1] == Hold(True)
+        ada.stand(reached=(ada.all(Assume)[-1],))
+    assert ada.said.index(ada.all(Hold)[-1]) < ada.said.index(ada.all(Goto)[0])
+    assert ada.all(Hold)[-1] == Hold(False)
+
+
+def test_a_suspended_step_carries_on_to_the_same_goal(ada):
+    ada.give(Order("a", "walk forward 2 m"))
+    ada.stand()
+    ada.give(Suspend("charging"))
+    ada.stand(Pose2(2, 1, 0), seconds=1)
+    assert (len(ada.all(CancelGoto)), ada.order("a").reason) == (1, "charging")
+    ada.give(Suspend(""))
+    assert [goto.goal for goto in ada.all(Goto)] == [(3, 1), (3, 1)]
+
+
+def test_a_resumed_order_skips_the_tasks_that_were_done(ada):
+    ada.give(Order("a", "go to (2, 2), go to dock, walk 1 m", resume_at=1))
+    ada.stand()
+    ada.arrive(DOCK)
+    assert ada.all(Goto)[0].goal == DOCK.position
+    assert ada.all(TaskStarted) == [TaskStarted("a", 1, True), TaskStarted("a", 2, False)]
+
+
+def test_stop_and_something_else_replaces_the_orders_without_latching(walking):
+    walking.give(Order("c", "stop and go to (3, 3)"))
+    walking.stand()
+    assert [walking.order(id_).status for id_ in "abc"] == ["cancelled", "cancelled", "running"]
+    assert walking.all(Goto)[-1].goal == (3, 3)
+
+
+def test_it_means_what_the_last_order_named(ada):
+    ada.give(Order("a", "face the dock"), Order("b", "go to it"))
+    ada.stand()
+    ada.arrive(START._replace(yaw=ada.all(Goto)[0].yaw))
+    ada.stand()
+    assert ada.all(Goto)[-1].goal == DOCK.position
+
+
+def test_each_step_is_recorded_with_its_outcome_and_its_net(walking):
+    walking.arrive(DOCK)
+    [step] = [found for found in walking.all(Decision) if found.ruleset == "plan"]
+    assert (step.rule, step.facts["net"]) == ("step_done", "Go(agent=ada, destination=dock)")
+
+
+def test_an_endless_patrol_takes_no_more_memory(ada):
+    def memory_after(laps):
+        for _ in range(2 * laps):
+            ada.stand()
+            goto = ada.all(Goto)[-1]
+            ada.said.clear()
+            ada.arrive_as(goto)
+        gc.collect()
+        return tracemalloc.get_traced_memory()[0]
+
+    ada.give(Order("a", "patrol dock and (2, 2)"))
+    tracemalloc.start()
+    try:
+        before, after = memory_after(200), memory_after(200)
+    finally:
+        tracemalloc.stop()
+    assert after - before < 4000

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from quadrille.agent.part import Brief, Handler, Part
 from quadrille.agent.planner import knowledge_of
-from quadrille.agent.switchboard import EARLY
+from quadrille.agent.reporter import Reporter, Work
 from quadrille.agent.tendering import Bidder, Caller
 from quadrille.limits import limits
 from quadrille.messages.base import Decision, Message
@@ -23,7 +23,6 @@ from quadrille.messages.orders import (
     PlanRequest,
     PlanStep,
     Raised,
-    RobotStatus,
     Status,
     StepStarted,
     Stop,
@@ -38,8 +37,6 @@ from quadrille.tasks.repertoire import repertoire
 from quadrille.tasks.routine import Context
 from quadrille.tasks.settings import executor_settings
 from quadrille.tasks.steps import Announce, Delegate, Steps, is_repeatable, without_tasks
-
-IDLE = Errand(active=False)
 
 
 class Executor(Part):
@@ -66,8 +63,7 @@ class Executor(Part):
         self._spared = self._suspended = ""
         self._last_ready = -math.inf
         self._stopped = self._holding = False
-        self._reported: tuple[object, ...] = ()
-        self._report_due = -math.inf
+        self._reporter = Reporter(self._name)
 
     def handlers(self) -> dict[type[Message], Handler]:
         heard = {kind for routine in repertoire().routines.values() for kind in routine.hears}
@@ -260,31 +256,9 @@ class Executor(Part):
         )
 
     def _report(self, now: float, estimate: Estimate) -> Iterator[Message]:
-        errand = self._known.latest(Errand) or IDLE
-        settled = not (self._queue or errand.active or self._suspended) and self._is_still(estimate)
-        state = (estimate.ready, self._stopped, settled, estimate.level)
-        doing, step = self._doing(estimate, errand), self._step
-        if now < self._report_due and (state, doing, step) == self._reported:
-            return
-        self._reported = (state, doing, step)
-        self._report_due = now + self._settings.status_period - EARLY
-        yield RobotStatus(self._name, *state, estimate.map_from_trunk, doing)
-        if self._running is not None:
-            yield self._open_status(self._running.context.order)
-
-    def _is_still(self, estimate: Estimate) -> bool:
-        return (
-            estimate.twist.speed < self._settings.still_speed
-            and abs(estimate.twist.yaw_rate) < self._settings.still_yaw_rate
-        )
-
-    def _doing(self, estimate: Estimate, errand: Errand) -> str:
-        if self._stopped:
-            return "stopped"
-        if not estimate.ready:
-            return "fallen" if estimate.fallen else "not ready"
-        if self._suspended:
-            return self._suspended
-        if errand.active:
-            return errand.doing or "making room"
-        return "idle" if self._running is None else self._running.context.order.text
+        running = self._running and self._running.context.order
+        work = Work(self._stopped, self._suspended, bool(self._queue), running, self._step)
+        if status := self._reporter.status(now, estimate, self._known.latest(Errand), work):
+            yield status
+            if running is not None:
+                yield self._open_status(running)

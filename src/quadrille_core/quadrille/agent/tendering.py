@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 
 from quadrille.agent.part import Brief, Handler, Part
 from quadrille.agent.planner import knowledge_of
+from quadrille.agent.reporter import FALLEN
 from quadrille.errors import InputError
 from quadrille.limits import limits
 from quadrille.messages.base import Decision, FactValue, Message, Transmit
@@ -205,7 +206,7 @@ class Bidder(Part):
     def _bid(self, tender: Tender) -> Bid:
         """The time to walk the plan's straight lines, after the orders that it has already."""
         status, robot = self._known.latest(RobotStatus), self._known.robot
-        if status is not None and (status.stopped or status.doing == "fallen"):
+        if status is not None and (status.stopped or status.doing == FALLEN):
             return Bid(self._name, tender.id, refusal=f"{self._name} is {status.doing}.")
         try:
             steps = decompose(tender.text, Forecast.of(self._known))

@@ -25,6 +25,7 @@ def read_address(text: str, fleet: Collection[str]) -> Addressed:
         return Addressed((), text)
     reader = Reader(tidy(text), index_names(frozenset(fleet)))
     at = _past_fillers(reader, 0)
+    at = reader.past("summons", at)
     to: list[str] = []
     while not (to and starts_verb(reader, at)) and (found := _addressee(reader, at)):
         to += [] if found[0] in to else [found[0]]

@@ -33,6 +33,8 @@ def read_clause(reader: Reader, start: int, implied: str = "") -> tuple[Clause, 
             if reader.lexicon.verbs[verb].verbatim:
                 text, at = _verbatim(reader, at)
                 return Clause(reader.words(start, at), verb, tuple(parts), text), at
+        elif verb == "go" and not parts and _is_only_a_verb(reader, at):
+            verb = ""  # as in "go fetch the wrench"
         elif verb == "use" and reader.key(at) == "to" and reader.match("verbs", at + 1):
             parts = [replace(p, relation="with") if isinstance(p, Phrase) else p for p in parts]
             at, verb = at + 1, ""
@@ -51,7 +53,9 @@ def read_clause(reader: Reader, start: int, implied: str = "") -> tuple[Clause, 
             part, at = _part(reader, at)
             parts += [part] if part else []
     words = reader.words(start, at)
-    return Clause(words, verb or (implied if parts else ""), tuple(parts)), at
+    return Clause(
+        words, verb or (implied or _unspoken_verb(parts) if parts else ""), tuple(parts)
+    ), at
 
 
 def is_joint(reader: Reader, at: int) -> bool:
@@ -79,6 +83,20 @@ def _verb(reader: Reader, at: int, parts: list[Part]) -> tuple[str, int] | None:
         return None
     name = reader.name(at)
     return None if name and name[1] > found[1] and _is_last(reader, name[1]) else found
+
+
+def _is_only_a_verb(reader: Reader, at: int) -> bool:
+    others = ("relations", "directions", "manners", "nouns", "filler")
+    taken = reader.name(at) or any(reader.match(section, at) for section in others)
+    return not taken and reader.match("verbs", at) is not None
+
+
+def _unspoken_verb(parts: list[Part]) -> str:
+    """Of "forward 5 m" and "left 90 degrees"."""
+    amounts = {part.of for part in parts if isinstance(part, Amount)}
+    if not any(isinstance(part, Modifier) and part.section == "directions" for part in parts):
+        return ""
+    return "go" if "length" in amounts else "turn" if "angle" in amounts else ""
 
 
 def _is_last(reader: Reader, at: int) -> bool:
@@ -196,12 +214,19 @@ def _object(reader: Reader, at: int) -> Found | None:
     return (Phrase(found[0].words, "", (found[0],)), found[1]) if found else None
 
 
+def _ends_speech(reader: Reader, at: int) -> bool:
+    end = max(reader.past("then", at), reader.past("while", at))
+    return end > at and reader.key(at).isalpha() and starts_verb(reader, end)
+
+
 def _verbatim(reader: Reader, at: int) -> tuple[str, int]:
-    """Up to the closing quote if it is quoted, and otherwise to the end."""
+    """Up to the closing quote if it is quoted, and otherwise to "then" or "while" and a verb."""
     start = reader.tokens[at - 1].end
     rest = reader.text[start:].lstrip(" :,")
     start = len(reader.text) - len(rest)
     close = rest.find('"', 1) if rest[:1] == '"' else rest.rfind("'") if rest[:1] == "'" else -1
     if close < 1:
-        return rest.strip("\"' ") if rest[:1] in "\"'" else rest, len(reader)
+        end = next((i for i in range(at + 1, len(reader)) if _ends_speech(reader, i)), None)
+        rest = rest if end is None else reader.text[start : reader.tokens[end].start].rstrip(" ,")
+        return rest.strip("\"' ") if rest[:1] in "\"'" else rest, end or len(reader)
     return rest[1:close], sum(token.start < start + close for token in reader.tokens)

@@ -134,7 +134,19 @@ def read_lexicon(path: Path) -> LexiconFile:
 @functools.cache
 def _load(users: str) -> Lexicon:
     bundled = sorted((data_root() / "config" / "lexicon").glob("*.yaml"))
-    return Lexicon(map(read_lexicon, [*bundled, *([Path(users)] if users else [])]))
+    files = list(map(read_lexicon, bundled))
+    if users:
+        files.append(_checked(read_lexicon(Path(users)), files, Path(users)))
+    return Lexicon(files)
+
+
+def _checked(own: LexiconFile, bundled: list[LexiconFile], path: Path) -> LexiconFile:
+    """Only code can give a new meaning, save to a noun, a unit or a phrase."""
+    for section in ("verbs", "relations", "directions", "manners", "adjectives"):
+        known = {meaning for file in bundled for meaning in getattr(file, section)}
+        for meaning in getattr(own, section).keys() - known:
+            raise InputError(unknown_name(section.removesuffix("s"), meaning, known), path)
+    return own
 
 
 def _gerunds(verb: str) -> Iterator[str]:

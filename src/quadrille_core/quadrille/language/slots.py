@@ -104,6 +104,9 @@ class Slots:
                 self._refuse_extra(part.words, part.nouns[0])
             if isinstance(part, Amount) and not part.of:
                 self.refuse(f'"{part.words}" has no unit')
+        for phrase in self._phrases():
+            if phrase.relation in ("between", "under", "over", "via"):
+                self._refuse_extra(phrase.words)
         self.refuse(f"it does not say {what}")
 
     def finish(self) -> None:

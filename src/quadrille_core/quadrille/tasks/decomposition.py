@@ -22,6 +22,7 @@ from quadrille.language.wording import tidy
 from quadrille.messages.orders import ANYONE, EVERYONE, Order, PlanStep, Stop, Withdraw
 from quadrille.tasks.forecast import Forecast
 from quadrille.tasks.handling.steps import Reach, Slide, Together, Wave
+from quadrille.tasks.items import landmarks
 from quadrille.tasks.repertoire import repertoire
 from quadrille.tasks.routine import Knowledge
 from quadrille.tasks.steps import (
@@ -111,6 +112,7 @@ def way_length(steps: Steps, scene: Forecast) -> float:
 
 def plan_task(task: Task, scene: Forecast) -> Steps:
     if task.clause is not None:
+        scene.origin = task.origin or scene.origin
         return _steps_of(task.clause, scene)
     steps = decompose(task.text, scene)
     if any(isinstance(step, Delegate) for step in steps):
@@ -134,7 +136,7 @@ def _expand(sentence: Sentence, scene: Forecast) -> Steps:
             return _in_turn(parts, scene)
         case While(parts):
             return _side_by_side([_expand(part, scene) for part in parts])
-    return (Task(sentence.words, sentence, _steps_of(sentence, scene)),)
+    return (Task(sentence.words, sentence, _steps_of(sentence, scene), scene.origin),)
 
 
 def _in_turn(parts: tuple[Sentence, ...], scene: Forecast) -> Steps:
@@ -217,7 +219,9 @@ def _steps_of(clause: Clause, scene: Forecast) -> Steps:
     except MisfitError as cause:
         raise _refusal(clause, cause, scene) from None
     if endless or (times or 1) > 1:
-        steps = (Repeat((Task(clause.words, once, steps),), None if endless else times),)
+        steps = (
+            Repeat((Task(clause.words, once, steps, scene.origin),), None if endless else times),
+        )
     if delay:
         steps = (Pause(delay), *steps)
     return _limited(steps, duration)
@@ -229,4 +233,5 @@ def _limited(steps: Steps, duration: float | None) -> Steps:
 
 def _refusal(clause: Clause, cause: InputError, scene: Forecast) -> RefusalError:
     reader = Reader(tidy(clause.words), index_names(scene.names))
-    return RefusalError(explain_refusal(reader, str(cause), clause.verb))
+    sorts = {i.name: i.sort for i in (*landmarks(scene.site, scene.fleet), *scene.items.values())}
+    return RefusalError(explain_refusal(reader, str(cause), clause.verb, sorts))

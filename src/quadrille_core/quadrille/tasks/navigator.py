@@ -32,6 +32,7 @@ class Navigator(Routine[Travel]):
         pose = self.context.estimate.map_from_trunk
         match self.step:
             case Face(str(robot)):
+                self._deadline = now + self._settings.listening
                 yield Locate(robot)
                 return
             case Face((x, y)):
@@ -52,7 +53,8 @@ class Navigator(Routine[Travel]):
     def tick(self, now: float) -> Iterator[Message]:
         if self._legs and self._legs[0].passing:
             self.done = self._miss()[0] <= self._settings.passing
-        yield from ()
+        elif not self._legs and isinstance(self.step, Face):
+            yield Locate(str(self.step.target))
 
     def hear(self, now: float, message: Message) -> Iterator[Message]:
         match message, self.step:
@@ -64,9 +66,9 @@ class Navigator(Routine[Travel]):
             case GotoResult(self._request, _, reason), _:
                 self.failure = reason or "found no way to the goal"
             case Located(robot, pose), Face(target) if robot == target and not self._legs:
-                if pose is None:
-                    self.failure = f"{robot} is not heard, so there is no telling where it is"
-                else:
+                if pose is None and now > self._deadline:
+                    self.failure = unheard(robot)
+                elif pose is not None:
                     self._legs = [_facing(self.context.estimate.map_from_trunk, pose.position)]
                     yield self._set_off()
 
@@ -104,6 +106,10 @@ class Navigator(Routine[Travel]):
             yield self._set_off()
         else:
             self.failure = f"stopped {distance:.2f} m and {turn:.2f} rad from the goal"
+
+
+def unheard(robot: str) -> str:
+    return f"{robot} is not heard, so there is no telling where it is"
 
 
 def _facing(pose: Pose2, point: Point) -> Navigate:

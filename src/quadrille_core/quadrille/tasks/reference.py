@@ -67,7 +67,11 @@ def _special(noun: Noun, scene: Forecast) -> list[Item] | None:
     if noun.pronoun == "here" and noun.words.casefold() != "there":
         if noun.words.casefold() in ("me", "us", "here"):
             raise RefusalError(f'a robot cannot tell where "{noun.words}" is. Name a place.')
-        return [Item("", PLACE, at=scene.robot.at, yaw=scene.robot.at.yaw)]
+        moved = scene.pose.position != scene.origin.position
+        if not moved and "were" in noun.words.casefold():
+            raise RefusalError("the order has taken it nowhere to come back from. Name a place.")
+        start = scene.origin if moved else scene.robot.at
+        return [Item("", PLACE, at=start, yaw=start.yaw)]
     if not noun.pronoun:
         return None
     everything = {item.name: item for item in landmarks(scene.site, scene.fleet)} | scene.items
@@ -135,6 +139,13 @@ def _chosen(noun: Noun, found: list[Item], plural: bool, scene: Forecast) -> lis
     if noun.quantity == "any" or ("nearest" in noun.adjectives and found[0].at):
         return found[:1]
     if len(found) > 1 and not (plural or noun.quantity == "all"):
+        me = scene.robot.name
+        for known in (
+            [i for i in found if i.carrier == me],
+            [i for i in found if i.name in scene.it],
+        ):
+            if len(known) == 1:
+                return known
         error = UnableError if all(item.movable for item in found) else RefusalError
         raise error(_ambiguity(noun, found))
     return found

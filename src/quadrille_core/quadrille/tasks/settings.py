@@ -10,6 +10,7 @@ class NavigatorSettings(Settings):
     exact_tolerance: float
     corrections: int
     passing: float
+    listening: float
     stand_off: float
     longest_turn: float
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from quadrille.geometry import Point
+from quadrille.geometry import Point, Pose2
 from quadrille.language.syntax import Clause
 from quadrille.messages.base import Message
 from quadrille.messages.body import Posture
@@ -156,6 +156,7 @@ class Task(PlanStep):
     text: str
     clause: Clause | None = None  # if it has been parsed, and is a single clause
     foreseen: Steps = ()  # what it came to when the whole order was planned
+    origin: Pose2 | None = None  # where the robot stood then
 
     def __str__(self) -> str:
         return self.text

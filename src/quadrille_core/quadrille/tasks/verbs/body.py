@@ -8,10 +8,11 @@ from quadrille.language.refusal import UnableError
 from quadrille.language.slots import Slots
 from quadrille.messages.body import Posture
 from quadrille.messages.orders import PlanStep
-from quadrille.rules.vocabularies.world import LOWER, STAND
+from quadrille.rules.vocabularies.world import LOWER, STAND, STOW
 from quadrille.tasks.concept import LIMBS
 from quadrille.tasks.forecast import Forecast
-from quadrille.tasks.handling.steps import Unlock
+from quadrille.tasks.handling.goals import Goal
+from quadrille.tasks.handling.steps import Place, Unlock
 from quadrille.tasks.manner import take_manner
 from quadrille.tasks.posing import Hopper, LegRaiser, Poser
 from quadrille.tasks.repertoire import repertoire
@@ -25,9 +26,15 @@ WHERE = ("at", "on", "in", "by", "beside", "left of", "right of", "in front of",
 def ready_to_walk(scene: Forecast) -> Iterator[PlanStep]:
     """What the rules of the world put before a step that walks."""
     scene.require("travel", "travel")
-    for action in scene.consult({"step.walks": True}):
+    me = scene.robot.name
+    held = [item for item in scene.items.values() if item.carrier == me and item.limb]
+    for action in scene.consult({"step.walks": True, "limb_free": not held}):
         if action == LOWER:
             yield from _raise((), scene)
+        elif action == STOW:
+            for item in held:
+                yield Place(item.name, item.limb, Goal("on", item.name, me))
+                scene.change(item.name, limb="")
         elif action == STAND:
             scene.posture = Posture.STANDING
             yield TakePosture(Posture.STANDING)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from quadrille.language.slots import Slots
 from quadrille.messages.orders import Mention, PlanStep, Raised, Stop, Withdraw
@@ -80,13 +81,14 @@ def open_or_close(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     nouns = slots.nouns() or slots.lacks(f"what to {slots.verb}")
     slots.direction("up", "down")
     sorts = (ZONE, OBJECT) if scene.site.zones else (OBJECT, ZONE)
-    for item in (item for noun in nouns for item in find_all(noun, scene, *sorts)):
-        if item.sort == ZONE:
-            scene.it = (item.name,)
-            yield Announce(ZoneState(item.name, slots.verb == "close"), f"{slots.verb} {item.name}")
-        else:
-            slots.parts.append(Slots.phrase_of(item.name))
-    if any(getattr(part, "relation", None) == "" for part in slots.parts):
+    for noun in nouns:
+        if find_all(replace(noun, quantity="all"), scene, *sorts)[0].sort == OBJECT:
+            slots.parts.append(Slots.phrase_of(noun))
+            continue
+        scene.it = tuple(item.name for item in find_all(noun, scene, ZONE))
+        for zone in scene.it:
+            yield Announce(ZoneState(zone, slots.verb == "close"), f"{slots.verb} {zone}")
+    if slots.has(""):
         yield from repertoire().verbs["swing"](slots, scene)
 
 

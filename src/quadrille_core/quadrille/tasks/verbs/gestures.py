@@ -10,12 +10,13 @@ from quadrille.language.refusal import RefusalError
 from quadrille.language.slots import Slots
 from quadrille.messages.base import Message
 from quadrille.messages.orders import PlanStep
-from quadrille.messages.sensing import Looked
 from quadrille.messages.travel import Locate, Located
 from quadrille.tasks.forecast import Forecast
 from quadrille.tasks.handling.steps import Knock, Reach, Slide, Wave
 from quadrille.tasks.items import OBJECT, OBSTACLE, PLACE, ROBOT
 from quadrille.tasks.looking import SCAN_DISTANCE, LookAt, Looker, Survey
+from quadrille.tasks.navigator import unheard
+from quadrille.tasks.performance import Composite
 from quadrille.tasks.reference import find_one, is_a
 from quadrille.tasks.settings import executor_settings
 from quadrille.tasks.steps import Face, Limit, Repeat, Watch
@@ -29,32 +30,36 @@ FRAMES = {"in the robot's frame": "robot", "in the limb's frame": "limb", "in th
 KNOCKS = 2
 
 
-class PeerLooker(Looker):
-    """Looks to where a robot's last beacon put it."""
-
-    hears = (Looked, Located)  # type: ignore[assignment]
-    needs = frozenset({"head"})
-
-    def start(self, now: float) -> Iterator[Message]:
-        self._peer, self._due = str(getattr(self.step, "robot", "")), math.inf
-        yield Locate(self._peer)
-
-    def hear(self, now: float, message: Message) -> Iterator[Message]:
-        if isinstance(message, Located) and isinstance(self.step, Watch):
-            if message.robot == self._peer and message.pose is None:
-                self.failure = f"{self._peer} is not heard, so there is no telling where it is"
-            elif message.robot == self._peer and message.pose is not None:
-                self.step = LookAt((*message.pose.position, 0.0), self._peer)
-                yield from super().start(now)
-        elif not isinstance(self.step, Watch):
-            yield from super().hear(now, message)
-
-    def resume(self, now: float) -> Iterator[Message]:
-        yield from self.start(now) if isinstance(self.step, Watch) else super().start(now)
-
-
 class HeadLooker(Looker):
     needs = frozenset({"head"})
+
+
+class PeerLooker(Composite[Watch]):
+    """Looks to where a robot's last beacon put it."""
+
+    hears = (Located,)
+    needs = HeadLooker.needs
+
+    def start(self, now: float) -> Iterator[Message]:
+        self._deadline = now + executor_settings().navigator.listening
+        return self.tick(now)
+
+    def tick(self, now: float) -> Iterator[Message]:
+        yield from super().tick(now) if self.parts else [Locate(self.step.robot)]
+
+    def hear(self, now: float, message: Message) -> Iterator[Message]:
+        if self.parts or not isinstance(message, Located) or message.robot != self.step.robot:
+            yield from super().hear(now, message)
+        elif message.pose is not None:
+            step = LookAt((*message.pose.position, 0.0), message.robot)
+            yield from self._run(now, HeadLooker(step, self.context))
+        elif now > self._deadline:
+            self.failure = unheard(message.robot)
+
+    def review(self, now: float) -> Iterator[Message]:
+        for part in self.parts:
+            self.done, self.failure = part.done, part.failure
+        yield from ()
 
 
 def scan(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:

@@ -72,8 +72,9 @@ def get(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     both, carrier = slots.manner("with both"), take_carrier(slots, scene)
     nouns = slots.nouns() or slots.lacks(f"what to {slots.verb}")
     items = find_objects(nouns, slots, scene, lambda item: not item.carrier)
+    items.sort(key=lambda item: -_height_in_pile(item, scene))
     for item in items:
-        if item.kind == "lid" and slots.verb == "raise":
+        if item.kind == "lid" and slots.verb in ("raise", "pick up"):
             yield from carrier.swing(item, to_open=True)
         elif both:
             scene.require("reach", f"lift {item.name}")
@@ -179,7 +180,11 @@ def swing(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     """The half of "open" and "close" that is not about zones."""
     carrier = take_carrier(slots, scene)
     owner = find_one(noun, scene, OBJECT) if (noun := slots.noun("of", "on")) else None
-    for item in (i for noun in slots.nouns() for i in find_all(noun, scene, OBJECT)):
+
+    def opens(item: Item) -> bool:
+        return carrier.lid_of(item) is not None or item.support == getattr(owner, "name", None)
+
+    for item in (i for noun in slots.nouns() for i in find_all(noun, scene, OBJECT, fits=(opens,))):
         leaf = item if item.kind in ("door", "lid") else carrier.lid_of(item)
         if leaf is None or (owner and leaf.support != owner.name):
             raise RefusalError(f"{(owner or item).name} has no door or lid to {slots.verb}.")
@@ -254,7 +259,11 @@ def _height_in_pile(item: Item, scene: Forecast) -> int:
 VERBS = {
     **dict.fromkeys(("get", "fetch", "pick up"), get),
     **dict.fromkeys(("put", "put down", "give", "convey"), put),
-    "stack": stack, "fill": fill, "empty": empty, "screw": screw, "swing": swing,
+    "stack": stack,
+    "fill": fill,
+    "empty": empty,
+    "screw": screw,
+    "swing": swing,
     "await load": await_load,
 }
 ROUTINES = {Verify: Verifier}

@@ -63,6 +63,10 @@ def move(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     yield from repertoire().verbs["go"](slots, scene)
 
 
+def drive(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+    yield from repertoire().verbs["screw" if slots.has("") else "go"](slots, scene)
+
+
 def achieve(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     """A state to reach. What holds already is only checked."""
     nouns = slots.nouns() or slots.lacks("what should be so")
@@ -159,4 +163,9 @@ def _shove(item: Item, goal: Goal, how: str, partner: str, carrier: Carrier) -> 
     carrier.note_arrival(goal)
 
 
-VERBS = {**dict.fromkeys(("push", "pull", "roll"), push), "move": move, "achieve": achieve}
+VERBS = {
+    **dict.fromkeys(("push", "pull", "roll"), push),
+    "move": move,
+    "drive": drive,
+    "achieve": achieve,
+}

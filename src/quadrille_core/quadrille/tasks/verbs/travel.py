@@ -29,7 +29,7 @@ COMPASS = {name: wrap(index * math.pi / 4) for index, name in enumerate(_POINTS)
 GAITS = {"walk": "walk", "trot": "trot", "run": "run"}
 GAIT_MANNERS = {"walking": "walk", "trotting": "trot", "running": "run"}
 IMPLIED_MANNERS = {"hurry": "quickly", "creep": "slowly"}
-ARRIVING = ("", "to", "at", "in", "on", "towards", "for")
+ARRIVING = ("", "to", "at", "in", "on", "towards", "for", "of")
 STANDING_BY = ("beside", "by", *spaces.SIDES)
 WALKABLE = ("platform", "ramp", "rough")
 
@@ -83,6 +83,7 @@ def patrol(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
 
 def follow(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     going = take_going(slots, scene)
+    slots.manner("side")
     noun = slots.noun("", "behind", "after") or slots.lacks("whom to follow")
     if is_a(noun, "wall") or find_one(noun, scene, ROBOT, OBSTACLE, OBJECT).sort != ROBOT:
         yield from (*ready_to_walk(scene), *_along(noun, scene, going))
@@ -122,8 +123,12 @@ def _to_places(slots: Slots, scene: Forecast, going: Going) -> Iterator[PlanStep
     if len(slots.parts) == 1:
         slots.name_modifiers()
     steps: list[PlanStep] = []
-    for noun in slots.nouns("from", "via"):
-        steps += [_passing(step) for step in _arrive(noun, "to", scene, going)]
+    if slots.has(*ARRIVING, *STANDING_BY):
+        for noun in slots.nouns("from", "via"):
+            steps += [_passing(step) for step in _arrive(noun, "to", scene, going)]
+    for noun in slots.nouns("via"):
+        solid = find_one(noun, scene).sort in (OBJECT, OBSTACLE)
+        steps += _arrive(noun, "behind" if solid else "to", scene, going)
     for noun in slots.nouns("around", *[""] * (slots.verb == "circle")):
         steps += _around(noun, slots, scene, going)
     for noun in slots.nouns("along"):
@@ -131,7 +136,9 @@ def _to_places(slots: Slots, scene: Forecast, going: Going) -> Iterator[PlanStep
     start = scene.pose
     if noun := slots.noun("away from"):
         away = spaces.bearing(_position(find_one(noun, scene)), start.position)
-        steps.append(_on_heading(away, _distance(slots), scene, going))
+        step = _on_heading(away, distance := _distance(slots), scene, going)
+        backing = slots.verb in ("back up", "step")
+        steps.append(Advance(distance, wrap(away - start.yaw), going) if backing else step)
     elif noun := slots.noun("towards"):
         if (distance := slots.amount("length")) is None:
             steps += _arrive(noun, "to", scene, going)
