@@ -129,3 +129,12 @@ def test_our_robot_trots_inside_its_footprint(level):
             poses = legs.model.links.poses(legs.body.angles)
             farthest = np.max([reach(s, poses[s.link]) for s in legs.model.visuals], axis=0)
             assert np.all(2 * farthest <= np.add((0.70, 0.32), 1e-9))
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("twist", [Twist2(0, 0.4), Twist2(0, 0, 1.5), Twist2(0.6, 0, 1.2)])
+def test_its_feet_stay_near_the_footprint_when_it_turns_or_side_steps(level, twist):
+    legs = Legs(level)
+    for _ in legs.frames(twist, 3.0):
+        feet = legs.model.kinematics.feet(legs.body.angles)
+        assert np.abs(feet[:, 1]).max() + legs.model.legs[0].foot_radius < 0.16 + 0.02

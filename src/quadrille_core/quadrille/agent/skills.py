@@ -9,11 +9,13 @@ from quadrille.messages.base import Message
 from quadrille.messages.travel import Goto, SpeedLimit
 from quadrille.motion.gait import TROT
 from quadrille.motion.ground import Going
+from quadrille.rules.expressions import Facts
 from quadrille.rules.lasting import Lasting
 from quadrille.rules.library import load_ruleset
 from quadrille.rules.vocabularies.locomotion import ACTIVATE, GAITS
 
 SOURCE = "locomotion"
+UNRULED: Facts = {"skill": TROT, "least": 0.0, "most": math.inf}
 
 
 class SkillChooser:
@@ -61,7 +63,7 @@ class SkillChooser:
             )
         ]
         action = self._rules.actions.get(ACTIVATE)
-        chosen = action.arguments if action else {"skill": TROT, "least": 0.0, "most": math.inf}
+        chosen = action.arguments if action else UNRULED
         self.gait, most, least = str(chosen["skill"]), float(chosen["most"]), float(chosen["least"])
         if (most, least) != (self._limit.speed, self._limit.least):
             self._limit = SpeedLimit(SOURCE, most, least)

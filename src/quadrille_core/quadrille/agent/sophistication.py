@@ -69,7 +69,7 @@ class Sophistication:
         return decisions
 
     def _set_switches(self, now: float) -> None:
-        """Whatever the rules say, it stays at a level for a while before it drops to a lower one."""
+        """Whatever the rules say, it stays a while at a level before it drops to a lower one."""
         actions, old = self._rules.actions, self.switches
         chosen = (
             actions[SET_SWITCHES].arguments["mechanism"] if SET_SWITCHES in actions else old.level

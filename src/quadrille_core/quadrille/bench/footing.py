@@ -101,5 +101,8 @@ def _margin(centre: Array, feet: Sequence[Array]) -> float:
     """Negative outside their polygon, and with fewer than three."""
     if len(feet) < 3:
         return -math.inf
-    polygon, point = shapely.MultiPoint(np.array(feet)[:, :2]).convex_hull, shapely.Point(centre[:2])
+    polygon, point = (
+        shapely.MultiPoint(np.array(feet)[:, :2]).convex_hull,
+        shapely.Point(centre[:2]),
+    )
     return float(polygon.boundary.distance(point)) * (1 if polygon.contains(point) else -1)

@@ -66,7 +66,7 @@ def read_description(path: Path) -> Element:
 def _expand(path: Path) -> Element:
     import xacro
 
-    # xacro opens files in the locale's encoding. As bytes, each is read in the one that it declares.
+    # xacro opens files in the locale's encoding. As bytes, each is read in the one it declares.
     vars(xacro)["open"] = functools.partial(open, mode="rb")
     try:
         return ElementTree.fromstring(xacro.process_file(str(path)).toxml())

@@ -141,6 +141,7 @@ class Conductor:
         wanted = self._assume.posture if self._assume else self._posture
         if wanted is not self._posture and still and mixer.limbs is ALL_SUPPORT and not mixer.hop:
             self._posture, self._stale = wanted, True
+        mixer.active |= self._posture is not mechanism.posture
         in_posture = wanted is self._posture is mechanism.posture
         if mixer.active:
             # A step to keep its balance does not make it put a freed leg down.

@@ -157,7 +157,7 @@ class Lookahead:
         return self._settings.ahead + speed * self._settings.lead_time
 
     def _line(self, pose: Pose2, route: Array | None, ahead: float) -> Array:
-        """Evenly spaced points, from behind its rear feet to past where its front feet are going."""
+        """Evenly spaced points, from behind its rear feet to where its front feet are going."""
         here, nose = complex(pose.x, pose.y), cmath.rect(self._radius, pose.yaw)
         points = np.array([here - nose, here, here + nose])
         if route is not None and len(route) > 1:

@@ -43,7 +43,7 @@ class _Source:
         self.command = command
         self.share, self.mixed = 0.0, False  # of its easing; whether it has been wholly in a mix
         self.actives = [_Active(cast(MotionProcess, process)) for process in command.processes]
-        self.limbs = earlier.limbs if earlier and not earlier.mixed else 0
+        self.limbs: int = earlier.limbs if earlier and not earlier.mixed else 0
         for active in earlier.actives if earlier else ():
             self.limbs |= active.process.limbs
             if command.duration > 0 and active.weight > 0:
@@ -94,7 +94,7 @@ class Mixer:
         vectors: dict[Limb, int] = defaultdict(int)
         for active in self._actives():
             for limb in Limb(active.process.limbs):
-                vectors[limb] |= bit_of(type(active.process))
+                vectors[limb] |= bit_of(active.process)
         return dict(vectors)
 
     def take(self, command: Animate) -> None:
@@ -132,7 +132,8 @@ class Mixer:
         )
         for source in self._sources.values():
             source.mixed = source.share == 1
-        idle = len(self.reached) == len(self._sources) and not any(self._actives())
+        idle = len(self.reached) == len(self._sources)
+        idle = idle and all(active.process.steady for active in self._actives())
         self.active = not idle or settled != sum(Limb)
 
     def _actives(self) -> Iterator[_Active]:
@@ -195,10 +196,13 @@ class Mixer:
         return 0
 
     def _mix_legs(self, figure: Snapshot, free: Sequence[bool], still: bool, period: float) -> int:
-        grips, settled, freeing = list(self.extras.grips), 0, 0
+        grips, settled, freeing, vectors = list(self.extras.grips), 0, 0, self.bit_vectors()
         for active in self._actives():
             freeing |= active.process.limbs * active.process.frees
         for index, (limb, leg) in enumerate(zip(LEGS, self._legs, strict=True)):
+            if not (vectors.get(limb) or leg.command):
+                settled |= limb
+                continue
             angles, torque = np.zeros(3), np.zeros(3)
             for weight, part in self._contributions(limb, figure):
                 angles += 0.0 if part.angles is None else weight * np.nan_to_num(part.angles)

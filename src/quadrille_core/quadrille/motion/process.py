@@ -65,6 +65,7 @@ class MotionProcess:
 
     frees: ClassVar[bool] = False  # whether it takes its leg out of support
     leaps: ClassVar[bool] = False  # either of these makes it wait for a standstill, and keep one
+    steady: ClassVar[bool] = False  # whether it always contributes the same, so is asked but once
 
     def duration(self, model: RobotModel) -> float:
         """Seconds after which it has run its course. A pose that is held has none."""

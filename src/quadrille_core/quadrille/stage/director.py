@@ -82,7 +82,9 @@ class Director:
         self._sinking.clear()
         if self._interest and (camera := self.camera) is not None and camera.follows:
             name = max(self._interest, key=self._interest.__getitem__)
-            moved = _toward(camera, bodies[name].truth[:2], skill_settings().camera_speed * self._frame)
+            moved = _toward(
+                camera, bodies[name].truth[:2], skill_settings().camera_speed * self._frame
+            )
             self.told = moved if self.told is camera else self.told
 
     def _start_gazebo(self) -> bool:

@@ -28,7 +28,9 @@ class CameraEntry(Entry):
     @model_validator(mode="after")
     def _sees_something(self) -> Self:
         if self.field_of_view > math.tau:
-            raise problem("this is in radians, so at most 6.28. 70 degrees is 1.2.", "field_of_view")
+            raise problem(
+                "this is in radians, so at most 6.28. 70 degrees is 1.2.", "field_of_view"
+            )
         if (camera := self.placed()).position == camera.target:
             raise problem('the camera looks at its own place. Move "toward".', "toward")
         return self

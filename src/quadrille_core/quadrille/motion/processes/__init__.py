@@ -22,8 +22,11 @@ def discovered() -> dict[str, type[MotionProcess]]:
     return found
 
 
+def bit_of(process: MotionProcess) -> int:
+    """Its bit in a limb's vector. Kinds that are defined elsewhere share the last."""
+    return _bits().get(type(process), 1 << len(_bits()))
+
+
 @functools.cache
-def bit_of(kind: type[MotionProcess]) -> int:
-    """Its bit in a limb's vector. A subclass defined elsewhere has none."""
-    kinds = list(discovered().values())
-    return 1 << kinds.index(kind) if kind in kinds else 0
+def _bits() -> dict[type[MotionProcess], int]:
+    return {kind: 1 << index for index, kind in enumerate(discovered().values())}

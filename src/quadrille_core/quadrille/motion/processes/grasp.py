@@ -11,6 +11,7 @@ from quadrille.motion.process import Contribution, Figure, LegProcess
 @dataclass(frozen=True)
 class Grasp(LegProcess):
     frees: ClassVar[bool] = False
+    steady: ClassVar[bool] = True
 
     def contribute(self, figure: Figure, age: float) -> Contribution:
         return Contribution(grip=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from quadrille.geometry import Pose2
 from quadrille.messages.body import Offset
@@ -13,6 +14,8 @@ from quadrille.motion.process import Contribution, Figure, MotionProcess
 class Pivot(MotionProcess):
     angle: float  # rad to the left
     about: tuple[float, float] = (0.0, 0.0)  # m, trunk frame
+
+    steady: ClassVar[bool] = True
 
     def contribute(self, figure: Figure, age: float) -> Contribution:
         x, y = self.about

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from quadrille.messages.body import Offset
 from quadrille.motion.process import Contribution, Figure, MotionProcess
@@ -11,6 +12,8 @@ from quadrille.motion.process import Contribution, Figure, MotionProcess
 @dataclass(frozen=True)
 class Rise(MotionProcess):
     height: float  # m
+
+    steady: ClassVar[bool] = True
 
     def contribute(self, figure: Figure, age: float) -> Contribution:
         return Contribution(Offset(z=self.height))

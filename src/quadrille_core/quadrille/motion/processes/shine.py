@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from quadrille.motion.process import Contribution, Figure, Limb, MotionProcess
 
@@ -10,6 +11,8 @@ from quadrille.motion.process import Contribution, Figure, Limb, MotionProcess
 @dataclass(frozen=True)
 class Shine(MotionProcess):
     brightness: float = 1.0
+
+    steady: ClassVar[bool] = True
 
     @property
     def limbs(self) -> int:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from quadrille.motion.process import Contribution, Figure, Limb, MotionProcess
 
@@ -11,6 +12,8 @@ from quadrille.motion.process import Contribution, Figure, Limb, MotionProcess
 class Turn(MotionProcess):
     pan: float = 0.0  # rad to the left
     tilt: float = 0.0  # rad downward
+
+    steady: ClassVar[bool] = True
 
     @property
     def limbs(self) -> int:
