@@ -57,6 +57,7 @@ class Splice:
 
     def __init__(self, old: Odometry, new: Odometry) -> None:
         self._old_from_new = old.odom_from_trunk.compose(new.odom_from_trunk.inverse())
+        self._rise = old.z - new.z
         self._given: Odometry | None = None
         self._joined = old
 
@@ -65,6 +66,6 @@ class Splice:
             self._given = given = sense.odometry
             pose = self._old_from_new.compose(given.odom_from_trunk)
             self._joined = Odometry(
-                pose, given.twist, given.z, given.roll, given.pitch, given.offset
+                pose, given.twist, given.z + self._rise, given.roll, given.pitch, given.offset
             )
         return Sense(sense.imu, sense.joints, self._joined)
