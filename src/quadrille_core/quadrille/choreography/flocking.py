@@ -66,7 +66,8 @@ class _Ways:
         self.at = np.minimum(
             self.at + np.abs(window - positions[:, None]).argmin(axis=1), self.last
         )
-        return np.maximum((self.last - self.at) * GRAIN, np.abs(self.points[:, -1] - positions))
+        direct = np.abs(self.points[:, -1] - positions)
+        return np.asarray(np.maximum((self.last - self.at) * GRAIN, direct))
 
     def ahead(self, distance: float) -> Vectors:
         return np.asarray(
@@ -148,7 +149,7 @@ class Simulation:
         room, east, west, north, south = clearances(
             self._chart.field, np.c_[probes.real, probes.imag]
         ).reshape(5, -1)
-        return room, (east - west + 1j * (north - south)) / (2 * GRAIN)
+        return room, _vectors(np.c_[east - west, north - south] / (2 * GRAIN))
 
     def _allowed(self, wanted: Vectors, ways: _Ways) -> Vectors:
         offsets = self._position[None] - self._position[:, None]

@@ -73,6 +73,10 @@ def _rows(count: int, abreast: int, spacing: float) -> Array:
     return np.asarray(places - places.mean(axis=0))
 
 
+def _pose(point: Array, yaw: float) -> Pose2:
+    return Pose2(point[0], point[1], yaw)
+
+
 def evenly(points: Array, step: float) -> Array:
     arc = np.r_[0.0, np.cumsum(np.hypot(*np.diff(points, axis=0).T))]
     marks = np.linspace(0.0, arc[-1], math.ceil(arc[-1] / step) + 1)
@@ -87,7 +91,9 @@ class Marshal:
         """Raises InputError."""
         middle = starts.mean(axis=0)
         nearest = starts[np.hypot(*(starts - middle).T).argmin()]
-        in_the_open = segment_clear(self._chart.field, *middle, *nearest, self._chart.room.turn)
+        in_the_open = segment_clear(
+            self._chart.field, middle[0], middle[1], nearest[0], nearest[1], self._chart.room.turn
+        )
         route = evenly(self._way(middle if in_the_open else nearest, goal), STEP)
         stages, here, index = [], starts, 0
         for station in self._stations(route, len(starts), yaw):
@@ -124,12 +130,12 @@ class Marshal:
         headings = np.arctan2(steps[:, 1], steps[:, 0]).tolist()
         last, room = len(route) - 1, self._chart.room.comfort + ELBOW_ROOM
         end = self._last_station(route, count, headings[-1], yaw)
-        folded = Pose2(*route[last], end.heading).inverse().apply(end.places)
+        folded = _pose(route[last], end.heading).inverse().apply(end.places)
         shapes = (places_of(self._formation, count, self._spacing), folded)
 
         def station(index: int, shape: int) -> _Station:
             return _Station(
-                index, headings[index], Pose2(*route[index], headings[index]).apply(shapes[shape])
+                index, headings[index], _pose(route[index], headings[index]).apply(shapes[shape])
             )
 
         def kind(index: int) -> tuple[int, float] | None:
@@ -156,11 +162,11 @@ class Marshal:
         square = round(heading / (math.pi / 2)) * math.pi / 2
         for shape in (wanted, *sorted(folded, key=lambda rows: abs(np.ptp(rows[:, 1]) - width))):
             for facing in (heading, square) if yaw is None else (yaw,):
-                places = Pose2(*goal, facing).apply(shape)
+                places = _pose(goal, facing).apply(shape)
                 if self._free(goal, places, room).all():
                     return _Station(index, facing, places)
         lattice = np.array(list(itertools.product(range(-count, count + 1), repeat=2)), float)
-        places = Pose2(*goal, square).apply(
+        places = _pose(goal, square).apply(
             lattice[np.hypot(*lattice.T).argsort(kind="stable")] * self._spacing
         )
         places = places[self._free(goal, places, self._chart.room.turn)][:count]

@@ -11,9 +11,9 @@ from quadrille.choreography.formations import Formation
 from quadrille.choreography.settings import settings
 from quadrille.errors import unknown_name
 from quadrille.geometry import Point
-from quadrille.language.address import EVERYONE, read_address
+from quadrille.language.address import read_address
 from quadrille.language.refusal import RefusalError
-from quadrille.messages.orders import PlanStep
+from quadrille.messages.orders import EVERYONE, PlanStep
 from quadrille.tasks.decomposition import decompose
 from quadrille.tasks.forecast import Forecast
 from quadrille.tasks.steps import Navigate, leaves

@@ -68,7 +68,7 @@ def _check(plan: GroupPlan, request: Request, site: Site) -> None:
     field = chart_of(site, request.footprint).field
     for track in plan.poses.swapaxes(0, 1):
         clear = np.array(
-            [fits(field, *pose, *request.footprint, WALL_GAP) for pose in track.tolist()]
+            [fits(field, x, y, yaw, *request.footprint, WALL_GAP) for x, y, yaw in track.tolist()]
         )
         if not clear[clear.argmax() :].all():
             x, y, _ = track[clear.argmax() :][clear[clear.argmax() :].argmin()]

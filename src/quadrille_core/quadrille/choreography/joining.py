@@ -10,7 +10,7 @@ from typing import Any
 from quadrille.choreography.faculty import Faculty
 from quadrille.choreography.group_orders import Flock
 from quadrille.choreography.groups import Flocking
-from quadrille.choreography.scripts import Perform, Performing
+from quadrille.choreography.scripts import Onstage, Perform, Performing
 from quadrille.choreography.settings import settings
 from quadrille.choreography.show import Show
 from quadrille.errors import InputError
@@ -74,11 +74,21 @@ class Recruit(Faculty):
 
     def __init__(self, brief: Any) -> None:
         self._name: str = brief.robot.name
+        self._onstage = Onstage()
         self._open: dict[str, str] = {}  # for each order, its script or else its text
         self._shows: dict[str, str] = {}  # for each that it was invited to, why it dropped out
 
     def handlers(self) -> dict[type[Message], Any]:
-        return {Invitation: self._consider, Order: self._note, OrderStatus: self._follow}
+        return {
+            Invitation: self._consider,
+            Order: self._note,
+            OrderStatus: self._follow,
+            Onstage: self._note_cast,
+        }
+
+    def _note_cast(self, now: float, onstage: Onstage) -> tuple[()]:
+        self._onstage = onstage
+        return ()
 
     def _note(self, now: float, order: Order) -> tuple[()]:
         self._open[order.id] = order.script or order.text
@@ -97,6 +107,8 @@ class Recruit(Faculty):
             self._name not in cast[1:]
             or (invitation.script or invitation.text) in self._open.values()
         ):
+            return
+        if self._onstage.covers(invitation):
             return
         if show not in self._shows:
             self._shows = dict([*self._shows.items(), (show, "")][-REMEMBERED:])

@@ -8,12 +8,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from quadrille.body.legs import LEG_NAMES
 from quadrille.body.model import load_model
 from quadrille.choreography.gestures import Gestures
+from quadrille.choreography.group_orders import Flock
+from quadrille.choreography.groups import Flocking
 from quadrille.choreography.mixing import Mixer, path
 from quadrille.choreography.settings import settings
 from quadrille.choreography.show import Gliding
@@ -23,9 +26,10 @@ from quadrille.language.cybele.scheduler import INSTANT
 from quadrille.language.cybele.score import Cue
 from quadrille.limits import limits
 from quadrille.messages.base import Message
+from quadrille.messages.ensemble import Invitation
 from quadrille.messages.travel import SAMPLE_TIME, Course
 from quadrille.tasks.performance import Performance
-from quadrille.tasks.routine import Context
+from quadrille.tasks.routine import Context, Routine
 from quadrille.tasks.settings import executor_settings
 from quadrille.tasks.steps import Task
 
@@ -43,6 +47,7 @@ class Performer:
         self.begun: list[Cue] = []  # in the latest frame
         self._gestures = Gestures(load_model(context.robot.model))
         self._gliding: Gliding | None = None
+        self._group: Flocking | None = None
         self._walking: dict[Cue, float] = {}  # the cues of that path, each with its end at the time
         self._travel: list[Cue] = []  # yet to be walked
         self._moving = (0.0, 0.0)  # from when to when that path moves
@@ -51,7 +56,7 @@ class Performer:
 
     @property
     def idle(self) -> bool:
-        waiting = self.mixer.active or self._gliding or self._travel
+        waiting = self.mixer.active or self._gliding or self._travel or self._routines
         return self.mixer.next_change == math.inf and not waiting
 
     def add(self, cue: Cue) -> None:
@@ -61,6 +66,22 @@ class Performer:
             self._travel.append(cue)
             if self._gliding is None:
                 self._rest_ends = min(self._rest_ends, max(cue.start, self.time))
+
+    def accompany(self, now: float, invitation: Invitation) -> Iterator[Message]:
+        """Joins a group that another robot of the script leads, once its own body is free."""
+        busy = self._gliding or any(cue.motion.scope & BODY for cue in self.mixer.active)
+        joined = self._group is not None and self._group.invitation.show == invitation.show
+        if (
+            not (busy or joined or self._is_obeying())
+            and self._context.robot.name in invitation.cast
+        ):
+            self._group = Flocking(Flock(invitation.cast), self._context, invitation)
+            yield from self._group.start(now)
+
+    @property
+    def _routines(self) -> list[Routine[Any]]:
+        """Those that it is running."""
+        return [run for run in (*self.orders.values(), self._group) if run and not run.ended]
 
     def tick(self, now: float, show_time: float) -> Iterator[Message]:
         self._review_path()
@@ -76,13 +97,13 @@ class Performer:
     def hear(self, now: float, message: Message) -> Iterator[Message]:
         if self._gliding is not None:
             self._gliding.hear(message)
-        for order in self.orders.values():
-            yield from () if order.ended else order.hear(now, message)
+        for routine in self._routines:
+            yield from routine.hear(now, message)
 
     def cancel(self) -> Iterator[Message]:
         yield from self._gliding.cancel() if self._gliding else ()
-        for order in self.orders.values():
-            yield from () if order.ended else order.cancel()
+        for routine in self._routines:
+            yield from routine.cancel()
         yield from self._gestures.release()
 
     @property
@@ -100,7 +121,8 @@ class Performer:
         return min(time, max(self._departure, self.time), show_time)
 
     def _is_obeying(self) -> bool:
-        return any(cue.motion.scope & BODY and not run.ended for cue, run in self.orders.items())
+        ordered = any(cue.motion.scope & BODY and not run.ended for cue, run in self.orders.items())
+        return ordered or self._group in self._routines
 
     def _review_path(self) -> None:
         if self._gliding is not None and (result := self._gliding.result) is not None:
@@ -174,12 +196,12 @@ class Performer:
 
     def _obey(self, now: float) -> Iterator[Message]:
         self.orders = {cue: run for cue, run in self.orders.items() if cue.end == math.inf}
+        for routine in self._routines:
+            yield from routine.tick(now)
         for cue in self.mixer.active:
             if not cue.motion.order or cue.end < math.inf:
                 continue
-            if cue in self.orders:
-                yield from () if self.orders[cue].ended else self.orders[cue].tick(now)
-            elif self._gliding is None or not cue.motion.scope & BODY:
+            if cue not in self.orders and (self._gliding is None or not cue.motion.scope & BODY):
                 self.orders[cue] = Performance((Task(cue.motion.order),), self._context)
                 yield from self.orders[cue].start(now)
             if cue in self.orders and self.orders[cue].failure:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections import defaultdict
 from collections.abc import Mapping
@@ -20,6 +21,7 @@ from quadrille.language.cybele.settings import cybele_settings
 from quadrille.language.cybele.syntax import Source
 
 MOST_POSES = 200  # by which a robot is followed from one reading to the next
+MOST_TURNS = 5000  # of a rehearsal that need not reach the end
 ORIGIN = Pose2(0.0, 0.0)
 
 
@@ -44,10 +46,10 @@ class Rehearsal:
         self.read: set[str] = set()  # the robots whose state a condition has read
         horizon = cybele_settings().timing.horizon if until < math.inf else math.inf
         self.scheduler = scheduler = Scheduler(program, cast, horizon, tempo)
-        while not scheduler.finished:
+        for turn in itertools.count():
             first = min(scheduler.questions.values(), key=_due, default=None)
             time = min(scheduler.next_time, math.inf if first is None else _due(first))
-            if time >= until:
+            if scheduler.finished or time >= until or (until < math.inf and turn > MOST_TURNS):
                 break
             if first is None or _due(first) > time:
                 scheduler.resume(time)

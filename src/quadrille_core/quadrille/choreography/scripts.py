@@ -43,6 +43,17 @@ class Perform(PlanStep):
         return f"perform {self.name}"
 
 
+@dataclass(frozen=True, slots=True)
+class Onstage(Message):
+    """The cast of the script that the robot is performing, if any."""
+
+    cast: tuple[str, ...] = ()
+
+    def covers(self, invitation: Invitation) -> bool:
+        """Whether that is to a group which the script itself has ordered."""
+        return not invitation.script and not set(self.cast).isdisjoint(invitation.cast[:1])
+
+
 def _cast(known: Knowledge, default: str) -> Cast:
     """A robot knows no model but its own, so each checks its own part again before it starts."""
     fleet = known.fleet or (known.robot.name,)
@@ -103,6 +114,10 @@ class Performing(Show[Perform]):
         waiting = self._scheduler is None and len(self.invitation.cast) > 1
         return "wait for the others" if waiting else motions or str(self.step)
 
+    def start(self, now: float) -> Iterator[Message]:
+        yield Onstage(self.invitation.cast)
+        yield from super().start(now)
+
     def play(self, now: float, ensemble: Ensemble) -> Iterator[Message]:
         rules, performer = settings().ensemble, self._performer
         if ensemble.leads and not ensemble.rulings and ensemble.gathered:
@@ -142,10 +157,13 @@ class Performing(Show[Perform]):
         return replace(pulse, progress=performer.time, answers=answers, finished=finished)
 
     def take(self, now: float, message: Message) -> Iterator[Message]:
-        return self._performer.hear(now, message)
+        if isinstance(message, Invitation) and Onstage(self.invitation.cast).covers(message):
+            yield from self._performer.accompany(now, message)
+        yield from self._performer.hear(now, message)
 
     def withdraw(self) -> Iterator[Message]:
-        return self._performer.cancel()
+        yield from self._performer.cancel()
+        yield Onstage()
 
     def _has_answer(self, order: Cue | None, time: float) -> bool:
         performer = self._performer

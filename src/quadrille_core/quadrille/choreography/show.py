@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 
@@ -24,7 +25,7 @@ TEAM = "show"
 class Show(Routine[StepT]):
     """The robot that got the order conducts. The others run the same routine, by invitation."""
 
-    hears = (Invitation, Pulse, Course, GotoResult)
+    hears: ClassVar[tuple[type[Message], ...]] = (Invitation, Pulse, Course, GotoResult)
     needs = frozenset({"legs", "trunk"})
     holds_ground = True
 
@@ -76,13 +77,11 @@ class Show(Routine[StepT]):
             yield from (*self.withdraw(), Teamwork(TEAM, False))
 
     def hear(self, now: float, message: Message) -> Iterator[Message]:
-        if isinstance(message, Pulse):
-            if self._ensemble is not None:
-                self._ensemble.hear(now, message)
+        if isinstance(message, Pulse) and self._ensemble is not None:
+            self._ensemble.hear(now, message)
         elif isinstance(message, Invitation):
             self._merge(message)
-        else:
-            yield from self.take(now, message)
+        yield from self.take(now, message)
 
     def cancel(self) -> Iterator[Message]:
         if self._ensemble is not None:

@@ -17,15 +17,15 @@ Weight = Annotated[float, Field(ge=0, le=10)]
 class Traits(Entry):
     """See config/styles.yaml."""
 
-    height: float = Field(1.0, ge=0.7, le=1.1)
-    pitch: float = Field(0.0, ge=-0.12, le=0.12)
-    head: float = Field(0.0, ge=-0.5, le=0.5)
+    height: float = Field(default=1.0, ge=0.7, le=1.1)
+    pitch: float = Field(default=0.0, ge=-0.12, le=0.12)
+    head: float = Field(default=0.0, ge=-0.5, le=0.5)
     stride: Factor = 1.0
-    timing: float = Field(1.0, ge=0.75, le=1.3)
+    timing: float = Field(default=1.0, ge=0.75, le=1.3)
     swing_height: Factor = 1.0
-    pace: float = Field(1.0, ge=0.3, le=2.0)
-    clearance: float = Field(0.0, ge=-0.08, le=0.5)
-    variation: float = Field(0.0, ge=0.0, le=0.2)
+    pace: float = Field(default=1.0, ge=0.3, le=2.0)
+    clearance: float = Field(default=0.0, ge=-0.08, le=0.5)
+    variation: float = Field(default=0.0, ge=0.0, le=0.2)
 
 
 class StyleSettings(Settings):
@@ -59,9 +59,9 @@ class GroupEntry(Entry):
     """The seven parameters of a group."""
 
     avoidance: Weight = 1.0
-    convergence: float = Field(1.0, ge=0.1, le=10)
+    convergence: float = Field(default=1.0, ge=0.1, le=10)
     centring: Weight = 1.0
     equal_velocity: Weight = 0.5
-    top_speed: float = Field(0.6, ge=0.1, le=1.5)
-    top_acceleration: float = Field(0.6, ge=0.05, le=0.8)
-    least_distance: float = Field(1.0, gt=0, le=10)
+    top_speed: float = Field(default=0.6, ge=0.1, le=1.5)
+    top_acceleration: float = Field(default=0.6, ge=0.05, le=0.8)
+    least_distance: float = Field(default=1.0, gt=0, le=10)

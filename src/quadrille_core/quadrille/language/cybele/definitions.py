@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import Any
 
 from quadrille.errors import unknown_name
 from quadrille.language.cybele.effects import Process
@@ -106,7 +107,8 @@ class Definitions(Statements):
         place = node
         try:
             for place in node.children:
-                part, field, expression = place.children
+                parts: list[Any] = place.children
+                part, field, expression = parts
                 settings.update(
                     settings_of(part, field, (yield from self.value(expression, frame)))
                 )

@@ -6,6 +6,7 @@ import math
 from collections import ChainMap
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -63,7 +64,7 @@ class Evaluator:
     def value(self, node: Node, frame: Frame) -> Process[Value]:
         try:
             self.progress.spend()
-            parts = node.children
+            parts: list[Any] = node.children
             match node.data:
                 case "number":
                     return values.number(float(parts[0]), "this")
@@ -143,7 +144,7 @@ class Evaluator:
             if field in ("sitting", "lying"):
                 return tuple(map(float, posture_offset(model, Posture(field))))
             length, width, _ = np.ptp(model.standing_feet, axis=0).tolist()
-            return {"height": model.standing_height, "length": length, "width": width}[field]
+            return float({"height": model.standing_height, "length": length, "width": width}[field])
         if frame.keys is not None:
             raise ScriptError(f"a definition cannot read {field}. Pass it as an argument.")
         reading: Reading = yield Read(robots[0])

@@ -88,10 +88,10 @@ class Interpreter(Definitions):
     def _action(self, core: Node, placing: Placing, frame: Frame) -> Process[None]:
         arguments: list[Value]
         if core.data == "order":
-            name, arguments = "do", [unquoted(core.children[1])]
+            name, arguments = "do", [unquoted(str(core.children[1]))]
         else:
             name, arguments = str(core.children[1]), (yield from self.each(core.children[2], frame))
-        robots = self.robots(core.children[0], frame)
+        robots = self.robots(str(core.children[0]) if core.children[0] else None, frame)
         if len(robots) == 1:
             yield from self._act(name, arguments, placing, replace(frame, robot=robots[0]))
             return

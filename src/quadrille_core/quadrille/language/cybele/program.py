@@ -93,12 +93,14 @@ class Program:
     def _check_names(self) -> None:
         """Finds misspellings in the branches that a run would not take, too."""
         callables = {*self.callables, *FUNCTIONS}
-        for node in self.tree.iter_subtrees_topdown():
+        for node in sorted(
+            self.tree.iter_subtrees(), key=lambda node: Where(self.source, node).line
+        ):
             where = Where(self.source, node)
             if node.data in ("action", "call") and (name := node.children[-2]) not in callables:
                 known = self.callables if node.data == "action" else callables
                 kind = "motion" if node.data == "action" else "function"
-                raise where.error(unknown_name(kind, name, known))
+                raise where.error(unknown_name(kind, str(name), known))
             for name in attributes_of(node) if node.data in ATTRIBUTES else ():
                 if name not in ATTRIBUTES[node.data]:
                     raise where.error(unknown_name("attribute", name, ATTRIBUTES[node.data]))
@@ -107,7 +109,7 @@ class Program:
         for node in self._top("transition", "motion"):
             where = Where(self.source, node)
             if node.data == "transition":
-                start, end = (self._state(name, where) for name in node.children[:3:2])
+                start, end = (self._state(str(name), where) for name in node.children[:3:2])
                 self.edges.append(Edge(start, end, where))
                 self.edges += [Edge(end, start, where)] * (node.children[1] == "<->")
             elif ends := self.states_in(where, "to"):

@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from quadrille.errors import InputError
 from quadrille.language.cybele.effects import (
     Call,
     Cast,
@@ -134,6 +135,8 @@ class Scheduler:
                 branch.stack.pop()
                 branch.reply = stop.value
                 continue
+            except InputError as error:
+                raise _through_callers(error, branch.stack[:-1]) from None
             if not self._take(branch, effect):
                 return
         if branch.parent is None:
@@ -247,6 +250,16 @@ class Scheduler:
             cue.wind_down = taken
             self._end(cue, now + taken)
         return cue.end
+
+
+def _through_callers(error: InputError, callers: list[Process[Any]]) -> InputError:
+    """Each caller may reword it, as if the calls had been Python's own."""
+    for caller in reversed(callers):
+        try:
+            caller.throw(error)
+        except InputError as reworded:
+            error = reworded
+    return error
 
 
 def _is_whole(cue: Cue) -> bool:

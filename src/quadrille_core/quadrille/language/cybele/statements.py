@@ -91,7 +91,7 @@ class Statements(Evaluator):
         name, declared, body = (where.node.children[index] for index in (0, 1, -1))
         parameters = [] if declared is None else [part.children for part in declared.children]
         needed = max((n for n, (_, default) in enumerate(parameters, 1) if not default), default=0)
-        values.check_count(name, len(arguments), needed, len(parameters))
+        values.check_count(str(name), len(arguments), needed, len(parameters))
         frame = self.inside(where, frame)
         for index, (parameter, default) in enumerate(parameters):
             frame.variables[str(parameter)] = (
@@ -112,7 +112,7 @@ class Statements(Evaluator):
         last = node.children[-1]
         value = 1.0 if isinstance(last, str) else (yield from self.value(last, frame))
         if node.data == "update":
-            value = values.combine(self.look_up(name, frame), node.children[1][0], value)
+            value = values.combine(self.look_up(name, frame), str(node.children[1])[0], value)
         holders = [] if node.data == "declaration" else frame.variables.maps
         next((scope for scope in holders if name in scope), frame.variables)[name] = value
 

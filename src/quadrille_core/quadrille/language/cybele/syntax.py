@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
+from lark import Lark, Tree, UnexpectedCharacters, UnexpectedToken
 
 from quadrille.errors import InputError, nearest
 from quadrille.language.cybele.settings import cybele_settings
@@ -101,7 +101,7 @@ class Where:
         return f"`{words[:QUOTED]}{'...' * (len(words) > QUOTED)}` (line {self.line})"
 
 
-def unquoted(token: Token) -> str:
+def unquoted(token: str) -> str:
     return re.sub(r"\\(.)", r"\1", token[1:-1])
 
 
