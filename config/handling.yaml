@@ -43,6 +43,7 @@ reach:
 stance:
   clearance: 0.06     # between the legs and anything else
   turning_room: 0.14  # beyond the turning circle, where a route may end
+  peer_room: 0.3      # and so much more from a partner, for the guard
   line_up: 0.2        # behind the stance, from where it follows the side
   speed: 0.2          # m/s, mean, of the last steps
   turning: 0.7        # rad/s

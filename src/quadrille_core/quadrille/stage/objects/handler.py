@@ -36,9 +36,12 @@ class Handler:
     @functools.cached_property
     def feet(self) -> Array:
         """(4, 3): the centres of their balls, map frame."""
+        return to_parent(self.map_from_trunk, self.model.kinematics.feet(self.angles))
+
+    @property
+    def angles(self) -> Array:
         body = cast("GazeboBody | PosedBody", self.body)
-        angles = body.angles if isinstance(body, PosedBody) else body.report.state.joint_position
-        return to_parent(self.map_from_trunk, self.model.kinematics.feet(angles))
+        return body.angles if isinstance(body, PosedBody) else body.report.state.joint_position
 
     @property
     def tray(self) -> Cuboid:

@@ -15,6 +15,7 @@ from quadrille.body.tree import TRUNK
 from quadrille.geometry import Array
 from quadrille.limits import limits
 from quadrille.stage.gazebo.object_sdf import object_sdf
+from quadrille.stage.gazebo.robot_sdf import link_name
 from quadrille.stage.gazebo.wire import State, Wire
 from quadrille.stage.objects.grips import Grips
 from quadrille.stage.objects.handler import Handler
@@ -140,7 +141,7 @@ class RigidBodies:
         leg, model = grips[0].leg, handler.model
         rates = state.joint_velocity.reshape(4, 3)[leg]
         swing = model.kinematics.jacobians(state.joint_position)[leg] @ rates
-        calf = model.links.moving(state.joint_position)[3 * leg + 2].child
+        calf = link_name(model, model.pinocchio.getJointId(model.legs[leg].joints[-1]))
         return (body.number, calf), state.velocity + handler.map_from_trunk[:3, :3] @ swing
 
     def _take_back(self, wire: Wire, name: str) -> None:

@@ -66,12 +66,16 @@ class Workspace:
     boxes: tuple[tuple[str, Cuboid], ...]  # by the name of what they belong to, map frame
     tray: tuple[tuple[str, Cuboid], ...] = ()  # what lies on its own tray, trunk frame
     seat: tuple[float, ...] | None = None  # the trunk's offset, if the robot sits
+    peers: tuple[Cuboid, ...] = ()  # those of the boxes that are a partner's
+    loose: frozenset[str] = frozenset()  # things that were located, and that a brush will not harm
 
 
 class Charter:
     """Solves charts for one arm at one stance."""
 
-    def __init__(self, arm: Arm, map_from_stance: Array, workspace: Workspace, thorough: bool = False) -> None:
+    def __init__(
+        self, arm: Arm, map_from_stance: Array, workspace: Workspace, thorough: bool = False
+    ) -> None:
         """Only if it is `thorough` does it turn to the limb planner."""
         self._thorough = thorough
         self.arm, self._map_from_stance, self._workspace = arm, map_from_stance, workspace
@@ -91,6 +95,8 @@ class Charter:
         clearance = self._settings.posture.clearance
         if name in stage.ignores:
             return
+        if name in self._workspace.loose:
+            clearance = self._settings.posture.own_clearance
         top = box.top + self._map_from_stance[2, 3]
         worked_on = stage.over is not None and abs(top - stage.over) < clearance / 2
         if name in stage.touches or worked_on:
@@ -198,13 +204,15 @@ class Charter:
     def _over_the_top(self, terms: Terms, low: Array, high: Array) -> Iterator[list[Array]]:
         """The foot is drawn in under the shoulder, and goes up behind it."""
         arm, trunk = self.arm, (low[:5] + high[:5]) / 2
-        depth = (survey(terms, low[None])[0, 5] - arm.limb.shoulder[2]) / arm.length
-        drawn_in = [(0.0, min(depth + rise, -0.36)) for rise in (0.0, 0.1)]
-        for first, back in itertools.product([[], *([way] for way in drawn_in)], (0.45, 0.36)):
-            goals, posture = [], np.r_[trunk, arm.rest[5:]]
-            for x, z in (*first, (-back, -0.3), (-back, 0.0), (-back, 0.33)):
-                point = arm.limb.shoulder + arm.length * np.array([x, 0.0, z])
-                goals.append(posture := follow(arm, terms, posture, point, True).posture)
+        foot = (survey(terms, low[None])[0, 3:6] - arm.limb.shoulder) / arm.length
+        for back, rise in itertools.product((0.45, 0.36), (0.0, 0.12, -0.3)):
+            behind = np.array([-back, 0.0, min(foot[2] + rise, -0.2)])
+            way = [*np.linspace(foot, behind, 5)[1:], (-back, 0.0, 0.0), (-back, 0.0, 0.33)]
+            way[0][2] += rise
+            goals, posture = [], low
+            for point in arm.limb.shoulder + arm.length * np.array(way):
+                near = np.r_[(posture[:5] + trunk) / 2, posture[5:]]
+                goals.append(posture := follow(arm, terms, near, point, True).posture)
             yield goals
 
     def _is_clear(self, terms: Terms, path: Array) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import math
 from collections.abc import Callable
 
@@ -56,7 +55,7 @@ def follow_side(hands: Hands, step: steps.FollowSide) -> Script[None]:
     yield from rest(hands)
     if approach := (yield from _approach(hands, step)):
         yield from footwork.take_stance(hands, approach, _peer(hands, step.target))
-        hands.prepared = {"leg": approach.leg}
+        hands.prepared.clear()
 
 
 def identify(hands: Hands, step: steps.Identify) -> Script[None]:
@@ -74,9 +73,7 @@ def plan_path(hands: Hands, step: steps.PlanPath) -> Script[None]:
         )
         hands.prepared[step.object] = (hands.anchor, solved)
     elif step.goal is not None and step.goal.destination != hands.name:
-        hands.prepared["leg"] = (
-            yield from _set_to_place(hands, step.object, step.limb, step.goal)
-        ).leg
+        yield from _set_to_place(hands, step.object, step.goal)
 
 
 def grasp(hands: Hands, step: steps.Grasp) -> Script[None]:
@@ -84,9 +81,7 @@ def grasp(hands: Hands, step: steps.Grasp) -> Script[None]:
     if hands.leg_holding(name) is not None:
         return
     if name in hands.beliefs.load.tray:
-        legs = legs_for(hands, step.limb, grasping=True)
-        leg = hands.prepared.get("leg") if hands.prepared.get("leg") in legs else legs[0]
-        yield from take_from_tray(hands, name, leg or 0, step.manner)
+        yield from take_from_tray(hands, name, _tray_leg(hands, name), step.manner)
         return
     for tries_left in reversed(range(hands.settings.reach.tries)):
         anchor, solved = hands.prepared.pop(name, (None, None))
@@ -140,10 +135,10 @@ def verify(hands: Hands, goal: Goal) -> None:
 
 def _put_down(hands: Hands, step: steps.Place) -> Script[None]:
     name, goal = step.object, step.goal
-    solved = yield from _set_to_place(hands, name, step.limb, goal)
+    solved = yield from _set_to_place(hands, name, goal)
     if hands.leg_holding(name) is None:
         yield from take_from_tray(hands, name, solved.leg, step.manner)
-        work = _placing(hands, name, step.limb, goal)()
+        work = _placing(hands, name, goal)()
         try:
             solved = yield from limbs.solve(hands, work)
         except UnreachableError as error:
@@ -157,12 +152,18 @@ def _put_down(hands: Hands, step: steps.Place) -> Script[None]:
         raise HandlingError(f"{name} did not stay where it was put")
 
 
-def _set_to_place(hands: Hands, name: str, limb: str, goal: Goal) -> Script[Solved]:
+def _set_to_place(hands: Hands, name: str, goal: Goal) -> Script[Solved]:
     if peer := _peer(hands, goal.destination):
         yield from handover.offer(hands, peer, name)
     target = hands.scene.things.get(goal.destination)
     look_at = [target.name] if target and target.loose else []
-    return (yield from get_set(hands, _placing(hands, name, limb, goal), look_at, peer))
+    return (yield from get_set(hands, _placing(hands, name, goal), look_at, peer))
+
+
+def _tray_leg(hands: Hands, name: str) -> int:
+    """A leg reaches little of the tray's far side, so this outranks any preference."""
+    legs = legs_for(hands, "", grasping=True)
+    return hands.leg_by(name) if len(legs) > 1 else legs[0]
 
 
 def _peer(hands: Hands, name: str) -> str:
@@ -185,10 +186,10 @@ def _taking(hands: Hands, name: str, limb: str, face: str) -> Callable[[], Work]
     return work
 
 
-def _placing(hands: Hands, name: str, limb: str, goal: Goal) -> Callable[[], Work]:
+def _placing(hands: Hands, name: str, goal: Goal) -> Callable[[], Work]:
     def work() -> Work:
         thing, leg = hands.thing(name), hands.leg_holding(name)
-        legs = legs_for(hands, limb, grasping=True) if leg is None else (leg,)
+        legs = (_tray_leg(hands, name) if leg is None else leg,)
         burden = (hands.raised[leg].burden if leg in hands.raised else None) or _usual_burden(
             hands, name
         )
@@ -215,11 +216,11 @@ def _approach(hands: Hands, step: Approaching) -> Script[Approach | None]:
         if goal is None and hands.thing(step.object).carrier == hands.name:
             return None
         make = (
-            functools.partial(_placing, goal=goal) if goal else functools.partial(_taking, face="")
+            _placing(hands, step.object, goal)
+            if goal
+            else _taking(hands, step.object, step.limb, "")
         )
-        hands.prepared[key] = yield from footwork.find_stance(
-            hands, make(hands, step.object, step.limb)()
-        )
+        hands.prepared[key] = yield from footwork.find_stance(hands, make())
     return hands.prepared.get(key)
 
 

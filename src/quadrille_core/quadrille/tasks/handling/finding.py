@@ -27,13 +27,13 @@ class HiddenError(HandlingError):
     """The place could not be seen from this stance."""
 
 
-def look_for(hands: Hands, name: str) -> Script[Thing]:
+def look_for(hands: Hands, name: str, conclusive: bool = True) -> Script[Thing]:
     """Finds its pose. A thing that is plainly not there is from then on believed missing."""
     thing = hands.thing(name)
     if name in hands.seen or not thing.loose or thing.carrier:
         return thing
     sighting = yield from _sight(hands, thing)
-    if sighting.map_from_object is None and not hands.raised:
+    if sighting.map_from_object is None and conclusive and not hands.raised:
         x, y = hands.here.inverse().apply(thing.position[:2])
         toward, rise = (share * hands.model.standing_height for share in CRANE)
         way = np.array([x - hands.model.footprint.length / 2, y])
@@ -43,7 +43,7 @@ def look_for(hands: Hands, name: str) -> Script[Thing]:
     if sighting.map_from_object is not None:
         return hands.thing(name)
     where = f" {'in' if thing.inside else 'on'} {thing.support}" if thing.support else " there"
-    if sighting.hidden:
+    if sighting.hidden or not conclusive:
         raise HiddenError(
             f"cannot see whether {name} is{where}: {sighting.reason or 'it is hidden'}"
         )

@@ -28,8 +28,8 @@ PEAK_ACCELERATION = 5.8  # of a bell-curve move of unit length and time
 def floor_around(hands: Hands, point: Array | None = None, more: Sequence[Cuboid] = ()) -> Floor:
     at = hands.estimate.map_from_trunk if point is None else Pose2(*point[:2])
     ground = hands.ground(at)
-    boxes = hands.workspace(np.array([*at.position, ground])).boxes
-    return Floor(hands.robot.model, [*(box for _, box in boxes), *more], ground)
+    space = hands.workspace(np.array([*at.position, ground]))
+    return Floor(hands.robot.model, [*(box for _, box in space.boxes), *more], ground, space.peers)
 
 
 def is_clear_of(hands: Hands, boxes: Sequence[Cuboid]) -> bool:

@@ -104,7 +104,7 @@ def _takings(
 def from_tray(thing: Thing, arm: Arm, by_the_end: bool = False) -> Chart:
     """`thing` is in the trunk's frame."""
     foot, _ = next(touch_points(thing, "top", arm.limb.foot_radius, UP))
-    foot[0] -= by_the_end * max(thing.size[:2]) / 2
+    foot[0] -= by_the_end * min(max(thing.size[:2]) / 2, arm.limb.foot_radius)
     above, burden = foot + UP * handling_settings().reach.approach / 2, burden_of(thing, foot, 0.0)
     return [
         Stage(np.array([above, foot]), on_trunk=True, ignores=(thing.name,), grip=True),
@@ -121,7 +121,7 @@ def _stowings(
     thing: Thing, burden: Burden, stowed: Sequence[Thing], arm: Arm, _: Pose2
 ) -> Iterator[Chart]:
     settings, tray = handling_settings(), tray_of(arm.model)
-    easiest = to_parent(tray.pose, (0.0, arm.side * tray.size[1] / 4, 0.0))
+    easiest = to_parent(tray.pose, (-tray.size[0] / 6, arm.side * tray.size[1] / 4, 0.0))
     spots = list(free_spots(aligned(thing, 0.0), tray, stowed, settings.reach.room))
     for spot in spread(spots, easiest):
         foot = (

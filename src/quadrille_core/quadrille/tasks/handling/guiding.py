@@ -19,7 +19,6 @@ from quadrille.tasks.concept import concept_of
 from quadrille.tasks.handling import footwork, limbs, steps
 from quadrille.tasks.handling.arm import Arm, arm_of
 from quadrille.tasks.handling.charts import Stage, UnreachableError
-from quadrille.tasks.handling.courses import unit
 from quadrille.tasks.handling.finding import look_for
 from quadrille.tasks.handling.goals import Goal
 from quadrille.tasks.handling.grasps import FACES, UP, touch_points, way_through
@@ -28,13 +27,12 @@ from quadrille.tasks.handling.scene import Scene
 from quadrille.tasks.handling.settings import handling_settings
 from quadrille.tasks.handling.stances import QUARTERS, Chart, Solved, Work
 from quadrille.tasks.handling.working import carry_out, get_set, leave, legs_for, rest
-from quadrille.world.cuboids import Cuboid, point3, pose_at, to_parent
+from quadrille.world.cuboids import Cuboid, point3, to_parent
 from quadrille.world.objects import Kind, Thing
 
 Guided = steps.Reach | steps.Slide | steps.Wave
 DWELL = 0.5  # s at the end of a reach that is not locked
 WAVES = 3
-LIFT = 0.08  # m, with both feet
 ARRIVED = 0.02  # m
 
 
@@ -52,7 +50,7 @@ def guide(hands: Hands, step: Guided) -> Script[None]:
     if isinstance(step, steps.Reach) and step.frame == "world":
         solved = yield from get_set(hands, make, _loose_target(hands, step))
     else:
-        solved = yield from _solve(hands, make())
+        solved = yield from solve_or_fail(hands, make())
     yield from _perform(hands, step, solved)
     if not any(raised.lock is not None or raised.burden for raised in hands.raised.values()):
         yield from leave(hands, step.manner)
@@ -76,8 +74,8 @@ def together(hands: Hands, step: steps.Together) -> Script[None]:
     yield from _sit_at(hands, aimed[0][0] if aimed else None, looks)
     solutions = []
     for make in makers:
-        solutions.append((yield from _solve(hands, make())))
-    yield from _at_once([_perform(hands, *pair) for pair in zip(tasks, solutions, strict=True)])
+        solutions.append((yield from solve_or_fail(hands, make())))
+    yield from at_once([_perform(hands, *pair) for pair in zip(tasks, solutions, strict=True)])
     if all(raised.lock is None for raised in hands.raised.values()):
         yield from leave(hands)
 
@@ -92,34 +90,6 @@ def unlock(hands: Hands, step: steps.Unlock) -> Script[None]:
     for leg in legs_for(hands, step.limb):
         if leg in hands.raised:
             yield from limbs.retrace(hands, leg)
-
-
-def lift_with_both(hands: Hands, step: steps.LiftWithBoth) -> Script[None]:
-    name = step.object
-    if len(legs_for(hands, "", grasping=True)) < 2:
-        raise HandlingError(f"{hands.name} has only one gripper", final=True)
-    if not hands.thing(name).loose:
-        raise HandlingError(f"{name} is fixed in place", final=True)
-
-    def work(leg: int) -> Work:
-        thing, base = hands.thing(name), hands.scene.base_of(name)
-        headings = tuple(base.yaw + quarter for quarter in QUARTERS)
-        charts = functools.partial(_clasps, thing)
-        what = f"lift {name} with both feet"
-        return Work(
-            what, charts, thing.position[None], headings, (leg,), beside=False, between_feet=True
-        )
-
-    yield from _sit_at(hands, functools.partial(work, 0), [name])
-    left, right = (yield from _solve(hands, work(0))), (yield from _solve(hands, work(1)))
-    for index in range(len(left.moves)):
-        moves = [
-            carry_out(hands, s.leg, s.moves[index : index + 1], step.manner) for s in (left, right)
-        ]
-        yield from _at_once(moves)
-        if index == 1 and hands.beliefs.load.held[:2] != (name, name):
-            raise HandlingError(f"{name} slipped from between its feet")
-    yield from leave(hands, step.manner)
 
 
 def knock(hands: Hands, step: steps.Knock) -> Script[None]:
@@ -149,7 +119,7 @@ def _legs(hands: Hands, step: Guided, busy: Sequence[int]) -> tuple[int, ...]:
     return legs
 
 
-def _solve(hands: Hands, work: Work) -> Script[Solved]:
+def solve_or_fail(hands: Hands, work: Work) -> Script[Solved]:
     try:
         return (yield from limbs.solve(hands, work))
     except UnreachableError as error:
@@ -169,7 +139,7 @@ def _sit_at(hands: Hands, make: Callable[[], Work] | None, look_at: Sequence[str
     yield from limbs.sit(hands)
 
 
-def _at_once(scripts: list[Script[None]]) -> Script[None]:
+def at_once(scripts: list[Script[None]]) -> Script[None]:
     while scripts:
         for script in list(scripts):
             for said in script:
@@ -233,7 +203,7 @@ def _work(hands: Hands, step: Guided, legs: tuple[int, ...]) -> Callable[[], Wor
 
 
 def _waving(arm: Arm) -> Chart:
-    middle = arm.limb.shoulder + arm.length * np.array([0.68, 0.1 * arm.side, -0.05])
+    middle = arm.limb.shoulder + arm.length * np.array([0.68, 0.1 * arm.side, -0.25])
     sway = np.array([0.0, handling_settings().push.wave, 0.0])
     return [
         Stage((middle - sway)[None], on_trunk=True),
@@ -313,26 +283,3 @@ def _touchings(
             np.array([*way_in, foot]), touches=names, over=thing.bounds.bottom, brisk=knocks > 0
         )
         yield [first, *(rap * knocks)[:-1]]
-
-
-def _clasps(thing: Thing, arm: Arm, stance: Pose2) -> Iterator[Chart]:
-    """This foot's half: to its own side of the thing, up, down and away."""
-    reach, names, over = handling_settings().reach, (thing.name,), thing.bounds.bottom
-    out = unit(pose_at((0, 0, 0), stance.yaw)[:3, 1] * arm.side)
-    centre = np.r_[thing.position[:2], max(thing.position[2], over + 1.5 * arm.limb.foot_radius)]
-    edge = thing.nearest(centre + out * math.hypot(*thing.size))
-    foot = np.r_[edge[:2], centre[2]] + out * (arm.limb.foot_radius + reach.hover)
-    off = foot + out * reach.approach / 2 + UP * reach.hover
-    yield [
-        Stage(np.array([off, foot]), touches=names, over=over, grip=True),
-        Stage((foot + UP * LIFT)[None], False, ignores=names, over=over),
-        Stage(
-            (foot + UP * reach.drop)[None],
-            False,
-            ignores=names,
-            over=over,
-            grip=False,
-            leaves=thing,
-        ),
-        Stage(off[None], False, ignores=names, over=over),
-    ]

@@ -122,6 +122,10 @@ class Hands:
         held = self.beliefs.load.held
         return held.index(name) if name in held else None
 
+    def leg_by(self, name: str) -> int:
+        """The front leg on whose side of the tray a thing lies."""
+        return int(self.beliefs.stowed.get(name, Pose2(0.0, 0.0)).y < 0)
+
     def on_tray(self, name: str) -> Thing:
         """A thing that lies on its own tray, in the trunk's frame."""
         thing, at = self.scene.things[name], self.beliefs.stowed.get(name, Pose2(0.0, 0.0))
@@ -131,7 +135,9 @@ class Hands:
     def workspace(self, around: Array) -> Workspace:
         boxes = [(WALL, box) for box in walls_near(self.site, around, SURROUNDINGS)]
         boxes += [("a step", box) for box in obstacle_boxes(self.site, walls=False)]
-        boxes += [(thing.name, box) for thing in self.scene.others() for box in thing.solids]
+        # Where a small thing roughly lies on another says nothing of what it blocks.
+        things = [thing for thing in self.scene.others() if not (thing.rough and thing.support)]
+        boxes += [(thing.name, box) for thing in things for box in thing.solids]
         boxes += [(peer, box) for peer, shape in self.peer_boxes.items() for box in shape]
         ground = self.ground(Pose2(*around[:2]))
         return Workspace(
@@ -146,6 +152,8 @@ class Hands:
                 if name in self.scene.things
             ),
             self.seat,
+            tuple(box for shape in self.peer_boxes.values() for box in shape),
+            frozenset(thing.name for thing in things if thing.loose and not thing.rough),
         )
 
     def pause(self, seconds: float) -> Script[None]:

@@ -15,6 +15,7 @@ from quadrille.tasks.handling.settings import handling_settings
 TRUNK_SPRINGS = np.array([0.04, 0.04, 0.03, 0.012, 0.012])
 LIMB_SPRINGS = np.full(3, 0.003)
 POLISH = 12.0  # times the goal's weight, to take up what the springs held back
+PULL = 0.02  # m: a goal that is still farther off then pulls no harder against the constraints
 UNCOMFORTABLE = 1e3  # for each metre by which a goal or a constraint is missed
 
 
@@ -60,6 +61,10 @@ def follow(
     springs = np.array([near, [*(stiffness * TRUNK_SPRINGS), *LIMB_SPRINGS]])
     posture, aim = np.clip(near, terms.lower, terms.upper), np.array([*goal, 1.0, on_trunk])
     minimise(terms, posture, aim, springs)
+    near_foot = survey(terms, posture[None])[0, 3 * on_trunk :][:3]
+    aim[:3] = near_foot + (goal - near_foot) * PULL / max(
+        float(np.linalg.norm(goal - near_foot)), PULL
+    )
     springs[0], springs[1] = posture, springs[1] / POLISH
     minimise(terms, posture, aim, springs)
     found = survey(terms, posture[None])[0]

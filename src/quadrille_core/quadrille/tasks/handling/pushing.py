@@ -46,11 +46,12 @@ def push(hands: Hands, step: steps.Push) -> Script[None]:
             course, within = course_for(hands, thing, goal), settings.goals.contact / 2
         while len(course) > 1 and math.dist(thing.position[:2], course[0]) < settings.goals.at / 2:
             course, best = course[1:], math.inf
-        left = math.dist(thing.position[:2], course[0])
+        toward = _across(thing, course[0]) if step.partner else course[0]
+        left = math.dist(thing.position[:2], toward)
         best, idle = min(best, left), idle + 1 if left > best - settings.reach.hover else 0
         if (left < within and name in hands.seen) or idle > STUCK:
             break
-        yield from (_stroke_together if step.partner else _stroke)(hands, step, course[0])
+        yield from (_stroke_together if step.partner else _stroke)(hands, step, toward)
     yield from leave(hands, step.manner)
     if not goal.holds(hands.scene) and idle > STUCK:
         raise HandlingError(f"{name} will not move any farther", final=True)
@@ -154,6 +155,17 @@ def _pulls(thing: Thing, shift: Array, arm: Arm, _: Pose2) -> Iterator[Chart]:
             ]
 
 
+def _across(thing: Thing, end: Array) -> Array:
+    """The nearest to `end` that a long thing can come by moving sideways."""
+    long = thing.pose[:2, int(thing.size[1] > thing.size[0])]
+    lengthways = (end - thing.position[:2]) @ long
+    if abs(lengthways) > max(
+        math.dist(end, thing.position[:2]) / 2, handling_settings().goals.beside
+    ):
+        raise HandlingError(f"two robots can push {thing.name} only from its long side", final=True)
+    return np.asarray(end - long * lengthways * (abs(lengthways) < handling_settings().goals.at))
+
+
 def _stroke_together(hands: Hands, step: steps.Push, toward: Array) -> Script[None]:
     """Each robot takes an end. Neither starts until both feet are at the thing."""
     name, peer, dealings = step.object, step.partner, hands.dealings
@@ -163,8 +175,6 @@ def _stroke_together(hands: Hands, step: steps.Push, toward: Array) -> Script[No
         hands.prepared["end"] = long * math.copysign(
             1.0, long[:2] @ (hands.here.position - thing.position[:2])
         )
-    if abs(long @ unit(_shift(thing, toward))) > math.sqrt(0.5):
-        raise HandlingError(f"two robots can push {name} only from its long side", final=True)
     if max(thing.size[:2]) < 2 * hands.model.footprint.width:
         raise HandlingError(f"{name} is too short for two robots to push", final=True)
     shift, end = _shift(thing, toward), hands.prepared["end"]

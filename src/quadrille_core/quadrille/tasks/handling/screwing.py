@@ -50,10 +50,18 @@ def screw(hands: Hands, step: steps.Screw) -> Script[None]:
         math.atan2(inward[1], inward[0]),
     )
     work = Work(
-        f"screw {name} {goal}", charts, focus[None], (heading,), legs, beside=False, square=True
+        f"screw {name} {goal}",
+        charts,
+        focus[None],
+        (heading,),
+        legs,
+        beside=False,
+        square=True,
+        between_feet=True,
     )
-    leg = (yield from get_set(hands, lambda: work)).leg
+    yield from get_set(hands, lambda: work)
     for held, make in plans:
+        leg = hands.leg_by(held) if len(legs) > 1 else legs[0]
         yield from take_from_tray(hands, held, leg, step.manner, by_the_end=True)
         try:
             solved = yield from limbs.solve(hands, limbs.fixed_work("", leg, *make(burdens[held])))

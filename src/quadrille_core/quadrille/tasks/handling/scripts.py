@@ -6,7 +6,16 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from quadrille.messages.orders import PlanStep
-from quadrille.tasks.handling import fetching, guiding, handover, pushing, screwing, steps, swinging
+from quadrille.tasks.handling import (
+    clasping,
+    fetching,
+    guiding,
+    handover,
+    pushing,
+    screwing,
+    steps,
+    swinging,
+)
 from quadrille.tasks.handling.hands import Hands, Script
 
 SCRIPTS: Mapping[type[PlanStep], Callable[[Hands, Any], Script[None]]] = {
@@ -27,5 +36,5 @@ SCRIPTS: Mapping[type[PlanStep], Callable[[Hands, Any], Script[None]]] = {
     steps.Wave: guiding.guide,
     steps.Unlock: guiding.unlock,
     steps.Together: guiding.together,
-    steps.LiftWithBoth: guiding.lift_with_both,
+    steps.LiftWithBoth: clasping.lift_with_both,
 }

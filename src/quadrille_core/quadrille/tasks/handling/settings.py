@@ -61,6 +61,7 @@ class ReachSettings(Settings):
 class StanceSettings(Settings):
     clearance: PositiveFloat
     turning_room: PositiveFloat
+    peer_room: PositiveFloat
     line_up: PositiveFloat
     speed: PositiveFloat
     turning: PositiveFloat

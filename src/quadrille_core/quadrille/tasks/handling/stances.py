@@ -39,6 +39,7 @@ class Work:
     ahead: bool = True  # and in front of it
     sweeps: tuple[Cuboid, ...] = ()  # room that is needed meanwhile, where the robot cannot stand
     square: bool = False  # it can be done only at one of the headings
+    straddles: str = ""  # a thing that the robot walks over, to have it between its legs
     between_feet: bool = False  # the focus is on the robot's centre line
 
 
@@ -61,7 +62,10 @@ class Solved:
 class Floor:
     """What a robot's footprint has to keep off."""
 
-    def __init__(self, model: str, boxes: Sequence[Cuboid], ground: float) -> None:
+    def __init__(
+        self, model: str, boxes: Sequence[Cuboid], ground: float, peers: Sequence[Cuboid] = ()
+    ) -> None:
+        self._peers = shapely.union_all([box.outline for box in peers])
         self._model = load_model(model)
         self._settings = handling_settings().stance
         low = ground + UNDER_THE_NOSE * self._model.standing_height
@@ -83,7 +87,8 @@ class Floor:
     def is_open(self, pose: Pose2) -> bool:
         """Whether a route may begin or end there."""
         needed = self._model.footprint.radius + self._settings.turning_room
-        return not shapely.dwithin(shapely.Point(pose.position), self._all, needed)
+        gaps = shapely.distance(shapely.Point(pose.position), [self._all, self._peers])
+        return not (gaps < (needed, needed + self._settings.peer_room)).any()
 
     def can_glide(self, start: Pose2, end: Pose2) -> bool:
         turn = wrap(end.yaw - start.yaw)
@@ -130,7 +135,12 @@ def choose_stance(
 ) -> Approach:
     """Of the stances from which the whole work can be done, one that is near and comfortable."""
     settings, height = handling_settings().stance, ground + load_model(model).standing_height
-    floor = Floor(model, [*(box for _, box in workspace.boxes), *work.sweeps], ground)
+    floor = Floor(
+        model,
+        [*(box for name, box in workspace.boxes if name != work.straddles), *work.sweeps],
+        ground,
+        workspace.peers,
+    )
     fresh = (
         (cost + TRAVEL_COST * _travel(here, stance), leg, stance)
         for cost, leg, stance in _candidates(model, work, floor)
@@ -196,6 +206,8 @@ def _places(arm: Arm, work: Work) -> Iterator[Array]:
     """Lines of places for the focus in the stance frame, each leading away from the shoulder."""
     x, y, _ = arm.limb.shoulder
     away = np.arange(0.26, 0.95, 0.025) * arm.length
+    if work.straddles:
+        away = away - 0.5 * arm.length
     if work.beside:
         for forward in (0.12, -0.25):
             yield np.c_[np.full_like(away, x + forward * arm.length), y + arm.side * away]

@@ -21,6 +21,7 @@ from quadrille.world.cuboids import to_parent
 from quadrille.world.objects import AJAR, WIDE_OPEN, Kind, Thing
 
 FROM_THE_HINGE = {Kind.DOOR: 0.45, Kind.LID: 0.14}  # m at most: a shorter arc needs fewer strokes
+STROKES = {Kind.DOOR: 0.75, Kind.LID: 1.6}  # times that of a push: a door needs room to swing
 OVERSHOOT = 0.012  # m past the stop, so that an error of position does not leave it ajar
 ARC_STEP = 0.12  # rad
 
@@ -36,7 +37,7 @@ def swing(hands: Hands, step: steps.Swing) -> Script[None]:
     while abs((thing := hands.thing(name)).swing - wanted) > AJAR / 2:
         yield from rest(hands)
         arc = abs(wanted - thing.swing) * _lever(thing)
-        strokes = math.ceil(arc / (1.6 * hands.settings.push.stroke))
+        strokes = math.ceil(arc / (STROKES[thing.kind] * hands.settings.push.stroke))
         end = thing.swing + (wanted - thing.swing) / strokes
         work = functools.partial(_swinging, hands, name, end, legs, misses)
         solved = yield from get_set(hands, work)
@@ -82,9 +83,8 @@ def _swinging(hands: Hands, name: str, end: float, legs: tuple[int, ...], misses
     sweeps = tuple(
         replace(thing, swing=a).bounds for a in np.linspace(thing.swing, end, 4).tolist()
     )
-    headings = tuple(
-        (middle.at.yaw if thing.kind is Kind.DOOR else thing.yaw) + q for q in QUARTERS
-    )
+    ends = (thing.swing, end) if thing.kind is Kind.DOOR else (0.0,)
+    headings = tuple(thing.yaw + angle + quarter for angle in ends for quarter in QUARTERS)
     charts = functools.partial(_swings, thing, end, misses)
     verb = "open" if end > thing.swing else "close"
     return Work(f"{verb} {name}", charts, foci, headings, legs, sweeps=sweeps)

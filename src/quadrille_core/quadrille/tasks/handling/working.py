@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 from collections.abc import Callable, Sequence
 
 from quadrille.body.legs import LEG_NAMES
@@ -20,6 +21,7 @@ from quadrille.tasks.manner import Manner
 from quadrille.world.cuboids import to_child
 
 FRONT = (0, 1)
+NEIGHBOURS = 0.25  # m
 IN_RANGE = 2.2  # times the limb's length from the trunk, beyond which nothing is tried
 
 
@@ -46,6 +48,7 @@ def get_set(
             try:
                 for name in look_at:
                     yield from look_for(hands, name)
+                yield from _look_around(hands, work)
                 return (yield from _solve_in_place(hands, make_work()))
             except UnreachableError as error:
                 reason = f"cannot {work.what}: {error}"
@@ -58,6 +61,15 @@ def get_set(
             approach = yield from footwork.find_stance(hands, make_work(), tried)
             yield from footwork.take_stance(hands, approach, docking)
     raise HandlingError(reason or "it could not get near enough")
+
+
+def _look_around(hands: Hands, work: Work) -> Script[None]:
+    """Locates whatever else may lie in the way."""
+    for thing in hands.scene.others():
+        distance = min(math.dist(thing.centre, focus) for focus in work.foci)
+        if thing.rough and distance < NEIGHBOURS + max(thing.size) / 2:
+            with contextlib.suppress(HandlingError):
+                yield from look_for(hands, thing.name, conclusive=False)
 
 
 def _in_range(hands: Hands, work: Work) -> bool:
