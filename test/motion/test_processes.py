@@ -228,3 +228,15 @@ def test_each_of_the_papers_processes_has_a_bit_in_its_limbs_vector():
     mixer.take(Animate("b", [Flex(2, RAISED)]))
     vectors = mixer.bit_vectors()
     assert {limb: bits.bit_count() for limb, bits in vectors.items()} == {Limb.TRUNK: 1, Limb.RL: 2}
+
+
+def test_software_that_restarts_stands_a_sitting_body_up_gradually(walker):
+    standing = walker.body.truth
+    walker.obey(Assume(Posture.SITTING))
+    walker.boot(2)
+    pitches = [walker.body.truth.pitch]
+    for _ in range(30):
+        walker.run(FRAME)
+        pitches.append(walker.body.truth.pitch)
+    assert np.diff(pitches).max() < 0.25
+    assert walker.body.truth == pytest.approx(standing)

@@ -26,6 +26,7 @@ class Legwork:
         self._measured: Joints | None = None
         self._posed = self._posing = Actuation(self.mechanism.level)  # the last but one, the last
         self._splice: Splice | None = None
+        self._begun = False
 
     def observe(self, now: float, sense: Sense) -> None:
         """`stance` is `odometry` without the trunk's offset."""
@@ -35,9 +36,11 @@ class Legwork:
             if self._splice is not None:
                 sense = self._splice.join(sense)
         self.odometry = self.mechanism.observe(now, sense)
+        if not self._begun and sense.odometry is not None and any(sense.odometry.offset):
+            self.change_to(now, self.mechanism.level)  # a restart may find the body sitting
         self.stance = without_offset(self.odometry, self.mechanism.offset)
         self._measured = sense.joints or self._measured
-        self._posed = self._posing
+        self._posed, self._begun = self._posing, True
 
     def act(self, intent: Intent) -> Actuation:
         self._posing = self.mechanism.act(intent, self.period)
