@@ -29,7 +29,7 @@ surprise:                  # how far a return may be from the map and still conf
   place: 0.05              # m, which covers the error of localisation
   place_growth: 0.015
   least_returns: 2
-  peer: 0.22               # m round a peer's outline within which a return is taken for the peer
+  peer: 0.35               # m round a peer's outline within which a return is taken for the peer
   headroom: 0.75           # m over the trunk's ground above which nothing is in the way
 
 height_map:

@@ -57,6 +57,9 @@ class Outlook:
             fan, returns.points, returns.labels, returns.origin[2], patches, reach, doubt
         )
 
+    def forget(self) -> None:
+        self._fans[:], self._anchor = 0.0, (math.inf, 0.0, 0.0)
+
     def survey(self, poses: Array, row: int, dared: int, obstacles: Array) -> Prospect:
         """Follows a course from a row. Up to the row `dared`, what is unseen is taken as clear."""
         if len(self.suspects):

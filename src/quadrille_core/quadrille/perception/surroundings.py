@@ -6,9 +6,10 @@ import math
 from collections.abc import Callable
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from quadrille.body.model import RobotModel
-from quadrille.geometry import Array, Pose2
+from quadrille.geometry import Array, Point, Pose2
 from quadrille.navigation.clearance import clearance_of
 from quadrille.perception.ground import SeenGround
 from quadrille.perception.height_map import HeightMap
@@ -20,6 +21,8 @@ from quadrille.perception.walls import Walls
 from quadrille.world.scenario import Site
 
 NO_BODIES = np.empty((0, 5))  # rows of x, y, yaw, half length and half width
+ON_A_PEER = 0.14  # m from a point of its outline: less than the gap that it keeps from a wall
+SURE = 1.0  # m
 OBJECT_MARGIN = 0.08  # m round a known object, or twice that round one known only roughly
 
 
@@ -58,6 +61,17 @@ class Surroundings:
         if surprises:
             surprises -= claim_for_bodies(points, labels, self._peers(), PEER)
         return Returns(origin, points, labels, surprises if surprises >= rules.least_returns else 0)
+
+    def excuse_peers(self, outlines: Array) -> None:
+        """Withdraws the walls that turn out to be where a robot is."""
+        if len(outlines):
+            gaps = KDTree(outlines).query(self.walls.points)[0]
+            self.walls.forget(gaps < ON_A_PEER)
+
+    def doubt(self, position: Point) -> None:
+        """Forgets the farther walls, and what was clear, so that the robot looks again."""
+        self.walls.forget(np.linalg.norm(self.walls.points - position, axis=1) > SURE)
+        self.outlook.forget()
 
     def learn(self, returns: Returns, map_from_odom: Pose2, detailed: bool) -> None:
         """A frame that only confirms the map is dropped, unless its ground is wanted `detailed`."""

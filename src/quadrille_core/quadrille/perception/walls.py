@@ -22,6 +22,7 @@ FOR_GOOD = math.nan  # the height of a point that no ray can disprove, such as a
 FOOT_SEARCH = 3  # cells round a top, within which the ground at its foot is sought
 SLACK = 0.025  # m by which a point may lie outside the rectangle that was reported
 BIN = 0.05  # rad, of the directions in which a frame is asked whether it sees through a point
+NEAREST = 0.15  # m
 BEYOND = 0.25  # m past a point that rays must go to disprove it
 
 
@@ -40,16 +41,18 @@ class Walls:
     def look(self, returns: Returns, patches: Array) -> None:
         """Forgets what the frame sees through, and adds the steps that are too high."""
         if self._cells:
-            gone = _seen_through(self._array, returns.points, returns.origin, self._reach)
-            for x, y, _ in self._array[gone].tolist():
-                del self._cells[self._key(x, y, self._settings.cell)]
-                self._changed.add(self._key(x, y, self._settings.tile))
+            self.forget(_seen_through(self._array, returns.points, returns.origin, 2 * self._reach))
         if returns.surprises:
             points, labels, origin = returns.points, returns.labels, returns.origin
             cell, rise = self._settings.cell, self._settings.rise
             self.add(_too_high(points, labels, origin, patches, self._reach, cell, rise))
-        else:
-            self._gather()
+
+    def forget(self, chosen: NDArray[np.bool_]) -> None:
+        """Those of `points`, unless they are for good."""
+        for x, y, _ in self._array[chosen & ~np.isnan(self._array[:, 2])].tolist():
+            del self._cells[self._key(x, y, self._settings.cell)]
+            self._changed.add(self._key(x, y, self._settings.tile))
+        self._gather()
 
     def add(self, points: Array) -> None:
         for x, y, z in points.tolist():
@@ -153,7 +156,7 @@ def _seen_through(walls: Array, points: Array, origin: Array, reach: float) -> N
         if math.isnan(walls[index, 2]):
             continue
         i, j, distance = _direction(origin, walls, index)
-        if 2 * BEYOND < distance < reach:
+        if NEAREST < distance < reach:
             gone[index] = True
             for beside in range(i - 1, i + 2):
                 gone[index] &= distance + BEYOND < nearest[beside, j] < np.inf

@@ -13,6 +13,8 @@ from quadrille.navigation.clearance import Clearance, clearance_at
 
 PAUSE = 1.0  # s for which the robot is held before it backs away
 LONGEST = 3.0  # s of one retreat
+STRANDED = 2.0  # s
+DOUBTS = 2
 TRIES = 6
 SPEED = 0.25  # m/s
 ROOM = 0.2  # m beyond its turning circle that the robot makes for
@@ -26,13 +28,23 @@ class Retreat:
         self._journey: Goto | Glide | None = None
         self._held_since = math.inf
         self._ends = -math.inf
-        self._tries = 0
+        self._tries = self._doubts = 0
+        self._stood_since = math.inf
         self._twist = Twist2()
         self.active = False
 
     def begin(self, journey: Goto | Glide) -> None:
         self._journey, self._tries, self._held_since = journey, 0, math.inf
-        self._ends = -math.inf
+        self._ends, self._doubts, self._stood_since = -math.inf, 0, math.inf
+
+    def is_stranded(self, now: float, travelling: bool) -> bool:
+        """True once or twice in a journey, when it has stood for a while with no route."""
+        stands = isinstance(self._journey, Goto) and not travelling
+        self._stood_since = min(self._stood_since, now) if stands else math.inf
+        if now - self._stood_since < STRANDED or self._doubts == DOUBTS:
+            return False
+        self._stood_since, self._doubts = math.inf, self._doubts + 1
+        return True
 
     def end(self, now: float, message: GotoResult | CancelGoto) -> tuple[()]:
         if self._journey is not None and self._journey.id == message.id:

@@ -78,11 +78,30 @@ class Sight(Part):
         if self._started:
             if self._follow().short:
                 said += self._lookahead.update()
-            if len(walls := self.surroundings.walls.points) or self._retreat.active:
-                said += self._retreat.tick(now, self._lookahead.held, self._pose, walls)
+            if len(self.surroundings.walls.points) or self._retreat.active:
+                said += self._reconsider(now)
             said += self._review(now)
             said += self._ask(now)
         return said
+
+    def _reconsider(self, now: float) -> list[Message]:
+        """A wall may have been a robot, or have been taken away since."""
+        surroundings, lookahead = self.surroundings, self._lookahead
+        if not lookahead.all_round:
+            surroundings.excuse_peers(self._outlines())
+        if not lookahead.all_round and self._retreat.is_stranded(now, lookahead.travelling):
+            surroundings.doubt(self._pose.position)
+            self._pans = deque((*ALL_ROUND, 0.0))
+        said: list[Message] = [*surroundings.walls.news()]
+        if said:
+            said += lookahead.update()
+        return said + self._retreat.tick(now, lookahead.held, self._pose, surroundings.walls.points)
+
+    def _outlines(self) -> Array:
+        """Where the range sensor last showed other robots, in the map frame."""
+        if self._scan is None or not len(self._scan[0].points):
+            return NO_POINTS
+        return self._scan[1].apply(self._scan[0].points)
 
     def _on_estimate(self, now: float, estimate: Estimate) -> tuple[()]:
         self._estimate = estimate
@@ -176,11 +195,10 @@ class Sight(Part):
         surroundings, level = self.surroundings, self._locomotion.level
         if level is Level.DYNAMIC or view is None:
             surroundings.heights.level_with(points, origin)
-        outlines = NO_POINTS
-        if view is not None and self._scan is not None and len(self._scan[0].points):
-            outlines = self._scan[1].apply(self._scan[0].points)
+        outlines = self._outlines() if view else NO_POINTS  # a real Scan shows unmapped walls too
         returns = surroundings.sift(points, origin, outlines, view[2] if view else 0.0)
-        self._fine = bool(returns.surprises) or surroundings.ground.surprising
+        self._fine = bool(returns.surprises or len(surroundings.walls.points))
+        self._fine |= surroundings.ground.surprising
         if returns.surprises and not fine:
             self._framed = -math.inf  # so that it is taken again, finely
             return
