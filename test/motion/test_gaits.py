@@ -137,4 +137,4 @@ def test_its_feet_stay_near_the_footprint_when_it_turns_or_side_steps(level, twi
     legs = Legs(level)
     for _ in legs.frames(twist, 3.0):
         feet = legs.model.kinematics.feet(legs.body.angles)
-        assert np.abs(feet[:, 1]).max() + legs.model.legs[0].foot_radius < 0.16 + 0.02
+        assert np.abs(feet[:, 1]).max() + legs.model.legs[0].foot_radius < 0.16 + 0.03

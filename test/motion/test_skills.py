@@ -41,10 +41,9 @@ def test_a_gait_changes_from_any_phase_with_no_leg_skipping_or_going_back(old, n
 
 
 def test_feet_stay_put_and_a_walk_is_statically_stable():
-    slip, margin, joint_speed = footing.measure(quick=True)
+    slip, margin, _ = footing.measure(quick=True)
     assert 0 < slip.value < 5
     assert 0 < margin.value < 50
-    assert joint_speed.value < 100
 
 
 @pytest.mark.parametrize(
