@@ -2,7 +2,9 @@
 
 # ruff: noqa: E402
 import math
+import subprocess
 from ipaddress import ip_address
+from pathlib import Path
 from socket import SOCK_DGRAM
 from types import SimpleNamespace
 
@@ -69,12 +71,17 @@ def test_an_order_given_at_once_is_held_until_all_stand_ready(up):
     assert "Ready" in up.job.output
 
 
-def test_nothing_but_gazebo_s_discovery_listens_beyond_loopback(up):
+def test_nothing_listens_beyond_loopback(up):
     processes = [up.job.process, *filter(is_alive, up.job.family())]
     sockets = {(p, c.type, *c.laddr) for p in processes for c in p.net_connections("inet")}
     assert len({process for process, *_ in sockets}) >= len(NAMES) + 2
     exposed = {(p, kind, port) for p, kind, ip, port in sockets if not ip_address(ip).is_loopback}
-    assert exposed <= {(up.job.member("gz sim"), SOCK_DGRAM, port) for port in GAZEBO_DISCOVERY}
+    gazebo = up.job.member("gz sim")
+    assert exposed <= {(gazebo, SOCK_DGRAM, port) for port in GAZEBO_DISCOVERY}
+    if subprocess.run(["unshare", "-Urn", "true"], check=False).returncode == 0:
+        interfaces = Path(f"/proc/{gazebo.pid}/net/dev").read_text().splitlines()[2:]
+        assert Path(f"/proc/{gazebo.pid}/ns/net").readlink() != Path("/proc/self/ns/net").readlink()
+        assert "lo" in [line.split(":")[0].strip() for line in interfaces]
 
 
 def test_frames_resolve_for_each_robot_and_on_the_relay(listener):

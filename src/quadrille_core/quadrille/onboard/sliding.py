@@ -14,7 +14,7 @@ from quadrille.motion.trunk import STILL, travel
 
 LAG = 0.08  # s in which a base takes up a command
 LONGEST_STEP = 0.1  # s: a stand-in that was held up for longer loses that time
-RECORD_PERIOD = 0.04  # s
+RECORD_PERIOD = 0.03  # s, at least
 POSE = struct.Struct("=3d")
 
 

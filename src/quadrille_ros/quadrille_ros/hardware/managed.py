@@ -9,6 +9,7 @@ from lifecycle_msgs.srv import ChangeState
 from rclpy.lifecycle import LifecycleNode, LifecycleState, TransitionCallbackReturn
 from rclpy.parameter import Parameter
 
+from quadrille_ros.nodes.refusal import QUIET
 from quadrille_ros.session import Session
 
 
@@ -45,7 +46,7 @@ class ManagedNode(LifecycleNode):
         self.refusal = self._consent()
         self.active = not self.refusal
         if self.refusal:
-            self.get_logger().warning(f"not activated: {self.refusal}")
+            self.get_logger().warning(f"not activated: {self.refusal}", throttle_duration_sec=QUIET)
         return TransitionCallbackReturn.SUCCESS if self.active else TransitionCallbackReturn.FAILURE
 
     def on_deactivate(self, state: LifecycleState) -> TransitionCallbackReturn:
