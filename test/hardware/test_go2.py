@@ -1,4 +1,4 @@
-"""The adapter against the stand-in, over Cyclone DDS on loopback, on a clock that the test turns."""
+"""The adapter against the stand-in, over Cyclone DDS on loopback, on a turned clock."""
 
 import hashlib
 import math

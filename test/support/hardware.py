@@ -1,6 +1,6 @@
 """Real robots' processes and their stand-ins, in real time.
 
-The machine may be busy, so a robot may pause and carry on. Nothing here judges how long things take.
+The machine may be busy, so a robot may pause and carry on. Nothing here judges time.
 """
 
 import os

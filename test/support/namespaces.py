@@ -1,4 +1,4 @@
-"""Network namespaces on one bridge, which is itself in a namespace. The machine's own is untouched."""
+"""Network namespaces on a bridge that is in one too, so the machine's own is untouched."""
 
 import os
 import shutil

@@ -8,7 +8,7 @@ import os
 import time
 import uuid
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import quadrille_msgs.msg as wire
@@ -24,16 +24,18 @@ from std_srvs.srv import SetBool
 from unique_identifier_msgs.msg import UUID
 
 from quadrille.errors import InputError
-from quadrille.explain.inquiry import Answer
 from quadrille.live.client import POLL, UnreachableError
 from quadrille.live.registry import Fleet
 from quadrille.messages.orders import OrderStatus, RobotStatus, Status
 from quadrille.onboard.checks import Check
-from quadrille_ros import explaining, topics
+from quadrille_ros import topics
 from quadrille_ros.convert import MalformedError, from_ros
 from quadrille_ros.hardware.diagnostics import read_checks
 from quadrille_ros.network import read_domain
 from quadrille_ros.session import Session
+
+if TYPE_CHECKING:
+    from quadrille.explain.inquiry import Answer
 
 STARTING_PATIENCE = 120.0  # s of wall time for a robot to appear while its fleet is starting
 RUNNING_PATIENCE = 15.0  # s, once the fleet is known to be running
@@ -70,6 +72,8 @@ class RosClient:
         return list(answer.steps)
 
     def ask(self, robot: str, question: str) -> Answer:
+        from quadrille_ros import explaining  # slow to load, and `stop` must not wait
+
         return explaining.ask(self.session, self.node, _checked(robot), question)
 
     def latch(self, robot: str | None, latched: bool) -> None:

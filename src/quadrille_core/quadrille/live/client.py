@@ -9,11 +9,11 @@ from importlib.metadata import entry_points
 from typing import TYPE_CHECKING, Protocol, cast, runtime_checkable
 
 from quadrille.errors import InputError, unknown_name
-from quadrille.explain.inquiry import Answer
 from quadrille.live.registry import Fleet, fleets
 from quadrille.messages.orders import OrderStatus, RobotStatus
 
 if TYPE_CHECKING:
+    from quadrille.explain.inquiry import Answer
     from quadrille.onboard.checks import Check
 
 ENTRY_POINT_GROUP = "quadrille.clients"

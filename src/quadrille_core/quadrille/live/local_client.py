@@ -6,15 +6,17 @@ import json
 import socket
 import time
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import TypeAdapter
 
 from quadrille.errors import InputError
-from quadrille.explain.inquiry import Answer
 from quadrille.live.client import POLL, UnreachableError
 from quadrille.live.registry import Fleet
 from quadrille.messages.orders import OrderStatus, RobotStatus
+
+if TYPE_CHECKING:
+    from quadrille.explain.inquiry import Answer
 
 PATIENCE = 60.0  # s of wall time: a long search can keep the fleet's process from answering
 STATUSES = TypeAdapter(dict[str, RobotStatus])
@@ -41,6 +43,8 @@ class LocalClient:
         return list(steps)
 
     def ask(self, robot: str, question: str) -> Answer:
+        from quadrille.explain.inquiry import Answer  # slow to load, and `stop` must not wait
+
         if (reply := self.call("ask", robot=robot, question=question)) is None:
             raise UnreachableError(f"{robot}'s software is not running.")
         return Answer(**reply)

@@ -35,6 +35,7 @@ class StandIn:
     def __init__(self, network: Network, at: Pose2, physics: Physics | None = None) -> None:
         self._settings = settings = go2_settings().stand_in
         self._at, self.physics = at, physics
+        self._network = network  # its domain ends when the last reference to it does
         self._base = SlidingBase(settings.least_speed, settings.request_life)
         self._requests = {
             service: network.reader(f"{service}/request", wire.Request, QUEUE)
