@@ -26,8 +26,8 @@ MOST_STEPS = 30  # of that search, from the middle to the edge
 CANDIDATES = 4  # for each level, that are refined
 LEAST_VISIBLE = 0.2  # share of the shape
 MOST_OVERRUN = 0.06  # returns that carry its faces on, for each one on it
-MOST_CROWDING = 1.5  # returns just off the shape, for each one on it
-MOST_BALL_CROWDING = 0.5  # a ball has no faces to overrun
+MOST_CROWDING = 0.4  # returns just off the shape, for each one on it
+MOST_BACKDROP = 1.2  # the same, if they are behind it: it may lie against a wall
 MOST_HIDDEN = 0.25  # share of the place, for it to count as seen
 
 
@@ -49,7 +49,8 @@ def find_object(request: Find, points: Array, origin: Array, map_from_trunk: Pos
         local = fitting.rays_near(points, origin, pose[:3], pattern.radius + 3 * fitting.HALO)
         score, *counts = fitting.assess(pattern, local, origin, pose)
         in_place = math.dist(pose[:2], near[:2]) <= request.radius + step
-        if not (in_place and _believable(pattern, *counts)):
+        sunk = near[2] > 0 and pose[2] < pattern.half[2] - fitting.HALO
+        if sunk or not (in_place and _believable(pattern, *counts)):
             continue
         if fitting.overrun(pattern, local, origin, pose) <= MOST_OVERRUN * counts[0]:
             fits.append((score, *pose.tolist()))
@@ -130,11 +131,14 @@ def _levels(heights: Array, nominal: float, half_height: float) -> list[float]:
 
 def _believable(pattern: Pattern, on: int, through: int, hidden: int, crowding: int) -> bool:
     settings = sensing_settings().matcher
+    in_full_view = (
+        hidden + through <= 0.1 * on and not pattern.ball
+    )  # a ball has no faces to overrun
     return (
         on >= settings.least_returns
         and on >= settings.least_agreement * (on + through)
         and on >= LEAST_VISIBLE * (on + through + hidden)
-        and crowding <= (MOST_BALL_CROWDING if pattern.ball else MOST_CROWDING) * on
+        and crowding <= (MOST_BACKDROP if in_full_view else MOST_CROWDING) * on
     )
 
 

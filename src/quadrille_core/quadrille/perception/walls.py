@@ -159,5 +159,5 @@ def _seen_through(walls: Array, points: Array, origin: Array, reach: float) -> N
         if NEAREST < distance < reach:
             gone[index] = True
             for beside in range(i - 1, i + 2):
-                gone[index] &= distance + BEYOND < nearest[beside, j] < np.inf
+                gone[index] &= distance + BEYOND < nearest[beside, j : j + 2].min() < np.inf
     return gone
