@@ -18,7 +18,7 @@ trunk_turning: 2.5         # rad/s
 shift_time: 0.4            # s to move the weight off a leg, at the cheaper levels
 shift_margin: 0.1          # share by which the centre of gravity is then inside the other feet
 walk_margin: 0.04          # share by which it is kept inside them in a walk
-walk_crouch: 0.15          # share by which the trunk is lower in a walk, at the kinematic level
+walk_crouch: 0.12          # share by which the trunk is lower in a walk, at the kinematic level
 lift_speed: 0.3            # of a stepping foot at most, over what the knee could swing it at
 lift_time: 0.3             # s for a freed leg to take up its command, and to be put down
 reached_angle: 0.06        # rad within which a freed leg's joints have reached their command
