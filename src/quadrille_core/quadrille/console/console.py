@@ -42,7 +42,7 @@ Text = Annotated[str, Field(min_length=1)]  # a constraint also refuses lone sur
 
 
 class Console(Observer):
-    """While no page is open it takes nothing from the stage, and there is no camera."""
+    """While no page is open it takes nothing from the stage, and the camera is the scenario's."""
 
     def __init__(self, access: Access, rules: RuleWatch, report: Callable[[str], None]) -> None:
         self._access, self._rules, self._report = access, rules, report
@@ -74,7 +74,7 @@ class Console(Observer):
             self._shot, self._shot_taken = take_shot(run.stage), now
         if self._has_camera and not watched:
             self._has_camera = False
-            run.stage.director.place(None)
+            run.stage.director.place(run.scenario.camera)
 
     def on_message(self, run: Run, robot: str, message: Message) -> None:
         self._board.note(run.time, robot, message)
