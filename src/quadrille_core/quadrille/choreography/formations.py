@@ -28,6 +28,7 @@ GRAIN = 0.05  # m between the points of a way
 DEPTH = 1.2  # times the spacing, from one row to the next
 ELBOW_ROOM = 0.3  # m from a wall, beyond what a route keeps
 SHORTEST_MARCH = 1.0  # m
+UNHINDERED = 0.6  # times the spacing, from a way to a robot that waits
 NEARLY = 0.1  # m of clearance
 
 
@@ -87,8 +88,8 @@ class Marshal:
     def __init__(self, chart: Chart, formation: Formation, spacing: float) -> None:
         self._chart, self._formation, self._spacing = chart, formation, spacing
 
-    def stages(self, starts: Array, goal: Point, yaw: float | None) -> list[Stage]:
-        """Raises InputError."""
+    def stages(self, starts: Array, goal: Point, yaw: float | None, direct: bool) -> list[Stage]:
+        """`direct` forms up only at the goal. Raises InputError."""
         middle = starts.mean(axis=0)
         nearest = starts[np.hypot(*(starts - middle).T).argmin()]
         in_the_open = segment_clear(
@@ -96,7 +97,8 @@ class Marshal:
         )
         route = evenly(self._way(middle if in_the_open else nearest, goal), STEP)
         stages, here, index = [], starts, 0
-        for station in self._stations(route, len(starts), yaw):
+        stations = list(self._stations(route, len(starts), yaw))
+        for station in stations[-1:] if direct else stations:
             stage = self._march(here, station) or self._file(
                 here, station, route[index : station.index + 1]
             )
@@ -124,6 +126,12 @@ class Marshal:
             ]
         )
 
+    def _holds(self, middle: Array, places: Array, room: float) -> bool:
+        """Whether the whole formation is in one open space, and does not straddle a doorway."""
+        pairs = itertools.combinations(places.tolist(), 2)
+        in_one_space = (in_sight(self._chart.field, a[0], a[1], b[0], b[1]) for a, b in pairs)
+        return bool(self._free(middle, places, room).all()) and all(in_one_space)
+
     def _stations(self, route: Array, count: int, yaw: float | None) -> Iterator[_Station]:
         """At both ends of each straight stretch where the formation fits, and at the goal."""
         steps = np.diff(route, axis=0) if len(route) > 1 else np.array([[1.0, 0.0]])
@@ -140,7 +148,7 @@ class Marshal:
 
         def kind(index: int) -> tuple[int, float] | None:
             fitting = (
-                n for n in (0, 1) if self._free(route[index], station(index, n).places, room).all()
+                n for n in (0, 1) if self._holds(route[index], station(index, n).places, room)
             )
             return next(((shape, round(headings[index], 2)) for shape in fitting), None)
 
@@ -192,9 +200,22 @@ class Marshal:
     def _file(self, here: Array, station: _Station, route: Array) -> Stage:
         room = clearances(self._chart.field, np.ascontiguousarray(route))
         first, last = route[np.flatnonzero(room <= room.min() + NEARLY)[[0, -1]]]
-        file = np.argsort([len(self._way(point, first)) for point in here], kind="stable")
-        places = sorted(station.places, key=lambda place: -len(self._way(last, place)))
-        ways = [
-            self._way(point, places[turn]) for point, turn in zip(here, file.argsort(), strict=True)
-        ]
-        return Stage(ways, station.heading, tuple(file.tolist()), (first[0], first[1]))
+        waiting = sorted(range(len(here)), key=lambda member: len(self._way(here[member], first)))
+        ways: dict[int, Array] = {}
+        for place in sorted(station.places, key=lambda place: -len(self._way(last, place))):
+            member, way = self._next_in_file(here, waiting, place)
+            ways[member] = way
+            waiting.remove(member)
+        in_turn = [ways[member] for member in range(len(here))]
+        return Stage(in_turn, station.heading, tuple(ways), (first[0], first[1]))
+
+    def _next_in_file(self, here: Array, waiting: list[int], place: Array) -> tuple[int, Array]:
+        """The first in whose way none of the others stands, or else the one least hindered."""
+        tried = []
+        for member in waiting:
+            way, others = self._way(here[member], place), here[[m for m in waiting if m != member]]
+            room = np.linalg.norm(way[:, None] - others[None], axis=2).min(initial=math.inf)
+            if room >= UNHINDERED * self._spacing:
+                return member, way
+            tried.append((room, member, way))
+        return max(tried, key=lambda attempt: attempt[0])[1:]

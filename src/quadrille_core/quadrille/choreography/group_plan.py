@@ -23,7 +23,7 @@ from quadrille.world.troupe_format import GroupEntry
 THINNING = 4  # rows to each one that is sent
 WALL_GAP = 0.04  # m
 HEADER = 2  # numbers before the rows
-RETRIES = (1.0, 0.6)  # times the top speed
+ATTEMPTS = ((1.0, False), (1.0, True), (0.6, False))  # share of the top speed, and whether direct
 LOOKAHEAD = 1.5  # s of its own trajectory that a member checks
 BRAKING = 0.6  # m/s^2
 
@@ -45,13 +45,13 @@ class Planned(Message):
 
 
 def plan_group(request: Request, site: Site) -> Planned:
-    """A job. What cannot be done at speed is tried more slowly."""
+    """A job. If the group would jam, it tries without forming up on the way, and then slowly."""
     chart, group = chart_of(site, request.footprint), request.group
     marshal = Marshal(chart, request.formation, group.least_distance + settings().group.spacing)
     problem = ""
-    for share in RETRIES:
+    for share, direct in ATTEMPTS:
         try:
-            stages = marshal.stages(request.starts[:, :2], request.goal, request.yaw)
+            stages = marshal.stages(request.starts[:, :2], request.goal, request.yaw, direct)
             slower = group.model_copy(update={"top_speed": share * group.top_speed})
             rows = Simulation(chart, slower, request.starts).run(stages)
             rows = np.pad(rows, ((THINNING, 2 * THINNING), (0, 0), (0, 0)), "edge")[::THINNING]
