@@ -92,7 +92,8 @@ relations:
   towards: [toward, towards, in the direction of]
   via: [via, through, by way of, past, passing]
   at: [at, "@"]
-  on: [on, onto, on to, upon, atop, on top of, onto the top of, on the top of, up onto, up on]
+  on: [on, onto, on to, upon, atop, on top of, onto the top of, on the top of, up onto, up on,
+       to the top of]
   in: [in, into, in to, inside, inside of, within, to within]
   against: [against, up against]
   along: [along, alongside of, along the side of, parallel to]

@@ -1,7 +1,6 @@
 """The planner and the executor, with the test in the place of the other two nodes."""
 
 import gc
-import tracemalloc
 
 import pytest
 
@@ -256,12 +255,8 @@ def test_an_endless_patrol_takes_no_more_memory(ada):
             ada.said.clear()
             ada.arrive_as(goto)
         gc.collect()
-        return tracemalloc.get_traced_memory()[0]
+        return len(gc.get_objects())
 
     ada.give(Order("a", "patrol dock and (2, 2)"))
-    tracemalloc.start()
-    try:
-        before, after = memory_after(200), memory_after(200)
-    finally:
-        tracemalloc.stop()
-    assert after - before < 4000
+    before, after = memory_after(20), memory_after(300)
+    assert after - before < 100

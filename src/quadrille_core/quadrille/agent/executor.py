@@ -256,7 +256,7 @@ class Executor(Part):
         )
 
     def _report(self, now: float, estimate: Estimate) -> Iterator[Message]:
-        running = self._running and self._running.context.order
+        running = self._running.context.order if self._running else None
         work = Work(self._stopped, self._suspended, bool(self._queue), running, self._step)
         if status := self._reporter.status(now, estimate, self._known.latest(Errand), work):
             yield status

@@ -26,8 +26,8 @@ class Planner(Part):
         self._known = knowledge_of(brief)
 
     def handlers(self) -> dict[type[Message], Handler]:
-        watched = dict.fromkeys((Estimate, *repertoire().watched), self._known.note)
-        return {**watched, PlanRequest: self._plan}
+        watched: list[type[Message]] = [Estimate, *repertoire().watched]
+        return {**dict.fromkeys(watched, self._known.note), PlanRequest: self._plan}
 
     def preview(self, text: str) -> tuple[str, ...]:
         """The steps in words, with nothing run. Raises InputError for a refusal."""

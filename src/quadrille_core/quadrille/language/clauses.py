@@ -183,6 +183,8 @@ def _phrase(reader: Reader, at: int) -> Found | None:
     start = relation[1]
     while not reader.name(start) and (end := reader.past("roughly", start)) > start:
         start = end
+    if reader.key(reader.past("manners", start) - 1) == "of" and reader.match("manners", start):
+        return None  # as in "for the top of the chair", which names a face
     noun, amount = read_noun(reader, start, expected=True), read_amount(reader, start)
     if amount and not (noun and noun[1] >= amount[1] and (noun[0].names or noun[0].point)):
         return replace(amount[0], words=reader.words(at, amount[1]), relation=relation[0]), amount[

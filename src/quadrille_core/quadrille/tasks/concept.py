@@ -55,7 +55,7 @@ class Concept(Role):
 
 
 def concept_of(robot: RobotSpec) -> Concept:
-    return _concept(robot.name, robot.model, getattr(robot, "joint_control", True))
+    return _concept(robot.name, robot.model, robot.joint_control)
 
 
 @functools.cache

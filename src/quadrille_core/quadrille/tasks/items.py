@@ -47,17 +47,20 @@ class Item:
 @functools.lru_cache(maxsize=8)
 def landmarks(site: Site, fleet: tuple[str, ...]) -> tuple[Item, ...]:
     """All but the objects."""
+    objects = {thing.name for thing in site.objects}  # furniture is among the obstacles too
+    obstacles = [obstacle for obstacle in site.obstacles if obstacle.name not in objects]
     return (
         *(Item(name, PLACE, at=Pose2(*p.position), yaw=p.yaw) for name, p in site.places.items()),
         *(Item(name, ZONE, at=z.at, size=(*z.size, 0.0)) for name, z in site.zones.items()),
-        *(Item(o.name, OBSTACLE, o.shape.value, o.at, o.size) for o in site.obstacles),
+        *(Item(o.name, OBSTACLE, o.shape.value, o.at, o.size) for o in obstacles),
         *(Item(name, ROBOT) for name in fleet),
     )
 
 
 @functools.lru_cache(maxsize=8)
 def names_of(site: Site, fleet: tuple[str, ...]) -> frozenset[str]:
-    return frozenset(item.name for item in (*site.objects, *landmarks(site, fleet)))
+    objects = {thing.name for thing in site.objects}
+    return frozenset(objects.union(item.name for item in landmarks(site, fleet)))
 
 
 def items_of(known: Knowledge) -> dict[str, Item]:

@@ -37,8 +37,8 @@ class Navigator(Routine[Travel]):
                 return
             case Face((x, y)):
                 self._legs = [_facing(pose, (x, y))]
-            case Face(heading):
-                self._legs = [Navigate(pose.position, float(heading))]  # type: ignore[arg-type]
+            case Face(float(heading)):
+                self._legs = [Navigate(pose.position, heading)]
             case Advance(distance, bearing):
                 way = Pose2(distance * math.cos(bearing), distance * math.sin(bearing))
                 self._legs = [Navigate(pose.compose(way).position, pose.yaw)]

@@ -143,6 +143,7 @@ def slide(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
 
 
 def _body(slots: Slots, scene: Forecast, what: str) -> str:
+    slots.particle("on", "at", "for", "to")
     noun = slots.noun("", "on", "at", "against", "for", "to", "in", "towards") or slots.lacks(what)
     if is_a(noun, "wall") and not any("wall" in name.casefold() for name in scene.names):
         return "wall"

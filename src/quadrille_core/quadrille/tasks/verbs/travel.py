@@ -134,17 +134,17 @@ def _to_places(slots: Slots, scene: Forecast, going: Going) -> Iterator[PlanStep
     for noun in slots.nouns("along"):
         steps += _along(noun, scene, going)
     start = scene.pose
-    if noun := slots.noun("away from"):
-        away = spaces.bearing(_position(find_one(noun, scene)), start.position)
+    if mark := slots.noun("away from"):
+        away = spaces.bearing(_position(find_one(mark, scene)), start.position)
         step = _on_heading(away, distance := _distance(slots), scene, going)
         backing = slots.verb in ("back up", "step")
         steps.append(Advance(distance, wrap(away - start.yaw), going) if backing else step)
-    elif noun := slots.noun("towards"):
-        if (distance := slots.amount("length")) is None:
-            steps += _arrive(noun, "to", scene, going)
+    elif mark := slots.noun("towards"):
+        if (length := slots.amount("length")) is None:
+            steps += _arrive(mark, "to", scene, going)
         else:
-            heading = spaces.bearing(start.position, _position(find_one(noun, scene)))
-            steps.append(_on_heading(heading, distance, scene, going))
+            heading = spaces.bearing(start.position, _position(find_one(mark, scene)))
+            steps.append(_on_heading(heading, length, scene, going))
     while phrase := slots.phrase(*ARRIVING, *STANDING_BY, "over"):
         if not phrase.relation and phrase.nouns[0].head and steps:
             slots.parts.append(phrase)
