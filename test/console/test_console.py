@@ -1,0 +1,165 @@
+"""The console: in a browser, its guards, and rule files that are saved while the fleet runs."""
+
+import http.client
+import json
+import re
+from email.message import Message
+
+import pytest
+
+from quadrille.console.access import TOKEN_VARIABLE, Access
+from quadrille.console.console import Console
+from quadrille.errors import InputError
+from quadrille.stage.rule_watch import RuleWatch
+from support.browser import needs_chromium, open_page
+from support.door import LOW_FIRST, MARKUP, ask, door_scenario
+from support.fleets import Background, wait_until
+from support.runs import open_run, order, quadrille
+
+
+@needs_chromium
+def test_select_a_robot_order_it_see_it_arrive_and_ask_it_why(tmp_path):
+    scenario, out = door_scenario(tmp_path, orders=[]), tmp_path / "out"
+    options = ("--transport", "local", "--listen", 0, "--out", out, "--real-time-factor", 6)
+    with Background("up", scenario, *options) as job:
+        url = job.wait_until(lambda: re.search(r"Console: (\S+)", job.output), "the console")[1]
+        with open_page(url) as page:
+            page.click("#pause")
+            page.wait_for_selector("#pause:text('Resume')")
+            for name, text in (("ada", "go to dock"), ("bo", "go to bench"), ("bo", MARKUP)):
+                if page.inner_text("#addressee") != f"for {name}":
+                    page.click(f".robot b:text-is('{name}')")
+                page.fill("#words", text)
+                with page.expect_response("**/order"):
+                    page.click("#order")
+            page.click("#pause")
+            page.wait_for_selector(".order:has-text('go to bench') .done")
+            page.click("#pause")
+            page.fill("#words", "Why did you wait?")
+            page.press("#words", "Enter")
+            said = page.inner_text("#log .answer")
+            assert "gave way to ada" in said
+            assert '"rush goes first" (priority.rules:' in said
+            assert MARKUP in page.inner_text("#log")
+            assert page.locator("img").count() == 0
+            assert "trot" in page.inner_text("#locomotion")
+            assert "Support legs" in page.inner_text("#stance")
+        assert "near bench" in quadrille("ask", "bo", "where are you?").stdout
+        job.interrupt()
+        job.finish()
+    assert (out / "report.html").is_file()
+
+
+class Served:
+    def __init__(self, folder, access, orders=()):
+        self.heard, self.rules = [], folder / "rules"
+        self.rules.mkdir()
+        self.watch = RuleWatch(self.heard.append)
+        self.console = Console(access, self.watch, self.heard.append)
+        observers, scenario = [self.watch, self.console], door_scenario(folder, orders)
+        self.run = open_run(scenario, folder / "out", observers, rules_dir=self.rules, stay_up=True)
+
+    def request(self, path, body=None, **headers):
+        link = http.client.HTTPConnection(self.console.url.split("/")[2], timeout=200)
+        headers = {"Content-Type": "application/json", **headers}
+        data = body if body is None or isinstance(body, bytes) else json.dumps(body)
+        link.request("GET" if body is None else "POST", path, data, headers)
+        response = link.getresponse()
+        text = response.read().decode()
+        link.close()
+        return response.status, text
+
+    def call(self, name, **body):
+        status, text = self.request(f"/{name}", body)
+        assert status == 200, text
+        return json.loads(text)
+
+
+def test_it_refuses_other_origins_and_bad_calls(tmp_path):
+    served, go = Served(tmp_path, Access(port=0)), {"robot": "ada", "text": "go to dock"}
+    with served.run as run:
+        assert served.console.url.startswith("http://127.0.0.1:")
+        for headers in (
+            {"Origin": "http://other.example"},
+            {"Origin": "null"},
+            {"Origin": "http://127.0.0.1:1"},
+            {"Host": "other.example", "Origin": "http://other.example"},
+            {"Sec-Fetch-Site": "cross-site"},
+        ):
+            assert served.request("/order", go, **headers)[0] == 403
+            assert served.request("/", **headers)[0] == 403
+        assert served.request("/order", go, **{"Content-Type": "text/plain"})[0] == 415
+        camera = b'{"camera": {"position": [NaN, 0, 0], "target": [0, 0, 0]}}'
+        for path, body in [
+            *(
+                ("/order", body)
+                for body in (b"{", b"[]", {}, {**go, "robot": "x"}, {**go, "text": 3})
+            ),
+            ("/order", {**go, "text": "\ud800"}),
+            ("/look", camera),
+        ]:
+            assert served.request(path, body)[0] == 400
+        run.step_to(0.2)
+        assert not run.operator.orders
+        assert served.request("/")[0] == 200
+
+
+def test_a_token_is_needed_off_loopback(tmp_path, monkeypatch):
+    monkeypatch.delenv(TOKEN_VARIABLE, raising=False)
+    assert Access.parse(None) == Access("127.0.0.1", None, "")
+    assert Access.parse("[::1]:90") == Access("::1", 90, "")
+    public = Access.parse("0.0.0.0:9000")
+    assert len(public.token) >= 24
+    assert public.token != Access.parse("0.0.0.0:9000").token
+    assert public.refusal(Message(), "")
+    for bad in ("99999", "http://x", "a b"):
+        with pytest.raises(InputError, match="--listen"):
+            Access.parse(bad)
+    served = Served(tmp_path, Access(port=0, token=public.token))
+    with served.run:
+        assert served.request("/")[0] == served.request("/?token=guess")[0] == 403
+        assert served.request("/pause", {"paused": True})[0] == 403
+        assert served.request(f"/?token={public.token}")[0] == 200
+        assert served.request("/state", {}, Authorization=f"Bearer {public.token}")[0] == 200
+
+
+def test_the_commands_and_the_camera_reach_the_fleet(tmp_path):
+    served = Served(
+        tmp_path, Access(port=0), [order("ada", "go to (1.8, 3.4)"), order("ada", "go to bench")]
+    )
+    with served.run as run:
+        served.call("pace", robot="ada", faster=False)
+        served.call("look", camera={"position": [4, -30, 30], "target": [4, 2, 0]})
+        assert run.stage.director.camera.position == (4, -30, 30)
+        run.step_to(1)
+        explainer = run.transport.hosts["ada"].agent.reasoner.explainer
+        assert explainer.memory.outlooks.at(1).speed == pytest.approx(0.6 / 1.25)
+        firing = [
+            r for r in served.call("state", robot="ada")["rules"]["locomotion"] if r["firing"]
+        ]
+        assert [rule["name"] for rule in firing] == ["trot"]
+        served.call("cancel", robot="ada")
+        served.call("latch", robot="bo", latched=True)
+        run.step_to(1.5)
+        state = served.call("state", robot="ada")
+        assert state["orders"][0]["status"] == "cancelled"
+        assert state["stopped"] == [False, True]
+
+
+def test_a_saved_rule_file_takes_effect_and_a_broken_one_leaves_the_old_rules(tmp_path):
+    served = Served(tmp_path, Access(port=0))
+    with served.run as run:
+        run.step_to(0.2)
+        (served.rules / "priority.rules").write_text(LOW_FIRST)
+        wait_until(lambda: "in force" in served.heard[-1], "the new rules")
+        (served.rules / "priority.rules").write_text(LOW_FIRST.replace("my.priority", "my.priorty"))
+        (problem,) = wait_until(lambda: served.call("state")["problems"], "the complaint")
+        assert re.search(r'priority\.rules:4: .*Did you mean "my.priority"', problem)
+        run.tell("ada", "go to dock")
+        run.tell("bo", "go to bench")
+        run.step_to(3)
+        (served.rules / "priority.rules").unlink()
+        wait_until(lambda: not served.call("state")["problems"], "the bundled rules")
+    said = ask(tmp_path / "out", "ada", "why did you wait?")
+    assert "I gave way to bo" in said
+    assert "IF my.priority < peer.priority" in said
