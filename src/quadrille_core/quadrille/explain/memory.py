@@ -95,7 +95,7 @@ class Memory:
         series = self._rule_texts.get(stem.lower())
         saved = series.at(time) if series else None
         try:
-            return saved and parse_ruleset(saved.text, Path(saved.file))
+            return parse_ruleset(saved.text, Path(saved.file)) if saved else None
         except InputError:
             return None  # recorded by a release with another vocabulary
 

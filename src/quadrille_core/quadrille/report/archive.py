@@ -53,7 +53,8 @@ class Archive:
         if robot not in rows:
             return None
         x, y, z, roll, pitch, yaw = rows[robot]
-        peers = {n: Pose2(*rows[n][:2], rows[n][5]) for n in self.fleet if n != robot and n in rows}
+        others = ((name, rows[name]) for name in self.fleet if name != robot and name in rows)
+        peers = {name: Pose2(row[0], row[1], row[5]) for name, row in others}
         things = {thing.name: thing for thing in layout.objects}
         for name, thing in things.items():
             if row := rows.get(csv_name(name)):
@@ -63,9 +64,9 @@ class Archive:
                 things[name] = replace(thing, hinged=False, support=support).placed(pose)
         outlook = self.memory.outlooks.at(time)
         facts = outlook.facts if outlook else {}
-        for key, name in facts.items():
-            if key.startswith(("held.", "tray.")) and name in things:
-                things[str(name)] = replace(things[str(name)], carrier=robot)
+        load = {str(value) for key, value in facts.items() if key.startswith(("held.", "tray."))}
+        for name in load & things.keys():
+            things[name] = replace(things[name], carrier=robot)
         return View(
             load_model(layout.models[robot]),
             layout.site,
