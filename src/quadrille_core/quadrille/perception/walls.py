@@ -23,7 +23,7 @@ FOOT_SEARCH = 3  # cells round a top, within which the ground at its foot is sou
 SLACK = 0.025  # m by which a point may lie outside the rectangle that was reported
 BIN = 0.05  # rad, of the directions in which a frame is asked whether it sees through a point
 NEAREST = 0.15  # m
-BEYOND = 0.25  # m past a point that rays must go to disprove it
+BEYOND = 0.12  # m past a point that rays must go to disprove it
 
 
 class Walls:

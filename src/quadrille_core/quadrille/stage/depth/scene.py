@@ -15,7 +15,7 @@ from quadrille.geometry import Array
 from quadrille.perception.optics import pose_matrix
 from quadrille.stage.depth.rays import BALL, BOX, FORM, HALF, RADIUS, SOLID_COLUMNS, WEDGE, solid
 from quadrille.stage.gazebo.solids import solids_of
-from quadrille.world.cuboids import point3
+from quadrille.world.cuboids import point3, pose_at
 from quadrille.world.objects import Kind, Thing
 from quadrille.world.scenario import Obstacle, Shape, Site
 
@@ -100,4 +100,4 @@ def robot_solids(model: RobotModel) -> Array:
         )
         for foot in model.standing_feet
     ]
-    return stacked([solid(pose_matrix(*centre, 0.0, 0.0, 0.0), size) for centre, size in boxes])
+    return stacked([solid(pose_at(centre), size) for centre, size in boxes])
