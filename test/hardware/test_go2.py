@@ -131,7 +131,7 @@ def test_it_stands_up_trots_five_metres_stops_upright_and_lies_down(by_joints):
     rig.arm()
     standing = len(rig.body.trail)
     assert rig.outcome(rig.order("trot forward 5 m")).status == "done"
-    assert math.dist(rig.body.truth.position, (7, 3)) < 0.3  # on its legs' odometry alone
+    assert math.dist(rig.body.truth.position, (7, 3)) < 0.15
     rig.order("go to (9, 3)")
     rig.until(lambda: rig.controller.drive.odometry.twist.speed > 0.5)
     rig.controller.stop(True)

@@ -87,7 +87,10 @@ class Rig:
         if (reading := self.body.read(now)) and "body" not in self.silent:
             controller.read(now, reading)
         if "localisation" not in self.silent:
-            controller.localise(now, START, now)
+            odometry = controller.drive.odometry
+            drifted = odometry and self.body.truth.compose(odometry.odom_from_trunk.inverse())
+            by_joints = self.installation.body == "go2-joints"
+            controller.localise(now, drifted if drifted and by_joints else START, now)
         if "locomotion" not in self.silent:
             self.commands.append((now, controller.step(now)))
             self.body.obey(*self.commands[-1])

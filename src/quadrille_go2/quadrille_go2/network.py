@@ -40,16 +40,16 @@ class Network:
             ) from None
         self._participant = DomainParticipant(domain)
 
-    def writer(self, topic: str, kind: type, depth: int = 1) -> DataWriter:
+    def writer(self, topic: str, kind: type, depth: int = 1) -> DataWriter[Any]:
         """Reliable, so that any reader matches it, but it never waits for one."""
         qos = Qos(Policy.Reliability.Reliable(0), Policy.History.KeepLast(depth))
         return DataWriter(self._participant, Topic(self._participant, topic, kind), qos)
 
-    def reader(self, topic: str, kind: type, depth: int = 1) -> DataReader:
+    def reader(self, topic: str, kind: type, depth: int = 1) -> DataReader[Any]:
         qos = Qos(Policy.Reliability.BestEffort, Policy.History.KeepLast(depth))
         return DataReader(self._participant, Topic(self._participant, topic, kind), qos)
 
 
-def take(reader: DataReader, most: int = QUEUE) -> list[Any]:
+def take(reader: DataReader[Any], most: int = QUEUE) -> list[Any]:
     """What has arrived, less the notices that a writer has gone."""
     return [sample for sample in reader.take(most) if not isinstance(sample, InvalidSample)]

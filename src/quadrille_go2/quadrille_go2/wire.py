@@ -3,24 +3,21 @@
 Cyclone DDS reads these annotations at run time, so they must not be postponed.
 """
 
+# mypy: disable-error-code="valid-type,type-arg,misc"
 # ruff: noqa: RUF009 - `_one` and `_many` return fields
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cyclonedds.idl import IdlStruct
 from cyclonedds.idl.annotations import final
-from cyclonedds.idl.types import (
-    array,
-    float32,
-    int16,
-    int32,
-    int64,
-    sequence,
-    uint8,
-    uint16,
-    uint32,
-)
+from cyclonedds.idl.types import float32, int16, int32, int64, uint8, uint16, uint32
+
+if TYPE_CHECKING:  # these take a length, which no Python type does
+    from typing import Any as array  # noqa: N813
+    from typing import Any as sequence  # noqa: N813
+else:
+    from cyclonedds.idl.types import array, sequence
 
 GO, API = "unitree_go.msg.dds_", "unitree_api.msg.dds_"
 LOW_COMMAND, LOW_STATE = "rt/lowcmd", "rt/lowstate"

@@ -93,9 +93,9 @@ class VelocityDrive:
         pose = map_from_odom.compose(self.odometry.odom_from_trunk)
         twist = self.odometry.twist if reading else STILL
         sense = Sense(
-            joints=reading and reading.joints,
+            joints=reading.joints if reading else None,
             odometry=replace(self.odometry, odom_from_trunk=pose, twist=twist),
-            battery=reading and reading.battery,
+            battery=reading.battery if reading else None,
         )
         _, said = self.walker.step(now, sense)
         return self.walker.locomotion.command, said

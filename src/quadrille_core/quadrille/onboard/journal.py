@@ -75,7 +75,8 @@ class Journal:
             (contents.risky.discard if message.repeatable else contents.risky.add)(order.id)
             self._save()
         elif isinstance(message, OrderStatus):
-            if message.status.ended and contents.open.pop(message.id, None):
+            if message.status.ended and message.id in contents.open:
+                del contents.open[message.id]
                 contents.risky.discard(message.id)
                 contents.ended = dict(
                     [*contents.ended.items(), (message.id, message)][-REMEMBERED:]

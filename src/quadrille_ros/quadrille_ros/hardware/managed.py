@@ -1,5 +1,6 @@
 """A node with ROS 2's managed lifecycle."""
 
+# mypy: disable-error-code="no-untyped-call"
 from __future__ import annotations
 
 from collections.abc import Callable

@@ -107,7 +107,8 @@ class ReasoningProcess:
                 self._diagnostics[name].publish([Check("state", *state)])
 
     def _pulse(self, now: float) -> Pulse:
-        sensor, checks = self._sensor, ()
+        sensor = self._sensor
+        checks: tuple[Check, ...] = ()
         if now >= self._checks_due:
             self._checks_due, checks = now + CHECK_PERIOD, sensor.checks(now)
         seen_until = self._liaison.seen_until

@@ -26,6 +26,7 @@ from quadrille_ros.network import OWN_SETTINGS
 from quadrille_ros.session import Session
 
 PERIOD = 0.04  # s between odometry messages
+COMMAND_LIFE = 0.5  # s after which it halts by itself, as most bases do
 SCAN_EVERY = 3  # of those
 RAYS, RANGE, NOISE = 180, 8.0, 0.01  # of the scanner; m
 STRIDES, TOUCH = 24, 0.02  # that a ray may take, and m from a surface at which it has met it
@@ -33,8 +34,6 @@ LASER, MOUNT = "laser", Pose2(0.1, 0.0)
 
 
 class StandInBase:
-    """It keeps to its last command for ever, as the least helpful of real bases do."""
-
     def __init__(
         self, session: Session, scenario: Scenario, robot: RobotSpec, floor: Floor, stamped: bool
     ) -> None:
@@ -43,7 +42,7 @@ class StandInBase:
         self._sizes = {peer.name: load_model(peer.model).footprint for peer in scenario.robots}
         self._height = load_model(robot.model).standing_height
         self._node = node = session.node("stand_in", f"/{robot.name}", plain=True)
-        self.base = SlidingBase()
+        self.base = SlidingBase(command_life=COMMAND_LIFE)
         self.silenced: set[str] = set()  # topics that have failed
         self.commands: list[tuple[float, Twist]] | None = None  # kept if this is a list
         kinds = {"odom": RosOdometry, "tf": TFMessage, "scan": LaserScan}

@@ -15,14 +15,16 @@ from pathlib import Path
 
 import numpy as np
 from geometry_msgs.msg import Twist
+from nav_msgs.msg import Odometry
 from quadrille_msgs.srv import Plan
 from rclpy.task import Future
+from tf2_msgs.msg import TFMessage
 
 from quadrille.bench.figure import Figure, UnavailableError
 from quadrille.live.registry import Fleet
 from quadrille.onboard.briefing import read_robot
 from quadrille.onboard.sliding import Floor
-from quadrille_ros import network, topics
+from quadrille_ros import network, standard, topics
 from quadrille_ros.client import RosClient
 from quadrille_ros.hardware.standin import StandInBase
 
@@ -81,7 +83,8 @@ class StopTrial:
         node, floor = trial.client.node, Floor(trial.folder, NAME)
         scenario, robot = read_robot(trial.scenario, NAME)
         self._base = StandInBase(trial.client.session, scenario, robot, floor, stamped=False)
-        self._base.commands = self._commands = []
+        self._commands: list[tuple[float, Twist]] = []
+        self._base.commands = self._commands
         self._planner = node.create_client(Plan, f"/{NAME}/planner/plan")
         self._teleoperation = node.create_publisher(Twist, f"/{NAME}/{topics.TELEOPERATION}", 1)
         self._call: Future | None = None
@@ -148,17 +151,34 @@ def stops(repeats: int) -> Iterator[Figure]:
             yield Figure(what, worst, "s", at_most=target, note=f"worst of {repeats}")
 
 
+def _localise(trial: Trial) -> None:
+    """Plays the part of the user's localisation, from the stand-in's true pose."""
+    node, floor = trial.client.node, Floor(trial.folder, "localiser")
+    frames = node.create_publisher(TFMessage, f"/{NAME}/tf", 1)
+
+    def correct(message: Odometry) -> None:
+        if (truth := floor.others().get(NAME)) is not None:
+            origin = truth.compose(standard.read_odometry(message).odom_from_trunk.inverse())
+            edge = standard.planar_transform(message.header.stamp, topics.MAP, topics.ODOM, origin)
+            frames.publish(TFMessage(transforms=[edge]))
+
+    node.create_subscription(Odometry, f"/{NAME}/odom", correct, 1)
+
+
 def trot() -> Iterator[Figure]:
     with Trial("go2") as trial:
         body, folder = ("--body=go2-joints", f"--vendor-domain={trial.free_domain()}"), trial.folder
         trial.start("stand-in", *body, f"--floor={folder}")
-        flags = ("--interface=lo", "--sensor=none", "--fixed-odom", f"--state={folder}")
+        flags = ("--interface=lo", "--sensor=none", f"--state={folder}")
         trial.start("robot", *body, *flags)
+        _localise(trial)
         trial.arm()
         began, ticket = time.monotonic(), trial.client.order(NAME, "trot forward 5 m")
         trial.until(lambda: (report := ticket.report()) and report.status.ended, "the trot")
         rows = np.loadtxt((folder / f"{NAME}.csv").read_text().split("\n")[1:-1], delimiter=",")
         rows, report = rows[rows[:, 0] > began], ticket.report()
-    note = f"{report and report.status} in {rows[-1, 0] - began:.1f} s, on leg odometry alone"
-    yield Figure("Go2 in MuJoCo: trot of 5 m", math.dist(rows[-1, 1:3], START), "m", 5.3, 4.7, note)
+    note = f"{report and report.status} in {rows[-1, 0] - began:.1f} s"
+    yield Figure(
+        "Go2 in MuJoCo: trot of 5 m", math.dist(rows[-1, 1:3], START), "m", 5.15, 4.85, note
+    )
     yield Figure("Its greatest tilt", float(np.abs(rows[:, 4:6]).max()), "rad", at_most=0.3)

@@ -15,7 +15,7 @@ from quadrille.messages.travel import Drive
 from quadrille_ros import topics
 from quadrille_ros.convert import MalformedError, to_ros
 from quadrille_ros.host import Host
-from quadrille_ros.nodes.navigate import NavigateServer, NavigateToPose
+from quadrille_ros.nodes.navigate import OFFERED, NavigateServer
 from quadrille_ros.nodes.order_server import OrderServer, go_to
 from quadrille_ros.nodes.refusal import refuse
 from quadrille_ros.standard import planar_twist
@@ -46,7 +46,7 @@ class ExecutorNode:
         node.create_subscription(Twist, topics.TELEOPERATION, self._drive, topics.lossy(1))
         node.create_subscription(wire.CancelOrder, topics.cancel(name), self._cancel, topics.QUEUE)
         PerformServer(node, host, self._give, Perform, topics.perform(name))
-        if NavigateToPose is not None:
+        if OFFERED:
             NavigateServer(node, host, self._give)
 
     def _go_to_pose(self, message: PoseStamped) -> None:

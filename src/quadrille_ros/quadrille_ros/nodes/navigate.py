@@ -21,6 +21,7 @@ try:
 except ImportError:
     NavigateToPose = None
 
+OFFERED = NavigateToPose is not None
 FAILED = 1  # the result's `error_code`; 0 is none
 
 

@@ -17,7 +17,11 @@ def serve_stop(
     node: Node, robot: str, latch: Callable[[bool], None]
 ) -> Callable[[RobotStatus], None]:
     """Returns the function that publishes a status."""
+
+    def hear(message: Bool) -> None:
+        latch(message.data)
+
     for topic in (topics.stop(robot), topics.FLEET_STOP):
-        node.create_subscription(Bool, topic, lambda message: latch(message.data), topics.QUEUE)
+        node.create_subscription(Bool, topic, hear, topics.QUEUE)
     publisher = node.create_publisher(wire.RobotStatus, topics.FLEET_STATUS, topics.latched())
     return lambda status: publisher.publish(to_ros(status))
