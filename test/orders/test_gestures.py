@@ -39,8 +39,10 @@ def test_a_wave_swings_the_foot_that_is_named(tmp_path):
     assert right[:, 2].max() < 0.05
 
 
-def test_a_reach_touches_once(tmp_path):
-    assert touches(front_feet(tmp_path, "reach for the top of the table")) == 1
+def test_a_reach_touches_the_face_that_is_named(tmp_path):
+    feet = front_feet(tmp_path, "reach for the top of the table").reshape(-1, 3)
+    over = feet[(abs(feet[:, :2] - (2.4, 2)) < (0.25, 0.2)).all(axis=1)]
+    assert abs(over[:, 2].min() - 0.15 - load_model("default").legs[0].foot_radius) < 0.012
 
 
 def test_a_knock_touches_as_often_as_it_is_told(tmp_path):
