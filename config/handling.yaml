@@ -49,6 +49,7 @@ stance:
   turning: 0.7        # rad/s
   dock_gap: 0.09      # between the footprints of two robots
   crouch: 0.3         # share of its height by which a robot lowers its tray
+  fixes: 10           # that a robot on real legs averages before it works
   most_tried: 40      # stances for which a whole reach is planned
   search: 0.16        # around where a thing was thought to be
 

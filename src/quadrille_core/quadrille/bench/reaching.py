@@ -132,4 +132,4 @@ def link_gap(run: Run, robot: str, thing: Thing) -> float:
             link = Cuboid(pose, tuple(solid.size))
             close = (box for box in thing.solids if box.distance(pose[:3, 3]) < max(solid.size))
             gaps += [link.gap(box) for box in close]
-    return min(gaps)
+    return float(min(gaps))

@@ -115,7 +115,7 @@ class Thing:
         if self.kind is Kind.BALL:
             away = point - self.position
             radius = self.size[0] / 2
-            return np.asarray(self.position + away * radius / max(np.linalg.norm(away), radius))
+            return np.asarray(self.position + away * radius / max(math.hypot(*away), radius))
         points = (solid.nearest(point) for solid in self.solids)
         return min(points, key=lambda found: math.dist(found, point))
 

@@ -35,7 +35,7 @@ class Burden:
         """Those of `Terms.held`."""
         shares = np.array(list(itertools.product((-0.5, 0, 0.5), (-0.5, 0.5), (-0.5, 0.3))))
         narrow = min(self.size[1], handling_settings().posture.swings_aside)
-        return np.c_[shares * self.size + self.hang, shares[:, 1] * narrow]
+        return np.column_stack([shares * self.size + self.hang, shares[:, 1] * narrow])
 
 
 def packed(boxes: Iterable[tuple[Cuboid, float]]) -> Array:
@@ -94,7 +94,7 @@ class Arm:
     def tucked(self) -> Array:
         """A posture with the foot drawn up under the shoulder."""
         feet = self.model.standing_feet * (1, 1, 0.7)
-        return np.r_[np.zeros(5), self.model.kinematics.inverse(feet)[self.joints]]
+        return np.concatenate([np.zeros(5), self.model.kinematics.inverse(feet)[self.joints]])
 
     def whole(self, angles: Array) -> Array:
         """(..., 12), with the other legs standing."""

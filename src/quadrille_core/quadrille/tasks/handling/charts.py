@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -79,7 +79,7 @@ class Charter:
         """Only if it is `thorough` does it turn to the limb planner."""
         self._thorough = thorough
         self.arm, self._map_from_stance, self._workspace = arm, map_from_stance, workspace
-        stance_from_map = np.linalg.inv(map_from_stance)
+        stance_from_map = np.linalg.inv(map_from_stance).astype(np.float64)
         boxes = ((name, box.seen_from(stance_from_map)) for name, box in workspace.boxes)
         reach = arm.length + arm.model.footprint.radius
         self._boxes = [(name, box) for name, box in boxes if box.distance(np.zeros(3)) < reach]
@@ -207,10 +207,10 @@ class Charter:
         foot = (survey(terms, low[None])[0, 3:6] - arm.limb.shoulder) / arm.length
         for back, rise in itertools.product((0.45, 0.36), (0.0, 0.12, -0.3)):
             behind = np.array([-back, 0.0, min(foot[2] + rise, -0.2)])
-            way = [*np.linspace(foot, behind, 5)[1:], (-back, 0.0, 0.0), (-back, 0.0, 0.33)]
+            way = np.r_[np.linspace(foot, behind, 5)[1:], [(-back, 0, 0), (-back, 0, 0.33)]]
             way[0][2] += rise
             goals, posture = [], low
-            for point in arm.limb.shoulder + arm.length * np.array(way):
+            for point in arm.limb.shoulder + arm.length * way:
                 near = np.r_[(posture[:5] + trunk) / 2, posture[5:]]
                 goals.append(posture := follow(arm, terms, near, point, True).posture)
             yield goals
@@ -231,6 +231,12 @@ class Charter:
     def _why(self, stage: Stage, point: Array) -> str:
         bare = self.arm.terms(packed(()), stage.burden, self._workspace.seat)
         free = solve_posture(self.arm, bare, point, stage.on_trunk)
+        if stage.burden is not None and not free.met:
+            weightless = self.arm.terms(
+                packed(()), replace(stage.burden, mass=0.0), self._workspace.seat
+            )
+            if solve_posture(self.arm, weightless, point, stage.on_trunk).met:
+                return f"{stage.burden.mass:.2g} kg is too heavy to balance at that reach"
         if not free.met:
             return f"it is {max(free.miss, 0.01):.2f} m beyond the limb's reach"
         names = dict.fromkeys(name for name, _ in self._boxes if name not in stage.ignores)

@@ -43,7 +43,7 @@ def course_for(hands: Hands, thing: Thing, goal: Goal) -> list[Array]:
 
 
 def unit(vector: Array) -> Array:
-    return np.asarray(vector / max(np.linalg.norm(vector), 1e-9))
+    return np.asarray(vector / max(math.hypot(*vector), 1e-9))
 
 
 def _berth(hands: Hands, thing: Thing) -> float:

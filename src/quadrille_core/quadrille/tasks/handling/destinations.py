@@ -74,7 +74,8 @@ def _placings(
 ) -> Iterator[Chart]:
     across = round((stance.yaw - yaw) / (math.pi / 2)) % 2
     easiest = stance.apply(arm.limb.shoulder[:2] + arm.length * np.array([0.15, 0.2 * arm.side]))
-    for spot in spread(spots[across], easiest):
+    reach = handling_settings().reach
+    for spot in spread(spots[across], easiest, reach.tries, reach.approach):
         if math.dist(spot.centre[:2], easiest) < arm.length * 1.2:
             yield putting(scene, aligned(spot, stance.yaw), burden, stance.yaw, touches)
 

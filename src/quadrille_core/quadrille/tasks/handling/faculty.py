@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from quadrille.messages.base import CancelJob, Message
-from quadrille.messages.body import Estimate, Load
+from quadrille.messages.body import Estimate, Load, Sense
 from quadrille.messages.handling import Deal, Phase, Tidings
 from quadrille.messages.motion import Animate
 from quadrille.messages.orders import PlanStep, Stop
@@ -58,17 +58,23 @@ class Handling:
         self._stopped = False
         self._untidy_since: float | None = None
 
-    def handlers(self) -> Mapping[type[Message], Callable[[float, Any], Iterator[Message]]]:
+    def handlers(self) -> Mapping[type[Message], Callable[[float, Any], Iterable[Message]]]:
         replies = (Worked, Sighting, Looked, GotoResult, Located)
         return {
             Estimate: self._frame,
             Undertake: self._undertake,
             Stop: self._stop,
+            Sense: self._sense,
             **dict.fromkeys((Goto, Glide, Drive), self._be_sent),
             **dict.fromkeys((*replies, Load, Depth, Tidings, CancelGoto), self._note),
         }
 
     def tick(self, now: float) -> tuple[()]:
+        return ()
+
+    def _sense(self, now: float, sense: Sense) -> tuple[()]:
+        if sense.fix is not None and self._tasks:
+            self.hands.fixes.append(sense.fix)
         return ()
 
     def _note(self, now: float, message: Any) -> Iterator[Message]:
@@ -138,7 +144,7 @@ class Handling:
         yield from hands.dealings.speak(now)
         yield from outcome
 
-    def _run(self) -> Script[list[Outcome]]:
+    def _run(self) -> Generator[Message, None, list[Outcome]]:
         if not self._tasks:
             return []
         task = self._tasks[0]

@@ -160,6 +160,13 @@ def _set_to_place(hands: Hands, name: str, goal: Goal) -> Script[Solved]:
     return (yield from get_set(hands, _placing(hands, name, goal), look_at, peer))
 
 
+def _taking_legs(hands: Hands, limb: str) -> tuple[int, ...]:
+    """A leg with an empty side of the tray, if only one has: a side may have room for no more."""
+    taken = {hands.leg_by(name) for name in hands.beliefs.load.tray}
+    empty = tuple(leg for leg in legs_for(hands, "", grasping=True) if leg not in taken)
+    return empty if taken and empty else legs_for(hands, limb, grasping=True)
+
+
 def _tray_leg(hands: Hands, name: str) -> int:
     """A leg reaches little of the tray's far side, so this outranks any preference."""
     legs = legs_for(hands, "", grasping=True)
@@ -181,7 +188,7 @@ def _taking(hands: Hands, name: str, limb: str, face: str) -> Callable[[], Work]
             other.name for other in scene.others() if other.support == name and not other.inside
         ]:
             raise HandlingError(f"{riders[0]} is on top of {name}")
-        return taking(scene, thing, [face] if face else FACES[:2], legs_for(hands, limb, True))
+        return taking(scene, thing, [face] if face else FACES[:2], _taking_legs(hands, limb))
 
     return work
 

@@ -37,7 +37,8 @@ def look_for(hands: Hands, name: str, conclusive: bool = True) -> Script[Thing]:
         x, y = hands.here.inverse().apply(thing.position[:2])
         toward, rise = (share * hands.model.standing_height for share in CRANE)
         way = np.array([x - hands.model.footprint.length / 2, y])
-        yield from limbs.lean(hands, Lean(*(toward * way / np.linalg.norm(way)).tolist(), rise / 2))
+        forward, left = (toward * way / np.linalg.norm(way)).tolist()
+        yield from limbs.lean(hands, Lean(forward, left, rise / 2))
         sighting = yield from _sight(hands, thing)
         yield from limbs.lean(hands, None)
     if sighting.map_from_object is not None:
@@ -59,6 +60,7 @@ def glance_at(hands: Hands, name: str) -> Script[bool]:
 
 def _sight(hands: Hands, thing: Thing) -> Script[Sighting]:
     """Near where it is expected, so as not to take its like for it, and then more widely."""
+    yield from hands.take_bearings()
     search, sighting = hands.settings.stance.search, None
     holder = hands.scene.things.get(thing.support)
     wide = max(2 * search, math.hypot(*holder.size[:2]) / 2 if holder and thing.rough else 0.0)

@@ -94,6 +94,7 @@ def withdraw(hands: Hands) -> Script[None]:
 def glide(hands: Hands, pose: Pose2, docking: str = "") -> Script[None]:
     """Straight there, at a speed that follows a bell curve."""
     here, settings = hands.estimate.map_from_trunk, hands.settings.stance
+    pose = here.compose(hands.here.inverse().compose(pose))
     distance, turn = math.dist(here.position, pose.position), wrap(pose.yaw - here.yaw)
     if max(distance, abs(turn)) < THERE:
         return

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,8 +12,9 @@ import numpy as np
 
 from quadrille.body.tray import tray_of
 from quadrille.geometry import Array, Pose2
-from quadrille.tasks.handling.arm import Arm, Burden
+from quadrille.tasks.handling.arm import Arm, Burden, packed
 from quadrille.tasks.handling.charts import HOME, Stage
+from quadrille.tasks.handling.postures import solve_posture
 from quadrille.tasks.handling.scene import Scene
 from quadrille.tasks.handling.settings import handling_settings
 from quadrille.tasks.handling.stances import QUARTERS, Chart, Work
@@ -22,6 +24,7 @@ from quadrille.world.resting import free_spots
 
 UP = np.array([0.0, 0.0, 1.0])
 FACES = ("top", "side", "bottom")
+TRAY_SPOTS = 20
 COMPACT = 1.5  # a thing that is longer than this times its width would swing in a side grasp
 
 
@@ -123,7 +126,14 @@ def _stowings(
     settings, tray = handling_settings(), tray_of(arm.model)
     easiest = to_parent(tray.pose, (-tray.size[0] / 6, arm.side * tray.size[1] / 4, 0.0))
     spots = list(free_spots(aligned(thing, 0.0), tray, stowed, settings.reach.room))
-    for spot in spread(spots, easiest):
+    bare = arm.terms(packed(()))
+    retrievable = (
+        spot
+        for spot in spread(spots, easiest, TRAY_SPOTS, settings.reach.room)
+        if arm.side * spot.centre[1] >= 0
+        and solve_posture(arm, bare, from_tray(spot, arm, True)[0].points[-1], True).met
+    )
+    for spot in itertools.islice(retrievable, settings.reach.tries):
         foot = (
             spot.position
             - burden.hang
@@ -144,14 +154,11 @@ def aligned(thing: Thing, heading: float) -> Thing:
     )
 
 
-def spread(spots: Sequence[Thing], easiest: Array, most: int = 3) -> Iterator[Thing]:
+def spread(spots: Sequence[Thing], easiest: Array, most: int, apart: float) -> Iterator[Thing]:
     """The spots nearest to a point, but not so near each other as to fail alike."""
     chosen: list[Thing] = []
     for spot in sorted(spots, key=lambda spot: math.dist(spot.centre[:2], easiest[:2])):
-        if all(
-            math.dist(spot.centre, other.centre) > handling_settings().reach.approach
-            for other in chosen
-        ):
+        if all(math.dist(spot.centre, other.centre) > apart for other in chosen):
             chosen.append(spot)
             yield spot
             if len(chosen) == most:

@@ -206,8 +206,11 @@ def _waving(arm: Arm) -> Chart:
     middle = arm.limb.shoulder + arm.length * np.array([0.68, 0.1 * arm.side, -0.25])
     sway = np.array([0.0, handling_settings().push.wave, 0.0])
     return [
-        Stage((middle - sway)[None], on_trunk=True),
-        *(Stage((middle + side * sway)[None], False, True, brisk=True) for side in (1, -1) * WAVES),
+        Stage((middle - sway)[None], on_trunk=True, nearest=True),
+        *(
+            Stage((middle + side * sway)[None], False, True, brisk=True, nearest=True)
+            for side in (1, -1) * WAVES
+        ),
     ]
 
 

@@ -26,6 +26,7 @@ from quadrille.world.objects import Kind, Thing
 from quadrille.world.resting import free_spots
 
 BOX_NUMBERS = 6
+HANDY_ALONG, HANDY_ACROSS = (-0.25, -0.12), (0.14, 0.23)  # shares of a tray, from its middle
 MOVED = 0.08  # m: a receiver that reports itself this far from where it was has left
 
 
@@ -98,12 +99,19 @@ def loading(hands: Hands, peer: str, thing: Thing, burden: Burden, legs: tuple[i
     ]
     free = free_spots(aligned(thing, ready.at.yaw), tray, cargo, hands.settings.reach.room * 1.5)
     spots = [replace(spot, carrier="", limb="", support="") for spot in free]
+    spots = [spot for spot in spots if _is_handy(tray, spot)] or spots
     if not spots:
         raise HandlingError(f"there is no room for {thing.name} on {peer}'s tray", final=True)
     work = work_at(f"reach {peer}'s tray", hands.scene, [spots, []], burden, ready.at.yaw, legs, ())
     settings = hands.settings.stance
     around = _footprint(hands, ready.at, settings.dock_gap - settings.clearance, links)
     return replace(work, ahead=False, sweeps=(around,))
+
+
+def _is_handy(tray: Cuboid, spot: Thing) -> bool:
+    """Clear of the edge, for errors of position, and where the receiver's own foot can get it."""
+    x, y = to_child(tray.pose, spot.position)[:2] / tray.size[:2]
+    return bool(HANDY_ALONG[0] < x < HANDY_ALONG[1] and HANDY_ACROSS[0] < abs(y) < HANDY_ACROSS[1])
 
 
 def give(hands: Hands, peer: str, solved: Solved, manner: Manner) -> Script[None]:
@@ -131,13 +139,17 @@ def receive(hands: Hands, peer: str, offered: Deal) -> Script[None]:
     hands.docked, hands.anchor = "", None
     yield Hold(True, docking=peer)
     yield from limbs.lean(hands, crouch)
+    hands.fixes.clear()
+    yield from hands.take_bearings()
     while (deal := dealings.answer(hands.now, peer)) is not None:
         hands.beliefs.stowed[deal.object] = deal.at
         if dealings.mine[peer].phase is Phase.COMING or dealings.is_due(hands.now):
+            hands.anchor = hands.anchor and hands.mean_fix()
             shape = _shape(hands, deal.object)
             dealings.mine[peer] = replace(mine, phase=Phase.READY, at=hands.here, shape=shape)
         yield None
     del dealings.mine[peer]
+    hands.anchor = None
     yield from limbs.lean(hands, None)
     yield Hold(False)
 

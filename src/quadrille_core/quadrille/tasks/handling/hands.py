@@ -8,6 +8,7 @@ from __future__ import annotations
 import functools
 import itertools
 import math
+from collections import deque
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
@@ -16,9 +17,9 @@ import numpy as np
 
 from quadrille.body.model import load_model
 from quadrille.body.tray import tray_of
-from quadrille.geometry import Array, Pose2
+from quadrille.geometry import Array, Pose2, wrap
 from quadrille.messages.base import Job, Message
-from quadrille.messages.body import Estimate
+from quadrille.messages.body import Estimate, Level
 from quadrille.messages.sensing import Depth
 from quadrille.tasks.handling.arm import Burden
 from quadrille.tasks.handling.beliefs import Beliefs
@@ -37,6 +38,7 @@ Script = Generator[Message | None, None, T]
 
 SOURCE = "handling"  # of its Animates and Jobs
 FIRST_ID = 1 << 40  # clear of the executor's own requests
+SLOWEST_FIX = 0.7  # s that it waits for each
 SURROUNDINGS = 2.5  # m around a place of work within which things are considered
 
 
@@ -83,6 +85,7 @@ class Hands:
         self.raised: dict[int, Raised] = {}
         self.seat: tuple[float, ...] | None = None  # the trunk's offset while both feet are up
         self.anchor: Pose2 | None = None  # where it believed itself when it last looked, from here
+        self.fixes: deque[Pose2] = deque(maxlen=8 * self.settings.stance.fixes)
         self.seen: set[str] = set()  # from here
         self.peer_boxes: dict[str, list[Cuboid]] = {}  # of a partner that is holding still
         self.docked = ""  # a peer that it has closed on
@@ -160,6 +163,20 @@ class Hands:
         end = self.now + seconds
         while self.now < end:
             yield None
+
+    def take_bearings(self) -> Script[None]:
+        """Slipping legs leave localisation centimetres out, so it stands and averages fixes."""
+        if self.anchor is None and not self.raised and self.estimate.level is Level.DYNAMIC:
+            self.fixes.clear()
+            wanted = self.settings.stance.fixes
+            yield from self.until(lambda: len(self.fixes) >= wanted, wanted * SLOWEST_FIX)
+            self.anchor = self.mean_fix()
+
+    def mean_fix(self) -> Pose2:
+        """Of those since they were last cleared, with the estimate counted as one."""
+        first = self.estimate.map_from_trunk
+        changes = [(f.x - first.x, f.y - first.y, wrap(f.yaw - first.yaw)) for f in self.fixes]
+        return Pose2(*(first + np.mean([(0.0, 0.0, 0.0), *changes], axis=0)).tolist())
 
     def until(self, condition: Callable[[], object], patience: float) -> Script[bool]:
         end = self.now + patience

@@ -15,7 +15,8 @@ from quadrille.tasks.handling.settings import handling_settings
 TRUNK_SPRINGS = np.array([0.04, 0.04, 0.03, 0.012, 0.012])
 LIMB_SPRINGS = np.full(3, 0.003)
 POLISH = 12.0  # times the goal's weight, to take up what the springs held back
-PULL = 0.02  # m: a goal that is still farther off then pulls no harder against the constraints
+PULL = 0.012  # m: a goal that is still farther off then pulls no harder against the constraints
+FAR, PROJECTIONS = 0.15, 4  # m from its goal, beyond which a posture is polished so many times
 UNCOMFORTABLE = 1e3  # for each metre by which a goal or a constraint is missed
 
 
@@ -61,12 +62,14 @@ def follow(
     springs = np.array([near, [*(stiffness * TRUNK_SPRINGS), *LIMB_SPRINGS]])
     posture, aim = np.clip(near, terms.lower, terms.upper), np.array([*goal, 1.0, on_trunk])
     minimise(terms, posture, aim, springs)
-    near_foot = survey(terms, posture[None])[0, 3 * on_trunk :][:3]
-    aim[:3] = near_foot + (goal - near_foot) * PULL / max(
-        float(np.linalg.norm(goal - near_foot)), PULL
-    )
-    springs[0], springs[1] = posture, springs[1] / POLISH
-    minimise(terms, posture, aim, springs)
+    springs[1] /= POLISH
+    for _ in range(PROJECTIONS):
+        foot = survey(terms, posture[None])[0, 3 * on_trunk :][:3]
+        left = float(np.linalg.norm(goal - foot))
+        springs[0], aim[:3] = posture, foot + (goal - foot) * PULL / max(left, PULL)
+        minimise(terms, posture, aim, springs)
+        if left < FAR:
+            break
     found = survey(terms, posture[None])[0]
     foot, breach = found[3:6] if on_trunk else found[:3], float(found[6])
     miss = float(np.linalg.norm(foot - goal))

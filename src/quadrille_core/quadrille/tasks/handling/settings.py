@@ -67,6 +67,7 @@ class StanceSettings(Settings):
     turning: PositiveFloat
     dock_gap: PositiveFloat
     crouch: PositiveFloat
+    fixes: PositiveInt
     most_tried: PositiveInt
     search: PositiveFloat
 

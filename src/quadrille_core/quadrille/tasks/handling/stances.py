@@ -16,7 +16,7 @@ from quadrille.geometry import Array, Pose2, wrap
 from quadrille.tasks.handling.arm import Arm, arm_of
 from quadrille.tasks.handling.charts import Charter, Move, Stage, UnreachableError, Workspace
 from quadrille.tasks.handling.settings import handling_settings
-from quadrille.world.cuboids import Cuboid, pose_at
+from quadrille.world.cuboids import Cuboid, angles_of, pose_at
 
 Chart = list[Stage]
 QUARTERS = (0.0, math.pi / 2, math.pi, -math.pi / 2)
@@ -115,9 +115,8 @@ def solve_here(
     starts: dict[int, Array],
 ) -> Solved:
     """The first of the work's charts that can be followed. `starts` has any leg that is up."""
-    stance = Pose2(
-        *map_from_stance[:2, 3], math.atan2(map_from_stance[1, 0], map_from_stance[0, 0])
-    )
+    x, y, _ = map_from_stance[:3, 3].tolist()
+    stance = Pose2(x, y, angles_of(map_from_stance)[2])
     side = stance.inverse().apply(work.foci[:, :2])[:, 1].mean()
     reasons = []
     for leg in sorted(work.legs, key=lambda leg: -arm_of(model, leg).side * side):
@@ -146,9 +145,9 @@ def choose_stance(
         for cost, leg, stance in _candidates(model, work, floor)
         if all(_travel(stance, other) > settings.line_up for other in tried)
     )
-    ranked, found = sorted(fresh), []
+    found: list[tuple[float, Approach]] = []
     reasons: collections.Counter[str] = collections.Counter()
-    for cost, leg, stance in ranked:
+    for cost, leg, stance in sorted(fresh):
         if len(found) == GOOD_ENOUGH or reasons.total() >= settings.most_tried:
             break
         charter = Charter(

@@ -45,6 +45,7 @@ def get_set(
     for attempt in range(hands.settings.reach.tries + 1):
         work = make_work()
         if _in_range(hands, work):
+            yield from hands.take_bearings()
             try:
                 for name in look_at:
                     yield from look_for(hands, name)
