@@ -49,7 +49,9 @@ def test_image_info_and_tf_together_put_the_floor_under_the_robot(listener):
     rays = np.stack([u, v, np.ones_like(u)], -1) @ np.linalg.inv(np.reshape(info.k, (3, 3))).T
     at, turn = edge.translation, edge.rotation
     trunk_from_optical = Transform((at.x, at.y, at.z), (turn.x, turn.y, turn.z, turn.w))
-    points = trunk_from_optical.apply((rays * depths[..., None]).reshape(-1, 3))
+    points = np.array(
+        [trunk_from_optical.apply(p) for p in (rays * depths[..., None]).reshape(-1, 3)]
+    )
     assert image.encoding == "32FC1" and points[:, 1].mean() > 0.1
     assert np.abs(points[:, 2] + studio.model.standing_height).max() < 0.01
 
@@ -64,10 +66,10 @@ def test_with_gazebo_the_stage_takes_the_image_of_the_right_instant(
 
     monkeypatch.setattr(depth, "GazeboRenderer", lambda *given: SimpleNamespace(receive=given[-1]))
     studio = Studio((3, 3, 0))
+    frames = [studio.frame(Gaze(0.0, tilt, 12, 8))[0] for tilt in (0.5, 0.9)]
     depth.DepthTopics(listener, listener.own, stage_of(studio, tmp_path))
     assert listener.own.count_publishers("/eye/depth/image") == 0
     bridge = listener.publisher(Image, "/eye/depth/image")
-    frames = [studio.frame(Gaze(0.0, tilt, 12, 8))[0] for tilt in (0.5, 0.9)]
     for time, frame in zip((0.04, 0.08), frames, strict=True):
         bridge.publish(depth.image(Header(stamp=standard.stamp(time)), frame))
     assert np.allclose(studio.sensors.renderer.receive("eye", 0.08, 60).ravel(), frames[1].depths)
