@@ -201,3 +201,11 @@ def test_a_recorded_stretch_is_taught_as_key_poses(tmp_path):
     assert lowest[1] == pytest.approx(lowest[0], abs=0.1)
     again = quadrille("teach", shown.folder, "ada", "--out", tmp_path / "visit.cyb")
     assert (again.returncode, (tmp_path / "visit.cyb").read_text()) == (2, script)
+
+
+def test_a_robot_that_must_first_stand_up_sets_off_with_the_others(tmp_path):
+    script = "[ { ada.sit(); ada.walk(2); ada.nod(); } { delay(2.4); bo.walk(2); bo.nod(); } ]"
+    records = perform(tmp_path, script, PAIR)
+    records.assert_success()
+    ada, bo = (track.t[np.argmax(track.x > 2.2)] for track in records.tracks.values())
+    assert ada == pytest.approx(bo, abs=0.09)

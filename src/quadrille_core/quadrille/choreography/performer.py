@@ -21,11 +21,13 @@ from quadrille.choreography.mixing import Mixer, path
 from quadrille.choreography.settings import settings
 from quadrille.choreography.show import Gliding
 from quadrille.geometry import Pose2
+from quadrille.language.cybele.motions import STAND
 from quadrille.language.cybele.poses import BODY
 from quadrille.language.cybele.scheduler import INSTANT
 from quadrille.language.cybele.score import Cue
 from quadrille.limits import limits
 from quadrille.messages.base import Message
+from quadrille.messages.body import Posture
 from quadrille.messages.ensemble import Invitation
 from quadrille.messages.travel import SAMPLE_TIME, Course
 from quadrille.tasks.performance import Performance
@@ -139,24 +141,29 @@ class Performer:
             yield from self._set_off()
 
     def _may_set_off(self) -> bool:
-        """Locomotion does not start along a path, even by standing, while a leg is free."""
-        ahead = self._departure - self.time
         moving = self._context.estimate.twist.speed > executor_settings().still_speed
         if self._is_obeying() or (self._braking and moving):
             return False
-        return (
-            ahead <= (0.0 if self._gestures.frees_a_leg else settings().ensemble.lead_in) + INSTANT
-        )
+        lead_in = 0.0 if self._on_its_feet() is None else settings().ensemble.lead_in
+        return self._departure - self.time <= lead_in + INSTANT
+
+    def _on_its_feet(self) -> float | None:
+        """When locomotion can start along a path, if that is known. Even its standing rows wait."""
+        if self._gestures.frees_a_leg:
+            return None
+        if self._context.estimate.posture is Posture.STANDING:
+            return self.time
+        return next((cue.end for cue in self.mixer.active if cue.motion.reaches == STAND), None)
 
     def _set_off(self) -> Iterator[Message]:
         """The path goes as far as the next rest, which may come in the middle of a motion."""
-        cues = self._next_stretch()
-        rows = math.ceil((max(cue.end for cue in cues) - self.time) / SAMPLE_TIME)
-        times = self.time + SAMPLE_TIME * np.arange(max(rows, 1) + 1)
+        cues, start = self._next_stretch(), self._on_its_feet() or self.time
+        rows = math.ceil((max(cue.end for cue in cues) - start) / SAMPLE_TIME)
+        times = start + SAMPLE_TIME * np.arange(max(rows, 1) + 1)
         poses = path(cues, self._origin(), times)
         steps = np.flatnonzero(np.abs(np.diff(poses, axis=0)).max(axis=1) > STILL)
         rests = np.flatnonzero(np.diff(steps) * SAMPLE_TIME > REST)
-        if len(steps) and times[steps[0]] > self.time + settings().ensemble.lead_in + SAMPLE_TIME:
+        if len(steps) and times[steps[0]] > start + settings().ensemble.lead_in + SAMPLE_TIME:
             self._rest_ends = times[steps[0]]
             return
         self._rest_ends = times[steps[rests[0] + 1]] if len(rests) else max(c.end for c in cues)
@@ -165,7 +172,7 @@ class Performer:
             last = steps[rests[0] if len(rests) else -1] + 1
             self._walking, self._braking = {cue: cue.end for cue in cues}, False
             self._moving = (times[steps[0]], min(times[last], self._rest_ends))
-            self._gliding = Gliding(self._context, poses[: last + 1], self.time)
+            self._gliding = Gliding(self._context, poses[: last + 1], start)
             yield self._gliding.glide
 
     def _is_outdated(self) -> bool:
