@@ -37,7 +37,7 @@ class StandInBase:
     def __init__(
         self, session: Session, scenario: Scenario, robot: RobotSpec, floor: Floor, stamped: bool
     ) -> None:
-        self._session, self._robot, self._floor = session, robot, floor
+        self._robot, self._floor = robot, floor
         self._field, self._rng = clearance_of(scenario.world), np.random.default_rng(0)
         self._sizes = {peer.name: load_model(peer.model).footprint for peer in scenario.robots}
         self._height = load_model(robot.model).standing_height
@@ -53,13 +53,13 @@ class StandInBase:
         node.create_subscription(TwistStamped if stamped else Twist, "cmd_vel", self._obey, 10)
         self._steps = 0
         self._ranges(robot.at)  # compiles it
+        node.create_timer(PERIOD, self._step)
 
     @property
     def truth(self) -> Pose2:
         return self._robot.at.compose(self.base.pose)
 
-    def step(self) -> None:
-        self._session.spin_for(PERIOD - time.monotonic() % PERIOD)
+    def _step(self) -> None:
         self.base.advance(time.monotonic())
         x, y, yaw = self.truth
         self._floor.record((x, y, self._height, 0.0, 0.0, yaw))
@@ -113,7 +113,6 @@ def stand_in(scenario: Scenario, robot: RobotSpec, floor: Floor, stamped: bool) 
     for setting in OWN_SETTINGS:
         os.environ.pop(setting, None)
     with Session() as session:
-        base = StandInBase(session, scenario, robot, floor, stamped)
+        StandInBase(session, scenario, robot, floor, stamped)
         ask_for_priority()
-        while True:
-            base.step()
+        session.spin_for(math.inf)

@@ -17,12 +17,12 @@ import numpy as np
 from geometry_msgs.msg import Twist
 from nav_msgs.msg import Odometry
 from quadrille_msgs.srv import Plan
-from rclpy.task import Future
 from tf2_msgs.msg import TFMessage
 
 from quadrille.bench.figure import Figure, UnavailableError
 from quadrille.live.registry import Fleet
 from quadrille.onboard.briefing import read_robot
+from quadrille.onboard.process import ask_for_priority
 from quadrille.onboard.sliding import Floor
 from quadrille_ros import network, standard, topics
 from quadrille_ros.client import RosClient
@@ -30,6 +30,8 @@ from quadrille_ros.hardware.standin import StandInBase
 
 NAME, START = "ada", (2.0, 3.0)
 PATIENCE = 180.0  # s
+TICK = 0.02  # s
+BUSY_CALLS = 10  # to the planner, just before a stop
 WALKING = 0.5  # m/s
 LONG_ORDER = ", then ".join(["go to (5, 2)", "turn left", "walk forward 1 m"] * 12)
 COMMAND = (sys.executable, "-P", "-c", "from quadrille.cli.main import main; main()")
@@ -87,16 +89,17 @@ class StopTrial:
         self._base.commands = self._commands
         self._planner = node.create_client(Plan, f"/{NAME}/planner/plan")
         self._teleoperation = node.create_publisher(Twist, f"/{NAME}/{topics.TELEOPERATION}", 1)
-        self._call: Future | None = None
-        self._driving = self._busy = False
+        self._driving = False
         trial.tick = self._tick
         trial.start("robot", "--state", str(trial.folder))
         self._client.latch(NAME, False)
+        trial.callback(os.setpriority, os.PRIO_PROCESS, 0, os.getpriority(os.PRIO_PROCESS, 0))
+        ask_for_priority()  # this process is the base, and the stopwatch
         trial.arm()
 
     def stop(self) -> float:
-        self._busy = self._driving = True
-        return self._time(lambda: self._client.latch(NAME, True))
+        self._driving = True
+        return self._time(lambda: self._client.latch(NAME, True), busy=True)
 
     def lose(self, topic: str) -> float:
         return self._time(lambda: self._base.silenced.add(topic))
@@ -105,21 +108,25 @@ class StopTrial:
         self._driving = True
         return self._time(lambda: setattr(self, "_driving", False))
 
-    def _time(self, event: Callable[[], None]) -> float:
+    def _time(self, event: Callable[[], None], busy: bool = False) -> float:
         """From the event, while it walks, to the first zero that the base receives."""
         trial, commands = self._trial, self._commands
         if not self._driving:
             ticket = self._client.order(NAME, "go to (38, 3)")
             trial.until(ticket.report, "the order to be taken")
         commands.clear()
-        trial.until(lambda: commands and commands[-1][1].linear.x > WALKING, "it to walk")
-        self._client.session.spin_for(np.random.default_rng().uniform(0, 0.04))
+        trial.until(self._is_walking, "it to walk")
+        for _ in range(BUSY_CALLS * busy):
+            self._planner.call_async(Plan.Request(text=LONG_ORDER))
+        self._client.session.spin_for(np.random.default_rng().uniform(0.01, 0.05))
+        if not self._is_walking():  # a pause would be timed as a very quick stop
+            return self._time(event, busy)
         commands.clear()
         began = time.monotonic()
         event()
         trial.until(lambda: any(twist == Twist() for _, twist in commands), "a zero")
         delay = next(when for when, twist in commands if twist == Twist()) - began
-        self._busy = self._driving = False
+        self._driving = False
         self._base.silenced.clear()
         for latched in (True, False):
             self._client.latch(NAME, latched)
@@ -128,13 +135,14 @@ class StopTrial:
         return float(delay)
 
     def _tick(self) -> None:
-        self._base.step()
+        self._client.session.spin_for(TICK)
         if self._driving:
             twist = Twist()
             twist.linear.x = 0.6
             self._teleoperation.publish(twist)
-        if self._busy and (self._call is None or self._call.done()):
-            self._call = self._planner.call_async(Plan.Request(text=LONG_ORDER))
+
+    def _is_walking(self) -> bool:
+        return bool(self._commands) and self._commands[-1][1].linear.x > WALKING
 
 
 def stops(repeats: int) -> Iterator[Figure]:
