@@ -27,7 +27,17 @@ from quadrille.stage.result import OrderRecord, RunResult
 from quadrille.stage.run import Run
 from quadrille.world.scenario import Scenario
 
-__all__ = ["Decision", "InputError", "Level", "OrderRecord", "Outcome", "Scenario", "Status", "load_scenario", "run"]
+__all__ = [
+    "Decision",
+    "InputError",
+    "Level",
+    "OrderRecord",
+    "Outcome",
+    "Scenario",
+    "Status",
+    "load_scenario",
+    "run",
+]
 
 ARRIVAL_RADIUS = 0.25  # m
 
@@ -70,7 +80,9 @@ class Outcome:
             reach = self.footprint(a).radius + self.footprint(b).radius
             near = apart - reach < min(least, apart.min())
             if near.any():
-                outlines = (outline(self.tracks[name][near], self.footprint(name)) for name in (a, b))
+                outlines = (
+                    outline(self.tracks[name][near], self.footprint(name)) for name in (a, b)
+                )
                 least = min(least, float(shapely.distance(*outlines).min()))
         return least
 
@@ -105,13 +117,17 @@ def run(
     rules_dir, folder = (None if path is None else Path(path) for path in (rules, out))
     if rules_dir is not None:
         check_rules_dir(rules_dir)
-    options = RunOptions(folder, "local", seed, None if level in (None, "auto") else Level(str(level)), rules_dir)
+    options = RunOptions(
+        folder, "local", seed, None if level in (None, "auto") else Level(str(level)), rules_dir
+    )
     tracker = _Tracker()
     with Run(scenario, options, [tracker, *full_records(folder)]) as playing:
         playing.step_to_end()
     poses = np.array(tracker.poses)
     tracks = {robot.name: poses[:, index] for index, robot in enumerate(scenario.robots)}
-    return Outcome(scenario, playing.result(), tuple(tracker.decisions), np.array(tracker.times), tracks)
+    return Outcome(
+        scenario, playing.result(), tuple(tracker.decisions), np.array(tracker.times), tracks
+    )
 
 
 def outline(poses: Array, footprint: Footprint) -> Any:

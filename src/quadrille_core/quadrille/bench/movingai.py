@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from quadrille.api import run
 from quadrille.bench.figure import Figure, UnavailableError, public_map
-from quadrille.bench.trial import make_scenario, run_trial
+from quadrille.bench.trial import make_scenario, touches_a_wall
 from quadrille.geometry import Point
 from quadrille.navigation.astar import explore
 from quadrille.world.scenario import Scenario
@@ -73,7 +74,7 @@ def measure(quick: bool) -> Iterator[Figure]:
         central = {
             planner: STEP_TIME * solve(blocked, tasks) for planner, solve in PLANNERS.items()
         }
-        trial = run_trial(fleet_scenario(name, blocked, tasks))
+        trial = run(fleet_scenario(name, blocked, tasks), level="keyframe")
         ours = sum(
             trial.arrival_time(f"r{i}", centre(blocked, t.goal)) for i, t in enumerate(tasks)
         )
@@ -84,7 +85,7 @@ def measure(quick: bool) -> Iterator[Figure]:
         yield Figure(
             f"{name}, {len(tasks)} robots: ours over the best", ratio, at_most=1.25, note=sums
         )
-        gap = 0.0 if trial.touches_a_wall() else trial.least_gap()
+        gap = 0.0 if touches_a_wall(trial) else trial.least_gap()
         yield Figure(f"{name}: least gap", gap, "m", at_least=0.15)
 
 

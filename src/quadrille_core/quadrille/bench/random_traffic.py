@@ -13,9 +13,10 @@ from typing import Any
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from quadrille.api import Outcome, run
 from quadrille.bench.central import Cell, Graph, distances, solvable
 from quadrille.bench.figure import Figure
-from quadrille.bench.trial import Trial, make_scenario, run_trial
+from quadrille.bench.trial import make_scenario, touches_a_wall
 from quadrille.geometry import Point
 from quadrille.messages.orders import Status
 
@@ -38,7 +39,7 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Judgement:
     gap: float
     faults: tuple[str, ...]
     kind: str  # "done", or what the central solver says of a case with a failed order
@@ -108,21 +109,23 @@ def _faults(rng: random.Random, names: list[str]) -> list[dict[str, Any]]:
     return faults
 
 
-def play(case: Case, out: Path | None = None) -> Trial:
+def play(case: Case, out: Path | None = None) -> Outcome:
     width, height = case.size
     rows = (
         "".join("." if (x, y) in case.graph else "@" for x in range(width)) for y in range(height)
     )
     text = f"type octile\nheight {height}\nwidth {width}\nmap\n" + "\n".join(reversed(list(rows)))
-    return run_trial(make_scenario(case.content, {"site.map": text}), case.seed, out=out)
+    return run(
+        make_scenario(case.content, {"site.map": text}), seed=case.seed, level="keyframe", out=out
+    )
 
 
-def judge(case: Case, trial: Trial) -> Outcome:
+def judge(case: Case, trial: Outcome) -> Judgement:
     dead = [halt.robot for halt in trial.scenario.faults.halts if halt.time < trial.times[-1]]
     orders = [order for order in trial.result.orders if order.robot not in dead]
     missed = [order for order in orders if order.status is not Status.DONE]
     gap, faults = trial.least_gap(), []
-    if gap < LEAST_GAP or trial.touches_a_wall():
+    if gap < LEAST_GAP or touches_a_wall(trial):
         faults.append("contact")
     if trial.result.sim_time >= TIME_LIMIT:
         faults.append("deadlock")
@@ -135,15 +138,15 @@ def judge(case: Case, trial: Trial) -> Outcome:
         if name not in dead and trial.arrival_time(name, centre(goal)) == math.inf
     ]
     if not missed and not away:
-        return Outcome(gap, tuple(faults), "done")
+        return Judgement(gap, tuple(faults), "done")
     possible = _was_possible(case, trial, dead)
     if possible:
         faults.append("a way was missed")
     kind = {True: "missed", False: "impossible", None: "undecided"}[possible]
-    return Outcome(gap, tuple(faults), kind)
+    return Judgement(gap, tuple(faults), kind)
 
 
-def _was_possible(case: Case, trial: Trial, dead: list[str]) -> bool | None:
+def _was_possible(case: Case, trial: Outcome, dead: list[str]) -> bool | None:
     """From the start; or, if a robot died, from the cells nearest to where the others ended."""
     live = [name for name in case.starts if name not in dead]
     goals = [case.goals[name] for name in live]

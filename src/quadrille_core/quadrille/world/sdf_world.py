@@ -26,7 +26,9 @@ MARGIN = 10.0  # m of open floor round everything, since an SDF world has no edg
 RESOLUTION = 0.1  # m
 HEADROOM = 0.9  # m; robots walk under what is higher
 FLUSH = 0.005  # m; what is no higher is the floor
-SLENDER = 0.15  # m; a round shape of no greater radius is read as a square, a wider one as an octagon
+SLENDER = (
+    0.15  # m; a round shape of no greater radius is read as a square, a wider one as an octagon
+)
 NAMES_LISTED = 8
 _SCENERY = re.compile(r"(^|/)(sun|ground[ _]plane)/?$", re.IGNORECASE)
 _CORNERS = np.array(list(itertools.product((-0.5, 0.5), repeat=3)))
@@ -50,11 +52,15 @@ def read_sdf_world(path: Path, skipped: Collection[str] = ()) -> tuple[Obstacle,
     obstacles: list[Obstacle] = []
     unread = []
     for element in world:
-        name = element.get("name") or element.findtext("name") or element.findtext("uri", "").strip()
+        name = (
+            element.get("name") or element.findtext("name") or element.findtext("uri", "").strip()
+        )
         if element.tag not in ("model", "include", "actor", "population") or name in skipped:
             continue
         try:
-            boxes = [box for solid in _top_solids(element, saved.get(name)) for box in _boxes(solid)]
+            boxes = [
+                box for solid in _top_solids(element, saved.get(name)) for box in _boxes(solid)
+            ]
         except _UnreadableError as error:
             unread.append(f'"{name}" ({error})')
             continue
@@ -72,7 +78,9 @@ def read_sdf_world(path: Path, skipped: Collection[str] = ()) -> tuple[Obstacle,
 
 def open_floor(obstacles: Iterable[Obstacle], points: Iterable[Point]) -> tuple[Pose2, Point]:
     """The corner and the size of a floor that reaches well beyond all of them."""
-    discs = np.array([(*p, 0.0) for p in points] + [(*o.at[:2], math.hypot(*o.size[:2]) / 2) for o in obstacles])
+    discs = np.array(
+        [(*p, 0.0) for p in points] + [(*o.at[:2], math.hypot(*o.size[:2]) / 2) for o in obstacles]
+    )
     low = np.floor((discs[:, :2] - discs[:, 2:]).min(axis=0) - MARGIN)
     length, width = np.ceil((discs[:, :2] + discs[:, 2:]).max(axis=0) + MARGIN) - low
     return Pose2(*low.tolist()), (float(length), float(width))
@@ -86,7 +94,9 @@ def free_grid(corner: Pose2, size: Point) -> Grid:
 def _world_element(path: Path) -> Element:
     text = read_text(path, MAX_BYTES).lstrip()
     if "<!ENTITY" in text or text.count("<") > 2 * MAX_TAGS:
-        raise InputError(f"an SDF world may have no XML entities, and {MAX_TAGS} tags at most.", path)
+        raise InputError(
+            f"an SDF world may have no XML entities, and {MAX_TAGS} tags at most.", path
+        )
     # Gazebo takes prefixes such as gz: without their namespaces.
     text = re.sub(r"(</?\w+):(?=\w)|(\s\w+):(?=\w+\s*=\s*[\"'])", r"\1\2_", text)
     try:
@@ -168,7 +178,9 @@ def _pose(element: Element, parents: tuple[str, ...]) -> Array:
         rotation = Rotation.from_quat(numbers[3:])
     else:
         numbers = _numbers(element, "pose", (0.0,) * 6)
-        rotation = Rotation.from_euler("xyz", numbers[3:], degrees=pose.get("degrees") in ("true", "1"))
+        rotation = Rotation.from_euler(
+            "xyz", numbers[3:], degrees=pose.get("degrees") in ("true", "1")
+        )
     matrix[:3, :3], matrix[:3, 3] = rotation.as_matrix(), numbers[:3]
     return matrix
 

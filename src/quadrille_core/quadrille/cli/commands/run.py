@@ -74,13 +74,18 @@ def demo(
     from quadrille.stage.gazebo.server import find_gazebo, find_plugin
     from quadrille.stage.inputs import read_scenario
 
-    options = run_options(out, transport, seed, rules, LevelChoice.AUTO, real_time_factor=real_time_factor)
+    options = run_options(
+        out, transport, seed, rules, LevelChoice.AUTO, real_time_factor=real_time_factor
+    )
     scenario = read_scenario(data_root() / "config" / "demo.yaml")
     try:
         find_gazebo(), find_plugin()
     except InputError:
         say("Gazebo or its plugin is not installed, so the demo keeps to the cheaper levels.")
-        cheap = (replace(r, level=Level.KINEMATIC) if r.level is Level.DYNAMIC else r for r in scenario.robots)
+        cheap = (
+            replace(r, level=Level.KINEMATIC) if r.level is Level.DYNAMIC else r
+            for r in scenario.robots
+        )
         scenario = replace(scenario, robots=tuple(cheap))
     options = replace(options, out=out or fresh_folder(RUNS, "demo"))
     raise typer.Exit(play(scenario, options, video=video))

@@ -1,0 +1,94 @@
+"""How the local transport's cost grows with the fleet, the map and the length of a shift."""
+
+from __future__ import annotations
+
+import multiprocessing
+import resource
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import TypeVar
+
+import psutil
+
+from quadrille.bench.figure import Figure
+from quadrille.bench.movingai import fleet_scenario, read_tasks
+from quadrille.bench.trial import make_scenario
+from quadrille.messages.body import Level
+from quadrille.report.records import full_records
+from quadrille.stage.options import RunOptions
+from quadrille.stage.run import Run
+
+SUMMARY = "CPU and memory for 10, 100 and 1,000 key-frame robots, and over an eight-hour patrol"
+
+MAP = "warehouse-10-20-10-2-1"
+MEGABYTE = 2**20
+HOUR = 3600.0
+T = TypeVar("T")
+
+
+def measure(quick: bool) -> Iterator[Figure]:
+    read_tasks(MAP)
+    duration = 20.0 if quick else 60.0
+    few, _ = apart(fleet_cost, 10, duration)
+    many, memory = apart(fleet_cost, 100, duration)
+    note = f"{many:.3f} and {few:.3f} CPU s per simulated s"
+    yield Figure("CPU of 100 robots over that of 10", many / few, at_most=12, note=note)
+    yield Figure("100 robots against real time", 1 / many, "times", at_least=2)
+    yield Figure("peak memory of 100 robots", memory, "MB", at_most=1024)
+    hours = 0.2 if quick else 8.0
+    early, late = apart(patrol_memory, hours * HOUR)
+    note = f"{late:.0f} and {early:.0f} MB"
+    yield Figure(
+        f"memory after {hours:g} h of patrol over {hours / 8:g} h",
+        late / early,
+        at_most=1.1,
+        note=note,
+    )
+    if not quick:
+        cost, memory = apart(fleet_cost, 1000, 5.0)
+        yield Figure("1,000 robots", cost, "CPU s per simulated s", note=f"{memory:.0f} MB")
+
+
+def apart(function: Callable[..., T], *arguments: object) -> T:
+    """In a fresh process, so that its memory is its own."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def fleet_cost(count: int, duration: float) -> tuple[float, float]:
+    """CPU seconds per simulated second from the first order on, with all records; and peak MB."""
+    blocked, tasks = read_tasks(MAP)
+    scenario = fleet_scenario(MAP, blocked, tasks[:count])
+    with tempfile.TemporaryDirectory() as folder:
+        options = RunOptions(Path(folder), "local", level=Level.KEYFRAME)
+        with Run(scenario, options, full_records(options.out)) as run:
+            began = time.process_time()
+            run.step_to(duration)
+            cost = (time.process_time() - began) / duration
+    return cost, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / MEGABYTE
+
+
+def patrol_memory(duration: float) -> tuple[float, float]:
+    """MB in use an eighth of the way through two crossing patrols, and at their end."""
+    scenario = make_scenario(
+        {
+            "floor": [20, 12],
+            "time_limit": duration + 1,
+            "robots": [{"name": "ada", "at": [2, 6]}, {"name": "bo", "at": [10, 1]}],
+            "orders": [
+                {"robot": "ada", "do": "patrol (18, 6) and (2, 6)"},
+                {"robot": "bo", "do": "patrol (10, 11) and (10, 1)"},
+            ],
+        }
+    )
+    used = []
+    with tempfile.TemporaryDirectory() as folder:
+        options = RunOptions(Path(folder), "local", level=Level.KEYFRAME)
+        with Run(scenario, options, full_records(options.out)) as run:
+            for share in (1 / 8, 1):
+                run.step_to(duration * share)
+                used.append(psutil.Process().memory_info().rss / MEGABYTE)
+    return used[0], used[1]
