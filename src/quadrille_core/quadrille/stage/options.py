@@ -19,6 +19,7 @@ class RunOptions:
     real_time_factor: float | None = None  # None is as fast as the machine allows
     stay_up: bool = False  # go on after the last order, until interrupted
     external_gazebo: Path | None = None  # the socket of a Gazebo that somebody else starts
+    depth_gazebo: Path | None = None  # the folder of a Gazebo that renders the depth frames
 
     def resolve(self, robot: RobotSpec) -> RobotSpec:
         """The robot with the run's level, unless it has its own. None is still `auto`."""

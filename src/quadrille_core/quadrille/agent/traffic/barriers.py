@@ -18,6 +18,7 @@ from quadrille.navigation.shapes import MARGIN, NO_BARRIERS, point_gap
 from quadrille.world.scenario import Zone
 
 SENSED_MARGIN = 0.12  # m more round a sensed point, since the body goes on between points
+SECOND_LOOK = 6.0  # s for which an order waits at an unmapped wall, while the robot looks again
 CLAIM_STRIDE = 4  # rows of a lost peer's claim between its barriers
 Row = tuple[float, float, float, float, float, float]
 
@@ -100,7 +101,7 @@ def gather_barriers(
         found.append(((x, y, 0.0, 0.0, 0.0, margin), _stranger(neighbours, (x, y))))
     walls = closures.wall_rows(radius + rules.routes.squeeze_margin).tolist()
     for name, wall in zip(closures.walls, walls, strict=True):
-        found.append((tuple(wall), Cause(f"{name}, which is not on the map")))
+        found.append((tuple(wall), Cause(f"{name}, which is not on the map", "", SECOND_LOOK)))
     bodies = len(found)
     for name, zone in closures.closed().items():
         row = (*zone.at, zone.size[0] / 2, zone.size[1] / 2, radius)
