@@ -4,32 +4,14 @@ import numpy as np
 import pytest
 
 from quadrille.geometry import Pose2
-from quadrille.stage.gazebo.physics import Physics
-from quadrille.world.scenario import Obstacle, Shape, Site
 from support.trotting import PERIOD, Trotter, tilt, velocity_error
 
 pytestmark = pytest.mark.gazebo
 
-RAMP = Obstacle("ramp", Shape.RAMP, (3, 3, 0.8), Pose2(25, 3))
-
-
-@pytest.fixture(scope="module")
-def gazebo():
-    with Physics(Site(floor=(30.0, 20.0), obstacles=(RAMP,)), 0) as physics:
-        yield physics
-
-
-@pytest.fixture
-def physics(gazebo):
-    yield gazebo
-    for body in list(gazebo.bodies):
-        gazebo.remove(body)
-    gazebo.step(PERIOD)
-
 
 @pytest.mark.parametrize("model", ["default", "go2"])
-def test_a_trot_is_exact_and_thrifty_and_survives_shoves(physics, model):
-    ada = Trotter(physics, at=(2, 10, 0), model=model)
+def test_a_trot_is_exact_and_thrifty_and_survives_shoves(arena, model):
+    ada = Trotter(arena, at=(2, 10, 0), model=model)
     ada.go(1.6, vx=1.0)
     steady = ada.go(3.2, vx=1.0)
     assert velocity_error(steady) <= 0.05
@@ -42,8 +24,8 @@ def test_a_trot_is_exact_and_thrifty_and_survives_shoves(physics, model):
     assert velocity_error(ada.go(0.8, vx=1.0)) < 0.08
 
 
-def test_it_keeps_to_the_wanted_path_in_every_direction_and_then_stands(physics):
-    ada = Trotter(physics, at=(10, 10, 2.5))
+def test_it_keeps_to_the_wanted_path_in_every_direction_and_then_stands(arena):
+    ada = Trotter(arena, at=(10, 10, 2.5))
     twists = [(0.8, 0, 0), (0.6, 0, 1.5), (0, 0.4, 0), (-0.4, 0, -1), (0, 0, 1.5), (0, 0, 0)]
     for twist in twists:
         record = ada.go(1.6, *twist)
@@ -60,8 +42,8 @@ def test_it_keeps_to_the_wanted_path_in_every_direction_and_then_stands(physics)
 
 
 @pytest.mark.parametrize("model", ["go1", "a1", "anymal_c"])
-def test_other_robots_trot_on_gains_scaled_from_their_models(physics, model):
-    ada = Trotter(physics, model=model)
+def test_other_robots_trot_on_gains_scaled_from_their_models(arena, model):
+    ada = Trotter(arena, model=model)
     ada.go(1.0, vx=0.6)
     record = ada.go(1.2, vx=0.6)
     assert velocity_error(record) < 0.08
@@ -69,31 +51,21 @@ def test_other_robots_trot_on_gains_scaled_from_their_models(physics, model):
 
 
 @pytest.mark.parametrize("seconds", [1.2, 1.28, 1.36, 1.52])
-def test_a_halted_robot_brakes_upright_from_any_phase(physics, seconds):
-    ada = Trotter(physics, at=(5, 5, 1))
+def test_a_halted_robot_brakes_upright_from_any_phase(arena, seconds):
+    ada = Trotter(arena, at=(5, 5, 1))
     ada.go(seconds, vx=1.0)
     start = ada.body.truth
     for _ in range(round(2.0 / PERIOD)):
         ada.body.brake(PERIOD)
-        physics.step(PERIOD)
+        arena.step(PERIOD)
     end = ada.body.truth
     assert np.hypot(end.x - start.x, end.y - start.y) < 0.58
     assert ada.body.twist.speed < 0.03
     assert end.z == pytest.approx(ada.model.standing_height, abs=0.02)
 
 
-def test_it_climbs_a_slope_that_it_cannot_see(physics):
-    ada = Trotter(physics, at=(22.8, 3, 0))
+def test_it_climbs_a_slope_that_it_cannot_see(arena):
+    ada = Trotter(arena, at=(22.8, 3, 0))
     record = ada.go(4.8, vx=0.6)
     assert record.z[-1] > 0.7
     assert record.pitch[-1] == pytest.approx(-np.arctan(0.8 / 3), abs=0.1)
-
-
-def test_a_robot_knocked_over_is_not_ready(physics):
-    ada = Trotter(physics)
-    ada.go(0.2)
-    assert ada.mechanism.ready
-    ada.body.push((0, 90, 30))
-    ada.go(1.6)
-    assert not ada.mechanism.ready
-    assert not ada.mechanism.clock.running

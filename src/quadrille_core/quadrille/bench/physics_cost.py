@@ -35,7 +35,9 @@ def four_abreast() -> Scenario:
 def bare(scenario: Scenario, duration: float) -> float:
     """Gazebo's CPU per simulated second, with the servos set once and nothing read meanwhile."""
     model = load_model("default")
-    stand = WholeBody(model, dynamics_settings().servo).hold(model.standing_pose, *np.zeros((2, 12)))
+    stand = WholeBody(model, dynamics_settings().servo).hold(
+        model.standing_pose, *np.zeros((2, 12))
+    )
     with Physics(scenario.world, 0) as physics:
         for robot in scenario.robots:
             physics.wire.servo(physics.add(robot, np.random.default_rng(0)).number, stand)
@@ -63,7 +65,9 @@ def measure(quick: bool) -> Iterator[Figure]:
     yield Figure("bare Gazebo, four standing", alone, "CPU s/s")
     yield Figure("four trotting: stage and robots", own, "CPU s/s")
     yield Figure("four trotting: Gazebo", gazebo, "CPU s/s")
-    yield Figure("whole stack over bare", (own + gazebo) / alone, "times", 4.0, note="the aim is 1.5")
+    yield Figure(
+        "whole stack over bare", (own + gazebo) / alone, "times", 4.0, note="the aim is 1.5"
+    )
 
 
 def _children_cpu() -> float:

@@ -42,7 +42,9 @@ def course(angle: float = 0.0) -> dict[str, Any]:
 
 
 def shoved() -> dict[str, Any]:
-    pushes = [{"push": ROBOT, "time": t, "impulse": [0, y, 0]} for t, y in ((5, SHOVE), (9, -SHOVE))]
+    pushes = [
+        {"push": ROBOT, "time": t, "impulse": [0, y, 0]} for t, y in ((5, SHOVE), (9, -SHOVE))
+    ]
     return {**solo((18.0, 6.0), (1.0, 3.0, 0.0), f"trot to {SHOVED_FINISH}"), "faults": pushes}
 
 

@@ -78,7 +78,7 @@ class Balance:
         self.failures += not plan.solved
 
     def take(self, age: float, period: float) -> tuple[NDArray[np.bool_], Array, Array]:
-        """The feet that are down, their forces and the body's acceleration, that far into the plan."""
+        """The feet that are down, their forces and the body's acceleration, at that age."""
         interval = 0
         while interval + 1 < len(self._spent) and age + period / 2 > self._times[interval + 1]:
             interval += 1

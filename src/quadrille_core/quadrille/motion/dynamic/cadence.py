@@ -38,7 +38,7 @@ class Cadence:
 
     @property
     def sway(self) -> tuple[complex, float]:
-        """A phasor that leans away from the side whose legs swing, and its speed. A trot has none."""
+        """A phasor that leans away from the side whose legs swing, and its speed."""
         if not (self.clock.running and self.clock.gait.sway):
             return 0j, 0.0
         middle = (1 + self.clock.gait.duty) / 2

@@ -20,7 +20,12 @@ class Estimator:
     """A complementary filter: the accelerometer predicts, and the feet that are down correct."""
 
     def __init__(self, start: Pose2, settings: EstimatorSettings) -> None:
-        self._tuning = (settings.landing_time, settings.slip_speed, settings.correction_time, settings.speed_lag)
+        self._tuning = (
+            settings.landing_time,
+            settings.slip_speed,
+            settings.correction_time,
+            settings.speed_lag,
+        )
         self._down_for = np.full(4, math.inf)
         self._state = np.zeros((6, 3))
         self.position, self.velocity = self._state[0], self._state[1]

@@ -54,7 +54,7 @@ def kneel_offset(model: RobotModel) -> Offset | None:
 
 
 def _knee_behind(model: RobotModel) -> bool:
-    """A turn of the knee lifts the foot and swings it one way or the other, by where the knee is."""
+    """Which way a foot swings as its knee lifts it tells where the knee is."""
     forward, _, up = model.kinematics.jacobians(model.standing_pose)[2, :, 2].tolist()
     return bool(forward * up > 0)
 

@@ -47,7 +47,7 @@ class Upright:
         self._felt = False
 
     def plan(self, intent: Intent, erect: bool, frame: float, tick: float) -> None:
-        """For the next `frame` seconds, in control steps of `tick`. Unless `erect`, it starts no step."""
+        """For the next `frame`, in control steps of `tick`. Unless `erect` it starts no step."""
         self._correct_odometry(intent, frame)
         body, reference, footing = self._centroid(), self.reference, self._estimator.footing
         travelling = self._travels(intent.twist)

@@ -77,7 +77,7 @@ class WholeBody:
     ) -> JointCommand:
         """Inverse dynamics as feed-forward, with a servo about it for the legs in swing.
 
-        `forces` are per unit mass, `acceleration` is the centre's, and `motion` is as for `resolve`.
+        `forces` are per unit mass, `acceleration` is the centre's, and `resolve` takes `motion`.
         """
         limbs, index, a = self.limbs, self._index, self._a
         rows = _prepare(
