@@ -71,5 +71,5 @@ def measure(quick: bool) -> Iterator[Figure]:
 
 
 def _has_ended(run: Run, order: str) -> bool:
-    record = run.operator.orders.get(order)
+    record = run.operator.orders.get((ROBOT, order))
     return record is not None and record.status not in (Status.QUEUED, Status.RUNNING)

@@ -38,7 +38,7 @@ class Balance:
     def payload_lever(self) -> complex:
         """How far the payload moves the centre of gravity, in `odom`."""
         _, _, down, about_x, about_y, _ = (self._odom_from_trunk @ self._payload).tolist()
-        return complex(about_y, -about_x) / (GRAVITY - down)
+        return complex(about_y, -about_x) / float(GRAVITY - down)
 
     def forget_motion(self) -> None:
         """For a pause in planning, across which nothing can be learnt."""

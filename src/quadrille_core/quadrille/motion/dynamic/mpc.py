@@ -63,7 +63,7 @@ def _effects(horizon: Horizon) -> tuple[Array, NDArray[np.intp]]:
     """For each component of each force: the acceleration (6, m) that it gives, and its interval."""
     contact, response, size = horizon.contact, horizon.response, 0
     for down in contact.flat:
-        size += 3 * down
+        size += 3 if down else 0
     effects, intervals, column = np.zeros((6, size)), np.empty(size, np.intp), 0
     for interval in range(len(contact)):
         for leg in range(4):

@@ -22,7 +22,7 @@ from quadrille.motion.dynamic.vectors import shortened
 from quadrille.motion.trunk import trunk_axes
 
 INSTANT = 1e-3  # s, for differences
-STILL_LEAN = np.zeros((3, 6))
+UNDISPLACED = np.zeros(6)
 
 
 class Centroid(NamedTuple):
@@ -54,7 +54,7 @@ class Reference:
         """`centre` is that of mass in the trunk's frame, and should be `height` over the feet."""
         self._settings, self._centre, self.height = settings, centre.tolist(), height
         self._aim = self.displacement(offset)
-        self._lean = np.vstack((self._aim, STILL_LEAN[1:]))  # and its two derivatives, stance frame
+        self._lean = np.vstack((self._aim, np.zeros((2, 6))))  # and its two derivatives, stance frame
         self.yaw = body.yaw - offset.yaw
         self.position = body.over - self.heading * complex(*self._aim[:2])
         self._wanted: complex | None = None  # in the stance frame
@@ -76,7 +76,7 @@ class Reference:
     def displacement(self, offset: Offset) -> Array:
         """What an offset of the trunk does to the centre of mass and the attitude."""
         if offset == NO_OFFSET:
-            return STILL_LEAN[0]
+            return UNDISPLACED
         x, y, z = self._centre
         level, up = complex(offset.x - x, offset.y - y), offset.z - z
         for share, (axis, rise) in zip(self._centre, trunk_axes(*offset[3:]), strict=True):

@@ -38,7 +38,8 @@ class GazeboBody:
     @property
     def truth(self) -> Truth:
         state = self.report.state
-        return Truth(*state.position.tolist(), *roll_pitch_yaw(state.orientation))
+        x, y, z = state.position.tolist()
+        return Truth(x, y, z, *roll_pitch_yaw(state.orientation))
 
     @property
     def twist(self) -> Twist2:
