@@ -31,6 +31,8 @@ reach:
   gentle: 0.4         # times those
   turning: 1.8        # rad/s, a joint's mean at most
   shifting: 0.12      # m/s, the trunk's
+  careful: 1.3        # times as long that a move takes on real legs,
+  balancing: 0.06     # and m/s of the trunk then: its speed eats into the margin of balance
   shortest: 0.3       # s of a move
   overlap: 0.35       # share of a move's time by which the next one starts early
   settle: 0.16        # s before and after a gripper works

@@ -185,9 +185,9 @@ class Handling:
             if hands.walk:
                 hands.walk = 0
                 yield from hands.until(lambda: hands.estimate.twist.speed == 0, LINGER)
+            yield from rest(hands)
             if self._journeys:
                 hands.dealings.mine.clear()
-                yield from rest(hands)
                 yield Hold(False)
             else:
                 yield from leave(hands)

@@ -10,7 +10,7 @@ import numpy as np
 
 from quadrille.geometry import Array
 from quadrille.limits import limits
-from quadrille.messages.body import Posture
+from quadrille.messages.body import Level, Posture
 from quadrille.messages.motion import Animate, Assume
 from quadrille.messages.sensing import Watch
 from quadrille.messages.travel import Hold
@@ -192,6 +192,11 @@ def _frames(hands: Hands, arm: Arm, path: Array, speed: float) -> int:
     travel = np.abs(np.diff(path, axis=0)).sum(axis=0)
     turning = settings.turning * min(speed / settings.speed, 1.5)
     time = max(length / speed, travel[5:].max() / turning, travel[:3].max() / settings.shifting)
+    if hands.estimate.level is Level.DYNAMIC:
+        time = max(
+            time * settings.careful,
+            (travel[:2].max() + travel[3:5].max() * arm.length / 2) / settings.balancing,
+        )
     return math.ceil(max(time, settings.shortest) / limits().rates.frame) + 1
 
 

@@ -48,6 +48,8 @@ class ReachSettings(Settings):
     gentle: PositiveFloat
     turning: PositiveFloat
     shifting: PositiveFloat
+    careful: PositiveFloat
+    balancing: PositiveFloat
     shortest: PositiveFloat
     overlap: PositiveFloat
     settle: PositiveFloat
