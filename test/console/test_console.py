@@ -55,7 +55,7 @@ class Served:
         self.heard, self.rules = [], folder / "rules"
         self.rules.mkdir()
         self.watch = RuleWatch(self.heard.append)
-        self.console = Console(access, self.watch, self.heard.append)
+        self.console = Console(access, self.watch, self.heard.append, ask=None)
         observers, scenario = [self.watch, self.console], door_scenario(folder, orders)
         self.run = open_run(scenario, folder / "out", observers, rules_dir=self.rules, stay_up=True)
 

@@ -1,6 +1,9 @@
 """The rviz markers, and the `explain` service."""
 
+import json
 import math
+import re
+from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 
@@ -103,7 +106,9 @@ def test_the_configuration_shows_the_topics_that_are_published(tmp_path):
 
 @pytest.mark.ros
 def test_over_dds_a_click_chooses_a_robot_a_goal_orders_it_and_it_answers(tmp_path):
-    with Background("up", door_scenario(tmp_path, orders=[]), "--no-console") as job:
+    with Background(
+        "up", door_scenario(tmp_path, orders=[]), "--transport", "ros", "--listen", 0
+    ) as job:
         job.wait_until(lambda: "Ready" in job.output, "the fleet")
         client = connect(next(fleet for fleet in fleets() if fleet.pid == job.process.pid))
         try:
@@ -129,5 +134,10 @@ def test_over_dds_a_click_chooses_a_robot_a_goal_orders_it_and_it_answers(tmp_pa
             assert not client.ask("ada", "why did you take this route?").known
         finally:
             client.close()
+        url = re.search(r"Console: (\S+)", job.output)[1]
+        question = json.dumps({"robot": "ada", "text": "where are you?"}).encode()
+        call = Request(f"{url}ask", question, {"Content-Type": "application/json"})
+        with build_opener(ProxyHandler({})).open(call, timeout=PATIENCE) as reply:
+            assert json.load(reply).startswith("I am at (1.")
         job.interrupt()
         job.finish()

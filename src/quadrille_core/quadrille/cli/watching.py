@@ -31,9 +31,12 @@ VideoOption = Annotated[
 
 def watchers(console: bool = True, listen: str | None = None) -> list[Observer]:
     """For a fleet that stays up: what reloads its rule files, and the console."""
+    from quadrille.cli.questioner import Questioner
     from quadrille.console.access import Access
     from quadrille.console.console import Console
     from quadrille.stage.rule_watch import RuleWatch
 
-    rules = RuleWatch(complain)
-    return [rules, Console(Access.parse(listen), rules, say)] if console else [rules]
+    rules, questioner = RuleWatch(complain), Questioner()
+    if not console:
+        return [rules]
+    return [rules, questioner, Console(Access.parse(listen), rules, say, questioner.ask)]

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import functools
 import math
-import os
 import threading
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
@@ -19,7 +18,6 @@ from quadrille.console.access import Access
 from quadrille.console.panels import fleet_panel, robot_panel, rules_panel
 from quadrille.console.server import Server
 from quadrille.errors import InputError, unknown_name
-from quadrille.live.client import POLL, Client, UnreachableError, connect, find_fleets, only
 from quadrille.messages.base import Message
 from quadrille.messages.body import Camera
 from quadrille.messages.orders import CancelOrder, Stop
@@ -33,6 +31,7 @@ from quadrille.stage.result import RunResult
 from quadrille.stage.rule_watch import RuleWatch
 from quadrille.stage.run import Run
 
+POLL = 0.05  # s of wall time that the server may take to notice the end
 PACE_STEP = 1.25
 SHOWN_RULESETS = ("locomotion", "obstacles")
 GONE_AFTER = 5.0  # s of wall time without a call, after which no page is watching
@@ -44,13 +43,18 @@ Text = Annotated[str, Field(min_length=1)]  # a constraint also refuses lone sur
 class Console(Observer):
     """While no page is open it takes nothing from the stage, and the camera is the scenario's."""
 
-    def __init__(self, access: Access, rules: RuleWatch, report: Callable[[str], None]) -> None:
-        self._access, self._rules, self._report = access, rules, report
+    def __init__(
+        self,
+        access: Access,
+        rules: RuleWatch,
+        report: Callable[[str], None],
+        ask: Callable[[str, str], str],  # puts a question to a robot, or raises InputError
+    ) -> None:
+        self._access, self._rules, self._report, self._ask = access, rules, report, ask
         self._shot: Shot | None = None
         self._watched = self._shot_taken = -math.inf
         self._has_camera = False
-        self._client: Client | None = None
-        self._asking, self._resources = threading.Lock(), ExitStack()
+        self._resources = ExitStack()
 
     def on_start(self, run: Run) -> None:
         self._run, self._board = run, Board(run.stage)
@@ -104,15 +108,7 @@ class Console(Observer):
         return self._run.tell(self._known(robot), text)
 
     def ask(self, robot: str, text: Text) -> str:
-        """The robot itself answers, as it does to `quadrille ask`."""
-        try:
-            with self._asking:
-                if self._client is None:
-                    fleet = only(find_fleets(None, os.getpid(), GONE_AFTER))
-                    self._client = self._resources.enter_context(closing(connect(fleet)))
-                return self._client.ask(self._known(robot), text).text
-        except UnreachableError as error:
-            raise InputError(str(error)) from None
+        return self._ask(self._known(robot), text)
 
     def pace(self, robot: str | None, faster: bool) -> None:
         self._send(robot, Pace(PACE_STEP if faster else 1 / PACE_STEP))

@@ -1,0 +1,35 @@
+"""Puts the console's questions to the fleet that this process runs."""
+
+from __future__ import annotations
+
+import os
+import threading
+
+from quadrille.errors import InputError
+from quadrille.live.client import Client, UnreachableError, connect, find_fleets, only
+from quadrille.stage.observer import Observer
+from quadrille.stage.result import RunResult
+
+FLEET_PATIENCE = 5.0  # s of wall time for the fleet to list itself
+
+
+class Questioner(Observer):
+    """The robot itself answers, as it does to `quadrille ask`. Any thread may ask."""
+
+    def __init__(self) -> None:
+        self._client: Client | None = None
+        self._turn = threading.Lock()
+
+    def ask(self, robot: str, question: str) -> str:
+        try:
+            with self._turn:
+                if self._client is None:
+                    self._client = connect(only(find_fleets(None, os.getpid(), FLEET_PATIENCE)))
+                return self._client.ask(robot, question).text
+        except UnreachableError as error:
+            raise InputError(str(error)) from None
+
+    def on_end(self, result: RunResult) -> None:
+        with self._turn:
+            if self._client is not None:
+                self._client.close()
