@@ -69,8 +69,8 @@ def read_sdf_world(path: Path, skipped: Collection[str] = ()) -> tuple[Obstacle,
     if unread:
         more = f" and {len(unread) - NAMES_LISTED} more" if len(unread) > NAMES_LISTED else ""
         raise InputError(
-            f"cannot read {', '.join(unread[:NAMES_LISTED])}{more}. Give each a primitive collision "
-            'shape, or list its name under "world_skips" in the scenario.',
+            f"cannot read {', '.join(unread[:NAMES_LISTED])}{more}. Give each a primitive "
+            'collision shape, or list its name under "world_skips" in the scenario.',
             path,
         )
     return tuple(obstacles)
