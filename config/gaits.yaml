@@ -21,10 +21,10 @@ gaits:
     speeds: [0.0, 0.42]    # m/s. Outside this range the robot trots instead.
     sway: 0.035            # m that the trunk moves away from the side that steps
   run:
-    period: 0.32
-    duty: 0.45
+    period: 0.3
+    duty: 0.38
     offsets: [0.0, 0.5, 0.5, 0.0]
-    swing_height: 0.07
+    swing_height: 0.045
     sweep: 0.3
     top_pace: 1.4
     speeds: [1.0, 10.0]

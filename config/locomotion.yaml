@@ -1,4 +1,4 @@
-top_speed: 2.5             # m/s, of a robot that has no `speed`
+top_speed: 3.0             # m/s, of a robot that has no `speed`
 
 localiser:                 # standard deviations, but for the first two
   blend: 0.25              # s: time constant with which a fix's correction is let in

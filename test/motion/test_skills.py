@@ -52,7 +52,7 @@ def test_feet_stay_put_and_a_walk_is_statically_stable():
         ("go", 4, "trot", 0.6),
         ("walk", 3, "walk when told to", 0.3),
         ("trot", 4, "trot when told to", 0.6),
-        ("run", 15, "run when told to", 2.5),
+        ("run", 15, "run when told to", 2.6),
     ],
 )
 def test_an_order_names_the_gait_and_the_rules_give_its_speed(tmp_path, verb, far, rule, speed):
