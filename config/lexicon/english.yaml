@@ -26,7 +26,7 @@ verbs:
   follow: {example: follow ROBOT, words: [follow, trail, tail, shadow, accompany, go with, go after, keep up with,
                                           stay behind, keep behind, stay with]}
   wait: {example: wait N seconds, words: [wait, pause, stay, remain, idle, rest, sleep, hold on, hang on,
-                                          hold position, hold still, stand still, stand by, stay put]}
+                                          hold position, hold still, stand still, stand by for, stay put]}
   close: {example: close TARGET, words: [close, shut, close off, shut off, block off, seal off, cordon off]}
   open: {example: open TARGET, words: [open, reopen, re open, open up, unblock]}
   repeat: {example: "go to PLACE, then repeat that twice", words: [repeat, repeat that, repeat this, repeat it, do that, do it, do this, do so]}
@@ -112,7 +112,8 @@ relations:
   with: [with, using, by means of, together with, with the help of]
   for: [for]
   of: [of]
-  facing: [facing, heading, to face, and face, pointing, with heading, with a heading of, yaw, with yaw]
+  facing: [facing, heading, to face, and face, pointing, with heading, with a heading of,
+           to a heading of, to heading, yaw, with yaw]
 
 directions:
   forward: [forward, forwards, ahead, onward, onwards, straight on, straight ahead, fwd]
@@ -241,7 +242,7 @@ grammar:
            hey, hi, ok, okay, alright, so, thanks, thank you, for me, for us, if you can, if you would,
            if you please, when you can, straight, directly, all the way, about, roughly, approximately,
            approx, "~", very, really, much, nice and, more, in turn, in that order, in order, right there,
-           right here, for now, side]
+           right here, for now, side, another]
 
 units:
   metre: {of: length, scale: 1, words: [m, metre, metres, meter, meters, mtr, mtrs]}
@@ -289,6 +290,10 @@ phrases:                   # a whole clause, and the order that it stands for
   dont move: stop
   do not move: stop
   again: repeat
+  do a 180: turn around
+  do a 360: spin
+  do a full turn: spin
+  face the other way: turn around
   about face: turn around
   about turn: turn around
   make a u turn: turn around

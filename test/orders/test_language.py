@@ -43,6 +43,9 @@ SAME = {
     "turn right 45°": ["turn -45 deg", "turn pi/4 rad clockwise", "right 45 degrees"],
     "wait 90 s": ["pause for a minute and a half", "wait 1 minute 30 seconds", "wait 1.5 min"],
     "patrol A, B and C twice": ["patrol a b c 2 times", "patrol A -> B -> C for two laps"],
+    "patrol A and B": ["go back and forth between A and B", "keep patrolling from A to B"],
+    "turn around": ["do a 180", "face the other way", "make a half turn"],
+    "go to the chair and stand up": ["go stand by the chair"],
     "go to A then go to B": [
         "go to A and B",
         "go to A, then B",

@@ -67,7 +67,7 @@ def _phrase(reader: Reader, at: int, expanding: tuple[str, ...]) -> tuple[Senten
     """A clause that the lexicon defines in terms of another order."""
     while not (found := reader.match("phrases", at)) and reader.match("filler", at):
         at = reader.past("filler", at)
-    if found is None or found[0] in expanding:
+    if found is None or found[0] in expanding or reader.past("verbs", at) > found[1]:
         return None
     end = found[1]
     while reader.match("filler", end):
