@@ -58,7 +58,7 @@ class LocalServer(Observer):
     def report(self, robot: str, order: str) -> dict[str, Any] | None:
         if (o := self._run.operator.orders.get((robot, order))) is None:
             return None
-        return asdict(OrderStatus(robot, order, o.text, o.status, o.reason, o.step, o.progress))
+        return asdict(OrderStatus(o.robot, order, o.text, o.status, o.reason, o.step, o.progress))
 
     def cancel(self, robot: str, order: str) -> None:
         self._run.send(robot, CancelOrder(order))
