@@ -96,3 +96,11 @@ def test_of_two_equal_ways_a_robot_takes_the_one_that_it_knows(tmp_path, side):
     records.assert_success()
     track = records.tracks["ada"]
     assert (np.sign(track.y[abs(track.x - 5) < 0.5] - 3) == side).all()
+
+
+@pytest.mark.parametrize("x", [5.0, 5.1, 5.2])
+@pytest.mark.parametrize("width", [0.86, 0.92])
+def test_a_gap_in_a_thin_fence_is_found_wherever_it_falls_on_the_lattice(tmp_path, x, width):
+    fence = [part | {"box": [0.02, *part["box"][1:]]} for part in wall_with_door(x, 3.07, width)]
+    records = run(tmp_path, [robot("ada", 3.5, 3)], [go("ada", 6.5, 3)], obstacles=fence)
+    records.assert_success()

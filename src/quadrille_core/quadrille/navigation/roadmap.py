@@ -93,6 +93,16 @@ def _place_nodes(field: Clearance, room: Room, corners: int) -> tuple[Nodes, Arr
 
 
 @compiled
+def _through_a_neck(field: Clearance, p: Array, q: Array) -> bool:
+    """Whether the middle of an edge has a wall on either side, and not just a corner on one."""
+    x, y, dx, dy = (p[0] + q[0]) / 2, (p[1] + q[1]) / 2, q[0] - p[0], q[1] - p[1]
+    scale = 2 * NECK / math.hypot(dx, dy)
+    left = clearance_at(field, x - dy * scale, y + dx * scale)
+    right = clearance_at(field, x + dy * scale, y - dx * scale)
+    return max(left, right) < clearance_at(field, x, y)
+
+
+@compiled
 def _link_nodes(
     field: Clearance, room: Room, cells: Nodes, points: Array, clearance: Array
 ) -> Nodes:
@@ -106,7 +116,8 @@ def _link_nodes(
                     b = cells[r, c]
                     p, q = points[min(a, b)], points[max(a, b)]  # so that a link runs both ways
                     needed = min(clearance[a], clearance[b], room.turn) - DIP
-                    if k < NEAR_DIRECTIONS and needed < room.turn - DIP:
+                    narrow = needed < room.turn - DIP
+                    if k < NEAR_DIRECTIONS and (narrow or _through_a_neck(field, p, q)):
                         needed = max(needed - NECK, room.squeeze - DIP)
                     if segment_clear(field, p[0], p[1], q[0], q[1], needed):
                         links[a, k] = b
