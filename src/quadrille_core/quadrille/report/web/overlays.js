@@ -85,14 +85,14 @@ function sketchTraffic(sketch, view, stroke) {
     if (!outlook) return;
     if (layers.Routes && outlook.route.length) {
       sketch.line(routeAhead(outlook.route, trunk), stroke * (chosen ? 1.5 : 1), colour, chosen ? 0.9 : 0.6);
-      sketch.fan(circle(outlook.route.at(-1), 2.2 * stroke, 16), colour, 0.9);
+      sketch.fan(circle(outlook.route.at(-1), Math.min(2.2 * stroke, 0.15), 16), colour, 0.9);
     }
     const concerned = chosen || frame.outlooks[selected]?.conflicts.includes(scenery.robots[index].name);
     if (layers.Discs && (concerned || (selected === null && outlook.conflicts.length))) {
       sketch.outline(circle(trunk.slice(0, 2), outlook.disc, 160), stroke * 0.6, colour, 0.6, true);
     }
     for (const name of layers["Right of way"] ? outlook.yields : []) {
-      if (view.indices.has(name)) sketch.arrow(trunk, frame.trunks[view.indices.get(name)], stroke * 1.1, AMBER);
+      if (view.indices.has(name)) sketch.arrow(trunk, frame.trunks[view.indices.get(name)], Math.min(1.1 * stroke, 0.08), AMBER);
     }
   });
 }
