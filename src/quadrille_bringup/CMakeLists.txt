@@ -10,4 +10,9 @@ install(
   PATTERN "*.pyc" EXCLUDE
 )
 
+if(BUILD_TESTING)
+  find_package(ament_cmake_pytest REQUIRED)
+  ament_add_pytest_test(launch_files ${root}/test/bringup WORKING_DIRECTORY ${root} TIMEOUT 900)
+endif()
+
 ament_package()

@@ -12,10 +12,12 @@
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>quadrille_core</exec_depend>
   <exec_depend>quadrille_gazebo</exec_depend>
+  <exec_depend>quadrille_go2</exec_depend>
   <exec_depend>quadrille_ros</exec_depend>
   <exec_depend>ros2launch</exec_depend>
   <exec_depend>ros_gz_sim</exec_depend>
   <exec_depend>rviz2</exec_depend>
+  <test_depend>ament_cmake_pytest</test_depend>
   <test_depend>launch_testing</test_depend>
   <test_depend>python3-pytest</test_depend>
 
