@@ -27,6 +27,7 @@ from quadrille.data import data_root
 from quadrille.messages.body import Level
 from quadrille.stage.gazebo.server import gazebo_environment, write_world
 from quadrille.stage.inputs import read_scenario
+from quadrille_ros.depth_launch import rendered_depth, sensor_argument
 from quadrille_ros.launching import execute, read_options, run_arguments
 from quadrille_ros.network import public_domain
 from quadrille_ros.processes import RELAY, Process, fleet_processes, stage_process
@@ -44,6 +45,9 @@ def start_fleet(context: LaunchContext) -> list[Action]:
         options = replace(options, external_gazebo=folder)
         actions += set_variables(gazebo_environment())
         actions.append(gazebo(write_world(scenario.world, options.seed, folder), context))
+    if context.launch_configurations["sensor"] == "gazebo":
+        options = replace(options, depth_gazebo=folder / "depth")
+        actions += rendered_depth(scenario, options.seed, folder / "depth")
     if is_on("rviz", context):
         actions.append(rviz(write_rviz(scenario, folder / "fleet.rviz")))
     processes = fleet_processes(scenario.path, (robot.name for robot in scenario.robots), options)
@@ -98,6 +102,7 @@ def generate_launch_description() -> LaunchDescription:
         [
             DeclareLaunchArgument("scenario", default_value=demo, description="A scenario file."),
             *run_arguments(),
+            sensor_argument(),
             DeclareLaunchArgument("out", default_value="", description="A folder for the records."),
             DeclareLaunchArgument(
                 "gui",

@@ -15,6 +15,7 @@
   <exec_depend>quadrille_go2</exec_depend>
   <exec_depend>quadrille_ros</exec_depend>
   <exec_depend>ros2launch</exec_depend>
+  <exec_depend>ros_gz_bridge</exec_depend>
   <exec_depend>ros_gz_sim</exec_depend>
   <exec_depend>rviz2</exec_depend>
   <test_depend>ament_cmake_pytest</test_depend>

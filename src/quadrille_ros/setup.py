@@ -14,6 +14,7 @@ setup(
     extras_require={"test": ["pytest"]},
     entry_points={
         "quadrille.transports": ["ros = quadrille_ros.transport:RosTransport"],
+        "quadrille.limb_planners": ["moveit = quadrille_ros.moveit_planner:plan"],
         "quadrille.clients": ["ros = quadrille_ros.client:RosClient"],
     },
 )

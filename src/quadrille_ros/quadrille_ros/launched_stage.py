@@ -34,11 +34,13 @@ def main() -> int:
     parser = scenario_parser(__doc__)
     parser.add_argument("--out", type=Path)
     parser.add_argument("--gazebo", type=Path, help="the folder of its world file")
+    parser.add_argument("--depth", type=Path, help="the same, of a Gazebo that renders depth")
     arguments = parser.parse_args()
     options = replace(
         run_options(arguments),
         out=arguments.out,
         external_gazebo=arguments.gazebo,
+        depth_gazebo=arguments.depth,
         real_time_factor=1.0,
         stay_up=True,
     )

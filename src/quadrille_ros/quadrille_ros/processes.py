@@ -38,7 +38,7 @@ def robot_process(scenario: Path, robot: str, options: RunOptions) -> Process:
 
 def stage_process(scenario: Path, options: RunOptions) -> Process:
     """The stage of a fleet whose other processes are started for it."""
-    more = _flags(out=options.out, gazebo=options.external_gazebo)
+    more = _flags(out=options.out, gazebo=options.external_gazebo, depth=options.depth_gazebo)
     return Process("stage", (*_python("launched_stage"), *_arguments(scenario, options), *more))
 
 

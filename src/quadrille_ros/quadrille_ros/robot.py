@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib.util
 import logging
 import signal
 import sys
@@ -45,7 +46,12 @@ class Robot:
         LocomotionNode(self._node, host)
         status = serve_stop(self._node, host.name, lambda latched: host.post(Stop(latched)))
         host.watch(RobotStatus, status)
-        PlannerNode(session.node("planner", namespace), host)
+        planner = session.node("planner", namespace)
+        PlannerNode(planner, host)
+        if importlib.util.find_spec("moveit_msgs"):
+            from quadrille_ros.moveit_scene import ScenePublisher
+
+            ScenePublisher(planner, host)
         ExecutorNode(session.node("executor", namespace), host)
         self._reasoner = ReasonerNode(session.node("reasoner", namespace), host)
         self._step: wire.Step | None = None

@@ -16,6 +16,7 @@ from quadrille.messages.orders import Stop
 from quadrille.stage.stage import Stage
 from quadrille.stage.transport import Transport, TransportError
 from quadrille_ros import network
+from quadrille_ros.depth import DepthTopics
 from quadrille_ros.nodes.stage import StageNode
 from quadrille_ros.nodes.viewer import ViewerNode
 from quadrille_ros.processes import ONE_THREAD, RELAY, fleet_processes
@@ -39,6 +40,8 @@ class LaunchedTransport(Transport):
             self._session = self._resources.enter_context(Session(domain))
             node = self._session.node("stage")
             self._node, self._viewer = StageNode(node, stage), ViewerNode(node, stage)
+            self._depth = DepthTopics(self._session, node, stage)
+            self._resources.callback(self._depth.close)
             if stage.options.stay_up:
                 fleet = Fleet("ros", str(domain), str(stage.scenario.path), tuple(stage.robots))
                 self._resources.enter_context(announce(fleet))
@@ -67,6 +70,7 @@ class LaunchedTransport(Transport):
                 node.ask(robot, self._boots[robot], (sense, *letters))
         if self.stage.at_frame:
             node.show_frame()
+            self._depth.publish(senses)
             self._viewer.show_frame(senses)
         while not self._session.spin_until(lambda: not node.awaited, LOOK_FOR_DEAD):
             for robot in sorted(node.awaited):

@@ -23,6 +23,7 @@ from quadrille.onboard.kinds import SensorKind
 from quadrille.onboard.ranging import Ranging
 from quadrille.onboard.settings import hardware_settings
 from quadrille.onboard.watchdog import Watchdog
+from quadrille.perception.warm_up import warm_up
 from quadrille.world.frames import FrameError, FrameForest, Transform
 from quadrille.world.scenario import Site
 from quadrille_ros import standard, topics
@@ -45,6 +46,8 @@ class Sensor:
         self._problem = ""
         if installation.sensor is not SensorKind.NONE:
             kind = LaserScan if installation.sensor is SensorKind.SCAN else PointCloud2
+            if kind is PointCloud2:
+                warm_up(model)
             node.create_subscription(kind, installation.sensor.value, self._take, topics.lossy(1))
             node.create_subscription(TFMessage, "tf_static", self._mount, topics.latched(100))
 
