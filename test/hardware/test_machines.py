@@ -12,7 +12,7 @@ import shapely
 
 from quadrille.onboard.dds import wifi_profile
 from support.fleets import Background, is_alive
-from support.hardware import track, until
+from support.hardware import place, track, until
 from support.namespaces import inside, machines
 from support.runs import box, rectangles, robot, write_scenario
 
@@ -22,6 +22,7 @@ DOMAIN = "7"  # in namespaces that nothing else is in
 WALLS = [box("south", 3.0, 0.7, 0.2, 1.4), box("north", 3.0, 3.3, 0.2, 1.4)]  # a door of 1.2 m
 HOMES = {"ada": (1.3, 1.2), "bo": (4.7, 2.0), "cy": (1.3, 2.8)}
 AWAY = {"ada": (4.7, 2.8), "bo": (1.3, 1.2), "cy": (4.7, 1.2)}
+LAP = ["go to (0.7, 3.3)", "go to (1.5, 3.3)"]
 
 
 class Site:
@@ -57,8 +58,7 @@ class Site:
         return {n: self.command("tell", n, f"go to ({x}, {y})") for n, (x, y) in goals.items()}
 
     def place(self, name):
-        last = track(self.folder, name)[-1]
-        return last.x, last.y
+        return place(self.folder, name)
 
     def await_arrival(self, orders, goals):
         for order in orders.values():
@@ -114,8 +114,9 @@ def test_they_swap_back_with_30_percent_loss(site):
 
 
 def test_one_is_cut_off_for_ten_seconds_and_one_is_killed_and_the_others_carry_on(site):
-    goals = {"ada": (4.7, 2.8), "bo": (1.5, 0.8), "cy": (0.6, 3.4)}
+    goals = {"ada": (4.7, 2.8), "bo": (1.5, 0.8)}
     starts, orders, victim = {n: site.place(n) for n in HOMES}, site.send(goals), site.robots["cy"]
+    orders["cy"] = site.command("tell", "cy", ", then ".join(LAP * 10))
 
     def kill():
         for process in (*filter(is_alive, victim.family()), victim.process):
@@ -133,4 +134,4 @@ def test_one_is_cut_off_for_ten_seconds_and_one_is_killed_and_the_others_carry_o
     time.sleep(10)
     site.network["bo"].lose(0)
     site.await_arrival({name: orders[name] for name in ("ada", "bo")}, goals)
-    assert math.dist(site.place("cy"), goals["cy"]) > 0.1, "it was killed on its way"
+    assert "done" not in orders["cy"].output, "it was killed on its way"

@@ -12,7 +12,7 @@ import quadrille_msgs.msg as wire
 from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState, GetState
 
-from support.hardware import arm, connect, is_ready, outcome, running, track, until, vendor_domain
+from support.hardware import arm, connect, is_ready, outcome, place, running, until, vendor_domain
 from support.listening import Listener, unused_domain
 from support.runs import quadrille, robot, write_scenario
 
@@ -38,7 +38,7 @@ def fleet(tmp_path_factory):
             robots=dict(zip(STARTS, jobs[::2], strict=True)),
             command=lambda *words: quadrille(*words, env=env),
             again=commands[0],
-            place=lambda name: tuple(track(folder, name)[-1])[1:3],
+            place=lambda name: place(folder, name),
         )
 
 
@@ -82,11 +82,11 @@ def test_peers_negotiate_and_the_word_stops_them_across_a_restart(fleet):
         change = "/r3/locomotion/change_state"
         assert not listener.call(ChangeState, change, transition=invalid).success
         assert listener.call(GetState, "/r3/locomotion/get_state").current_state.label == "active"
-    place = fleet.place("r3")
+    before = fleet.place("r3")
     client.latch("r3", False)
     until(client, lambda: client.latch("r3", False) or is_ready(client, "r3"), "the release")
     client.session.spin_for(1.0)
-    assert math.dist(place, fleet.place("r3")) < 0.01
+    assert math.dist(before, fleet.place("r3")) < 0.01
 
 
 def test_ctrl_c_leaves_no_process(fleet):

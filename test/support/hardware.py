@@ -18,6 +18,11 @@ def track(folder, name):
     return np.rec.fromrecords([tuple(map(float, row.split(","))) for row in rows], names=header)
 
 
+def place(folder, name):
+    last = (folder / f"{name}.csv").read_text().rsplit("\n", 2)[-2]
+    return tuple(map(float, last.split(",")[1:3]))
+
+
 def connect(domain):
     from quadrille.live.registry import Fleet
     from quadrille_ros.client import RosClient
