@@ -54,7 +54,7 @@ class Reference:
         """`centre` is that of mass in the trunk's frame, and should be `height` over the feet."""
         self._settings, self._centre, self.height = settings, centre.tolist(), height
         self._aim = self.displacement(offset)
-        self._lean = np.vstack((self._aim, np.zeros((2, 6))))  # and its two derivatives, stance frame
+        self._lean = np.vstack((self._aim, np.zeros((2, 6))))  # and its two derivatives
         self.yaw = body.yaw - offset.yaw
         self.position = body.over - self.heading * complex(*self._aim[:2])
         self._wanted: complex | None = None  # in the stance frame
