@@ -37,12 +37,16 @@ def test_the_tutorial_works_as_written(tmp_path):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_to_files_and_headings(page):
-    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+    for path, anchor in re.findall(
+        r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")
+    ):
         target = page.parent / path if path else page
         assert target.exists(), path
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
-            assert anchor in {re.sub(r"[^\w\- ]", "", h).lower().replace(" ", "-") for h in headings}
+            assert anchor in {
+                re.sub(r"[^\w\- ]", "", h).lower().replace(" ", "-") for h in headings
+            }
 
 
 def test_every_command_and_flag_that_the_manual_shows_exists():
@@ -57,7 +61,11 @@ def test_every_command_and_flag_that_the_manual_shows_exists():
                 match = re.match(r"(?:\$ )?(?:\./)?quadrille (?!exec)([a-z-]+)([^#]*)", line)
                 if match:
                     assert match[1] in commands, (page.name, line)
-                    flags = {flag for option in commands[match[1]].params for flag in (*option.opts, *option.secondary_opts)}
+                    flags = {
+                        flag
+                        for option in commands[match[1]].params
+                        for flag in (*option.opts, *option.secondary_opts)
+                    }
                     assert set(re.findall(r"(?<= )--[a-z-]+", match[2])) <= flags, (page.name, line)
                     shown += 1
     assert shown > 10

@@ -91,27 +91,33 @@ def test_the_visibility_graph_hugs_the_grown_obstacles(tmp_path):
     assert length(records.tracks["ada"]) == pytest.approx(shortest, abs=0.08)
 
 
-def test_two_patrols_trade_places_while_a_third_robot_works_at_one_end(tmp_path):
-    laps = 200
+def test_two_patrols_trade_places_while_a_third_robot_fetches_from_one_end(tmp_path):
+    laps, a = 200, (1.0, 1.0)
     records = run(
         tmp_path,
-        [robot("r1", 1.5, 2), robot("r2", 4, 2, math.pi), robot("r3", 2.5, 4.4)],
+        [robot("r1", *a), robot("r2", 2.6, 1.0, math.pi), robot("r3", 4, 3.4)],
         [
             order("r1", f"patrol B and A {laps} times"),
             order("r2", f"patrol A and B {laps} times"),
-            order("r3", "go to A", time=100),
-            order("r3", "sit"),
-            order("r3", "go to (2.5, 4.4)"),
+            order("r3", "get the block", time=100),
+            go("r3", 4, 3.4),
         ],
-        floor=[5.5, 5],
-        places={"A": [1.5, 2], "B": [4, 2]},
+        floor=[5, 4.2],
+        places={"A": list(a), "B": [2.6, 1.0]},
+        objects=[
+            {"name": "block", "kind": "block", "size": [0.04] * 3, "mass": 0.1, "at": [0.35, 0.6]}
+        ],
         time_limit=6000,
     )
-    assert set(records.statuses) == {"done"}
+    assert set(records.statuses) == {"done"}, records.orders
     records.assert_safe()
-    for name, ended in (("r1", records.orders[0]["ended"]), ("r2", records.orders[1]["ended"])):
+    block = records.tracks["block"]
+    lifted = block.t[(block.z > block.z[0] + 0.01).argmax()]
+    assert math.dist(records.position("r3", lifted), a) < 0.8
+    for name, entry in zip(("r1", "r2"), records.orders, strict=False):
         track = records.tracks[name]
-        at_a = np.hypot(track.x - 1.5, track.y - 2) < 0.15
-        visits = track.t[1:][at_a[1:] & ~at_a[:-1]]
-        assert len(visits) >= laps
-        assert np.diff(visits[visits <= ended]).max() < 60
+        at_a = np.hypot(track.x - a[0], track.y - a[1]) < 0.15
+        assert not at_a[abs(track.t - lifted) < 3].any()
+        assert (at_a[1:] & ~at_a[:-1]).sum() >= laps
+        moving = np.hypot(np.diff(track.x), np.diff(track.y)) > 0.004
+        assert np.diff(track.t[1:][moving & (track.t[1:] <= entry["ended"])]).max() < 60

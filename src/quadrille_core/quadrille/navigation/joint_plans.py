@@ -28,6 +28,7 @@ LEG_LENGTH = 0.6  # m at most, so that one robot can follow close behind another
 REGIONS = (5.0, 15.0, 40.0)  # m round the members that is searched, in turn
 LANE = 1.5  # m round each member's way to its goal that is searched too
 LEAVING = 7.0  # m from every start and waiting place, beyond which a member is on its own again
+THOROUGH = 25_000  # sweeps of the region, times the square of the members, after which it gives up
 CLOSEST_GOALS = 0.75  # share of the separation
 
 
@@ -52,12 +53,12 @@ def plan_jointly(
     regions = [
         new for old, new in zip([~usable, *regions], regions, strict=False) if (old != new).any()
     ]
-    effort = settings().knots.effort
     for attempt, given_up in enumerate(_concessions(members, aimless)):
         for region in regions if attempt == 0 else regions[:2][-1:]:
             puzzle, places = _puzzle(
                 chart, region, barriers, members, aimless | given_up, separation
             )
+            effort = min(settings().knots.effort, THOROUGH * len(puzzle.points) * len(members) ** 2)
             solved, moves = untie(puzzle, places, seed, effort if attempt == 0 else effort // 4)
             if solved:
                 paths = _paths(chart, weights, barriers, puzzle, places, moves)

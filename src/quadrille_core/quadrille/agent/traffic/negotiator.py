@@ -11,13 +11,13 @@ from quadrille.agent.traffic.mind import Mind
 from quadrille.agent.traffic.neighbours import on_collision_course
 from quadrille.agent.traffic.searcher import Pending, Searcher
 from quadrille.agent.traffic.searches import Found, Purpose
-from quadrille.geometry import Array
 from quadrille.messages.base import Message
 from quadrille.messages.traffic import Negotiate, Situation
 from quadrille.navigation.settings import settings
 from quadrille.navigation.tracks import first_conflict
 from quadrille.rules.library import load_ruleset
 
+LOOK_PERIOD = 0.3  # s between looks for a conflict, while there is none
 OFFER_LIFE = 1.5  # s
 YIELD_PERIOD = 0.7  # s between revisions, in which peers hear of the last
 TURN_WAIT = 1.0  # s that a loser lets its winner revise first
@@ -46,15 +46,20 @@ class Negotiator:
         self._offer: Offer | None = None
         self._askers: dict[str, float] = {}
         self._owing_since = math.inf
-        self._yield_due = self._review_due = -math.inf
+        self._yield_due = self._review_due = self._look_due = -math.inf
+        self._course = 0  # that it last looked along
 
     @property
     def revising(self) -> bool:
         return self._owing_since < math.inf
 
-    def find_conflicts(self, now: float, route: Array) -> None:
+    def find_conflicts(self, now: float) -> None:
         """With the peers on a collision course, whose timed routes come too near this one."""
         mind, rules, found = self._mind, self._rules, []
+        if not self.conflicts and now < self._look_due and mind.driver.course == self._course:
+            return
+        self._look_due, self._course = now + LOOK_PERIOD, mind.driver.course
+        route = mind.driver.route(now)
         me, speed = mind.me, 0.0 if len(route) == 1 else mind.me.speed
         for peer in mind.neighbours.peers.values():
             beacon = peer.beacon

@@ -231,7 +231,7 @@ class Traffic:
             negotiator.rest()
         else:
             yield from self._pilot.tick(now)
-            negotiator.find_conflicts(now, driver.route(now))
+            negotiator.find_conflicts(now)
             yield from negotiator.tick(now)
         held = now - driver.blocked_since > self._settings.knots.stall
         stuck = held or negotiator.boxed_in or mind.journey.dithers(now)
