@@ -134,7 +134,9 @@ class Handling:
         hands.beliefs.reconcile(estimate.map_from_trunk)
         if estimate.fallen and (self._tasks or hands.raised):
             yield from (
-                Outcome(task.id, "it has fallen") for task in self._tasks if task.id is not None
+                Outcome(task.id, "the robot has fallen")
+                for task in self._tasks
+                if task.id is not None
             )
             yield from self._forget()
         self._answer_peers(now)
