@@ -138,12 +138,24 @@ class Charter:
             if (transit := self._transit(terms, start, stroke[0])) is not None:
                 return Move(stage, transit, stroke)
         for stroke in strokes if self._thorough else ():
+            if (move := self._by_way_of_home(stage, terms, start, stroke)) is not None:
+                return move
             transit = detour(self.arm, terms, start, stroke[0])
             if transit is not None and self._is_clear(terms, transit):
                 return Move(stage, transit[:1], np.r_[transit, stroke[1:]])
         raise UnreachableError(
             "the limb has no clear way there" if strokes else self._why(stage, points[-1])
         )
+
+    def _by_way_of_home(
+        self, stage: Stage, terms: Terms, start: Array, stroke: Array
+    ) -> Move | None:
+        """A stance is chosen for a foot that starts at home, so a way from there is likely."""
+        home = relax(terms, self.home())
+        back, out = self._transit(terms, start, home), self._transit(terms, home, stroke[0])
+        if back is None or out is None:
+            return None
+        return Move(stage, back, np.concatenate([overlapped(out), stroke[1:]]))
 
     def _strokes(self, stage: Stage, terms: Terms, start: Array) -> Iterator[Array]:
         """The ways along a stage's line, each worked back from a posture at its end."""
