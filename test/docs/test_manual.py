@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+
 from support.runs import ROOT, quadrille
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -51,6 +52,7 @@ def test_links_lead_to_files_and_headings(page):
 
 def test_every_command_and_flag_that_the_manual_shows_exists():
     import typer
+
     from quadrille.cli.main import make_app
 
     commands = typer.main.get_command(make_app()).commands

@@ -3,12 +3,12 @@
 import math
 
 import pytest
-from support.runs import robot, run_scenario, write_scenario
-from support.sites import go, meeting_at_a_door, verdicts, wall_with_door
 
 from quadrille.bench.central import solvable
 from quadrille.bench.random_traffic import judge, make_case, play
 from quadrille.messages.body import Level
+from support.runs import robot, run_scenario, write_scenario
+from support.sites import go, meeting_at_a_door, verdicts, wall_with_door
 
 
 def run(tmp_path, **scenario):

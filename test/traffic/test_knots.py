@@ -3,6 +3,9 @@
 import math
 
 import pytest
+
+from quadrille.messages.body import Level
+from quadrille.messages.orders import Stop
 from support.runs import (
     SHARED,
     Records,
@@ -15,9 +18,6 @@ from support.runs import (
     write_scenario,
 )
 from support.sites import aisle, go, verdicts, wall_with_door
-
-from quadrille.messages.body import Level
-from quadrille.messages.orders import Stop
 
 
 def run(tmp_path, robots, orders, **keys):

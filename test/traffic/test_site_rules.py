@@ -5,11 +5,11 @@ import math
 import numpy as np
 import pytest
 from PIL import Image
-from support.runs import Records, box, open_run, order, robot, run_scenario, write_scenario
-from support.sites import go
 
 from quadrille.messages.body import Level
 from quadrille.messages.traffic import ZoneState
+from support.runs import Records, box, open_run, order, robot, run_scenario, write_scenario
+from support.sites import go
 
 
 def run(tmp_path, robots, orders, **keys):

@@ -26,7 +26,7 @@ SettingsT = TypeVar("SettingsT", bound=Settings)
 
 @functools.cache
 def data_root() -> Path:
-    """The folder that holds config/, rules/ and urdf/: in a wheel, a checkout or an install space."""
+    """Where config/, rules/ and urdf/ are: in a wheel, a checkout or an install space."""
     package = Path(__file__).resolve().parent
     prefixes = filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep))
     candidates = [

@@ -104,7 +104,7 @@ def astar_error(blocked: Blocked, tasks: Sequence[Task]) -> float:
             for r, c in steps
         ]
     ).astype(np.int32)
-    points, weights = np.column_stack([rows, columns]) - 1.0, np.ones(len(rows))
+    points, weights = np.array([rows - 1, columns - 1], np.float64).T.copy(), np.ones(len(rows))
     worst = 0.0
     for task in tasks:
         first, last = (

@@ -14,8 +14,9 @@ from typing import Any
 
 import numpy as np
 
+from quadrille.api import ARRIVAL_RADIUS
 from quadrille.bench.figure import UnavailableError
-from quadrille.bench.trial import ARRIVAL_RADIUS, make_scenario
+from quadrille.bench.trial import make_scenario
 from quadrille.data import data_root
 from quadrille.errors import InputError
 from quadrille.geometry import Array, Point

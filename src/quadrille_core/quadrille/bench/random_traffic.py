@@ -65,7 +65,8 @@ def make_case(seed: int) -> Case:
         free = _graph(
             [(x, y) for x in range(size[0]) for y in range(size[1]) if rng.random() > density]
         )
-        cells = sorted(max((distances(free, cell) for cell in free), key=len, default={}))
+        parts = [sorted(distances(free, cell)) for cell in free]
+        cells = max(parts, key=len, default=[])
     names = [f"r{i}" for i in range(rng.randint(2, min(7, len(cells) // 3)))]
     starts = dict(zip(names, rng.sample(cells, len(names)), strict=True))
     idle = {name: starts[name] for name in names[1:] if rng.random() < 0.2}

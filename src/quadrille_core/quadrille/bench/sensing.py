@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 import shapely
 
+from quadrille.api import outline, run
 from quadrille.bench.figure import Figure
-from quadrille.bench.trial import make_scenario, outline, run_trial
+from quadrille.bench.trial import make_scenario
 from quadrille.body.model import load_model
 from quadrille.geometry import Footprint
 
@@ -52,6 +53,6 @@ def _trial(seed: int) -> tuple[float, bool]:
         "robots": [{"name": "ada", "at": start, **ada}],
         "orders": [{"robot": "ada", "do": f"go to {GOAL}"}],
     }
-    trial = run_trial(make_scenario(content), seed=seed)
+    trial = run(make_scenario(content), seed=seed)
     gap = shapely.distance(outline(trial.tracks["ada"], footprint), shapely.union_all(shapes)).min()
     return float(gap), trial.arrival_time("ada", GOAL) < math.inf

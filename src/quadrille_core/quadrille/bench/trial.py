@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 import shapely
 
-from quadrille.api import ARRIVAL_RADIUS as ARRIVAL_RADIUS
 from quadrille.api import Outcome, outline
 from quadrille.geometry import Footprint
 from quadrille.stage.inputs import read_scenario

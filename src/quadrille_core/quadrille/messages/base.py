@@ -10,7 +10,7 @@ FactValue = bool | float | str
 
 
 class Message:
-    """Base of every message. Subclasses are frozen dataclasses, and their arrays are never written."""
+    """Base of every message. Each is a frozen dataclass, whose arrays are never written."""
 
     __slots__ = ()
 

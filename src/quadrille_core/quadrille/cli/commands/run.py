@@ -79,7 +79,8 @@ def demo(
     )
     scenario = read_scenario(data_root() / "config" / "demo.yaml")
     try:
-        find_gazebo(), find_plugin()
+        find_gazebo()
+        find_plugin()
     except InputError:
         say("Gazebo or its plugin is not installed, so the demo keeps to the cheaper levels.")
         cheap = (
