@@ -29,6 +29,10 @@ def inside(feet: shapely.Polygon, point: complex, least: float) -> complex:
     return complex(*line.coords[0])
 
 
+def _middle(footing: Array, without: int) -> Array:
+    return np.asarray(footing.sum(axis=0) - footing[without]) / 3
+
+
 class Support:
     """One leg at a time can be free: three feet are the fewest that a robot stands on."""
 
@@ -38,10 +42,16 @@ class Support:
         self.returning = False  # whether that leg is on its way back to the ground
         self.shift, self._shifting = 0j, 0j  # of the trunk in `odom`, and its speed
         self._return_age = 0.0
+        self._place = np.zeros(3)  # where the lifted foot stood, from the middle of the others
 
     @property
     def free(self) -> int | None:
         return None if self.returning else self.lifted
+
+    def keep_place(self, footing: Array) -> None:
+        """Odometry drifts, so the lifted foot's place is remembered by the feet that are down."""
+        if self.lifted is not None:
+            footing[self.lifted] = _middle(footing, self.lifted) + self._place
 
     def free_leg(
         self, wanted: int | None, footing: Array, feet: Array, weight: complex, period: float
@@ -57,7 +67,7 @@ class Support:
         elif wanted is not None:
             least = settings.release * settings.margin * self._height
             if margin(polygon(footing, wanted), weight) > least:
-                self.lifted = wanted
+                self.lifted, self._place = wanted, footing[wanted] - _middle(footing, wanted)
 
     def weigh(
         self,

@@ -49,6 +49,7 @@ class Upright:
     def plan(self, intent: Intent, erect: bool, frame: float, tick: float) -> None:
         """For the next `frame`, in control steps of `tick`. Unless `erect` it starts no step."""
         self._correct_odometry(intent, frame)
+        self.support.keep_place(self._estimator.footing)
         body, reference, footing = self._centroid(), self.reference, self._estimator.footing
         travelling = self._travels(intent.twist)
         staggering = (erect or self.cadence.clock.running) and self._staggers(body)
