@@ -23,7 +23,6 @@ reference:
   anticipation: 0.15       # s for which they are expected to go on
   slope_time: 0.15         # s in which height and tilt follow the ground
   banking: 0.5             # share of the ground's sideways slope that the trunk takes on
-  least_lean: 0.004        # m/s and rad/s: an offset that changes more slowly is at rest
   lean_acceleration: [2.0, 15.0]    # m/s^2 and rad/s^2 of an offset that are fed forward
 
 stepping:

@@ -12,7 +12,8 @@ posture:
   joint_margin: 0.04             # kept from a joint's limits
   balance: 0.045                 # by which the centre of mass is inside the other three feet
   clearance: 0.022               # kept from the surroundings
-  own_clearance: 0.008           # and from the robot's own trunk
+  berths: [0.016, 0.0]           # more than that, in order of preference, on the way to the work
+  own_clearance: 0.008           # kept from the robot's own trunk
   slack: 0.007                   # by which those three may fall short along a path
   accuracy: 0.003                # within which a goal is met
   strength: 0.6                  # share of a joint's effort limit that a load may take

@@ -27,10 +27,15 @@ class Estimator:
             settings.speed_lag,
         )
         self._down_for = np.full(4, math.inf)
-        self._state = np.zeros((6, 3))
+        self._state = np.zeros((10, 3))
         self.position, self.velocity = self._state[0], self._state[1]
-        self.footing = self._state[2:]  # where each ball's centre was when it was last down
+        self.footing = self._state[2:6]  # where each ball's centre was when it was last down
         self.position[:2] = start.x, start.y
+
+    @property
+    def unrolled(self) -> Array:
+        """The footing less all rolling, which stays the same while a foot does not slip."""
+        return np.asarray(self.footing - self._state[6:])
 
     def settle(self, limbs: Limbs, height: float) -> None:
         """Takes the feet to be on the ground where they are, and the trunk to be at `height`."""
@@ -81,3 +86,4 @@ def _filter(
     for leg in range(4):
         if contact[leg]:
             put(state[2 + leg], add(position, triple(limbs.feet[leg]), 1.0))
+            put(state[6 + leg], add(triple(state[6 + leg]), triple(limbs.rolling[leg]), period))

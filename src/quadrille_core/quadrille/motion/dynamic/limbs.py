@@ -54,13 +54,14 @@ class Limbs(NamedTuple):
     angular_velocity: Array
     feet: Array  # (4, 3): the centres of their balls
     sole_velocities: Array  # (4, 3) of the balls' lowest points, which are still as a foot rolls
+    rolling: Array  # (4, 3): the velocity of each ball's centre about its lowest point
     drifts: Array  # (4, 3): the feet's accelerations if no joint changed its speed
     axes: Array  # (4, 3, 3)
     columns: Array  # (4, 3, 3): a ball's velocity for a unit speed of each joint
 
     @staticmethod
     def unmeasured() -> Limbs:
-        return Limbs(np.zeros(4), np.zeros(3), *np.zeros((3, 4, 3)), *np.zeros((2, 4, 3, 3)))
+        return Limbs(np.zeros(4), np.zeros(3), *np.zeros((4, 4, 3)), *np.zeros((2, 4, 3, 3)))
 
 
 @compiled
@@ -99,8 +100,9 @@ def locate(
             put(limbs.columns[leg, joint], cross(triple(limbs.axes[leg, joint]), arm))
         put(limbs.feet[leg], point)
         put(limbs.drifts[leg], drift)
-        rolling = cross(spin, (0.0, 0.0, -skeleton.foot_radius))
-        put(limbs.sole_velocities[leg], add(velocity, rolling, 1.0))
+        rolling = cross(spin, (0.0, 0.0, skeleton.foot_radius))
+        put(limbs.rolling[leg], rolling)
+        put(limbs.sole_velocities[leg], add(velocity, rolling, -1.0))
 
 
 @compiled

@@ -68,11 +68,6 @@ class Reference:
     def heading(self) -> complex:
         return cmath.rect(1.0, self.yaw)
 
-    @property
-    def leaning(self) -> bool:
-        """Whether the offset is changing."""
-        return bool(np.abs(self._lean[1]).max() > self._settings.least_lean)
-
     def displacement(self, offset: Offset) -> Array:
         """What an offset of the trunk does to the centre of mass and the attitude."""
         if offset == NO_OFFSET:

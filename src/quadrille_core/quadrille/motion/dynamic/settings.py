@@ -34,7 +34,6 @@ class ReferenceSettings(Settings):
     anticipation: NonNegativeFloat
     slope_time: PositiveFloat
     banking: NonNegativeFloat
-    least_lean: PositiveFloat
     lean_acceleration: tuple[PositiveFloat, PositiveFloat]
 
 

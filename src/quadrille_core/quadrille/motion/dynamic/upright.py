@@ -42,7 +42,7 @@ class Upright:
         )
         self.contact = np.array(clock.contacts())
         self._overhang = 0j  # from the centre to the centre of gravity, smoothed
-        self._rest: Array | None = None  # the footing, while nothing moves
+        self._rest: Array | None = None  # the unrolled footing, while it takes no step
         self._rested_without: int | None = None
         self._felt = False
 
@@ -124,13 +124,13 @@ class Upright:
         """Feet at rest do not creep, and feet near the known ground are on it."""
         estimator, footwork, settings = self._estimator, self._footwork, self._settings.estimator
         correction = np.zeros(3)
-        if self.cadence.clock.running or self.cadence.hopping or self.reference.leaning:
+        if self.cadence.clock.running or self.cadence.hopping:
             self._rest = None
         elif self._rest is None or self.support.lifted != self._rested_without:
-            self._rest, self._rested_without = estimator.footing.copy(), self.support.lifted
+            self._rest, self._rested_without = estimator.unrolled, self.support.lifted
         else:
             down = [leg for leg in range(4) if leg != self._rested_without]
-            estimator.move((self._rest - estimator.footing)[down].sum(axis=0) / len(down))
+            estimator.move((self._rest - estimator.unrolled)[down].sum(axis=0) / len(down))
             return
         share = min(frame / self._settings.reference.slope_time, 1.0) if self._felt else 1.0
         footwork.feel(estimator.footing, intent.ground, share)

@@ -23,6 +23,7 @@ CHECK_STEP = 0.03  # rad, or a third as many metres, between the postures that a
 SCALE = np.array([3.0, 3.0, 3.0, 1.0, 1.0, 1.0, 1.0, 1.0])
 LONGEST_JUMP = 0.9  # rad between two postures of a straight stroke
 RELAXATIONS = 3
+DRAWN_IN = (0.0, 0.25, 0.06)  # forward, inward and up, in lengths of the limb
 
 
 class UnreachableError(Exception):
@@ -76,7 +77,7 @@ class Charter:
     def __init__(
         self, arm: Arm, map_from_stance: Array, workspace: Workspace, thorough: bool = False
     ) -> None:
-        """Only if it is `thorough` does it turn to the limb planner."""
+        """Only if it is `thorough` does it seek a wide berth, or turn to the limb planner."""
         self._thorough = thorough
         self.arm, self._map_from_stance, self._workspace = arm, map_from_stance, workspace
         stance_from_map = np.linalg.inv(map_from_stance).astype(np.float64)
@@ -85,8 +86,13 @@ class Charter:
         self._boxes = [(name, box) for name, box in boxes if box.distance(np.zeros(3)) < reach]
         self._settings = handling_settings()
 
-    def terms(self, stage: Stage) -> Terms:
-        scene = packed(entry for named in self._boxes for entry in self._margins(stage, *named))
+    def terms(self, stage: Stage, berth: float = 0.0) -> Terms:
+        """`berth` is more clearance, from all that the stage does not touch."""
+        scene = packed(
+            (box, margin and margin + berth)
+            for named in self._boxes
+            for box, margin in self._margins(stage, *named)
+        )
         tray = [box for name, box in self._workspace.tray if name not in stage.ignores]
         return self.arm.terms(scene, stage.burden, self._workspace.seat, tray)
 
@@ -134,6 +140,8 @@ class Charter:
                 raise UnreachableError(self._why(stage, points[-1]))
             return Move(stage, start[None], stroke)
         strokes = list(self._strokes(stage, terms, start))
+        if self._thorough and strokes and (move := self._roomily(stage, terms, start, strokes[0])):
+            return move
         for stroke in strokes:
             if (transit := self._transit(terms, start, stroke[0])) is not None:
                 return Move(stage, transit, stroke)
@@ -146,6 +154,26 @@ class Charter:
         raise UnreachableError(
             "the limb has no clear way there" if strokes else self._why(stage, points[-1])
         )
+
+    def _roomily(self, stage: Stage, terms: Terms, start: Array, stroke: Array) -> Move | None:
+        """Real legs stray from a path, so it prefers one that skims nothing, even its work."""
+        for berth in self._settings.posture.berths:
+            roomy = self.terms(replace(stage, over=None), berth)
+            for before, after in ((0, 0), (0, 1), (1, 0)):
+                first = self._drawn_in(roomy, start) if before else start
+                last = self._drawn_in(roomy, stroke[0]) if after else stroke[0]
+                if (middle := self._transit(roomy, first, last, lenient=True)) is not None:
+                    transit = np.array([*[start] * before, *middle, *[stroke[0]] * after])
+                    path = overlapped(transit)
+                    if self._is_clear(roomy, path, lenient=True) and self._is_clear(terms, path):
+                        return Move(stage, transit, stroke)
+        return None
+
+    def _drawn_in(self, terms: Terms, posture: Array) -> Array:
+        """With the foot nearer the trunk, and so off the edge of what it was over."""
+        inward = self.arm.length * np.multiply(DRAWN_IN, (1, -self.arm.side, 1))
+        foot = survey(terms, posture[None])[0, :3]
+        return follow(self.arm, terms, posture, foot + inward).posture
 
     def _by_way_of_home(
         self, stage: Stage, terms: Terms, start: Array, stroke: Array
@@ -183,12 +211,14 @@ class Charter:
                 postures.append(found.posture)
         return np.array(postures)
 
-    def _transit(self, terms: Terms, start: Array, end: Array) -> Array | None:
+    def _transit(
+        self, terms: Terms, start: Array, end: Array, lenient: bool = False
+    ) -> Array | None:
         """Straight if that is clear, or else through intermediate goals."""
         for goals in self._intermediate_goals(terms, start, end):
             path = np.array([start, *goals, end])
             for _ in range(RELAXATIONS):
-                if self._is_clear(terms, overlapped(path)):
+                if self._is_clear(terms, overlapped(path), lenient):
                     return path
                 halved = np.repeat(path, 2, axis=0)
                 middles = (halved[1:] + halved[:-1])[1:-1] / 2
@@ -227,10 +257,19 @@ class Charter:
                 goals.append(posture := follow(arm, terms, near, point, True).posture)
             yield goals
 
-    def _is_clear(self, terms: Terms, path: Array) -> bool:
-        """A limb that starts too near something may leave it, but come no nearer."""
-        breaches = survey(terms, densely(path))[:, 6]
-        return bool(breaches.max() <= max(self._settings.posture.slack, breaches[0] + 1e-3))
+    def _is_clear(self, terms: Terms, path: Array, lenient: bool = False) -> bool:
+        """A limb that starts too near something may leave it, but come no nearer.
+
+        If `lenient`, the same holds of its end. The robot's own body and the scene count apart.
+        """
+        postures, nothing = densely(path), terms.scene[:0]
+        outer = terms._replace(own=nothing, edges=terms.edges[:0])
+        for part in (terms._replace(scene=nothing), outer):
+            breaches = survey(part, postures)[:, 6]
+            given = max(breaches[0], breaches[-1] * lenient)
+            if breaches.max() > max(self._settings.posture.slack, given + 1e-3):
+                return False
+        return True
 
     def _check_strength(self, move: Move) -> None:
         if (burden := move.stage.burden) is None:

@@ -28,6 +28,7 @@ class PostureSettings(Settings):
     joint_margin: PositiveFloat
     balance: PositiveFloat
     clearance: PositiveFloat
+    berths: tuple[float, ...]
     own_clearance: PositiveFloat
     slack: PositiveFloat
     accuracy: PositiveFloat
