@@ -18,13 +18,14 @@ class TestLocalFleet(CommandsContract):
     def up(self, tmp_path_factory):
         folder = tmp_path_factory.mktemp("up")
         scenario, out = write_scenario(folder, ROBOTS), folder / "out"
+        others = set(runtime_folder().iterdir())
         with Background("up", scenario, "--transport", "local", "--out", out) as job:
             job.wait_until(lambda: "Ready" in job.output, "it was ready")
             yield job
             job.interrupt()
             job.finish()
         assert Records(scenario, out).summary["transport"] == "local"
-        assert not list(runtime_folder().iterdir())
+        assert set(runtime_folder().iterdir()) <= others
 
     @pytest.mark.parametrize(
         "line", [b"\xff", b"[1]", b'{"method": "end"}', b'{"method": "order", "robot": 1}']

@@ -9,8 +9,6 @@ from collections.abc import Sequence
 from quadrille.language.lexicon import lexicon
 from quadrille.language.wording import keys_of
 
-LONGEST_NAME = 12  # tokens
-
 
 class Names:
     """`Bay_2` is found by "bay 2", "bay2" and "bay two", and `toolbox` by "tool box"."""
@@ -24,7 +22,7 @@ class Names:
     def match(self, keys: Sequence[str], at: int) -> tuple[tuple[str, ...], int] | None:
         """The longest name that starts there, with its namesakes, and where it ends."""
         found = None
-        for end in range(at + 1, min(at + LONGEST_NAME, len(keys)) + 1):
+        for end in range(at + 1, len(keys) + 1):
             spelling = _spelling(keys[at:end])
             if spelling not in self._beginnings:
                 break
