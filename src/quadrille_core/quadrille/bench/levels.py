@@ -18,7 +18,7 @@ from quadrille.bench.trial import make_scenario
 from quadrille.errors import InputError
 from quadrille.limits import limits
 from quadrille.messages.body import Camera, Level
-from quadrille.stage.gazebo.server import find_gazebo, find_plugin
+from quadrille.stage.gazebo.server import check_installed
 from quadrille.stage.options import RunOptions
 from quadrille.stage.run import Run
 
@@ -50,7 +50,7 @@ class Handovers:
 
 def measure(quick: bool) -> Iterator[Figure]:
     try:
-        find_gazebo(), find_plugin()
+        check_installed()
     except InputError as error:
         raise UnavailableError(str(error)) from None
     wanted = 10 if quick else 100

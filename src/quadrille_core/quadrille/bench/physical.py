@@ -23,7 +23,7 @@ from quadrille.geometry import Array, Point
 from quadrille.messages.body import Level
 from quadrille.messages.orders import Status
 from quadrille.stage.gazebo.body import GazeboBody
-from quadrille.stage.gazebo.server import find_gazebo, find_plugin
+from quadrille.stage.gazebo.server import check_installed
 from quadrille.stage.observer import Observer
 from quadrille.stage.options import RunOptions
 from quadrille.stage.result import RunResult
@@ -36,7 +36,7 @@ REFEREE = data_root().parent / "shared" / "tools" / "referee.py"
 
 def require_gazebo() -> None:
     try:
-        find_gazebo(), find_plugin()
+        check_installed()
     except InputError as error:
         raise UnavailableError(error.message) from None
 

@@ -18,6 +18,7 @@ from quadrille.stage.batteries import Batteries
 from quadrille.stage.body import Body
 from quadrille.stage.depth.sensor import DepthSensors
 from quadrille.stage.director import Director
+from quadrille.stage.gazebo.server import check_installed
 from quadrille.stage.objects.objects import Objects
 from quadrille.stage.options import RunOptions
 from quadrille.stage.posed_body import PosedBody
@@ -35,6 +36,8 @@ class Stage:
     def __init__(self, scenario: Scenario, options: RunOptions) -> None:
         self.scenario, self.options = scenario, options
         self.robots = {robot.name: options.resolve(robot) for robot in scenario.robots}
+        if any(robot.level is Level.DYNAMIC for robot in self.robots.values()):
+            check_installed()  # before the records of an earlier run are replaced
         self.bodies: dict[str, Body] = {}
         self.objects = Objects(scenario.world, self.robots, options.seed)
         self.director = Director(scenario.world, self.robots, options.seed, self._start_physics)

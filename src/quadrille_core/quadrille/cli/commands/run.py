@@ -71,7 +71,7 @@ def demo(
     from quadrille.errors import InputError
     from quadrille.messages.body import Level
     from quadrille.stage.folder import fresh_folder
-    from quadrille.stage.gazebo.server import find_gazebo, find_plugin
+    from quadrille.stage.gazebo.server import check_installed
     from quadrille.stage.inputs import read_scenario
 
     options = run_options(
@@ -79,8 +79,7 @@ def demo(
     )
     scenario = read_scenario(data_root() / "config" / "demo.yaml")
     try:
-        find_gazebo()
-        find_plugin()
+        check_installed()
     except InputError:
         say("Gazebo or its plugin is not installed, so the demo keeps to the cheaper levels.")
         cheap = (

@@ -54,6 +54,12 @@ def find_gazebo() -> str:
     return program
 
 
+def check_installed() -> None:
+    """Raises an InputError that names what the dynamic level lacks."""
+    find_gazebo()
+    find_plugin()
+
+
 def gazebo_environment() -> dict[str, str]:
     """Variables that keep one run's Gazebo, its window and its bridges to themselves."""
     return {"GZ_IP": "127.0.0.1", "GZ_PARTITION": f"quadrille-{uuid.uuid4().hex}"}
