@@ -217,8 +217,8 @@ def test_a_user_adds_words_and_phrases(tmp_path, monkeypatch):
     ("content", "advice"),
     [
         ("verb: {go: [mosey]}", 'Did you mean "verbs"?'),
-        ("verbs: {go: [mosey}", "ours.yaml:1: this is not valid YAML"),
-        ("verbs: {goo: [mosey]}", 'no verb called "goo". Did you mean "go"?'),
+        ("verbs: {go: [mosey}", "ours.yaml:1: not valid YAML"),
+        ("verbs:\n  goo: [mosey]", 'ours.yaml:2: no verb called "goo". Did you mean "go"?'),
     ],
 )
 def test_a_wrong_lexicon_is_one_clear_error(tmp_path, monkeypatch, content, advice):

@@ -9,14 +9,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field, ValidationError
-from ruamel.yaml import YAML
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from pydantic import BeforeValidator, Field
 
-from quadrille.data import Settings, data_root
-from quadrille.errors import InputError, unknown_name
+from quadrille.data import data_root
+from quadrille.errors import unknown_name
 from quadrille.language.wording import keys_of
-from quadrille.text import MEGABYTE, read_text
+from quadrille.world.document import Document
+from quadrille.world.schema import Entry, validate
 
 USER_LEXICON = "QUADRILLE_LEXICON"  # names one more file, to be read after the bundled ones
 
@@ -24,13 +23,13 @@ Words = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str)
 Keys = tuple[str, ...]
 
 
-class Verb(Settings):
+class Verb(Entry):
     words: Words
     example: str = ""  # offered when an order with this verb is refused
     verbatim: bool = False  # what follows it is text, and is not parsed
 
 
-class Unit(Settings):
+class Unit(Entry):
     of: Literal["length", "angle", "time", "speed", "count"]
     scale: float  # in SI
     words: Words
@@ -39,7 +38,7 @@ class Unit(Settings):
 Verbs = Annotated[Verb, BeforeValidator(lambda v: v if isinstance(v, dict) else {"words": v})]
 
 
-class LexiconFile(Settings):
+class LexiconFile(Entry):
     """Each section but the last two maps a meaning to its spellings."""
 
     verbs: dict[str, Verbs] = Field(default_factory=dict)
@@ -112,41 +111,33 @@ def lexicon() -> Lexicon:
     return _load(os.environ.get(USER_LEXICON, ""))
 
 
-def read_lexicon(path: Path) -> LexiconFile:
-    """Raises InputError."""
-    try:
-        return LexiconFile.model_validate(YAML(typ="safe").load(read_text(path, MEGABYTE)) or {})
-    except ValidationError as error:
-        first = error.errors()[0]
-        where = [str(part) for part in first["loc"]]
-        if first["type"] == "extra_forbidden" and len(where) == 1:
-            raise InputError(
-                unknown_name("section", where[0], LexiconFile.model_fields), path
-            ) from None
-        raise InputError(f"{'.'.join(where) or 'the file'}: {first['msg']}.", path) from None
-    except MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else None
-        raise InputError(f"this is not valid YAML: {error.problem}.", path, line) from None
-    except YAMLError as error:
-        raise InputError(f"this is not valid YAML: {error}.", path) from None
+def is_lexicon_file(document: Document) -> bool:
+    keys = {key.lower() for key in document.data} if isinstance(document.data, dict) else set()
+    return "robots" not in keys and not keys.isdisjoint(LexiconFile.model_fields)
+
+
+def read_own_lexicon(path: Path) -> LexiconFile:
+    """A user's file. Only code can give a new meaning, save to a noun, a unit or a phrase."""
+    document = Document(path)
+    own = LexiconFile() if document.data is None else validate(document, LexiconFile)
+    for section in ("verbs", "relations", "directions", "manners", "adjectives"):
+        known = {meaning for file in _bundled() for meaning in getattr(file, section)}
+        for meaning in getattr(own, section):
+            if meaning not in known:
+                message = unknown_name(section.removesuffix("s"), meaning, known)
+                raise document.error(message, section, meaning)
+    return own
+
+
+@functools.cache
+def _bundled() -> tuple[LexiconFile, ...]:
+    paths = sorted((data_root() / "config" / "lexicon").glob("*.yaml"))
+    return tuple(validate(Document(path), LexiconFile) for path in paths)
 
 
 @functools.cache
 def _load(users: str) -> Lexicon:
-    bundled = sorted((data_root() / "config" / "lexicon").glob("*.yaml"))
-    files = list(map(read_lexicon, bundled))
-    if users:
-        files.append(_checked(read_lexicon(Path(users)), files, Path(users)))
-    return Lexicon(files)
-
-
-def _checked(own: LexiconFile, bundled: list[LexiconFile], path: Path) -> LexiconFile:
-    """Only code can give a new meaning, save to a noun, a unit or a phrase."""
-    for section in ("verbs", "relations", "directions", "manners", "adjectives"):
-        known = {meaning for file in bundled for meaning in getattr(file, section)}
-        for meaning in getattr(own, section).keys() - known:
-            raise InputError(unknown_name(section.removesuffix("s"), meaning, known), path)
-    return own
+    return Lexicon([*_bundled(), *([read_own_lexicon(Path(users))] if users else [])])
 
 
 def _gerunds(verb: str) -> Iterator[str]:

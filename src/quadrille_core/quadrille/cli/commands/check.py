@@ -26,7 +26,7 @@ def check(
         bool, typer.Option("--vocabulary", help="List the facts and actions of each ruleset.")
     ] = False,
 ) -> None:
-    """Validate scenarios, maps, rulesets, scripts and URDFs without running anything.
+    """Validate scenarios, maps, rulesets, scripts, lexicons and URDFs without running anything.
 
     A folder is checked as --rules would read it. The exit status is 0 when every file is good,
     and 2 when one is not.
@@ -58,10 +58,13 @@ def _checker(path: Path) -> Callable[[Path], str]:
 
 
 def _check_yaml(path: Path) -> str:
+    from quadrille.language.lexicon import is_lexicon_file, read_own_lexicon
     from quadrille.world.document import Document
     from quadrille.world.maps import is_map_file
 
-    return _check_map(path) if is_map_file(Document(path)) else _check_scenario(path)
+    if is_lexicon_file(document := Document(path)):
+        return f"a lexicon of {', '.join(sorted(read_own_lexicon(path).model_fields_set))}"
+    return _check_map(path) if is_map_file(document) else _check_scenario(path)
 
 
 def _check_scenario(path: Path) -> str:
