@@ -19,6 +19,7 @@ posture:
   strength: 0.6                  # share of a joint's effort limit that a load may take
   limb_share: 0.04               # of the robot's mass, that moves with a foot
   swings_aside: 0.04             # a wider thing in the gripper brushes past the trunk
+  brush: 0.012                   # by which a tall one may too, where it has no other way
   comfort: {limits: 0.5, torsion: 4.0, shift: 20.0, knee: 1.0}   # weights of each discomfort
 
 reach:

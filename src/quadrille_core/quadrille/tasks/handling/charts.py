@@ -140,7 +140,18 @@ class Charter:
                 raise UnreachableError(self._why(stage, points[-1]))
             return Move(stage, start[None], stroke)
         strokes = list(self._strokes(stage, terms, start))
-        if self._thorough and strokes and (move := self._roomily(stage, terms, start, strokes[0])):
+        if not strokes:
+            raise UnreachableError(self._why(stage, points[-1]))
+        may_brush = self._thorough and stage.burden is not None
+        for brush in (0.0, self._settings.posture.brush)[: 1 + may_brush]:
+            if move := self._lead_into(strokes, stage, terms._replace(brush=brush), start):
+                return move
+        raise UnreachableError("the limb has no clear way there")
+
+    def _lead_into(
+        self, strokes: Sequence[Array], stage: Stage, terms: Terms, start: Array
+    ) -> Move | None:
+        if self._thorough and (move := self._roomily(stage, terms, start, strokes[0])):
             return move
         for stroke in strokes:
             if (transit := self._transit(terms, start, stroke[0])) is not None:
@@ -151,14 +162,12 @@ class Charter:
             transit = detour(self.arm, terms, start, stroke[0])
             if transit is not None and self._is_clear(terms, transit):
                 return Move(stage, transit[:1], np.r_[transit, stroke[1:]])
-        raise UnreachableError(
-            "the limb has no clear way there" if strokes else self._why(stage, points[-1])
-        )
+        return None
 
     def _roomily(self, stage: Stage, terms: Terms, start: Array, stroke: Array) -> Move | None:
         """Real legs stray from a path, so it prefers one that skims nothing, even its work."""
         for berth in self._settings.posture.berths:
-            roomy = self.terms(replace(stage, over=None), berth)
+            roomy = self.terms(replace(stage, over=None), berth)._replace(brush=terms.brush)
             for before, after in ((0, 0), (0, 1), (1, 0)):
                 first = self._drawn_in(roomy, start) if before else start
                 last = self._drawn_in(roomy, stroke[0]) if after else stroke[0]

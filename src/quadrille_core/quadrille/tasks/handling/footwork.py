@@ -25,6 +25,10 @@ GLIDE_PATIENCE = 30.0  # s beyond a glide's own time
 PEAK_ACCELERATION = 5.8  # of a bell-curve move of unit length and time
 
 
+class NoStanceError(HandlingError):
+    pass
+
+
 def floor_around(hands: Hands, point: Array | None = None, more: Sequence[Cuboid] = ()) -> Floor:
     at = hands.estimate.map_from_trunk if point is None else Pose2(*point[:2])
     ground = hands.ground(at)
@@ -51,7 +55,7 @@ def find_stance(
     try:
         return (yield from hands.search(functools.partial(choose_stance, *arguments)))
     except UnreachableError as error:
-        raise HandlingError(f"cannot {work.what}: {error}", final=True) from None
+        raise NoStanceError(f"cannot {work.what}: {error}", final=True) from None
 
 
 def is_close(hands: Hands, pose: Pose2) -> bool:

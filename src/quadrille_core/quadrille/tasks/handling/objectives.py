@@ -43,6 +43,7 @@ class Terms(NamedTuple):
     lower: Array
     upper: Array
     floor: float
+    brush: float = 0.0  # m by which a held thing, on its swivel, gives way to the robot's own body
 
 
 @compiled
@@ -124,7 +125,8 @@ def _load(terms: Terms, posture: Array, turns: Array, foot: Vector, out: Array, 
         x, y, z = point[0] - posture[0], foot[1] + held[i, 3] - posture[1], point[2] - posture[2]
         x, z = turns[0, 1] * x - turns[1, 1] * z, turns[0, 1] * z + turns[1, 1] * x
         y, z = turns[0, 0] * y + turns[1, 0] * z, turns[0, 0] * z - turns[1, 0] * y
-        gap = min(_gap(terms.scene, point), _gap(terms.own, (x, y, z)), point[2] - terms.floor)
+        own = _gap(terms.own, (x, y, z)) + terms.brush
+        gap = min(_gap(terms.scene, point), own, point[2] - terms.floor)
         out[row] = max(-gap, 0.0)
         row += 1
     return row

@@ -17,6 +17,7 @@ from quadrille.tasks.handling.charts import Stage
 from quadrille.tasks.handling.courses import course_for, unit
 from quadrille.tasks.handling.fetching import verify
 from quadrille.tasks.handling.finding import glance_at
+from quadrille.tasks.handling.footwork import NoStanceError
 from quadrille.tasks.handling.grasps import UP, touch_points
 from quadrille.tasks.handling.handover import await_partner
 from quadrille.tasks.handling.hands import HandlingError, Hands, Script
@@ -29,6 +30,7 @@ from quadrille.world.objects import Kind, Thing
 LOWEST, HIGHEST = 0.012, 0.12  # m: the foot's ball over the ground, and its centre at most
 FROM_THE_END = 0.08  # m along a long thing, where each of two robots pushes
 SLOWLY = Manner(gentle=True)
+SHORT_STROKE = 0.4  # of a full one
 STUCK = 3  # strokes that gain nothing
 
 
@@ -59,22 +61,30 @@ def push(hands: Hands, step: steps.Push) -> Script[None]:
 
 
 def _stroke(hands: Hands, step: steps.Push, toward: Array) -> Script[None]:
+    """A short one, if there is no stance for a full one."""
+    try:
+        yield from _stroke_of(hands, step, toward, 1.0)
+    except NoStanceError:
+        yield from _stroke_of(hands, step, toward, SHORT_STROKE)
+
+
+def _stroke_of(hands: Hands, step: steps.Push, toward: Array, share: float) -> Script[None]:
     def work() -> Work:
         thing = hands.thing(step.object)
-        shift = _shift(thing, toward)
+        shift = _shift(thing, toward, share)
         if step.how == "pull":
             return _pulling(thing, shift, legs_for(hands, "", grasping=True))
         return _pushing(thing, thing.position, shift, legs_for(hands, ""))
 
     solved = yield from get_set(hands, work, [step.object])
-    shift = _shift(hands.thing(step.object), toward)
+    shift = _shift(hands.thing(step.object), toward, share)
     yield from carry_out(hands, solved.leg, solved.moves, step.manner)
     yield from _follow(hands, step.object, shift, step.manner)
 
 
-def _shift(thing: Thing, toward: Array) -> Array:
+def _shift(thing: Thing, toward: Array, share: float = 1.0) -> Array:
     way = np.r_[toward - thing.position[:2], 0.0]
-    return np.asarray(unit(way) * min(math.hypot(*way), handling_settings().push.stroke))
+    return np.asarray(unit(way) * min(math.hypot(*way), share * handling_settings().push.stroke))
 
 
 def _follow(hands: Hands, name: str, shift: Array, manner: Manner) -> Script[None]:

@@ -35,6 +35,7 @@ class PostureSettings(Settings):
     strength: PositiveFloat
     limb_share: PositiveFloat
     swings_aside: PositiveFloat
+    brush: PositiveFloat
     comfort: ComfortSettings
 
 
