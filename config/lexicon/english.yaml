@@ -80,7 +80,7 @@ verbs:
   knock: {example: knock on the TARGET, words: [knock, tap, rap]}
   screw: {example: screw the OBJECT into the wall with the screwdriver, words: [screw, fasten, tighten]}
   use: {example: use the screwdriver to screw the OBJECT into the wall, words: [use]}
-  reach: {example: reach for the TARGET, words: [reach, touch]}
+  reach: {example: reach for the TARGET, words: [reach, touch, reach out and touch, reach out]}
   wave: {example: wave, words: [wave, greet, give a wave]}
   achieve:
     example: the OBJECT should be on the TARGET

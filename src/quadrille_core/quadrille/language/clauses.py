@@ -187,9 +187,10 @@ def _phrase(reader: Reader, at: int) -> Found | None:
         return None  # as in "for the top of the chair", which names a face
     noun, amount = read_noun(reader, start, expected=True), read_amount(reader, start)
     if amount and not (noun and noun[1] >= amount[1] and (noun[0].names or noun[0].point)):
-        return replace(amount[0], words=reader.words(at, amount[1]), relation=relation[0]), amount[
-            1
-        ]
+        if amount[0].of == "count" and relation[0] != "for":
+            return None  # as in "turn around twice"
+        words = reader.words(at, amount[1])
+        return replace(amount[0], words=words, relation=relation[0]), amount[1]
     if noun is None:
         return None
     return Phrase(reader.words(at, noun[1]), relation[0], (noun[0],)), noun[1]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from dataclasses import replace
 
 from quadrille.language.reader import Reader
@@ -21,7 +22,7 @@ def read_amount(reader: Reader, at: int) -> tuple[Amount, int] | None:
     """For example "2 m", "a metre and a half", "half a turn" or "1 minute 30 seconds"."""
     if reader.key(at) in REPEATS:
         return Amount(reader.words(at, at + 1), REPEATS[reader.key(at)], "count"), at + 1
-    if not (found := _single_amount(reader, at)):
+    if not (found := _with_decimal_comma(reader, at) or _single_amount(reader, at)):
         return None
     amount, end = found
     while amount.of in ("time", "length"):
@@ -54,6 +55,16 @@ def read_point(reader: Reader, at: int) -> tuple[tuple[float, ...], int] | None:
     if len(values) < 2 or end == start or (closer and reader.key(end) != closer):
         return None
     return tuple(values), end + bool(closer)
+
+
+def _with_decimal_comma(reader: Reader, at: int) -> tuple[Amount, int] | None:
+    """For example "1,5 m". With three figures after it, the comma could mark thousands."""
+    if at + 3 >= len(reader) or not re.fullmatch(r"\d+,\d\d?", reader.words(at, at + 3)):
+        return None
+    if (unit := reader.match("units", at + 3)) is None:
+        return None
+    meaning, value = reader.lexicon.units[unit[0]], reader.words(at, at + 3).replace(",", ".")
+    return Amount(reader.words(at, unit[1]), float(value) * meaning.scale, meaning.of), unit[1]
 
 
 def _is_run_on(reader: Reader, end: int) -> bool:
@@ -153,8 +164,8 @@ def _share(reader: Reader, at: int) -> tuple[float, int] | None:
 
 
 def _added_share(reader: Reader, at: int) -> tuple[float, int] | None:
-    if reader.key(at) != "and":
-        return None
-    if reader.key(at + 2) == "/":
-        return _unsigned(reader, at + 1)
-    return _share(reader, at + 1)
+    """For example "and a half", or the last part of "1 1/2"."""
+    joined = reader.key(at) == "and"
+    if reader.key(at + joined + 1) == "/":
+        return _unsigned(reader, at + joined)
+    return _share(reader, at + 1) if joined else None
