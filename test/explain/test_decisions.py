@@ -46,6 +46,19 @@ def test_the_one_that_waited_names_the_other_and_the_rule(door):
     assert ask(door.folder, "ada", "who had right of way?").startswith("I had it over bo.")
 
 
+@pytest.mark.parametrize(
+    "question",
+    [
+        "which rule made you wait?",
+        "why did ada go first?",
+        "did you have right of way?",
+        "why did you slow down?",
+    ],
+)
+def test_other_wordings_lead_to_the_same_verdict(door, question):
+    assert '"rush goes first"' in ask(door.folder, "bo", question)
+
+
 def test_changing_the_rule_changes_the_answer_and_the_records_keep_the_rule(tmp_path):
     rules = tmp_path / "rules"
     rules.mkdir()

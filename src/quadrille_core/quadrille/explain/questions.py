@@ -41,6 +41,7 @@ _REWRITES = (
     (r"^(?:(?:please|so|and|hey|tell me|explain(?= \w))[, ]+)+|[, ]+please$", ""),
     (r"(?:,? (?:right now|just now|now|currently|at the moment|earlier|just then))+$", ""),
     (r"\bam i\b", "are you"),
+    (r"^(?:what|which)(?: rule)? (?:made|makes|caused|told) you (?:to )?", "why did you "),
     (r"\bi\b", "you"),
 )
 _BE = r"(?:are|were|is|was)"
@@ -57,11 +58,15 @@ _KINDS: tuple[tuple[str, Callable[..., Answer]], ...] = (
     (rf"(?:what|who|whom) {_BE} you (waiting) for", reasons.why),
     (r"who (?:\w+ )*?(?:right[ -]of[ -]way|priority|first|won|gave way|yield\w*)\b(.*)",
      reasons.who_had_the_way),
+    (rf"(?:why )?{_DO} (?!you)(\w+) (?:go|get|have) (?:the )?(?:first|right[ -]of[ -]way)",
+     reasons.who_had_the_way),
+    (rf"{_DO} you (?:have|get) (?:the )?right[ -]of[ -]way(.*)", reasons.who_had_the_way),
     (r"should you (.+)", refusals.should),
     (r"(?:what (?:is|was) )?the relation(?:ship)? (?:between|of) (.+?) (?:and|to) (.+)",
      semantic.relationship),
     (rf"how {_BE} (.+?) (?:related to|and) (.+?)(?: related)?", semantic.relationship),
-    (rf"what {_BE} you (?:doing|up to)|(?:what is your )?status", progress.doing),
+    (rf"what {_BE} you (?:doing|up to)|(?:what is your )?status"
+     rf"|{_BE} you (?:done|finished|busy|idle)(?: yet)?", progress.doing),
     (r"when (?:will|do|did|would) you (?:expect to )?(?:arrive|get|be|reach|finish).*"
      r"|how (?:much )?long(?:er)?\b.*|(?:what is your )?eta|where are you (?:going|heading)",
      progress.arrival),
@@ -76,6 +81,8 @@ _KINDS: tuple[tuple[str, Callable[..., Answer]], ...] = (
     (rf"{_BE} you (?:now )?(?:standing )?(?:on top of|atop|on|over|at) (.+)", geometric.on_top),
     (rf"{_BE} you (?:statically )?(?:stable|balanced|steady|upright)", geometric.stable),
     (rf"(?:where|how far(?: away)?) {_BE} (?:you from )?(.+?)(?: from you)?", geometric.where),
+    (rf"who (?:has|had|{_BE} (?:holding|carrying)) (.+)", geometric.where),
+    (rf"{_BE} (.+?) (?:on top of|on|in|inside|at) .+", geometric.where),
 )  # fmt: skip
 
 

@@ -61,6 +61,8 @@ def why(inquiry: Inquiry, words: str) -> Answer:
     if re.match(r"fail|giv\w+ up|refus|abort|tim\w+ out|cancel", words):
         return why_failed(inquiry)
     if not (found := _mentioning(inquiry, words)):
+        if words.startswith("slow"):
+            return _why_wait(inquiry, words, [])
         return _as_ordered(inquiry, words) or inquiry.nothing(f'of a decision like "{words}"')
     return _with_causes(inquiry, latest(found))
 
