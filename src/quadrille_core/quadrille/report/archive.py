@@ -6,7 +6,7 @@ import csv
 import json
 import math
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -26,8 +26,11 @@ from quadrille.report.bag import recorded_angles
 from quadrille.stage.folder import SUMMARY
 from quadrille.stage.recorder import csv_name
 from quadrille.world.cuboids import pose_at
+from quadrille.world.objects import Thing
+from quadrille.world.resting import highest_below, supported
 
 SCANNED = 1 << 17  # bytes of poses.csv that are read through, once a search has come that near
+RESTING_GAP = 0.01  # m
 DAMAGE = (AttributeError, KeyError, RecursionError, TypeError, ValueError)
 
 Rows = dict[str, list[float]]  # by name: x, y, z, roll, pitch and yaw
@@ -59,9 +62,8 @@ class Archive:
         for name, thing in things.items():
             if row := rows.get(csv_name(name)):
                 pose = pose_at(row[:3], *row[:2:-1])
-                moved = math.dist(row[:3], thing.position) > 0.02
-                support = "" if moved else thing.support
-                things[name] = replace(thing, hinged=False, support=support).placed(pose)
+                things[name] = replace(thing, hinged=False).placed(pose)
+        things = {name: _resting(thing, things.values()) for name, thing in things.items()}
         outlook = self.memory.outlooks.at(time)
         facts = outlook.facts if outlook else {}
         load = {str(value) for key, value in facts.items() if key.startswith(("held.", "tray."))}
@@ -145,6 +147,12 @@ def _read_layout(folder: Path) -> Layout:
         "Give --run the --out of a run.",
         folder,
     )
+
+
+def _resting(thing: Thing, others: Iterable[Thing]) -> Thing:
+    """On what it touches from above, if anything."""
+    below = highest_below(thing, others)
+    return supported(thing, below[:1] if below and thing.bounds.gap(below[1]) < RESTING_GAP else ())
 
 
 def _lines(path: Path, *robots: str) -> Iterator[dict[str, Any]]:

@@ -64,6 +64,13 @@ def is_within(thing: Thing, container: Thing) -> bool:
     return container.kind in CONTAINERS and abs(x) < length / 2 and abs(y) < width / 2 and level
 
 
+def supported(thing: Thing, others: Iterable[Thing]) -> Thing:
+    """The thing, with a note of what is under it."""
+    if (below := highest_below(thing, others)) is None:
+        return replace(thing, support="", inside=False)
+    return replace(thing, support=below[0].name, inside=is_within(thing, below[0]))
+
+
 def highest_below(thing: Thing, others: Iterable[Thing]) -> tuple[Thing, Cuboid] | None:
     """The object, and the solid of it, that a thing would land on if it fell straight down."""
     outline = shapely.buffer(thing.bounds.outline, -TOUCH / 2)

@@ -40,10 +40,6 @@ class Balance:
         _, _, down, about_x, about_y, _ = (self._odom_from_trunk @ self._payload).tolist()
         return complex(about_y, -about_x) / float(GRAVITY - down)
 
-    def forget_motion(self) -> None:
-        """For a pause in planning, across which nothing can be learnt."""
-        self._expected = None
-
     def replan(
         self, steps: Array, footing: Array, outlook: Outlook, overhang: complex | None, tick: float
     ) -> None:

@@ -12,9 +12,10 @@ import pinocchio
 from quadrille.geometry import Array
 from quadrille.stage.objects.handler import Handler
 from quadrille.stage.objects.settings import object_settings
+from quadrille.world import resting
 from quadrille.world.cuboids import Cuboid, pose_at, to_child
 from quadrille.world.objects import Kind, Thing
-from quadrille.world.resting import TOUCH, highest_below, is_within, near
+from quadrille.world.resting import TOUCH, highest_below, near
 from quadrille.world.scenario import Site
 from quadrille.world.terrain import Terrain
 from quadrille.world.walls import walls_near
@@ -110,11 +111,7 @@ class Yard:
         self.on_trays[thing.name] = np.linalg.inv(carrier.map_from_trunk) @ thing.pose
 
     def supported(self, thing: Thing) -> Thing:
-        """The thing, with a note of what is under it."""
-        below = highest_below(thing, self._beside(thing, float(thing.position[2])))
-        if below is None:
-            return replace(thing, support="", inside=False)
-        return replace(thing, support=below[0].name, inside=is_within(thing, below[0]))
+        return resting.supported(thing, self._beside(thing, float(thing.position[2])))
 
     def _drop(self, thing: Thing, velocity: Array, period: float) -> None:
         below = highest_below(thing, self._beside(thing, float(thing.position[2])))

@@ -15,7 +15,7 @@ from quadrille.messages.travel import Obstruction
 from quadrille.tasks.handling.scene import Scene
 from quadrille.world.furnishing import ROUGH_POSITION
 from quadrille.world.objects import Thing
-from quadrille.world.resting import highest_below, is_within
+from quadrille.world.resting import supported
 from quadrille.world.scenario import Site
 
 
@@ -57,9 +57,7 @@ class Beliefs:
         """A thing that was seen or let go there, with what must be supporting it."""
         thing = replace(thing, carrier="", limb="", rough=False, missing=False, tilt=(0.0, 0.0))
         others = [other for other in self.scene.others(thing.name) if other.support != thing.name]
-        if (below := highest_below(thing, others)) is None:
-            return replace(thing, support="", inside=False)
-        return replace(thing, support=below[0].name, inside=is_within(thing, below[0]))
+        return supported(thing, others)
 
     def hear(self, peer: str, told: Whereabouts) -> None:
         known = self.scene.things.get(told.name)

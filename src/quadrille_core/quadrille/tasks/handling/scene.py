@@ -44,6 +44,3 @@ class Scene(Message):
     def lid_of(self, box: str) -> Thing | None:
         lids = (t for t in self.things.values() if t.kind is Kind.LID and t.hinged)
         return next((lid for lid in lids if lid.support == box), None)
-
-    def carried_by(self, robot: str) -> list[Thing]:
-        return [thing for thing in self.things.values() if thing.carrier == robot]
