@@ -1,6 +1,7 @@
 """Three Go2s with the same topic names, each behind its own adapter, as a user runs them."""
 
 import math
+import re
 from contextlib import closing
 from types import SimpleNamespace
 
@@ -12,6 +13,8 @@ import quadrille_msgs.msg as wire
 from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState, GetState
 
+from support.browser import needs_chromium, open_page
+from support.fleets import Background
 from support.hardware import arm, connect, is_ready, outcome, place, running, until, vendor_domain
 from support.listening import Listener, unused_domain
 from support.runs import quadrille, robot, write_scenario
@@ -87,6 +90,32 @@ def test_peers_negotiate_and_the_word_stops_them_across_a_restart(fleet):
     until(client, lambda: client.latch("r3", False) or is_ready(client, "r3"), "the release")
     client.session.spin_for(1.0)
     assert math.dist(before, fleet.place("r3")) < 0.01
+
+
+@needs_chromium
+def test_the_console_orders_asks_stops_and_releases_a_real_robot(fleet):
+    scenario, env = fleet.again[1], {"ROS_DOMAIN_ID": str(fleet.domain)}
+    assert fleet.command("release", "r2").returncode == 0
+    with Background("console", scenario, "--listen", 0, env=env) as job:
+        url = job.wait_until(lambda: re.search(r"Console: (\S+)", job.output), "the console")[1]
+        with open_page(url) as page:
+            page.click(".robot b:text-is('r2')")
+            page.fill("#words", "patrol (9, 1) and (4, 1)")
+            page.click("#order")
+            until(fleet.client, lambda: fleet.place("r2")[0] > 4.4, "r2 to set off")
+            page.click("#stop-all")
+            page.wait_for_selector(".order .cancelled")
+            page.wait_for_selector("#problems", state="hidden")
+            heard = fleet.client.heard
+            until(fleet.client, lambda: all(heard[name].stopped for name in STARTS), "the stop")
+            page.fill("#words", "Why did you stop?")
+            page.press("#words", "Enter")
+            assert "stop" in page.inner_text("#log .answer")
+            page.click("#release")
+            until(fleet.client, lambda: not heard["r2"].stopped, "the release")
+            assert heard["r1"].stopped
+        job.interrupt()
+        assert job.finish() == 0
 
 
 def test_ctrl_c_leaves_no_process(fleet):

@@ -32,6 +32,7 @@ class Console {
       return row;
     });
     byId("robots").append(...this.rows);
+    byId("pause").disabled = Boolean(scenery.remote);
     this.wireCommands();
     this.wireEntry();
     this.select(scenery.robots.length === 1 ? 0 : null);
@@ -133,7 +134,9 @@ class Console {
       setText(row.lastChild, doing === null ? "not running" : yields.length ? `gives way to ${yields.join(", ")}` : doing);
       row.lastChild.classList.toggle("failed", state.stopped[index] || doing === null);
     });
-    for (const stem of ["locomotion", "obstacles"]) showRules(byId(stem).lastElementChild, state.rules?.[stem]);
+    for (const stem of ["locomotion", "obstacles"]) {
+      showRules(byId(stem).lastElementChild, state.rules?.[stem], this.scenery.remote ? "Ask the robot which rule it used." : "Select a robot.");
+    }
     showStance(byId("stance"), state.stance);
     this.conversations[selected]?.track(state.orders);
     this.shareCamera(state.camera);

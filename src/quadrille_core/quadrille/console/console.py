@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-import functools
 import math
-import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import asdict
-from pathlib import Path
-from typing import Annotated, Any
-
-from pydantic import ConfigDict, Field, validate_call
+from typing import Any
 
 from quadrille.console.access import Access
 from quadrille.console.panels import fleet_panel, robot_panel, rules_panel
-from quadrille.console.server import Server
+from quadrille.console.server import Text, serving
 from quadrille.errors import InputError, unknown_name
 from quadrille.messages.base import Message
 from quadrille.messages.body import Camera
@@ -25,19 +20,15 @@ from quadrille.messages.travel import Pace
 from quadrille.report.board import Board
 from quadrille.report.scenery import scenery
 from quadrille.report.shots import Shot, take_shot
-from quadrille.report.web import build_page
 from quadrille.stage.observer import Observer
 from quadrille.stage.result import RunResult
 from quadrille.stage.rule_watch import RuleWatch
 from quadrille.stage.run import Run
 
-POLL = 0.05  # s of wall time that the server may take to notice the end
 PACE_STEP = 1.25
 SHOWN_RULESETS = ("locomotion", "obstacles")
 GONE_AFTER = 5.0  # s of wall time without a call, after which no page is watching
 SHOT_PERIOD = 0.02  # s of wall time, at least
-
-Text = Annotated[str, Field(min_length=1)]  # a constraint also refuses lone surrogates
 
 
 class Console(Observer):
@@ -58,17 +49,11 @@ class Console(Observer):
 
     def on_start(self, run: Run) -> None:
         self._run, self._board = run, Board(run.stage)
-        checked = validate_call(config=ConfigDict(allow_inf_nan=False))
         calls: list[Callable[..., Any]] = [self.state, self.order, self.ask, self.pace]
         calls += [self.cancel, self.latch, self.pause, self.look]
-        page = functools.cache(
-            lambda: build_page(Path(__file__).parent, "console", scenery(run.stage))
+        self.url = self._resources.enter_context(
+            serving(self._access, lambda: scenery(run.scenario, run.options.seed), calls)
         )
-        server = Server(self._access, page, {call.__name__: checked(call) for call in calls})
-        self._resources.enter_context(server)
-        threading.Thread(target=server.serve_forever, args=(POLL,), daemon=True).start()
-        self._resources.callback(server.shutdown)
-        self.url = server.url
         self._report(f"Console: {self.url}")
 
     def on_frame(self, run: Run) -> None:

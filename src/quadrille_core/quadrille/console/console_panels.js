@@ -7,11 +7,11 @@ function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-function showRules(element, rules) {
+function showRules(element, rules, instead) {
   const gist = JSON.stringify(rules ?? null);
   if (element.gist === gist) return;
   element.gist = gist;
-  if (!rules) return element.replaceChildren(make("p", "empty", "Select a robot."));
+  if (!rules) return element.replaceChildren(make("p", "empty", instead));
   const row = ({ name, source, text, firing, last, action }) => {
     const when = last === null ? source : `${firing ? "since" : "last at"} ${last.toFixed(1)} s · ${source}`;
     const title = make("div", "", make(firing ? "b" : "span", "", name), make("span", "soft push", when));

@@ -2,19 +2,27 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import socket
 import socketserver
 import sys
-from collections.abc import Callable, Mapping
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
-from typing import Any
+from pathlib import Path
+from typing import Annotated, Any
 from urllib.parse import parse_qs
+
+from pydantic import ConfigDict, Field, validate_call
 
 from quadrille.console.access import Access
 from quadrille.errors import InputError
+from quadrille.report.web import build_page
 
+POLL = 0.05  # s of wall time that the server may take to notice the end
 USUAL_PORT = 8765
 LONGEST_REQUEST = 1 << 16  # bytes
 SAFE_HEADERS = {
@@ -26,6 +34,22 @@ SAFE_HEADERS = {
 }
 
 Calls = Mapping[str, Callable[..., Any]]
+Text = Annotated[str, Field(min_length=1)]  # a constraint also refuses lone surrogates
+
+
+@contextmanager
+def serving(
+    access: Access, scenery: Callable[[], dict[str, Any]], calls: Iterable[Callable[..., Any]]
+) -> Iterator[str]:
+    """Gives the page's address. The calls are made on other threads, with checked arguments."""
+    checked = validate_call(config=ConfigDict(allow_inf_nan=False))
+    page = functools.cache(lambda: build_page(Path(__file__).parent, "console", scenery()))
+    with Server(access, page, {call.__name__: checked(call) for call in calls}) as server:
+        threading.Thread(target=server.serve_forever, args=(POLL,), daemon=True).start()
+        try:
+            yield server.url
+        finally:
+            server.shutdown()
 
 
 class Server(socketserver.ThreadingTCPServer):

@@ -26,7 +26,7 @@ REPORT = "report.html"
 def write_report(folder: Path, stage: Stage, replay: Replay, result: RunResult) -> None:
     changes = np.diff(np.array(replay.rows), axis=0, prepend=np.int32(0)).T.astype("<i4")
     data = {
-        "scenery": scenery(stage),
+        "scenery": scenery(stage.scenario, stage.options.seed),
         "run": {
             "transport": result.transport,
             "seed": stage.options.seed,

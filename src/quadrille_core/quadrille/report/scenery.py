@@ -7,20 +7,21 @@ from typing import Any
 
 import numpy as np
 
+from quadrille.body.model import load_model
 from quadrille.messages.console import Outlook
 from quadrille.report.meshes import Mesh, robot_colour, robot_meshes, site_meshes, thing_mesh
-from quadrille.report.shots import models_of
-from quadrille.stage.stage import Stage
+from quadrille.world.scenario import Scenario
 
 
-def scenery(stage: Stage) -> dict[str, Any]:
+def scenery(scenario: Scenario, seed: int) -> dict[str, Any]:
     """All that never changes."""
-    world, models = stage.scenario.world, models_of(stage)
+    world = scenario.world
+    models = {robot.name: load_model(robot.model) for robot in scenario.robots}
     kinds = list(dict.fromkeys(models.values()))
-    floor, fixed = site_meshes(world, stage.options.seed)
+    floor, fixed = site_meshes(world, seed)
     corners = floor.triangles.reshape(-1, 3)[:, :2]
     return {
-        "title": stage.scenario.path.stem,
+        "title": scenario.path.stem,
         "bounds": [*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist()],
         "floor": _mesh(floor),
         "fixed": _mesh(fixed),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, cast
 
@@ -15,6 +16,7 @@ from quadrille.stage.body import Body
 from quadrille.stage.posed_body import PosedBody
 from quadrille.stage.stage import Stage
 from quadrille.world.cuboids import angles_of
+from quadrille.world.objects import Thing
 
 if TYPE_CHECKING:
     from quadrille.stage.gazebo.body import GazeboBody
@@ -34,14 +36,19 @@ class Shot:
 
 def take_shot(stage: Stage) -> Shot:
     bodies = stage.bodies.values()
-    poses = (stage.objects.things[name].pose for name in movable_objects(stage))
     return Shot(
         stage.time,
         np.array([body.truth for body in bodies]),
         np.array([_angles(body) for body in bodies]),
         tuple(body.level.value for body in bodies),
-        np.array([[*pose[:3, 3], *angles_of(pose)] for pose in poses]).reshape(-1, 6),
+        object_rows(stage.objects.things[name] for name in movable_objects(stage)),
         np.array([_work(body) for body in bodies]),
+    )
+
+
+def object_rows(things: Iterable[Thing]) -> Array:
+    return np.array([[*thing.pose[:3, 3], *angles_of(thing.pose)] for thing in things]).reshape(
+        -1, 6
     )
 
 

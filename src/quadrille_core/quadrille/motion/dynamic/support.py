@@ -30,7 +30,7 @@ def inside(feet: shapely.Polygon, point: complex, least: float) -> complex:
 
 
 def _middle(footing: Array, without: int) -> Array:
-    return np.asarray(footing.sum(axis=0) - footing[without]) / 3
+    return np.asarray((footing.sum(axis=0) - footing[without]) / 3)
 
 
 class Support:

@@ -1,0 +1,48 @@
+"""`console`."""
+
+from __future__ import annotations
+
+import signal
+from contextlib import closing, suppress
+
+import typer
+
+from quadrille.cli.options import ScenarioArgument
+from quadrille.cli.output import NOT_DONE, complain, say
+from quadrille.cli.watching import ListenOption
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(console)
+
+
+def console(scenario: ScenarioArgument, listen: ListenOption = None) -> None:
+    """Serve the console for real robots that are running, until Ctrl-C.
+
+    The scenario is the one that they were started with. For a simulated fleet, use up.
+    """
+    from quadrille.console.access import Access
+    from quadrille.console.remote import RemoteConsole
+    from quadrille.console.server import serving
+    from quadrille.live.client import UnreachableError, connect, find_fleets, only
+    from quadrille.live.watcher import Watcher
+    from quadrille.report.scenery import scenery
+    from quadrille.world.loading import load_scenario
+
+    access, loaded = Access.parse(listen), load_scenario(scenario)
+    try:
+        fleet = only(find_fleets(None, None, 0.0))
+    except UnreachableError as error:
+        complain(str(error))
+        raise typer.Exit(NOT_DONE) from None
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with (
+        suppress(KeyboardInterrupt),
+        closing(connect(fleet)) as client,
+        closing(Watcher(connect(fleet), [robot.name for robot in loaded.robots])) as watcher,
+    ):
+        remote = RemoteConsole(loaded, client, watcher)
+        with serving(access, lambda: scenery(loaded, 0) | {"remote": True}, remote.calls) as url:
+            say(f"Console: {url}")
+            while True:
+                remote.follow()
