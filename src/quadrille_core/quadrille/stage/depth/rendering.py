@@ -171,7 +171,8 @@ def resampled(image: Array, gaze: Gaze) -> Array:
     nearest, between = (
         ndimage.map_coordinates(inverse, places, order=k, mode="nearest") for k in (0, 1)
     )
-    bend = np.abs(ndimage.laplace(inverse, mode="nearest"))
+    # The Laplacian misses a pixel that meets an edge only at its corner, which would be blended.
+    bend = ndimage.maximum_filter(np.abs(ndimage.laplace(inverse, mode="nearest")), size=3)
     edge = ndimage.map_coordinates(bend, places, order=0, mode="nearest") > EDGE * nearest
     return np.asarray(1 / np.where(edge, nearest, between))
 
@@ -181,9 +182,9 @@ def _camera(robot: str) -> str:
     shape = math.tan(sensor.vertical_fov / 2) / math.tan(sensor.horizontal_fov / 2)
     return (
         f'<sensor name="depth" type="depth_camera"><topic>{image_topic(robot)}</topic>'
-        f"<gz_frame_id>{optical_frame(robot)}</gz_frame_id><always_on>true</always_on>"
-        f"<update_rate>{1 / limits().rates.frame}</update_rate>"
+        f"<always_on>true</always_on><update_rate>{1 / limits().rates.frame}</update_rate>"
         f"<camera><camera_info_topic>{info_topic(robot)}</camera_info_topic>"
+        f"<optical_frame_id>{optical_frame(robot)}</optical_frame_id>"
         f"<horizontal_fov>{sensor.horizontal_fov}</horizontal_fov><image>"
         f"<width>{sensor.rendered_columns}</width>"
         f"<height>{math.ceil(sensor.rendered_columns * shape)}</height><format>R_FLOAT32</format>"
