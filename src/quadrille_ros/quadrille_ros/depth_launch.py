@@ -45,5 +45,6 @@ def rendered_depth(scenario: Scenario, seed: int, folder: Path) -> list[Action]:
             name="depth_bridge",
             parameters=[{"config_file": str(config)}],
             additional_env=environment,
+            on_exit=Shutdown(),
         ),
     ]
