@@ -16,9 +16,10 @@ from launch.actions import IncludeLaunchDescription, SetEnvironmentVariable
 from launch_testing.actions import ReadyToTest
 from rosgraph_msgs.msg import Clock
 
+from quadrille.live.registry import fleets
 from quadrille_ros.frames import Tf2Frames
 from support.commands_contract import ROBOTS
-from support.fleets import PATIENCE
+from support.fleets import PATIENCE, wait_until
 from support.listening import FEET, Listener, unused_domain
 from support.runs import Records, quadrille, write_scenario
 
@@ -42,6 +43,9 @@ def generate_test_description():
 
 
 class TestFleet(unittest.TestCase):
+    def setUp(self):
+        wait_until(fleets, "the stage")  # an order is held only for a fleet that is known
+
     def test_every_robot_stands_and_reports_ready(self):
         listing = quadrille("status", "--wait", PATIENCE)
         assert listing.returncode == 0, listing.stdout + listing.stderr
