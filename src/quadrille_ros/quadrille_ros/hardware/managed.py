@@ -25,7 +25,7 @@ class ManagedNode(LifecycleNode):
             name, namespace=f"/{robot}", context=session.context, parameter_overrides=lean
         )
         self.active = False
-        self.refusal = "it is not configured."  # why it was last not activated
+        self.refusal = ""  # why it was last not activated
         self._consent = consent
         for service in self.services:
             if service.srv_type is ChangeState:
@@ -34,9 +34,14 @@ class ManagedNode(LifecycleNode):
         self.trigger_configure()
 
     def activate(self) -> bool:
-        self.refusal = "its lifecycle is not in the state `inactive`."
-        if self._state_machine.current_state[1] == "inactive":
+        state = self._state_machine.current_state[1]
+        if state == "inactive":
             self.trigger_activate()
+        elif state == "unconfigured":
+            command = f"ros2 lifecycle set {self.get_fully_qualified_name()} configure"
+            self.refusal = f"it is not configured. Run: {command}"
+        elif not self.active:
+            self.refusal = "its node was shut down. Restart the robot's software."
         return self.active
 
     def deactivate(self) -> None:
