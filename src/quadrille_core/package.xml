@@ -6,9 +6,11 @@
   <maintainer email="maintainers@users.noreply.quadrille.example">Quadrille maintainers</maintainer>
   <license>Apache-2.0</license>
 
+  <!-- The rest comes from pip: see toolchain/no-rosdep-key.txt -->
+  <exec_depend>coal</exec_depend>
   <exec_depend>pinocchio</exec_depend>
   <exec_depend>proxsuite</exec_depend>
-  <exec_depend>python3-numba</exec_depend>
+  <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-pil</exec_depend>
   <exec_depend>python3-psutil</exec_depend>
