@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -32,7 +33,7 @@ class NavigateServer(OrderServer):
         super().__init__(node, host, give, NavigateToPose, "navigate_to_pose")
         self._clock = node.get_clock()
         self._latest: dict[type, Any] = {}
-        self._current, self._began = "", 0.0
+        self._current, self._began, self._goal = "", 0.0, (0.0, 0.0)
         for kind in (Estimate, GotoProgress):
             host.watch(kind, lambda message: self._latest.update({type(message): message}))
 
@@ -41,6 +42,7 @@ class NavigateServer(OrderServer):
         if self._current:
             self._host.post(CancelOrder(self._current))
         self._current, self._began = order_id, self._host.time
+        self._goal = (request.pose.pose.position.x, request.pose.pose.position.y)
         self._latest.pop(GotoProgress, None)
         return order
 
@@ -49,8 +51,9 @@ class NavigateServer(OrderServer):
         if (estimate := self._latest.get(Estimate)) is not None:
             x, y, yaw = estimate.map_from_trunk
             feedback.current_pose = true_pose(self._clock.now().to_msg(), Truth(x, y, 0, 0, 0, yaw))
+            feedback.distance_remaining = math.dist((x, y), self._goal)  # until it has a route
         if report.status is Status.RUNNING and (progress := self._latest.get(GotoProgress)):
-            feedback.distance_remaining = float(progress.remaining)
+            feedback.distance_remaining = float(progress.remaining or feedback.distance_remaining)
             feedback.estimated_time_remaining = _span(progress.eta)
         return feedback
 
@@ -58,6 +61,8 @@ class NavigateServer(OrderServer):
         result = NavigateToPose.Result()
         if report.status is not Status.DONE:
             result.error_code, result.error_msg = FAILED, report.reason
+        if report.status is Status.CANCELLED and report.id != self._current:
+            result.error_msg = "a newer goal replaced it"
         return result
 
 
