@@ -29,6 +29,7 @@ WHITE, GREY, AMBER = (1.0, 1.0, 1.0), (0.6, 0.64, 0.72), (0.96, 0.62, 0.04)
 GREEN, RED, VIOLET = (0.1, 0.8, 0.45), (0.9, 0.2, 0.2), (0.65, 0.45, 0.95)
 LIFT = 0.015  # m above the ground
 TEXT_HEIGHT = 0.22  # m
+LIFETIME = 1  # s of simulated time: an rviz that lags drops messages, deletions included
 CIRCLE = np.exp(1j * np.linspace(0, math.tau, 65))
 
 
@@ -51,6 +52,8 @@ class Markers:
             markers.append(_text("names", index, above, text, robot_colour(index)))
             if name in live and name in self._board.outlooks:
                 markers += self._traffic(shot, index, self._board.outlooks[name][1], name == chosen)
+        for marker in markers:
+            marker.lifetime.sec = LIFETIME
         shown = {(marker.ns, marker.id) for marker in markers}
         gone, self._shown = sorted(self._shown - shown), shown
         header = Header(frame_id=MAP)

@@ -40,7 +40,8 @@ class Workers:
         return [self._running.pop(key).result() for key in done]
 
     def close(self) -> None:
-        self._pool.shutdown(wait=False, cancel_futures=True)
+        """Without the wait, Python's exit races with the pool's own thread, and prints an error."""
+        self._pool.shutdown(cancel_futures=True)
 
 
 def _begin(site: Site) -> None:

@@ -166,7 +166,13 @@ def _directions(count: int) -> Array:
 
 
 def _hull(points: Array) -> Array:
+    """Anticlockwise from outside, or rviz lights a triangle from behind."""
     try:
-        return np.asarray(points[ConvexHull(points).simplices])
+        hull = ConvexHull(points)
     except (QhullError, ValueError):
         return np.zeros((0, 3, 3))  # it is flat
+    triangles = np.asarray(points[hull.simplices])
+    a, b, c = triangles.swapaxes(0, 1)
+    inward = np.sum(np.cross(b - a, c - a) * hull.equations[:, :3], axis=1) < 0
+    triangles[inward] = triangles[inward, ::-1]
+    return triangles
