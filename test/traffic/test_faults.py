@@ -80,7 +80,7 @@ def test_the_central_solver_knows_a_lane_from_a_lane_with_a_bay():
     assert (solvable(lane, *swap), solvable(with_bay, *swap)) == (False, True)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", [*range(40), 636, 813])  # in the last two it squeezes past a body
 def test_random_maps_fleets_and_faults(seed):
     case = make_case(seed)
     assert judge(case, play(case)).faults == ()

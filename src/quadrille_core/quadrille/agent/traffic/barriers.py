@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from quadrille.agent.traffic.journey import Journey
 from quadrille.agent.traffic.lookout import Lookout
 from quadrille.agent.traffic.neighbours import Neighbours, Peer, Self
 from quadrille.geometry import Array, Point
@@ -81,18 +82,20 @@ def gather_barriers(
     neighbours: Neighbours,
     lookout: Lookout,
     closures: Closures,
-    looking: bool,
+    journey: Journey,
 ) -> Barriers:
     """For a search from `start`. A body that is already too near keeps only that much margin.
 
-    A robot that is `looking` leaves out the claims of lost peers that it has not yet seen.
+    A robot that is `looking` leaves out the claims of lost peers that it has not yet seen. One that
+    is `squeezing` passes peers lengthways.
     """
     rules, radius = settings(), me.footprint.radius
+    passing = (radius + me.footprint.width / 2) / 2 if journey.squeezing else radius
     found: list[tuple[Row, Cause]] = []
     for peer in neighbours.peers.values():
-        if not peer.mobile and not (looking and peer.lost and not peer.seen):
+        if not peer.mobile and not (journey.looking and peer.lost and not peer.seen):
             length, width = peer.beacon.footprint
-            margin = radius + neighbours.gap(peer)
+            margin = passing + neighbours.gap(peer)
             poses = peer.claim.tolist()
             for x, y, yaw in poses[:-1:CLAIM_STRIDE] + poses[-1:]:
                 found.append(((x, y, yaw, length / 2, width / 2, margin), _cause(peer)))

@@ -28,6 +28,8 @@ class Journey:
     blocked_since: float = math.inf  # when it found its way barred
     looking: bool = False  # it is going to see whether a lost peer really bars its way
     looked: bool = False
+    squeezing: bool = False  # it is making a last try, past a peer with no room to turn
+    squeezed: bool = False
     hopeless_since: float = math.inf  # when a knot's leader first found no way for it
     calm_until: float = -math.inf  # it calls no knot before then
     nearest: float = math.inf  # m from the goal at its best

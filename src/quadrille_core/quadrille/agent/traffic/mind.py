@@ -79,7 +79,7 @@ class Mind:
 
     def barriers(self, now: float, start: Point) -> Barriers:
         return gather_barriers(
-            now, self.me, start, self.neighbours, self.lookout, self.closures, self.journey.looking
+            now, self.me, start, self.neighbours, self.lookout, self.closures, self.journey
         )
 
     def decision(

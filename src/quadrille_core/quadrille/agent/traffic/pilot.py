@@ -140,6 +140,9 @@ class Pilot:
         self._astray_since = min(self._astray_since, now) if driver.astray else math.inf
         if journey.looking and now - driver.blocked_since > SETTLING_TIME:
             journey.looking, journey.looked = False, True
+        if journey.squeezing and self._is_wedged(now):
+            journey.squeezing = False
+            self.replan("it cannot squeeze past")
         if not journey.planned:
             return
         if now - self._astray_since > SETTLING_TIME:
@@ -151,6 +154,12 @@ class Pilot:
             self.replan(f"the way is barred by {cause}")
         elif journey.goto is None and mind.closures.closed() and self._is_shut_in(now):
             self.replan("its place is in a closed zone")
+
+    def _is_wedged(self, now: float) -> bool:
+        """Held up by a peer that cannot move."""
+        driver = self._mind.driver
+        peer = self._mind.neighbours.peers.get(driver.blocker)
+        return peer is not None and not peer.mobile and now - driver.blocked_since > SETTLING_TIME
 
     def _goal_is_taken(self) -> bool:
         """By a peer that this robot must wait for. An idle one makes room for one with an order."""
@@ -237,6 +246,10 @@ class Pilot:
                     now, "route", "no way for now", "wait", peers, why=reason, patience=patience
                 )
         if now - journey.blocked_since >= patience:
+            if peers and journey.goto is not None and not journey.squeezed:
+                journey.squeezing = journey.squeezed = True
+                self.replan(f"it tries to squeeze past {_listed(peers)}")
+                return
             yield mind.decision(now, "route", "no way", "give up", peers, why=reason)
             yield from self.end(now, False, reason)
             if found.way_out is not None:
