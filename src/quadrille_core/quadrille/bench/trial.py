@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import atexit
 import json
+import shutil
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -19,10 +21,11 @@ from quadrille.world.scenario import Scenario
 
 def make_scenario(content: Mapping[str, Any], files: Mapping[str, str] | None = None) -> Scenario:
     """From the keys of a scenario file, and the text of any files beside it."""
-    with tempfile.TemporaryDirectory() as folder:
-        for name, text in {**(files or {}), "scenario.json": json.dumps(content)}.items():
-            Path(folder, name).write_text(text, encoding="utf-8")
-        return read_scenario(Path(folder, "scenario.json"))
+    folder = Path(tempfile.mkdtemp())
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)  # robots' processes read it too
+    for name, text in {**(files or {}), "scenario.json": json.dumps(content)}.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    return read_scenario(folder / "scenario.json")
 
 
 def touches_a_wall(outcome: Outcome) -> bool:

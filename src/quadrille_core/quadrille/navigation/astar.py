@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import heapq
 import math
-from typing import Any
 
 import numpy as np
 
 from quadrille.geometry import Array, Point
 from quadrille.jit import compiled
+from quadrille.navigation.heap import lower, make_heap, pop
 from quadrille.navigation.roadmap import Nodes
 
 
@@ -34,39 +33,32 @@ def explore(
     is_last = np.zeros(len(points), np.bool_)
     is_last[last] = True
     aim = 1.0 if len(last) else 0.0
-    frontier: list[tuple[float, Any]] = [(math.inf, -1)]
+    frontier, size = make_heap(len(points)), 0
     for node in first:
         x, y = points[node, 0], points[node, 1]
         cost[node] = (math.hypot(x - start[0], y - start[1]) + 1e-9) * weights[node]
-        heapq.heappush(
-            frontier, (cost[node] + aim * math.hypot(x - goal[0], y - goal[1]), np.int64(node))
-        )
+        size = lower(frontier, size, node, cost[node] + aim * math.hypot(x - goal[0], y - goal[1]))
     best, exit_node = math.inf, -1
-    while True:
-        estimate, node = heapq.heappop(frontier)
-        if estimate >= best:
-            return cost, parent, exit_node
-        if closed[node]:
-            continue
+    while size and frontier.keys[0] < best:
+        node, size = frontier.items[0], pop(frontier, size)
         closed[node] = True
         x, y = points[node, 0], points[node, 1]
         if is_last[node]:
             total = cost[node] + math.hypot(x - goal[0], y - goal[1]) * weights[node]
             if total < best:
                 best, exit_node = total, node
-        for other in links[node]:
-            if other < 0 or closed[other]:
+        here, weight = cost[node], weights[node]
+        for link in range(links.shape[1]):
+            other = links[node, link]
+            if other < 0 or closed[other] or cost[other] <= here:
                 continue
             dx, dy = points[other, 0] - x, points[other, 1] - y
-            reached = (
-                cost[node] + math.sqrt(dx * dx + dy * dy) * (weights[node] + weights[other]) / 2
-            )
+            reached = here + math.sqrt(dx * dx + dy * dy) * (weight + weights[other]) / 2
             if reached < cost[other]:
                 cost[other], parent[other] = reached, node
                 dx, dy = points[other, 0] - goal[0], points[other, 1] - goal[1]
-                heapq.heappush(
-                    frontier, (reached + aim * math.sqrt(dx * dx + dy * dy), np.int64(other))
-                )
+                size = lower(frontier, size, other, reached + aim * math.sqrt(dx * dx + dy * dy))
+    return cost, parent, exit_node
 
 
 @compiled

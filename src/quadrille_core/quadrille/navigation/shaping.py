@@ -19,9 +19,7 @@ from quadrille.navigation.smoothing import Ground, round_corners
 from quadrille.navigation.timing import Pace, timed
 
 PIVOT_STEP = 0.1  # rad between the poses of a turn on the spot
-EASING = (
-    0.5  # m from the start and the goal, within which a robot may be as near a wall as they are
-)
+EASING = 0.5  # m from the start and the goal, within which it may be as near a wall as they are
 TOUCHING = 0.01  # m
 
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+import functools
+
 import numpy as np
 
 from quadrille.geometry import Array, Pose2
 from quadrille.messages.travel import SAMPLE_TIME
 
-TURN_LEVER = (
-    0.25  # m: a radian of yaw counts as this much arc, so turning on the spot is motion too
-)
+TURN_LEVER = 0.25  # m of arc that a radian of yaw counts as, so that turning is motion too
 
 
 def arc_lengths(poses: Array) -> Array:
@@ -61,5 +61,8 @@ class Trajectory:
 
     def length_after(self, time: float) -> float:
         """Metres still to walk."""
-        steps = np.diff(self.poses[self.index(time) :, :2], axis=0)
-        return float(np.hypot(steps[:, 0], steps[:, 1]).sum())
+        return float(self._walked[-1] - self._walked[self.index(time)])
+
+    @functools.cached_property
+    def _walked(self) -> Array:
+        return arc_lengths(self.poses * (1.0, 1.0, 0.0))

@@ -61,13 +61,13 @@ class LocalTransport(Transport):
         for name, message in mail:
             letters[name].append(message)
         reported: list[tuple[str, Message]] = []
-        for name, sense in senses.items():
-            host = self.hosts[name]
-            now = time + host.skew
-            inbox = (*letters.get(name, ()), *host.receiver.due(time), *host.jobs.results(now))
-            said = host.agent.deliver(now, sense)
-            if inbox:
+        # Phase by phase rather than robot by robot, so that the same code stays in the CPU's cache.
+        hosts = [(name, self.hosts[name], time + self.hosts[name].skew) for name in senses]
+        spoken = [host.agent.deliver(now, senses[name]) for name, host, now in hosts]
+        for (name, host, now), said in zip(hosts, spoken, strict=True):
+            if inbox := (*letters.get(name, ()), *host.receiver.due(time), *host.jobs.results(now)):
                 said += host.agent.deliver(now, *inbox)
+        for (name, host, now), said in zip(hosts, spoken, strict=True):
             for message in said + host.agent.tick(now):
                 if type(message) in REPORTED:
                     reported.append((name, message))

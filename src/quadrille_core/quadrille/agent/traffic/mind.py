@@ -23,9 +23,7 @@ from quadrille.navigation.chart import chart_of
 from quadrille.navigation.settings import settings
 
 SLOWEST = 0.05  # m/s
-COURSES_A_BOOT = (
-    1 << 20
-)  # so that locomotion never takes a restarted reasoner's course for an old one
+COURSES_A_BOOT = 1 << 20  # so that a restarted reasoner's course is never taken for an old one
 
 
 class Mind:
