@@ -38,6 +38,7 @@ legs:                      # joint control. Gains are these times each joint's t
   crouch: 0.45             # share of the standing height
   lag: 0.7                 # rad behind the ramp at which a joint counts as blocked
   tilt: 0.7                # rad
+  rotor_inertia: 0.01      # kg m^2 that a motor adds at its joint, which is fed forward
   fix_period: 0.2          # s between corrections of the estimator by localisation
 
 least_speeds: {base: 0.0, go2: 0.17, go2-joints: 0.0}    # m/s, which slower wishes are raised to

@@ -138,7 +138,7 @@ def test_it_stands_up_trots_five_metres_stops_upright_and_lies_down(by_joints):
     rig.run(2)
     trail = np.array(rig.body.trail[standing:])
     assert trail[:, 2].min() > 0.25
-    assert abs(trail[:, 3:5]).max() < 0.2
+    assert abs(trail[:, 3:5]).max() < 0.05
     assert math.dist(trail[-1, :2], trail[-40, :2]) < 0.02
     rig.controller.disarm()
     rig.run(3)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import multiprocessing
 import resource
 import tempfile
@@ -9,7 +10,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import psutil
 
@@ -26,18 +27,28 @@ SUMMARY = "CPU and memory for 10, 100 and 1,000 key-frame robots, and over an ei
 MAP = "warehouse-10-20-10-2-1"
 MEGABYTE = 2**20
 HOUR = 3600.0
+BUSIEST = 60.0  # s at the start, in which nearly every robot is walking
 T = TypeVar("T")
+
+
+class Cost(NamedTuple):
+    whole: float  # CPU s per simulated s
+    busiest: float
+    memory: float  # MB at the peak
 
 
 def measure(quick: bool) -> Iterator[Figure]:
     read_tasks(MAP)
-    duration = 20.0 if quick else 60.0
-    few, _ = apart(fleet_cost, 10, duration)
-    many, memory = apart(fleet_cost, 100, duration)
-    note = f"{many:.3f} and {few:.3f} CPU s per simulated s"
-    yield Figure("CPU of 100 robots over that of 10", many / few, at_most=12, note=note)
-    yield Figure("100 robots against real time", 1 / many, "times", at_least=2)
-    yield Figure("peak memory of 100 robots", memory, "MB", at_most=1024)
+    duration = 20.0 if quick else math.inf
+    few, many = (apart(fleet_cost, count, duration) for count in (10, 100))
+    for what, ours, theirs in (
+        ("the whole run", many.whole, few.whole),
+        ("the first minute", many.busiest, few.busiest),
+    ):
+        note = f"{ours:.3f} and {theirs:.3f} CPU s per simulated s"
+        yield Figure(f"CPU of 100 robots over 10, {what}", ours / theirs, at_most=12, note=note)
+        yield Figure(f"100 robots against real time, {what}", 1 / ours, "times", at_least=2)
+    yield Figure("peak memory of 100 robots", many.memory, "MB", at_most=1024)
     hours = 0.2 if quick else 8.0
     early, late = apart(patrol_memory, hours * HOUR)
     note = f"{late:.0f} and {early:.0f} MB"
@@ -48,8 +59,10 @@ def measure(quick: bool) -> Iterator[Figure]:
         note=note,
     )
     if not quick:
-        cost, memory = apart(fleet_cost, 1000, 5.0)
-        yield Figure("1,000 robots", cost, "CPU s per simulated s", note=f"{memory:.0f} MB")
+        cost = apart(fleet_cost, 1000, 5.0)
+        yield Figure(
+            "1,000 robots", cost.whole, "CPU s per simulated s", note=f"{cost.memory:.0f} MB"
+        )
 
 
 def apart(function: Callable[..., T], *arguments: object) -> T:
@@ -58,17 +71,22 @@ def apart(function: Callable[..., T], *arguments: object) -> T:
         return pool.submit(function, *arguments).result()
 
 
-def fleet_cost(count: int, duration: float) -> tuple[float, float]:
-    """CPU seconds per simulated second from the first order on, with all records; and peak MB."""
+def fleet_cost(count: int, duration: float) -> Cost:
+    """From the first order on, with all records, until all have arrived or for that long."""
     blocked, tasks = read_tasks(MAP)
     scenario = fleet_scenario(MAP, blocked, tasks[:count])
     with tempfile.TemporaryDirectory() as folder:
         options = RunOptions(Path(folder), "local", level=Level.KEYFRAME)
         with Run(scenario, options, full_records(options.out)) as run:
             began = time.process_time()
-            run.step_to(duration)
-            cost = (time.process_time() - began) / duration
-    return cost, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / MEGABYTE
+            run.step_to(min(duration, BUSIEST))
+            busiest = (time.process_time() - began) / run.time
+            while run.time < duration and not run.finished:
+                run.step()
+            whole = (time.process_time() - began) / run.time
+    return Cost(
+        whole, busiest, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / MEGABYTE
+    )
 
 
 def patrol_memory(duration: float) -> tuple[float, float]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -19,6 +20,9 @@ from quadrille.onboard.interlock import Interlock
 from quadrille.onboard.legs import Legs, Phase
 from quadrille.onboard.readings import Command, Mode, Reading
 from quadrille.onboard.settings import hardware_settings
+
+if TYPE_CHECKING:
+    from quadrille.motion.dynamic.mechanism import DynamicMechanism
 
 
 class Walker(Switchboard):
@@ -201,7 +205,12 @@ class JointDrive(VelocityDrive):
         if any(isinstance(message, Estimate) and message.fallen for message in said):
             self._fail("it has fallen")
             return self._legs.ramp(now), said
-        return actuation.joints, said
+        if (command := actuation.joints) is None:
+            return None, said
+        # A URDF leaves out the rotors. Without this the feet swing late, and the trot rolls.
+        mechanism = cast("DynamicMechanism", walker.locomotion.mechanism)
+        rotors = self._settings.legs.rotor_inertia * mechanism.accelerations
+        return replace(command, torque=command.torque + rotors), said
 
     def _fail(self, fault: str) -> None:
         self.fault, self._interlock.armed = fault, False

@@ -48,6 +48,7 @@ class LegSettings(Settings):
     crouch: PositiveFloat
     lag: PositiveFloat
     tilt: PositiveFloat
+    rotor_inertia: float
     fix_period: PositiveFloat
 
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from quadrille.body.model import RobotModel
-from quadrille.geometry import Pose2, Twist2
+from quadrille.geometry import Array, Pose2, Twist2
 from quadrille.limits import limits
 from quadrille.messages.body import (
     NO_OFFSET,
@@ -79,6 +79,11 @@ class DynamicMechanism:
         return self._old_failures + (
             0 if self._observed is None else self._upright.balance.failures
         )
+
+    @property
+    def accelerations(self) -> Array:
+        """Of the joints, that the last command was to bring about."""
+        return self._body.accelerations
 
     def observe(self, now: float, sense: Sense) -> Odometry:
         if sense.imu is None or sense.joints is None:

@@ -21,6 +21,7 @@ from quadrille.motion.dynamic.vectors import GRAVITY, skew
 
 STABLE_DAMPING = 0.6  # of inertia per physics step; a leg chatters when its three add up to 2
 STABLE_STIFFNESS = 0.2  # of inertia per physics step squared
+STEADY: Array = np.zeros(12)
 POSES_TRIED = 40  # in search of each joint's least inertia
 
 
@@ -60,6 +61,7 @@ class WholeBody:
 
     def update(self, imu: Imu, heading: float, joints: Joints) -> None:
         self.joints, self._gyroscope = joints, imu.angular_velocity
+        self.accelerations = STEADY  # of the joints, that a `command` since then has asked for
         turn, spin = imu.orientation, imu.angular_velocity
         locate(self._skeleton, turn, heading, spin, joints.position, joints.velocity, self.limbs)
 
@@ -84,6 +86,7 @@ class WholeBody:
             self._skeleton, limbs, self.centre, contact, forces, acceleration, motion, a
         )
         self._v[3:6], self._v[index], a[index] = self._gyroscope, self.joints.velocity, rows[2]
+        self.accelerations = rows[2]
         inverse = pinocchio.rnea(self._model, self._data, self._configuration(), self._v, a)
         servo = _servo(rows, inverse[index], self.joints.position, contact, self._gains, self._mass)
         return JointCommand(servo[0], servo[1], servo[2], servo[3], servo[4])
