@@ -19,6 +19,7 @@ from quadrille.world.scenario import Scenario
 
 SUMMARY = "speed over ROS 2: four robots on the depot map, sixteen on a ring, and three idle"
 
+ROBOT_MODULE = "quadrille_ros.robot"
 SETTLING = 0.4  # simulated s, by which every process is up
 
 
@@ -57,7 +58,9 @@ def _idle(duration: float) -> Iterator[Figure]:
     scenario = make_scenario({"floor": [8, 8], "robots": robots})
     with Run(scenario, RunOptions(transport="ros", stay_up=True)) as run:
         run.step_to(2.0)
-        hosts = [p for p in psutil.Process().children(recursive=True) if "--robot" in p.cmdline()]
+        hosts = [
+            p for p in psutil.Process().children(recursive=True) if ROBOT_MODULE in p.cmdline()
+        ]
         before = sum(sum(host.cpu_times()[:2]) for host in hosts)
         run.step_to(2.0 + duration)
         used = sum(sum(host.cpu_times()[:2]) for host in hosts) - before
