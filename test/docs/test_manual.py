@@ -7,13 +7,8 @@ import sys
 
 import pytest
 
+from support.manual import PAGES, blocks
 from support.runs import ROOT, quadrille
-
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def blocks(page):
-    return re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
 
 
 def test_the_tutorial_works_as_written(tmp_path):
