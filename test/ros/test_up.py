@@ -18,7 +18,7 @@ from nav_msgs.msg import OccupancyGrid, Odometry
 from quadrille_msgs import srv
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import JointState
-from std_msgs.msg import Bool, String
+from std_msgs.msg import Bool, Float32, String
 
 from quadrille.live.client import only
 from quadrille.live.registry import fleets
@@ -106,6 +106,8 @@ def test_the_standard_topics_describe_the_robot(listener):
     joints = listener.first(JointState, "/bo/joint_states")
     assert len(joints.position) == 12
     assert all(f'"{name}"' in urdf for name in joints.name)
+    assert listener.first(JointState, "/bo/head").name == ["pan", "tilt"]
+    assert listener.first(Float32, "/bo/light").data == 0
     odometry = listener.first(Odometry, "/bo/odom")
     assert (odometry.header.frame_id, odometry.child_frame_id) == ("odom", "base_link")
     info = listener.first(OccupancyGrid, "/map", LATCHED).info

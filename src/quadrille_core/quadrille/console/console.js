@@ -141,7 +141,7 @@ class Console {
     this.conversations[selected]?.track(state.orders);
     this.shareCamera(state.camera);
     const outlooks = state.doing.map((doing, index) => (doing === null ? undefined : this.outlooks[index]));
-    const frame = { trunks: state.trunks, angles: state.angles, objects: state.objects, speech: state.speech, stance: state.stance, outlooks };
+    const frame = { trunks: state.trunks, angles: state.angles, lights: state.lights, objects: state.objects, speech: state.speech, stance: state.stance, outlooks };
     const gist = JSON.stringify(frame);
     if (gist !== this.gist) this.view.show(frame);
     this.gist = gist;

@@ -30,6 +30,7 @@ def fleet_panel(run: Run, board: Board, shot: Shot, since: float) -> dict[str, A
         "trunks": shot.trunks.round(3),
         "angles": shot.angles.round(3),
         "objects": shot.objects.round(3),
+        "lights": shot.lights.round(2),
         "levels": shot.levels,
         "doing": [statuses[name].doing if name in statuses else None for name in board.names],
         "stopped": [name in statuses and statuses[name].stopped for name in board.names],

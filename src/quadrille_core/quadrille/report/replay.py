@@ -22,7 +22,7 @@ from quadrille.stage.stage import Stage
 
 GRAVITY = 9.81
 UNIT = 1e-3  # a row's numbers are whole mm, mrad and, for energy, J
-CHANNELS = 20  # of each robot: its pose, its joints, the distance walked and the energy spent
+CHANNELS = 21  # of each robot: its pose and joints, the distance walked, the energy spent, its lamp
 RECTANGLE = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j]) / 2
 
 
@@ -82,10 +82,11 @@ class Replay:
         row = self.rows[int(np.abs(np.array(self.times) - time).argmin())] * UNIT
         robots, objects = np.split(row, [len(self.names) * CHANNELS])
         robots = robots.reshape(-1, CHANNELS)
-        return Shot(time, robots[:, :6], robots[:, 6:18], (), objects.reshape(-1, 6), np.zeros(0))
+        trunks, angles, lights = robots[:, :6], robots[:, 6:18], robots[:, 20]
+        return Shot(time, trunks, angles, (), objects.reshape(-1, 6), np.zeros(0), lights)
 
     def _keep(self, shot: Shot) -> None:
-        robots = np.c_[shot.trunks, shot.angles, self._walked, self._energy * UNIT]
+        robots = np.c_[shot.trunks, shot.angles, self._walked, self._energy * UNIT, shot.lights]
         row = np.nan_to_num(np.concatenate([robots.ravel(), shot.objects.ravel()]) / UNIT)
         self.rows.append(row.round().clip(-(2**30), 2**30).astype(np.int32))
         self.times.append(shot.time)

@@ -32,6 +32,7 @@ class Shot:
     levels: tuple[str, ...]
     objects: Array  # (movable objects, 6)
     work: Array  # J done so far by each robot's motors; NaN unless it is in the physics
+    lights: Array  # (robots,), from 0 to 1
 
 
 def take_shot(stage: Stage) -> Shot:
@@ -43,6 +44,7 @@ def take_shot(stage: Stage) -> Shot:
         tuple(body.level.value for body in bodies),
         object_rows(stage.objects.things[name] for name in movable_objects(stage)),
         np.array([_work(body) for body in bodies]),
+        np.array(list(stage.lights.values())),
     )
 
 

@@ -43,6 +43,7 @@ class Stage:
         self.director = Director(scenario.world, self.robots, options.seed, self._start_physics)
         self.director.place(scenario.camera)
         self.batteries = Batteries(scenario.world, self.robots)
+        self.lights = dict.fromkeys(self.robots, 0.0)  # each robot's lamp, from 0 to 1
         self.ticks = 0  # control periods since the start
         self._rates, self._fix = limits().rates, stage_settings().fix
         self._frame_ticks = round(self._rates.frame / self._rates.control)
@@ -126,13 +127,16 @@ class Stage:
             self.bodies[push.robot].push(push.impulse)
         for name, body in (self.bodies if self.at_frame else self._dynamic).items():
             period = self._rates.control if name in self._dynamic else self._rates.frame
+            extras = None
             if name in actuations and not self.batteries.is_flat(name):
+                extras = actuations[name].extras
                 self.director.hear(name, actuations[name], body)
                 body.act(actuations[name], period)
                 if (gaze := actuations[name].gaze) is not None:
                     self.depth.turn(name, gaze, self.time)
             else:
                 body.brake(period)
+            self.lights[name] = extras.light if extras else 0.0
         if self._dynamic and self._physics is not None:
             self._physics.step(self._rates.control)
             self.ticks += 1

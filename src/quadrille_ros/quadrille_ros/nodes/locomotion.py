@@ -6,7 +6,7 @@ from geometry_msgs.msg import Twist
 from nav_msgs.msg import Odometry
 from rclpy.node import Node
 from sensor_msgs.msg import JointState
-from std_msgs.msg import String
+from std_msgs.msg import Float32, Header, String
 from tf2_msgs.msg import TFMessage
 
 from quadrille.messages.body import Estimate
@@ -25,6 +25,8 @@ class LocomotionNode:
             (node.create_publisher(Odometry, "odom", DEPTH), self._odometry),
             (node.create_publisher(JointState, "joint_states", DEPTH), self._joint_state),
             (node.create_publisher(TFMessage, "tf", DEPTH), self._frames),
+            (node.create_publisher(Float32, "light", DEPTH), self._light),
+            (node.create_publisher(JointState, "head", DEPTH), self._head),
         ]
         fixed = [standard.transform(standard.stamp(0), *link) for link in model.links.fixed]
         static = node.create_publisher(TFMessage, "tf_static", topics.latched())
@@ -47,6 +49,17 @@ class LocomotionNode:
     def _joint_state(self) -> JointState:
         time = standard.stamp(self._host.time)
         return standard.joint_state(time, self._model.joint_names, self._locomotion.joints())
+
+    def _light(self) -> Float32:
+        return Float32(data=float(self._locomotion.body().extras.light))
+
+    def _head(self) -> JointState:
+        extras, header = (
+            self._locomotion.body().extras,
+            Header(stamp=standard.stamp(self._host.time)),
+        )
+        angles = [float(extras.pan), float(extras.tilt)]
+        return JointState(header=header, name=["pan", "tilt"], position=angles)
 
     def _frames(self) -> TFMessage:
         time, locomotion = standard.stamp(self._host.time), self._locomotion

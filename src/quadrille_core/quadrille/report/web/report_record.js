@@ -1,6 +1,6 @@
 // A run's data, unpacked: where everything is at any time, and the series that are plotted.
 
-const POSE = 6, JOINTS = 12, WALKED = 18, ENERGY = 19; // among a robot's channels
+const POSE = 6, JOINTS = 12, WALKED = 18, ENERGY = 19, LIGHT = 20; // among a robot's channels
 const SMOOTHING = 0.2; // s either side, over which a speed is taken
 
 // The index of the last entry that is no later than `time`, or -1.
@@ -52,6 +52,7 @@ class Record {
     return {
       trunks: scenery.robots.map((_, index) => values(index * channels, POSE, 3)),
       angles: scenery.robots.map((_, index) => values(index * channels + POSE, JOINTS, 0)),
+      lights: scenery.robots.map((_, index) => values(index * channels + LIGHT, 1, 1)[0]),
       objects: scenery.objects.map((_, index) => values(scenery.robots.length * channels + index * POSE, POSE, 3)),
       speech: scenery.robots.map(({ name }) => this.speech.find((s) => s.robot === name && s.t <= time && time < s.end)?.text),
       outlooks: this.outlooks.map((own) => own[lastBy(own, time, (outlook) => outlook.t)]),

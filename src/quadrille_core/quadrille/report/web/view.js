@@ -4,7 +4,7 @@ const FIELD_OF_VIEW = 0.6; // rad, from top to bottom
 const MOST_LABELS = 24;
 
 class View {
-  frame = null; // { trunks, angles, objects, outlooks, speech, stance }
+  frame = null; // { trunks, angles, lights, objects, outlooks, speech, stance }
   selected = null; // a robot's index
   orthographic = false;
   onSelect = () => {};
@@ -166,6 +166,20 @@ class View {
     this.objects.forEach((mesh, index) => painter.place(mesh, [...poseMatrix(frame.objects[index]), 0, 0, 0]));
   }
 
+  // A glow on the robot's head.
+  drawLamp(context, camera, index, light) {
+    const { radius } = this.scenery.models[this.scenery.robots[index].model];
+    const head = transform(poseMatrix(this.frame.trunks[index]), [0.8 * radius, 0, 0.15 * radius]);
+    const [left, top] = this.onScreen(camera, head.slice(0, 3));
+    const size = Math.max(6, 0.7 * radius * this.element.clientHeight / this.distance);
+    if (Number.isNaN(left)) return;
+    const glow = context.createRadialGradient(left, top, 0, left, top, size);
+    glow.addColorStop(0.3, `rgba(255, 200, 30, ${light})`);
+    glow.addColorStop(1, "rgba(255, 200, 30, 0)");
+    context.fillStyle = glow;
+    context.fillRect(left - size, top - size, 2 * size, 2 * size);
+  }
+
   drawLabels(camera) {
     const { context } = pen(this.labels), { robots, places, zones } = this.scenery, { trunks, outlooks } = this.frame;
     context.textAlign = "center";
@@ -174,6 +188,7 @@ class View {
       const [left, top] = this.onScreen(camera, [x - 0.32 * Math.cos(this.yaw), y - 0.32 * Math.sin(this.yaw), 0]);
       context.fillText(name, left, top + 9);
     }
+    this.frame.lights?.forEach((light, index) => light > 0.02 && this.drawLamp(context, camera, index, light));
     context.font = `bold ${context.font}`;
     const few = robots.length <= MOST_LABELS || this.distance < 12 || !this.painter;
     robots.forEach(({ name, colour }, index) => {
