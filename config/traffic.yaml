@@ -60,5 +60,5 @@ knots:
   revisions: 8               # or revisions that bring it no nearer its goal,
   dithering: 8.0             # over at least this many seconds
   reach: [2.5, 6.0, 20.0]    # m within which robots are drawn in, at the first, second and later tries
-  most_members: 12
+  most_members: 32
   effort: 150000000          # roadmap nodes that one search may visit

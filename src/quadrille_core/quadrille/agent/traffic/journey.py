@@ -34,7 +34,7 @@ class Journey:
     calm_until: float = -math.inf  # it calls no knot before then
     nearest: float = math.inf  # m from the goal at its best
     revisions: float = 0  # since then
-    knots: int = 0  # since then
+    knots: float = 0  # since then
     nearer: float = -math.inf  # when that was
 
     def note_distance(self, now: float, length: float) -> None:

@@ -75,7 +75,7 @@ class KnotLeader:
     def _drawn_in(self, conflicts: Collection[str]) -> list[Peer]:
         """Those in conflict with it, and all within reach of a robot that is stuck with it."""
         mind, rules = self._mind, self._rules
-        reach = rules.reach[min(mind.journey.knots, len(rules.reach) - 1)]
+        reach = rules.reach[min(math.ceil(mind.journey.knots), len(rules.reach) - 1)]
         rest = [
             peer
             for peer in mind.neighbours.peers.values()

@@ -23,6 +23,7 @@ from quadrille.navigation.routing import untimed
 STANDING_TIME = 8.0  # s that a robot stands for a plan that does not come
 QUIET_TIME = 8.0  # s in which no member walks a leg, after which the plan is dropped
 MOST_KNOTS = 8  # with no progress, after which its order fails
+CROWD = 8  # members, beyond which a knot counts for less, since crowds merge again and again
 
 
 class KnotMember:
@@ -83,7 +84,7 @@ class KnotMember:
         if plan.hopeless and self._may_clear(now, causes):
             self.leave(now)
             return
-        mind.journey.knots += 1
+        mind.journey.knots += min(1, (CROWD / len(plan.members)) ** 2)
         exhausted = mind.journey.knots > MOST_KNOTS
         same_goal = math.dist(plan.goals[plan.members.index(mind.me.name)], mind.me.goal) < 0.02
         if exhausted:
