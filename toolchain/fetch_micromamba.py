@@ -1,6 +1,7 @@
 """Install conda-forge's micromamba into the folder given, on a machine that has no conda."""
 
 import asyncio
+import os
 import sys
 
 from rattler import VirtualPackage, install, solve
@@ -15,3 +16,4 @@ async def fetch(prefix: str) -> None:
 
 if __name__ == "__main__":
     asyncio.run(fetch(sys.argv[1]))
+    os._exit(0)  # the threads of rattler can crash an interpreter that is shutting down
