@@ -22,7 +22,7 @@ from quadrille.report.records import full_records
 from quadrille.stage.options import RunOptions
 from quadrille.stage.run import Run
 
-SUMMARY = "CPU and memory for 10, 100 and 1,000 key-frame robots, and over an eight-hour patrol"
+SUMMARY = "CPU and memory for 10 to 1,000 key-frame robots, and over an eight-hour patrol"
 
 MAP = "warehouse-10-20-10-2-1"
 MEGABYTE = 2**20
@@ -58,11 +58,10 @@ def measure(quick: bool) -> Iterator[Figure]:
         at_most=1.1,
         note=note,
     )
-    if not quick:
-        cost = apart(fleet_cost, 1000, 5.0)
-        yield Figure(
-            "1,000 robots", cost.whole, "CPU s per simulated s", note=f"{cost.memory:.0f} MB"
-        )
+    for count, duration in () if quick else ((200, 20.0), (1000, 5.0)):
+        cost = apart(fleet_cost, count, duration)
+        what, note = f"{count:,} robots, the first {duration:g} s", f"{cost.memory:.0f} MB"
+        yield Figure(what, cost.whole, "CPU s per simulated s", note=note)
 
 
 def apart(function: Callable[..., T], *arguments: object) -> T:
