@@ -59,7 +59,7 @@ class Navigator(Routine[Travel]):
     def hear(self, now: float, message: Message) -> Iterator[Message]:
         match message, self.step:
             case GotoProgress(self._request, remaining), _ if math.isfinite(remaining):
-                remaining = max(remaining, self._miss()[0])  # it is 0 until there is a route
+                remaining = remaining or self._miss()[0]  # it is 0 until there is a route
                 self._longest_way = max(self._longest_way, remaining)
                 self.progress = 1 - remaining / self._longest_way
             case GotoResult(self._request, True), _:
