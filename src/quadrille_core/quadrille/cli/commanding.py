@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import ParamSpec
 
 from quadrille.cli.output import NOT_DONE, complain, say, show_table
-from quadrille.errors import InputError
 from quadrille.live.client import Client, Ticket, UnreachableError, connect, find_fleets, only
 from quadrille.live.registry import Fleet
 from quadrille.messages.orders import OrderStatus, RobotStatus, Status
@@ -44,10 +43,8 @@ def status(pid: int | None, wait: float) -> int:
     return max([_show_fleet(fleet, deadline) for fleet in found])
 
 
-@reporting_unreachable
 def tell(pid: int | None, robot: str, text: str) -> int:
-    if any("\ud800" <= character <= "\udfff" for character in text):
-        raise InputError("the order is not valid UTF-8.")
+    """One order to one robot. `telling.tell` has checked the text, and reports a lost fleet."""
     script = _read_script(Path(text)) if text.lower().endswith(".cyb") else ""
     fleet = only(find_fleets(robot, pid, FLEET_PATIENCE))
     signals: list[int] = []

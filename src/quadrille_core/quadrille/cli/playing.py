@@ -10,6 +10,7 @@ from pathlib import Path
 from quadrille.cli.output import NOT_DONE, complain, say, show_table
 from quadrille.cli.progress import progress_display
 from quadrille.messages.orders import Status
+from quadrille.report.page import REPORT
 from quadrille.report.records import full_records
 from quadrille.report.soundtrack import Soundtrack
 from quadrille.stage.observer import Observer
@@ -88,7 +89,7 @@ def _show_result(result: RunResult) -> None:
     )
     if result.out is not None:
         say(f"Records: {result.out}")
-        if (report := result.out / "report.html").is_file():
+        if (report := result.out / REPORT).is_file():
             say(f"Report: {report}")
     if result.error:
         complain(f"The run broke off at {result.sim_time:.1f} s: {result.error}")

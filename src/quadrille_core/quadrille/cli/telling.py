@@ -1,4 +1,4 @@
-"""What `tell` does with a halt, with `--plan`, and with everyone or anyone as the robot."""
+"""What `tell` does: a halt, `--plan`, or an order for one robot, everyone or anyone."""
 
 from __future__ import annotations
 

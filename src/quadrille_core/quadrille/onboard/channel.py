@@ -1,4 +1,4 @@
-"""Objects between two processes of one robot, over a Unix socket. No call ever blocks.
+"""Objects between two processes of one robot, over a Unix socket. Only `wait` blocks.
 
 They are pickled, which is safe only because the socket is in a folder that its user alone can open.
 """
@@ -72,7 +72,7 @@ class Channel:
         return objects
 
     def wait(self, seconds: float) -> None:
-        """Until something can be received, or for that long. This one call does block."""
+        """Until something can be received, or for that long."""
         select.select([self._socket] if self._socket else [], [], [], max(seconds, 0.0))
 
     def close(self) -> None:

@@ -54,9 +54,8 @@ class Ending:
 
 def run_process(main: Callable[[Installation, Ending], None]) -> None:
     """The first argument is the Installation, in JSON."""
-    logging.disable(
-        logging.WARNING
-    )  # whoever started it read the same files, and has said all this
+    # Whoever started it read the same files, and has already given their warnings.
+    logging.disable(logging.WARNING)
     ending = Ending()
     ending.watch_parent()
     try:

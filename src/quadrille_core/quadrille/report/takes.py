@@ -15,6 +15,7 @@ from quadrille.choreography.teaching import Take
 from quadrille.errors import InputError, unknown_name
 from quadrille.geometry import Array
 from quadrille.limits import limits
+from quadrille.report.bag import BAG
 from quadrille.text import why_unreadable
 
 SHORTEST, LONGEST = 0.5, 300.0  # s
@@ -23,7 +24,7 @@ COLUMNS = ("t", "x", "y", "z", "roll", "pitch", "yaw")
 
 def read_take(run: Path, robot: str, start: float, end: float | None) -> tuple[Take, RobotModel]:
     """Raises InputError."""
-    for file in (run / "poses.csv", run / "run.mcap"):
+    for file in (run / "poses.csv", run / BAG):
         if (problem := why_unreadable(file)) is not None:
             raise InputError(f"{problem} Name the folder of a finished run.", file)
     poses = _read_poses(run / "poses.csv", robot)
@@ -35,7 +36,7 @@ def read_take(run: Path, robot: str, start: float, end: float | None) -> tuple[T
             "Choose it with --from and --to.",
             run,
         )
-    model, joints = _read_joints(run / "run.mcap", robot)
+    model, joints = _read_joints(run / BAG, robot)
     times = np.arange(start, end + 1e-9, limits().rates.frame)
     poses[:, -1] = np.unwrap(poses[:, -1])
     trunks, angles = (
