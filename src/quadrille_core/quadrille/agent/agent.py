@@ -13,7 +13,7 @@ from quadrille.agent.switchboard import Switchboard
 
 
 class Agent(Switchboard):
-    """The four nodes. Each control step, a transport delivers the Sense and then ticks."""
+    """The four nodes and sight. Each control step, a transport delivers the Sense, then ticks."""
 
     def __init__(self, brief: Brief, locomotion: Locomotion | None = None) -> None:
         """On hardware, `locomotion` stands for one that runs in another process."""

@@ -67,7 +67,7 @@ class Executor(Part):
 
     def handlers(self) -> dict[type[Message], Handler]:
         heard = {kind for routine in repertoire().routines.values() for kind in routine.hears}
-        watched = (Errand, Fell, *repertoire().watched)
+        watched = (Errand, Estimate, Fell, *repertoire().watched)
         return {
             **dict.fromkeys(heard, self._pass_on),
             **{
@@ -80,7 +80,6 @@ class Executor(Part):
             Withdraw: self._withdraw,
             Stop: self._stop,
             Suspend: self._suspend,
-            Estimate: self._note_and_pass_on if Estimate in heard else self._known.note,
         }
 
     def tick(self, now: float) -> Iterator[Message]:

@@ -7,13 +7,13 @@ import math
 from quadrille.agent.part import Brief
 from quadrille.messages.base import Decision
 from quadrille.messages.body import Camera, Level, Switches
+from quadrille.messages.sensing import Vector
 from quadrille.motion.settings import skill_settings
 from quadrille.rules.lasting import Lasting
 from quadrille.rules.library import load_ruleset
 from quadrille.rules.vocabularies.sophistication import DRAW_CAMERA, NULL, SET_SWITCHES
 
 MEMORY = 60.0  # s after an event for which the rules run even if nothing else changes
-Vector = tuple[float, float, float]
 
 
 class Sophistication:
@@ -26,9 +26,8 @@ class Sophistication:
         self._teams: set[str] = set()
         self.pushed_at = self._seen_at = self._uneven_at = -math.inf
         self._changed_at = -math.inf
-        self._bands: object = (
-            None  # with no camera on flat ground, the rules wait for these to change
-        )
+        # With no camera on flat ground, the rules wait for these to change.
+        self._bands: object = None
 
     def join(self, team: str, active: bool) -> None:
         self._teams = self._teams | {team} if active else self._teams - {team}

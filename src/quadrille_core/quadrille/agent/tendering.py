@@ -189,16 +189,16 @@ class Bidder(Part):
     def _answer(self, now: float, tender: Tender) -> Iterator[Message]:
         if tender.move == CALL:
             bid = self._bid(tender)
-        elif tender.id not in self._reports:
-            self._reports[tender.id] = None
-            if len(self._reports) > executor_settings().remembered_orders:
-                del self._reports[next(iter(self._reports))]
-            yield Order(tender.id, tender.text)
-            yield from [CancelOrder(tender.id)] * (tender.move == CANCEL)
-            return
         else:
-            yield from [CancelOrder(tender.id)] * (tender.move == CANCEL)
-            if (report := self._reports[tender.id]) is None:
+            report = self._reports.get(tender.id)
+            if tender.id not in self._reports:
+                self._reports[tender.id] = None
+                if len(self._reports) > executor_settings().remembered_orders:
+                    del self._reports[next(iter(self._reports))]
+                yield Order(tender.id, tender.text)
+            if tender.move == CANCEL:
+                yield CancelOrder(tender.id)
+            if report is None:
                 return
             bid = Bid(self._name, tender.id, report=report)
         yield bid if tender.caller == self._name else Transmit(bid, tender.caller)

@@ -38,9 +38,7 @@ class Query(NamedTuple):
     goal: Point
     last: Nodes
     speed: float
-    within: (
-        float  # 0 to reach the goal; else to end on any node this near it, out of everyone's way
-    )
+    within: float  # 0 to reach the goal; else to end on any node this near it, out of peers' way
     deadline: float
 
 

@@ -14,6 +14,7 @@ from quadrille.agent.sight.errands import Errands
 from quadrille.agent.sight.footing import Footing
 from quadrille.agent.sight.lookahead import Lookahead
 from quadrille.agent.sight.retreat import Retreat
+from quadrille.agent.switchboard import EARLY
 from quadrille.body.solids import transform_points
 from quadrille.geometry import Array, Pose2
 from quadrille.limits import limits
@@ -219,7 +220,7 @@ class Sight(Part):
 
     def _review(self, now: float) -> list[Message]:
         lookahead, surroundings = self._lookahead, self.surroundings
-        if now - self._reviewed < REVIEW_PERIOD - 1e-6 or not lookahead.travelling:
+        if now - self._reviewed < REVIEW_PERIOD - EARLY or not lookahead.travelling:
             return []
         self._reviewed = now
         plain = not (len(surroundings.heights.patches) or surroundings.ground.surprising)

@@ -6,7 +6,7 @@ import functools
 import itertools
 import math
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -143,7 +143,6 @@ class KnotLeader:
         separation = sum(radii[-2:]) + settings().guard.gap + settings().negotiation.slack
         barriers = mind.barriers(now, me.position).rows
         seed = (mind.brief.seed + next(self._numbers)) % 2**31
-        call = replace(call, members=tuple(member.robot for member in members))
         return Job(
             "knot", functools.partial(untie, call, members, footprint, barriers, separation, seed)
         )

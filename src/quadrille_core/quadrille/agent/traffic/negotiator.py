@@ -63,7 +63,7 @@ class Negotiator:
         me, speed = mind.me, 0.0 if len(route) == 1 else mind.me.speed
         for peer in mind.neighbours.peers.values():
             beacon = peer.beacon
-            speeds = speed + (0.0 if len(beacon.route) == 1 else beacon.speed)
+            speeds = speed + (0.0 if peer.standing else beacon.speed)
             if not speeds or not peer.mobile:
                 continue
             there, allowance = beacon.pose[:2], mind.neighbours.separation(peer, rules.slack / 2)

@@ -1,4 +1,4 @@
-"""Turns what a robot knows into a search job, and its result into the trajectory being walked."""
+"""Turns what a robot knows into a search job, and matches each result to its search."""
 
 from __future__ import annotations
 

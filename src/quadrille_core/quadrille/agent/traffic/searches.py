@@ -1,4 +1,4 @@
-"""The searches that the pilot runs as jobs. Each sees only its request and the site."""
+"""The route searches that run as jobs. Each sees only its request and the site."""
 
 from __future__ import annotations
 
