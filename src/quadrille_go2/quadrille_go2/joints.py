@@ -6,7 +6,6 @@ import json
 import math
 from collections import deque
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 
@@ -82,8 +81,8 @@ class JointControl:
         """The Go2 is not known to time a command out, so the last one must be harmless."""
         if self._commanded < math.inf:
             zero = np.zeros(len(wire.JOINTS))
-            limp = JointCommand(zero, zero, zero, zero, zero)
-            self._write(low_command(replace(limp, damping=zero + DAMPING), wire.JOINTS))
+            limp = JointCommand(zero, zero, zero, zero, damping=zero + DAMPING)
+            self._write(low_command(limp, wire.JOINTS))
 
     def _write(self, command: wire.LowCmd) -> None:
         if self._released:

@@ -64,7 +64,7 @@ class RosClient:
         return RosTicket(self, _checked(robot), Perform.Goal(text=text, script=script))
 
     def plan(self, robot: str, text: str) -> list[str]:
-        answer = self._call(Plan, f"/{_checked(robot)}/planner/plan", Plan.Request(text=text))
+        answer = self._call(Plan, topics.plan(_checked(robot)), Plan.Request(text=text))
         if answer is None:
             raise UnreachableError(f"{robot} does not answer on {self.fleet}.")
         if not answer.accepted:

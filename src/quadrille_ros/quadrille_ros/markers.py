@@ -45,10 +45,8 @@ class Markers:
         markers = [*self._objects(), *self._stance(shot, chosen)]
         for index, name in enumerate(self._board.names):
             speech = self._board.speech(name, shot.time)
-            text, above = (
-                f'{name}: "{speech}"' if speech else name,
-                shot.trunks[index, :3] + (0, 0, 0.45),
-            )
+            text = f'{name}: "{speech}"' if speech else name
+            above = shot.trunks[index, :3] + (0, 0, 0.45)
             markers.append(_text("names", index, above, text, robot_colour(index)))
             if name in live and name in self._board.outlooks:
                 markers += self._traffic(shot, index, self._board.outlooks[name][1], name == chosen)
@@ -92,9 +90,7 @@ class Markers:
         for peer in (names.index(name) for name in outlook.yields_to if name in names):
             ends = shot.trunks[[index, peer], :3] + (0, 0, 0.2)
             arrow = _marker("yields_to", index * len(names) + peer, Marker.ARROW, AMBER, ends)
-            arrow.scale = Vector3(
-                x=0.04, y=0.14, z=0.2
-            )  # the shaft's and the head's widths, its length
+            arrow.scale = Vector3(x=0.04, y=0.14, z=0.2)  # shaft width, head width, head length
             yield arrow
 
     def _stance(self, shot: Shot, robot: str) -> Iterator[Marker]:

@@ -26,6 +26,12 @@ def loopback_environment() -> dict[str, str]:
     }
 
 
+def drop_own_settings() -> None:
+    """So that this process, and those that it starts, keep to loopback."""
+    for name in OWN_SETTINGS:
+        os.environ.pop(name, None)
+
+
 def named_domain() -> int | None:
     text = os.environ.get("ROS_DOMAIN_ID", "").strip()
     return read_domain(text) if text else None

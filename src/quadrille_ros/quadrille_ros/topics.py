@@ -44,6 +44,10 @@ def negotiate(robot: str) -> str:
     return f"/{robot}/reasoner/negotiate"
 
 
+def plan(robot: str) -> str:
+    return f"/{robot}/planner/plan"
+
+
 def perform(robot: str) -> str:
     return f"/{robot}/executor/perform"
 

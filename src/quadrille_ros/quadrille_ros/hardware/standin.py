@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import os
 import time
 
 import numpy as np
@@ -22,12 +21,12 @@ from quadrille.onboard.process import ask_for_priority
 from quadrille.onboard.sliding import Floor, SlidingBase
 from quadrille.world.scenario import RobotSpec, Scenario
 from quadrille_ros import standard, topics
-from quadrille_ros.network import OWN_SETTINGS
+from quadrille_ros.network import drop_own_settings
 from quadrille_ros.session import Session
 
 PERIOD = 0.04  # s between odometry messages
-COMMAND_LIFE = 0.5  # s after which it halts by itself, as most bases do
 SCAN_EVERY = 3  # of those
+COMMAND_LIFE = 0.5  # s after which it halts by itself, as most bases do
 RAYS, RANGE, NOISE = 180, 8.0, 0.01  # of the scanner; m
 STRIDES, TOUCH = 24, 0.02  # that a ray may take, and m from a surface at which it has met it
 LASER, MOUNT = "laser", Pose2(0.1, 0.0)
@@ -110,8 +109,7 @@ class StandInBase:
 
 def stand_in(scenario: Scenario, robot: RobotSpec, floor: Floor, stamped: bool) -> None:
     """In real time, until interrupted. It keeps to loopback, whatever the DDS settings are."""
-    for setting in OWN_SETTINGS:
-        os.environ.pop(setting, None)
+    drop_own_settings()
     with Session() as session:
         StandInBase(session, scenario, robot, floor, stamped)
         ask_for_priority()

@@ -32,11 +32,8 @@ class StatePublisher:
 
     def publish(self) -> None:
         controller, time = self._controller, self._clock.now().to_msg()
-        odometry, joints, model = (
-            controller.drive.odometry,
-            controller.reading.joints,
-            controller.model,
-        )
+        odometry, joints = controller.drive.odometry, controller.reading.joints
+        model = controller.model
         if odometry is None:
             return
         if self._odometry.get_subscription_count():

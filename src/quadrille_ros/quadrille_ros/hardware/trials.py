@@ -46,8 +46,7 @@ class Trial(ExitStack):
         self.scenario = self.folder / "trial.yaml"
         robots = [{"name": NAME, "at": [*START, 0], "model": model}]
         self.scenario.write_text(json.dumps({"floor": [40, 6], "robots": robots}))
-        for setting in network.OWN_SETTINGS:
-            os.environ.pop(setting, None)
+        network.drop_own_settings()
         self.domain = self.free_domain()
         self.client = self.enter_context(closing(RosClient(Fleet("ros", self.domain, pid=0))))
         self.tick: Callable[[], object] = self.client.checks
@@ -87,7 +86,7 @@ class StopTrial:
         self._base = StandInBase(trial.client.session, scenario, robot, floor, stamped=False)
         self._commands: list[tuple[float, Twist]] = []
         self._base.commands = self._commands
-        self._planner = node.create_client(Plan, f"/{NAME}/planner/plan")
+        self._planner = node.create_client(Plan, topics.plan(NAME))
         self._teleoperation = node.create_publisher(Twist, f"/{NAME}/{topics.TELEOPERATION}", 1)
         self._driving = False
         trial.tick = self._tick

@@ -54,10 +54,8 @@ class LocomotionNode:
         return Float32(data=float(self._locomotion.body().extras.light))
 
     def _head(self) -> JointState:
-        extras, header = (
-            self._locomotion.body().extras,
-            Header(stamp=standard.stamp(self._host.time)),
-        )
+        extras = self._locomotion.body().extras
+        header = Header(stamp=standard.stamp(self._host.time))
         angles = [float(extras.pan), float(extras.tilt)]
         return JointState(header=header, name=["pan", "tilt"], position=angles)
 
