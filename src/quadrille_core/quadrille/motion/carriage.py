@@ -14,7 +14,7 @@ from quadrille.messages.body import NO_OFFSET, Offset, Posture
 from quadrille.motion.dynamic.kneeling import kneel_offset
 from quadrille.motion.gait import GaitClock
 from quadrille.motion.hopping import Leap
-from quadrille.motion.mechanism import ALL_SUPPORT, NONE_FREE, Intent, LimbCommand
+from quadrille.motion.mechanism import ALL_SUPPORT, NONE_FREE, Intent, LimbCommands
 from quadrille.motion.postures import between, posture_offset
 from quadrille.motion.settings import skill_settings
 from quadrille.motion.trunk import added, ease, toward
@@ -30,7 +30,7 @@ class Carriage:
         self._model, self._settings = model, skill_settings()
         self.posture = self._heading_for = Posture.STANDING
         self.free: tuple[bool, ...] = NONE_FREE
-        self.limbs: tuple[LimbCommand | None, ...] = ALL_SUPPORT
+        self.limbs: LimbCommands = ALL_SUPPORT
         self.lift = 0.0  # m of the feet over the ground, in a hop
         self.busy = offset is not NO_OFFSET  # whether the same Intent will move it further
         self._offset = offset

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from quadrille.body.model import RobotModel
+from quadrille.body.solids import transform_points
 from quadrille.geometry import Array, Pose2
 from quadrille.messages.body import Odometry, Offset
 from quadrille.motion.process import Frame
@@ -49,7 +50,7 @@ class Snapshot:
         return np.asarray(np.linalg.inv(outward))
 
     def feet_in(self, frame_from_trunk: Array) -> Array:
-        return np.asarray(self._limbs[0] @ frame_from_trunk[:3, :3].T + frame_from_trunk[:3, 3])
+        return transform_points(frame_from_trunk, self._limbs[0])
 
     def foot(self, leg: int) -> Array:
         return np.asarray(self._limbs[0][leg])

@@ -24,6 +24,9 @@ class LimbCommand:
     torque: Array  # (3,) N m, besides what holds the leg at those angles
 
 
+LimbCommands = tuple[LimbCommand | None, ...]  # one for each leg
+
+
 @dataclass(frozen=True, slots=True)
 class Intent:
     """What the trunk and legs should be doing. It has passed the last check before motion."""
@@ -34,7 +37,7 @@ class Intent:
     trunk: Offset = NO_OFFSET  # smooth, and on top of the posture's own
     posture: Posture = Posture.STANDING  # the one that it has or is going to
     posture_time: float | None = None  # s to take over getting there
-    limbs: tuple[LimbCommand | None, ...] = ALL_SUPPORT  # None supports the trunk
+    limbs: LimbCommands = ALL_SUPPORT  # None supports the trunk
     hop: float = 0.0  # m by which the feet should leave the ground; a hop starts when this rises
     ground: Ground | None = None  # in `odom`; None while it is bare floor all round
 

@@ -15,7 +15,7 @@ from quadrille.messages.body import NO_OFFSET, Extras, Offset, Posture
 from quadrille.messages.motion import Animate
 from quadrille.motion.figure import Snapshot
 from quadrille.motion.freed import FreedLeg
-from quadrille.motion.mechanism import ALL_SUPPORT, LimbCommand
+from quadrille.motion.mechanism import ALL_SUPPORT, LimbCommands
 from quadrille.motion.postures import posture_offset, within_reach
 from quadrille.motion.process import Contribution, Limb, MotionProcess
 from quadrille.motion.processes import bit_of
@@ -80,7 +80,7 @@ class Mixer:
         self._last_offset = NO_OFFSET
         self.active = False  # whether `step` has anything to do
         self.trunk, self.extras, self.hop = NO_OFFSET, NO_EXTRAS, 0.0
-        self.limbs: tuple[LimbCommand | None, ...] = ALL_SUPPORT
+        self.limbs: LimbCommands = ALL_SUPPORT
         self.leaping = False
         self.reached: tuple[Animate, ...] = ()
 

@@ -1,4 +1,4 @@
-"""How a trunk moves in the plane. A planar vector here is the complex number x + iy."""
+"""A trunk's travel, pose and offsets. A planar vector here is the complex number x + iy."""
 
 from __future__ import annotations
 

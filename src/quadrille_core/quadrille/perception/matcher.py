@@ -131,9 +131,8 @@ def _levels(heights: Array, nominal: float, half_height: float) -> list[float]:
 
 def _believable(pattern: Pattern, on: int, through: int, hidden: int, crowding: int) -> bool:
     settings = sensing_settings().matcher
-    in_full_view = (
-        hidden + through <= 0.1 * on and not pattern.ball
-    )  # a ball has no faces to overrun
+    # A ball has no faces to overrun, so it is allowed no backdrop.
+    in_full_view = hidden + through <= 0.1 * on and not pattern.ball
     return (
         on >= settings.least_returns
         and on >= settings.least_agreement * (on + through)

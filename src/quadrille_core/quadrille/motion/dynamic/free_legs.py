@@ -8,9 +8,7 @@ from quadrille.geometry import Array
 from quadrille.messages.body import JointCommand
 from quadrille.motion.dynamic.settings import ServoSettings
 from quadrille.motion.dynamic.whole_body import WholeBody
-from quadrille.motion.mechanism import ALL_SUPPORT, LimbCommand
-
-LimbCommands = tuple[LimbCommand | None, ...]
+from quadrille.motion.mechanism import ALL_SUPPORT, LimbCommand, LimbCommands
 
 
 class FreeLegs:

@@ -15,11 +15,11 @@ from quadrille.geometry import Array
 from quadrille.messages.body import JointCommand, Offset
 from quadrille.motion.dynamic.settings import dynamics_settings
 from quadrille.motion.dynamic.vectors import GRAVITY, UP
+from quadrille.motion.mechanism import LimbCommands
 from quadrille.motion.postures import between, planted_angles, within_reach
 from quadrille.motion.trunk import ease
 
 if TYPE_CHECKING:
-    from quadrille.motion.dynamic.free_legs import LimbCommands
     from quadrille.motion.dynamic.whole_body import WholeBody
 
 FOLD_MARGIN = 0.15  # rad short of the knee's limit, as the shins come down

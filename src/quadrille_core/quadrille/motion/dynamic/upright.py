@@ -10,7 +10,6 @@ from quadrille.motion.dynamic.balance import Balance
 from quadrille.motion.dynamic.cadence import Cadence
 from quadrille.motion.dynamic.estimator import Estimator
 from quadrille.motion.dynamic.footwork import Footwork, Outlook, Timing
-from quadrille.motion.dynamic.free_legs import LimbCommands
 from quadrille.motion.dynamic.plane import Plane
 from quadrille.motion.dynamic.reference import Centroid, Reference
 from quadrille.motion.dynamic.schedule import NEVER, Step, foot_motion
@@ -19,7 +18,7 @@ from quadrille.motion.dynamic.support import Support, margin, polygon
 from quadrille.motion.dynamic.vectors import roll_pitch_yaw, shortened
 from quadrille.motion.dynamic.whole_body import WholeBody
 from quadrille.motion.gait import GaitClock, load_gait
-from quadrille.motion.mechanism import ALL_SUPPORT, Intent, LimbCommand
+from quadrille.motion.mechanism import ALL_SUPPORT, Intent, LimbCommand, LimbCommands
 
 
 class Upright:
