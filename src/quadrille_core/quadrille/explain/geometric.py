@@ -12,11 +12,12 @@ import numpy as np
 
 from quadrille.body.tree import TRUNK
 from quadrille.errors import nearest
-from quadrille.explain.inquiry import ARTICLE, Answer, Inquiry, find_name, listed, seconds
+from quadrille.explain.inquiry import ARTICLE, Answer, Inquiry, find_name, seconds
 from quadrille.explain.settings import explain_settings
 from quadrille.explain.stance import LEG_WORDS
 from quadrille.explain.view import MAP, View
 from quadrille.geometry import Array
+from quadrille.language.wording import listed
 from quadrille.world.scenario import Shape
 
 NUMBER = r"([-+]?(?:\d{1,9}\.?\d*|\.\d+))(?: ?m)?"

@@ -90,11 +90,6 @@ def seconds(time: float) -> str:
     return f"{round(time, 2) + 0.0:.10g} s"
 
 
-def listed(items: Iterable[str], last: str = "and") -> str:
-    *rest, final = list(items) or [""]
-    return f"{', '.join(rest)} {last} {final}" if rest else final
-
-
 def find_name(words: str, names: Iterable[str]) -> str | None:
     """The name that those words say, whatever their case, article or underscores."""
     by_key = {_key(name): name for name in names}

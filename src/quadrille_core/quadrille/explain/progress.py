@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from quadrille.explain.inquiry import Answer, Inquiry, listed, seconds
+from quadrille.explain.inquiry import Answer, Inquiry, seconds
+from quadrille.language.wording import listed
 from quadrille.messages.orders import OrderStatus, Status
 
 LISTED_ORDERS = 5

@@ -6,9 +6,10 @@ import math
 import re
 from collections.abc import Iterable
 
-from quadrille.explain.inquiry import Answer, Inquiry, listed, seconds
+from quadrille.explain.inquiry import Answer, Inquiry, seconds
 from quadrille.explain.memory import INSTANT
 from quadrille.explain.wording import account, action_words
+from quadrille.language.wording import listed
 from quadrille.messages.base import Decision
 from quadrille.messages.orders import Status
 

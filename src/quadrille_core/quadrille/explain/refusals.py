@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 
-from quadrille.explain.inquiry import Answer, Inquiry, listed, seconds
+from quadrille.explain.inquiry import Answer, Inquiry, seconds
 from quadrille.explain.reasons import accounts, is_verdict, latest, stems, why, why_failed, won
 from quadrille.explain.wording import INDENT, action_words, fact_list, failed
+from quadrille.language.wording import listed
 from quadrille.messages.base import Decision
 from quadrille.rules.expressions import Facts
 from quadrille.rules.ruleset import Control, Rule, Ruleset

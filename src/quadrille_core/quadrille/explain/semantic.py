@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from quadrille.explain.inquiry import ARTICLE, Answer, Inquiry, find_name, listed, seconds
+from quadrille.explain.inquiry import ARTICLE, Answer, Inquiry, find_name, seconds
 from quadrille.explain.wording import INDENT
+from quadrille.language.wording import listed
 from quadrille.messages.console import Link, Outlook
 
 MOST_LINES = 6

@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterable, Mapping
 
 from quadrille.errors import InputError
-from quadrille.explain.inquiry import listed, seconds
+from quadrille.explain.inquiry import seconds
+from quadrille.language.wording import listed
 from quadrille.messages.base import Decision, FactValue
 from quadrille.rules.library import vocabulary_of
 from quadrille.rules.ruleset import Rule, Ruleset, Unmet

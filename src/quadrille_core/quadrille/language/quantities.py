@@ -36,7 +36,7 @@ def read_amount(reader: Reader, at: int) -> tuple[Amount, int] | None:
 def read_point(reader: Reader, at: int) -> tuple[tuple[float, ...], int] | None:
     """For example "(1, 2)", "1 m, 50 cm" or "x=1 y=2". A third figure is a height."""
     closer = BRACKETS.get(reader.key(at))
-    end = start = at + bool(closer)
+    end = at + bool(closer)
     values: list[float] = []
     for axis in "xyz":
         here = end + (bool(values) and reader.key(end) in (",", ";", "and"))
@@ -52,7 +52,7 @@ def read_point(reader: Reader, at: int) -> tuple[tuple[float, ...], int] | None:
             break
         values.append(found[0].value)
         end = found[1]
-    if len(values) < 2 or end == start or (closer and reader.key(end) != closer):
+    if len(values) < 2 or (closer and reader.key(end) != closer):
         return None
     return tuple(values), end + bool(closer)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import NamedTuple
 
 PLAIN_MARKS = str.maketrans("‘’‚“”„«»−–—⁄。", '\'\'\'"""""---/.')
@@ -45,6 +46,7 @@ def keys_of(text: str) -> tuple[str, ...]:
     return tuple(token.key for token in tokenise(tidy(text)))
 
 
-def listed(names: list[str] | tuple[str, ...], joint: str = "and") -> str:
+def listed(items: Iterable[str], joint: str = "and") -> str:
     """For example: a, b and c."""
-    return f"{', '.join(names[:-1])} {joint} {names[-1]}" if len(names) > 1 else "".join(names)
+    *rest, final = list(items) or [""]
+    return f"{', '.join(rest)} {joint} {final}" if rest else final

@@ -64,7 +64,7 @@ class ActionType:
     """An action is a lower-case phrase, such as "give way".
 
     If its first parameter is a Choice, the value may end the phrase: `activate trot` is
-    `activate WITH gait = trot`.
+    `activate WITH skill = trot`.
     """
 
     name: str

@@ -12,9 +12,9 @@ from lark import Lark, Tree, UnexpectedCharacters, UnexpectedToken
 
 from quadrille.errors import InputError, nearest
 from quadrille.language.cybele.settings import cybele_settings
+from quadrille.language.wording import listed
 from quadrille.text import read_text
 
-SUFFIX = ".cyb"
 QUOTED = 60  # characters of a statement that a message repeats
 
 Node = Tree[Any]
@@ -121,4 +121,4 @@ def _in_words(accepted: set[str]) -> str:
         words = [f'"{mark}"' for mark in _SHOWN if mark in spelt]
         words += [kind for name, kind in _KINDS.items() if name in accepted]
         words += ["an operator"] * bool(accepted & _OPERATORS)
-    return " or ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    return listed(words, "or")
