@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from pydantic import NonNegativeFloat, model_validator
 
+from quadrille.body.legs import LEG_NAMES
 from quadrille.body.model import load_model
 from quadrille.data import Settings, load_settings
 from quadrille.world.scenario import RobotSpec
@@ -15,7 +16,6 @@ from quadrille.world.scenario import RobotSpec
 Capability = Literal["travel", "posture", "reach", "push", "grasp", "screw"]
 NEED_A_GRIPPER = frozenset({"grasp", "screw"})
 NEED_JOINTS = NEED_A_GRIPPER | {"reach", "push"}
-LIMBS = ("FL", "FR", "RL", "RR")
 
 
 class Role(Settings):
@@ -62,7 +62,7 @@ def concept_of(robot: RobotSpec) -> Concept:
 def _concept(name: str, model: str, joint_control: bool) -> Concept:
     roles = load_settings("roles", Roles)
     values = dict(roles.default) | roles.models.get(Path(model).name.partition(".")[0], {})
-    front = zip(LIMBS[:2], load_model(model).legs, strict=False)
+    front = zip(LEG_NAMES[:2], load_model(model).legs, strict=False)
     grippers = tuple(limb for limb, leg in front if leg.gripper)
     body = {"grippers": grippers, "joint_control": joint_control}
     return Concept.model_validate(values | roles.robots.get(name, {}) | body)

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator
 from typing import TypeVar
 
+from quadrille.body.legs import LEG_NAMES
 from quadrille.body.model import load_model
 from quadrille.messages.base import Message
 from quadrille.messages.body import Posture
@@ -14,7 +15,6 @@ from quadrille.messages.orders import PlanStep, Raised
 from quadrille.motion.processes.jump import Jump
 from quadrille.motion.processes.swing import Swing
 from quadrille.motion.settings import skill_settings
-from quadrille.tasks.concept import LIMBS
 from quadrille.tasks.routine import Routine
 from quadrille.tasks.settings import executor_settings
 from quadrille.tasks.steps import RaiseLegs, Spring, TakePosture
@@ -71,7 +71,7 @@ class LegRaiser(_Commanding[RaiseLegs]):
         model, settings = load_model(self.context.robot.model), executor_settings().body
         out, up = (share * model.standing_height for share in settings.raised_foot)
         swings = []
-        for leg in map(LIMBS.index, self.step.legs):
+        for leg in map(LEG_NAMES.index, self.step.legs):
             x, y, z = model.standing_feet[leg].tolist()
             swings.append(Swing(leg, (x + math.copysign(out, x), y, z + up)))
         return Animate(RAISING, swings, settings.raise_time / self.step.speed)

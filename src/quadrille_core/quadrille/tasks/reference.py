@@ -59,6 +59,11 @@ def is_a(noun: Noun, kind: str) -> bool:
     return not noun.names and _terms(noun.head) == {kind}
 
 
+def is_unnamed_wall(noun: Noun, scene: Forecast) -> bool:
+    """Whether it is "the wall", on a site where nothing is named as one."""
+    return is_a(noun, "wall") and not any("wall" in name.casefold() for name in scene.names)
+
+
 def _special(noun: Noun, scene: Forecast) -> list[Item] | None:
     if noun.point:
         return [Item("", PLACE, at=Pose2(*noun.point[:2]), size=(0, 0, (*noun.point, 0)[2]))]

@@ -25,8 +25,7 @@ from quadrille.messages.base import Message
 from quadrille.messages.orders import PlanStep
 from quadrille.tasks.forecast import Forecast
 from quadrille.tasks.routine import Routine
-
-Steps = tuple[PlanStep, ...]
+from quadrille.tasks.steps import Steps
 
 
 class Repertoire:

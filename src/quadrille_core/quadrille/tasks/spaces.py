@@ -11,11 +11,10 @@ import shapely
 from quadrille.geometry import Point, Pose2
 from quadrille.language.refusal import UnableError
 from quadrille.tasks.forecast import Forecast
+from quadrille.tasks.handling.goals import SIDES
 from quadrille.tasks.items import OBJECT, OBSTACLE, Item, landmarks
 from quadrille.tasks.settings import executor_settings
 
-# Quarter turns to the left of the way in which the robot looks at the thing.
-SIDES = {"behind": 0, "left of": 1, "in front of": 2, "right of": 3}
 RING_POINTS = 48
 ROOM = 0.6  # share of the stand-off that a spot must have free all round
 

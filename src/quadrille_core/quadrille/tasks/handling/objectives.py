@@ -34,9 +34,7 @@ class Terms(NamedTuple):
     trunk: Array  # (n, 4) spheres, trunk frame
     legs: Array  # (n, 11) supporting: shoulder, foot, thigh, calf, least and most span, knee's side
     edges: Array  # (n, 3) of the support: the inward normal, and the least projection on it
-    mass: (
-        Array  # the centre's x and y, the share that moves with the foot, the foot's usual x and y
-    )
+    mass: Array  # the centre's x, y; the share that moves with the foot; the foot's usual x, y
     own: Array  # boxes, trunk frame
     scene: Array  # boxes
     held: Array  # (n, 4): a held thing's points from the foot, level; their y against the trunk

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from quadrille.body.legs import LEG_NAMES
 from quadrille.language.refusal import UnableError
 from quadrille.language.slots import Slots
 from quadrille.messages.body import Posture
 from quadrille.messages.orders import PlanStep
 from quadrille.rules.vocabularies.world import LOWER, STAND, STOW
-from quadrille.tasks.concept import LIMBS
 from quadrille.tasks.forecast import Forecast
 from quadrille.tasks.handling.goals import Goal
 from quadrille.tasks.handling.steps import Place, Unlock
@@ -79,11 +79,11 @@ def raise_leg(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
         return
     scene.require("reach", "raise a leg")
     slots.direction("up")
-    leg = limb if limb in LIMBS else limb + scene.concept.preferred_limb[1]
+    leg = limb if limb in LEG_NAMES else limb + scene.concept.preferred_limb[1]
     others = tuple(other for other in scene.raised if other != leg)
     if others and scene.posture is Posture.STANDING:
         raise UnableError(f"{others[0]} is in the air, and a robot stands on three legs or four.")
-    if scene.posture is Posture.SITTING and leg not in LIMBS[:2]:
+    if scene.posture is Posture.SITTING and leg not in LEG_NAMES[:2]:
         raise UnableError("a sitting robot cannot raise a rear leg.")
     yield from _raise((*others, leg), scene, take_manner(slots).speed)
     if (duration := slots.amount("time")) is not None:
@@ -99,9 +99,9 @@ def lower_leg(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
         return
     slots.direction("down")
     if limb is not None and not scene.raised:  # guided control may have locked it
-        yield Unlock(limb if limb in LIMBS else "")
+        yield Unlock(limb if limb in LEG_NAMES else "")
         return
-    left = tuple(leg for leg in scene.raised if limb in LIMBS and leg != limb)
+    left = tuple(leg for leg in scene.raised if limb in LEG_NAMES and leg != limb)
     scene.raised = left
     yield RaiseLegs(left, take_manner(slots).speed)
 

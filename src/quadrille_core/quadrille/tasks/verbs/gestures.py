@@ -17,7 +17,7 @@ from quadrille.tasks.items import OBJECT, OBSTACLE, PLACE, ROBOT
 from quadrille.tasks.looking import SCAN_DISTANCE, LookAt, Looker, Survey
 from quadrille.tasks.navigator import unheard
 from quadrille.tasks.performance import Composite
-from quadrille.tasks.reference import find_one, is_a
+from quadrille.tasks.reference import find_one, is_unnamed_wall
 from quadrille.tasks.settings import executor_settings
 from quadrille.tasks.steps import Face, Limit, Repeat, Watch
 from quadrille.tasks.verbs.body import ready_to_walk
@@ -30,15 +30,11 @@ FRAMES = {"in the robot's frame": "robot", "in the limb's frame": "limb", "in th
 KNOCKS = 2
 
 
-class HeadLooker(Looker):
-    needs = frozenset({"head"})
-
-
 class PeerLooker(Composite[Watch]):
     """Looks to where a robot's last beacon put it."""
 
     hears = (Located,)
-    needs = HeadLooker.needs
+    needs = Looker.needs
 
     def start(self, now: float) -> Iterator[Message]:
         self._deadline = now + executor_settings().navigator.listening
@@ -52,7 +48,7 @@ class PeerLooker(Composite[Watch]):
             yield from super().hear(now, message)
         elif message.pose is not None:
             step = LookAt((*message.pose.position, 0.0), message.robot)
-            yield from self._run(now, HeadLooker(step, self.context))
+            yield from self._run(now, Looker(step, self.context))
         elif now > self._deadline:
             self.failure = unheard(message.robot)
 
@@ -145,7 +141,7 @@ def slide(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
 def _body(slots: Slots, scene: Forecast, what: str) -> str:
     slots.particle("on", "at", "for", "to")
     noun = slots.noun("", "on", "at", "against", "for", "to", "in", "towards") or slots.lacks(what)
-    if is_a(noun, "wall") and not any("wall" in name.casefold() for name in scene.names):
+    if is_unnamed_wall(noun, scene):
         return "wall"
     scene.it = (find_one(noun, scene, OBJECT, OBSTACLE, PLACE).name,)
     return scene.it[0]
@@ -157,4 +153,4 @@ def _lasting(step: PlanStep, slots: Slots) -> Iterator[PlanStep]:
 
 
 VERBS = {"scan": scan, "look": look, "wave": wave, "knock": knock, "reach": reach, "slide": slide}
-ROUTINES = {LookAt: HeadLooker, Survey: HeadLooker, Watch: PeerLooker}
+ROUTINES = {LookAt: Looker, Survey: Looker, Watch: PeerLooker}

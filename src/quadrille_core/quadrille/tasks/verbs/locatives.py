@@ -8,36 +8,35 @@ from dataclasses import replace
 
 import shapely
 
+from quadrille.body.legs import LEG_NAMES
 from quadrille.language.refusal import RefusalError, UnableError
 from quadrille.language.slots import Slots
 from quadrille.language.syntax import Noun, Phrase
 from quadrille.tasks.carrying import Carrier
-from quadrille.tasks.concept import LIMBS
 from quadrille.tasks.forecast import Forecast
-from quadrille.tasks.handling.goals import Goal
+from quadrille.tasks.handling.goals import SIDES, Goal
+from quadrille.tasks.handling.grasps import FACES
 from quadrille.tasks.items import OBJECT, OBSTACLE, PLACE, ROBOT, ZONE, Item
 from quadrille.tasks.manner import Manner, take_manner
-from quadrille.tasks.reference import Fits, find_all, find_one, is_a
+from quadrille.tasks.reference import Fits, find_all, find_one, is_a, is_unnamed_wall
 from quadrille.tasks.settings import executor_settings
-from quadrille.tasks.spaces import SIDES
 from quadrille.world.objects import CONTAINERS
 
 SOURCES = ("from", "in", "on", "at", "beside", "by", "of")
 DESTINATIONS = ("on", "in", "to", "at", "for", "against", "beside", "by", "along", "around", *SIDES)
-FACES = ("top", "side", "bottom")
 TARGETS = (OBJECT, ROBOT, PLACE, ZONE, OBSTACLE)
 
 
-def take_limb(slots: Slots, scene: Forecast) -> str:
+def _take_limb(slots: Slots) -> str:
     """A front leg, or nothing where the order leaves it open."""
     limb = slots.limb() or ""
     if limb.startswith("R"):
         raise RefusalError("only the front legs serve as arms.")
-    return limb if limb in LIMBS else ""
+    return limb if limb in LEG_NAMES else ""
 
 
 def take_carrier(slots: Slots, scene: Forecast) -> Carrier:
-    return Carrier(scene, take_manner(slots), take_limb(slots, scene), slots.manner(*FACES))
+    return Carrier(scene, take_manner(slots), _take_limb(slots), slots.manner(*FACES))
 
 
 def find_objects(
@@ -96,7 +95,7 @@ def goal_for(item: Item, where: Phrase | None, scene: Forecast, manner: Manner) 
         return Goal("on", item.name, exact=manner.exact)
     noun, relation = where.nouns[0], {"by": "beside"}.get(where.relation, where.relation)
     viewpoint = scene.pose.position if relation in SIDES else None
-    if is_a(noun, "wall") and not any("wall" in name.casefold() for name in scene.names):
+    if is_unnamed_wall(noun, scene):
         relation = "against" if relation in ("to", "at", "on") else relation
         return Goal(relation, item.name, "wall", None, viewpoint, None, manner.exact)
     if noun.pronoun and noun.pronoun != "self" and item.name in scene.it and scene.earlier:

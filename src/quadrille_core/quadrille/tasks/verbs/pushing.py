@@ -15,7 +15,7 @@ from quadrille.tasks.carrying import Carrier, check_at_hand
 from quadrille.tasks.forecast import Forecast, IncapableError
 from quadrille.tasks.handling.goals import Goal
 from quadrille.tasks.handling.steps import Push
-from quadrille.tasks.items import OBJECT, ROBOT, ZONE, Item
+from quadrille.tasks.items import OBJECT, OBSTACLE, ROBOT, ZONE, Item
 from quadrille.tasks.reference import find_all, find_one
 from quadrille.tasks.repertoire import repertoire
 from quadrille.tasks.settings import executor_settings
@@ -135,7 +135,7 @@ def _heading(at: Pose2, way: str, phrase: Phrase | None, verb: str, scene: Forec
 def _as_far_as(where: Phrase, scene: Forecast) -> Phrase:
     """What is pushed to a body ends against it."""
     try:
-        solid = find_one(where.nouns[0], scene).sort in (OBJECT, "obstacle")
+        solid = find_one(where.nouns[0], scene).sort in (OBJECT, OBSTACLE)
     except RefusalError:
         solid = False
     return replace(where, relation="against") if solid else where

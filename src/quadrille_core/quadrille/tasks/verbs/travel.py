@@ -15,6 +15,7 @@ from quadrille.messages.orders import PlanStep
 from quadrille.tasks import spaces
 from quadrille.tasks.following import Follower
 from quadrille.tasks.forecast import Forecast, IncapableError
+from quadrille.tasks.handling.goals import SIDES
 from quadrille.tasks.items import OBJECT, OBSTACLE, PLACE, ROBOT, ZONE, Item, landmarks
 from quadrille.tasks.manner import take_manner
 from quadrille.tasks.navigator import Navigator
@@ -30,7 +31,7 @@ GAITS = {"walk": "walk", "trot": "trot", "run": "run"}
 GAIT_MANNERS = {"walking": "walk", "trotting": "trot", "running": "run"}
 IMPLIED_MANNERS = {"hurry": "quickly", "creep": "slowly"}
 ARRIVING = ("", "to", "at", "in", "on", "towards", "for", "of")
-STANDING_BY = ("beside", "by", *spaces.SIDES)
+STANDING_BY = ("beside", "by", *SIDES)
 WALKABLE = ("platform", "ramp", "rough")
 
 
@@ -229,7 +230,7 @@ def _arrive(noun: Noun, relation: str, scene: Forecast, going: Going) -> Iterato
     for item in find_all(noun, scene):
         scene.it = (item.name,) if item.name else scene.it
         if item.sort == ROBOT or (item.carrier and item.carrier != scene.robot.name):
-            if relation in spaces.SIDES:
+            if relation in SIDES:
                 raise RefusalError(f'a robot moves, so say "go to {item.name}" or name a place.')
             peer = item.carrier or _peer(item, scene)
             yield Follow(peer, executor_settings().follow.nearest, going, meet=True)
@@ -241,7 +242,7 @@ def _arrive(noun: Noun, relation: str, scene: Forecast, going: Going) -> Iterato
             yield _navigate(_position(item), item.yaw, item.name, scene, going)
         else:
             spot = spaces.spot_by(item, relation, scene)
-            words = f"the spot {relation} {item.name}" if relation in spaces.SIDES else item.name
+            words = f"the spot {relation} {item.name}" if relation in SIDES else item.name
             yield _navigate(spot.position, spot.yaw, words, scene, going)
 
 
