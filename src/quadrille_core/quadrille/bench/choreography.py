@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import itertools
-import json
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 
 from quadrille.bench.figure import Figure
+from quadrille.bench.trial import make_scenario
 from quadrille.data import data_root
 from quadrille.geometry import Array
 from quadrille.messages.base import Decision, Message
@@ -20,6 +18,7 @@ from quadrille.stage.observer import Observer
 from quadrille.stage.options import RunOptions
 from quadrille.stage.run import Run
 from quadrille.stage.transport import default_transport
+from quadrille.world.scenario import Scenario
 
 SUMMARY = "The timing of the bundled quadrille, and a group of twelve at a door"
 
@@ -55,9 +54,9 @@ class _Watcher(Observer):
         return float(np.interp(ONSET, moved, self.times[first:]))
 
 
-def _watch(scenario: Path, transport: str) -> _Watcher:
+def _watch(scenario: Scenario, transport: str) -> _Watcher:
     watcher = _Watcher()
-    with Run(read_scenario(scenario), RunOptions(transport=transport, out=None), [watcher]) as run:
+    with Run(scenario, RunOptions(transport=transport, out=None), [watcher]) as run:
         run.step_to_end()
         watcher.all_done = all(order.status == "done" for order in run.operator.orders.values())
     return watcher
@@ -65,7 +64,7 @@ def _watch(scenario: Path, transport: str) -> _Watcher:
 
 def measure(quick: bool) -> Iterator[Figure]:
     transport = "local" if quick else default_transport()
-    show = _watch(data_root() / "config" / "shows" / "quadrille.yaml", transport)
+    show = _watch(read_scenario(data_root() / "config" / "shows" / "quadrille.yaml"), transport)
     spreads = [
         np.ptp([show.onset(robot, min(starts.values())) for robot in starts])
         for (_, motion), starts in show.cues.items()
@@ -90,9 +89,7 @@ def _door(formation: str, faults: list[dict[str, object]]) -> Iterator[Figure]:
         "faults": faults,
         "time_limit": 300,
     }
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "door.json").write_text(json.dumps(scenario), encoding="utf-8")
-        group = _watch(Path(folder, "door.json"), "local")
+    group = _watch(make_scenario(scenario), "local")
     tracks: list[Array] = [np.array(poses)[:, :2] for poses in group.poses.values()]
     nearest = min(np.hypot(*(a - b).T).min() for a, b in itertools.combinations(tracks, 2))
     away = (np.flatnonzero(np.hypot(*(track - track[-1]).T) > ARRIVED) for track in tracks)

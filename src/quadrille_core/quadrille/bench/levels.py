@@ -12,13 +12,12 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from quadrille.bench.figure import Figure, UnavailableError
+from quadrille.bench.figure import Figure
 from quadrille.bench.footing import locomotion_of
+from quadrille.bench.physical import FALLEN_TILT, require_gazebo
 from quadrille.bench.trial import make_scenario
-from quadrille.errors import InputError
 from quadrille.limits import limits
 from quadrille.messages.body import Camera, Level
-from quadrille.stage.gazebo.server import check_installed
 from quadrille.stage.options import RunOptions
 from quadrille.stage.run import Run
 
@@ -34,7 +33,6 @@ CUE = Camera((0.0, 0.0, 2.0), (1.0, 0.0, 0.0))
 STAY = (1.1, 1.6)  # s between cues
 RUN_UP = 3.0  # s
 AFTER = 3  # frames over which a jump in position is looked for
-FALLEN_TILT = 0.9  # rad
 FLEET, NEAR = 20, 2
 
 
@@ -49,10 +47,7 @@ class Handovers:
 
 
 def measure(quick: bool) -> Iterator[Figure]:
-    try:
-        check_installed()
-    except InputError as error:
-        raise UnavailableError(str(error)) from None
+    require_gazebo()
     wanted = 10 if quick else 100
     seen = hand_over(wanted)
     tenths = len({int(phase * 10) for phase in seen.phases})

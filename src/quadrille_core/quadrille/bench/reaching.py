@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-import json
 import math
 import statistics
-import tempfile
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from quadrille.bench.figure import Figure
+from quadrille.bench.trial import make_scenario
 from quadrille.body.model import load_model
 from quadrille.geometry import Array, Pose2
 from quadrille.messages.body import Level
 from quadrille.messages.orders import Status
-from quadrille.stage.inputs import read_scenario
 from quadrille.stage.objects.handler import Handler
 from quadrille.stage.options import RunOptions
 from quadrille.stage.run import Run
@@ -98,10 +95,7 @@ def layout(seed: int) -> dict[str, Any]:
 
 
 def try_layout(seed: int, level: Level) -> Trial:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "layout.yaml")
-        path.write_text(json.dumps(layout(seed)), encoding="utf-8")
-        scenario = read_scenario(path)
+    scenario = make_scenario(layout(seed))
     clearance = math.inf
     with Run(scenario, RunOptions(transport="local", level=level, seed=seed), ()) as run:
         things = run.stage.objects.things

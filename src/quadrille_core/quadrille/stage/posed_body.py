@@ -96,9 +96,8 @@ class PosedBody:
 
     def brake(self, period: float) -> None:
         self._brakes.twist = self._told
-        if (
-            self._told != STILL or self._offset.z > 0
-        ):  # at rest it keeps its pose, but not in the air
+        # At rest it keeps its pose, but not in the air.
+        if self._told != STILL or self._offset.z > 0:
             self._limbs, self._offset, self._at_rest = None, NO_OFFSET, False
         self._move(self._brakes.limit(STILL, period), period)
 

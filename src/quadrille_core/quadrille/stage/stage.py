@@ -48,9 +48,9 @@ class Stage:
         self._rates, self._fix = limits().rates, stage_settings().fix
         self._frame_ticks = round(self._rates.frame / self._rates.control)
         self._scan_ticks = round(self._rates.reasoner / self._rates.control)
-        footprints = {name: load_model(spec.model).footprint for name, spec in self.robots.items()}
-        self._scanner = Scanner(scenario.world, footprints, options.seed)
         models = {name: load_model(spec.model) for name, spec in self.robots.items()}
+        footprints = {name: model.footprint for name, model in models.items()}
+        self._scanner = Scanner(scenario.world, footprints, options.seed)
         self.depth = DepthSensors(
             scenario.world, models, options.seed, lambda: self.objects.things.values()
         )

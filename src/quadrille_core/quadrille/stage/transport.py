@@ -50,7 +50,7 @@ class Transport(ABC):
         """One step at `stage.time`: delivers, and waits until every robot in `senses` has answered.
 
         `mail` holds the operator's (robot, message) pairs, and comes only at the start of a frame.
-        Returns each robot's Actuation, OrderStatus, RobotStatus and Decision, with its name.
+        Returns each Actuation, OrderStatus, RobotStatus, Outlook and Decision, with its robot.
         """
 
     def died(self) -> Iterable[str]:

@@ -7,13 +7,12 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from quadrille.world.objects import BOARD, POST, SEAT_SHARE, WIDE_OPEN, Kind
-from quadrille.world.schema import Entry, Number, Positive, Text, numbers, one_of, problem
+from quadrille.world.schema import Entry, Placement, Positive, Text, numbers, one_of, problem
 
 MAX_OBJECTS = 1_000
 MAX_SIDE = 50.0  # m
 
 _Side = Annotated[float, Field(ge=0.002, le=MAX_SIDE)]
-_Placement = Annotated[tuple[Number, ...], numbers("[x, y]", "[x, y, yaw]")]
 _SMALLEST = {  # m: any smaller, and its boards or legs would fill it
     Kind.BOX: 3 * BOARD,
     Kind.SHELF: 3 * BOARD,
@@ -27,10 +26,10 @@ class ObjectEntry(Entry):
     kind: Annotated[Kind, one_of("kind", {kind.value: kind for kind in Kind})]
     size: Annotated[tuple[_Side, _Side, _Side], numbers("[length, width, height]")]
     mass: Positive | None = None
-    at: _Placement | None = None
+    at: Placement | None = None
     inside: Text | None = None
     atop: Text | None = None
-    offset: _Placement | None = None
+    offset: Placement | None = None
     open: bool = False
     fixed: bool | None = None
     present: bool = True

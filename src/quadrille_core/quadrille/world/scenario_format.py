@@ -16,6 +16,7 @@ from quadrille.world.schema import (
     Entry,
     NonNegative,
     Number,
+    Placement,
     Positive,
     Share,
     Text,
@@ -55,7 +56,6 @@ def _robot_name(name: str) -> str:
     return name
 
 
-Placement = Annotated[tuple[Number, ...], numbers("[x, y]", "[x, y, yaw]")]
 Extent = Annotated[tuple[Positive, Positive, Positive], numbers("[length, width, height]")]
 
 

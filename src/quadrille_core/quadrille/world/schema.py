@@ -50,6 +50,9 @@ def numbers(*forms: str) -> BeforeValidator:
     return BeforeValidator(check)
 
 
+Placement = Annotated[tuple[Number, ...], numbers("[x, y]", "[x, y, yaw]")]
+
+
 def one_of(kind: str, choices: Mapping[str, Any]) -> BeforeValidator:
     """Marks a word, in any letter case, that stands for one of `choices`."""
 

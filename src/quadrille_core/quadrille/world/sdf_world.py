@@ -26,9 +26,7 @@ MARGIN = 10.0  # m of open floor round everything, since an SDF world has no edg
 RESOLUTION = 0.05  # m
 HEADROOM = 0.9  # m; robots walk under what is higher
 FLUSH = 0.005  # m; what is no higher is the floor
-SLENDER = (
-    0.15  # m; a round shape of no greater radius is read as a square, a wider one as an octagon
-)
+SLENDER = 0.15  # m of radius, up to which a round shape is read as a square, not an octagon
 NAMES_LISTED = 8
 _SCENERY = re.compile(r"(^|/)(sun|ground[ _]plane)/?$", re.IGNORECASE)
 _CORNERS = np.array(list(itertools.product((-0.5, 0.5), repeat=3)))

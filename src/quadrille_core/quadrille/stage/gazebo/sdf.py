@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from xml.sax.saxutils import escape
+from xml.sax.saxutils import escape, quoteattr
 
 from quadrille.limits import limits
 from quadrille.motion.dynamic.vectors import GRAVITY
@@ -30,7 +30,7 @@ def world_sdf(
         f'<physics name="lockstep" type="dart"><max_step_size>{limits().rates.physics}'
         "</max_step_size><real_time_factor>0</real_time_factor></physics>"
         f"<gravity>0 0 {-GRAVITY}</gravity>"
-        f'<plugin filename="{escape(str(plugin), {chr(34): "&quot;"})}" name="quadrille::Lockstep">'
+        f'<plugin filename={quoteattr(str(plugin))} name="quadrille::Lockstep">'
         f"<socket>{escape(str(socket))}</socket><patience>{patience}</patience></plugin>"
         '<plugin filename="gz-sim-physics-system" name="gz::sim::systems::Physics"/>'
         f"{looks}</world>"

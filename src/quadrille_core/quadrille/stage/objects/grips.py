@@ -12,9 +12,10 @@ import numpy as np
 from quadrille.body.legs import LEG_NAMES
 from quadrille.body.tray import trunk_boxes
 from quadrille.geometry import Array, wrap
+from quadrille.motion.dynamic.vectors import UP
 from quadrille.stage.objects.handler import Handler
 from quadrille.stage.objects.settings import object_settings
-from quadrille.stage.objects.yard import UP, Yard
+from quadrille.stage.objects.yard import Yard
 from quadrille.world.cuboids import angles_of, pose_at, to_child, to_parent
 from quadrille.world.objects import Kind, Thing
 from quadrille.world.resting import TOUCH

@@ -124,8 +124,10 @@ class Objects:
         if handler.dynamic or not loose:
             return
         feet = self._last_feet[handler.name] = handler.feet
-        for leg in FRONT_LEGS if before is not None else ():
+        if before is None:
+            return
+        for leg in FRONT_LEGS:
             radius = handler.model.legs[leg].foot_radius
-            step = feet[leg] - (feet if before is None else before)[leg]
+            step = feet[leg] - before[leg]
             for thing in loose:
                 self._yard.shove(self.things[thing.name], feet[leg], step, radius, period)

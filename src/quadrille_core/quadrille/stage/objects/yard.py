@@ -10,6 +10,7 @@ import numpy as np
 import pinocchio
 
 from quadrille.geometry import Array
+from quadrille.motion.dynamic.vectors import GRAVITY, UP
 from quadrille.stage.objects.handler import Handler
 from quadrille.stage.objects.settings import object_settings
 from quadrille.world import resting
@@ -20,9 +21,7 @@ from quadrille.world.scenario import Site
 from quadrille.world.terrain import Terrain
 from quadrille.world.walls import walls_near
 
-GRAVITY = 9.81  # m/s^2
 TOPPLE_SPEED = 0.3  # m/s at which a thing leaves an edge that its centre is beyond
-UP = np.array([0.0, 0.0, 1.0])
 
 
 class Yard:
