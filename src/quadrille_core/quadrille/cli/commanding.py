@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import signal
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, closing
 from functools import wraps
 from pathlib import Path
@@ -22,6 +22,29 @@ CONFIRMATION = 15.0  # s for a robot to confirm a stop, a release or a cancellat
 PROGRESS_STEP = 0.1  # of an order, between lines
 
 Arguments = ParamSpec("Arguments")
+
+
+class Interruption:
+    """From its making on, Ctrl-C or SIGTERM cancels the orders that are being followed."""
+
+    def __init__(self) -> None:
+        self._signals: list[int] = []
+        self._deadline = math.inf
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda heard, _: self._signals.append(heard))
+
+    def heed(self, tickets: Iterable[Ticket]) -> None:
+        """Raises UnreachableError on a second signal, or when the confirmation is overdue."""
+        if self._signals and self._deadline == math.inf:
+            for ticket in tickets:
+                ticket.cancel()
+            self._deadline = time.monotonic() + CONFIRMATION
+        elif len(self._signals) > 1 or time.monotonic() > self._deadline:
+            raise UnreachableError("The robot has not confirmed the cancellation. Check status.")
+
+
+def names_script(text: str) -> bool:
+    return text.lower().endswith(".cyb")
 
 
 def reporting_unreachable(command: Callable[Arguments, int]) -> Callable[Arguments, int]:
@@ -45,13 +68,11 @@ def status(pid: int | None, wait: float) -> int:
 
 def tell(pid: int | None, robot: str, text: str) -> int:
     """One order to one robot. `telling.tell` has checked the text, and reports a lost fleet."""
-    script = _read_script(Path(text)) if text.lower().endswith(".cyb") else ""
+    script = _read_script(Path(text)) if names_script(text) else ""
     fleet = only(find_fleets(robot, pid, FLEET_PATIENCE))
-    signals: list[int] = []
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda heard, _: signals.append(heard))
+    interruption = Interruption()
     with closing(connect(fleet)) as client:
-        report = _follow(fleet, client.order(robot, text, script), signals)
+        report = _follow(fleet, client.order(robot, text, script), interruption)
     return 0 if report.status is Status.DONE else NOT_DONE
 
 
@@ -101,12 +122,10 @@ def _describe(robot: RobotStatus | None) -> tuple[str, ...]:
     return (state, robot.level.value, *pose, robot.doing)
 
 
-def _follow(fleet: Fleet, ticket: Ticket, signals: list[int]) -> OrderStatus:
-    shown, deadline = None, math.inf
+def _follow(fleet: Fleet, ticket: Ticket, interruption: Interruption) -> OrderStatus:
+    shown = None
     while True:
-        if signals and deadline == math.inf:
-            ticket.cancel()
-            deadline = time.monotonic() + CONFIRMATION
+        interruption.heed([ticket])
         if report := ticket.report():
             gist = (report.status, report.step, report.progress // PROGRESS_STEP)
             if gist != shown:
@@ -114,8 +133,6 @@ def _follow(fleet: Fleet, ticket: Ticket, signals: list[int]) -> OrderStatus:
                 say(_progress_line(report))
             if report.status.ended:
                 return report
-        if len(signals) > 1 or time.monotonic() > deadline:
-            raise UnreachableError("The robot has not confirmed the cancellation. Check status.")
         if fleet.ended:
             raise UnreachableError(f"{fleet} ended before the order did.")
 

@@ -20,8 +20,12 @@ def tell(pid: int | None, robot: str, text: str, *, plan: bool = False) -> int:
         raise InputError("the order is not valid UTF-8.")
     group = robot.casefold() if robot.casefold() in (ANYONE, EVERYONE) else None
     to, rest = read_address(text, (robot,))
-    halt = is_halt(rest) and not text.lower().endswith(".cyb")
-    if halt and not plan:  # by the stop's own channel, which no planner can hold up
+    if commanding.names_script(text):
+        if plan:
+            raise InputError("--plan takes an order. `quadrille timeline` shows a script's plan.")
+        if group is not None:
+            raise InputError(f"a script goes to a robot by name, not to {group}.")
+    elif is_halt(rest) and not plan:  # by the stop's own channel, which no planner can hold up
         whole = group is not None or to not in ((), (robot,))
         return commanding.latch(pid, None if whole else robot, latched=True)
     if group is None and not plan:
@@ -63,22 +67,16 @@ def _show_plans(client: Client, robots: list[str], text: str, group: str | None)
 
 
 def _tell_each(fleet: Fleet, client: Client, robots: list[str], text: str) -> int:
+    interruption = commanding.Interruption()
     tickets = {robot: client.order(robot, text) for robot in robots}
     ends: list[OrderStatus] = []
-    cancelled = False
     while tickets:
-        try:
-            for robot, ticket in list(tickets.items()):
-                if (report := ticket.report()) is not None and report.status.ended:
-                    del tickets[robot]
-                    ends.append(report)
-                    say(": ".join(filter(None, (robot, report.status, report.reason))))
-        except KeyboardInterrupt:
-            if cancelled:
-                raise
-            cancelled = True
-            for ticket in tickets.values():
-                ticket.cancel()
+        interruption.heed(tickets.values())
+        for robot, ticket in list(tickets.items()):
+            if (report := ticket.report()) is not None and report.status.ended:
+                del tickets[robot]
+                ends.append(report)
+                say(": ".join(filter(None, (robot, report.status, report.reason))))
         if tickets and fleet.ended:
             raise UnreachableError(f"{fleet} ended before the order did.")
     return 0 if all(report.status is Status.DONE for report in ends) else NOT_DONE
