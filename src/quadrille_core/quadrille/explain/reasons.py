@@ -81,7 +81,7 @@ def who_had_the_way(inquiry: Inquiry, words: str) -> Answer:
 
 
 def why_failed(inquiry: Inquiry) -> Answer:
-    ended = inquiry.memory.orders.until(inquiry.time + (0.5 if inquiry.asked_time else 0.0))
+    ended = inquiry.memory.orders.until(inquiry.time + (0.0 if inquiry.asked_time is None else 0.5))
     undone = [(t, o) for t, o in ended if o.status.ended and o.status is not Status.DONE]
     if not undone:
         if surrender := latest(inquiry.decisions(lambda d: d.action == "give up")):
@@ -157,7 +157,7 @@ def _why_verdict(inquiry: Inquiry, words: str, *, won: bool) -> Answer:
         what = "going first" if won else "giving way"
         return inquiry.nothing(f"of {what}{_with_whom(inquiry, words)}")
     return _with_causes(
-        inquiry, latest(verdicts) if inquiry.asked_time else _last_with_each(verdicts)
+        inquiry, _last_with_each(verdicts) if inquiry.asked_time is None else latest(verdicts)
     )
 
 

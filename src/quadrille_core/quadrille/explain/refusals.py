@@ -49,7 +49,7 @@ def _other_verdict(inquiry: Inquiry, words: str, *, should: bool) -> Answer:
     if not verdicts:
         return inquiry.nothing("of a negotiation" + (f" with {listed(peers)}" if peers else ""))
     contrary = [verdict for verdict in verdicts if won(verdict) != first]
-    verdict = (contrary if contrary and not should and not inquiry.asked_time else verdicts)[-1]
+    verdict = (contrary if contrary and not should and inquiry.asked_time is None else verdicts)[-1]
     told = accounts(inquiry, [verdict])
     if won(verdict) == first:
         return Answer.of("Yes, by the last verdict." if should else "I did.", *told)
