@@ -5,10 +5,9 @@ from __future__ import annotations
 import math
 
 from quadrille.body.model import RobotModel
+from quadrille.motion.dynamic.vectors import GRAVITY
 from quadrille.motion.settings import skill_settings
 from quadrille.motion.trunk import ease
-
-GRAVITY = 9.81  # m/s^2
 
 
 class Leap:

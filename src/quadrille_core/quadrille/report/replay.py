@@ -16,11 +16,11 @@ from quadrille.explain.rule_files import rule_texts
 from quadrille.geometry import Array, Footprint
 from quadrille.messages.base import Decision, Message
 from quadrille.messages.console import Outlook, RuleText
+from quadrille.motion.dynamic.vectors import GRAVITY
 from quadrille.report.settings import report_settings
 from quadrille.report.shots import Shot, models_of
 from quadrille.stage.stage import Stage
 
-GRAVITY = 9.81
 UNIT = 1e-3  # a row's numbers are whole mm, mrad and, for energy, J
 CHANNELS = 21  # of each robot: its pose and joints, the distance walked, the energy spent, its lamp
 RECTANGLE = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j]) / 2

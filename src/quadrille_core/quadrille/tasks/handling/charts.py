@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from quadrille.geometry import Array
+from quadrille.motion.dynamic.vectors import GRAVITY
 from quadrille.tasks.handling.arm import Arm, Burden, packed
 from quadrille.tasks.handling.detours import detour
 from quadrille.tasks.handling.objectives import Terms, survey
@@ -18,7 +19,6 @@ from quadrille.tasks.handling.settings import handling_settings
 from quadrille.world.cuboids import Cuboid, pose_at, to_child
 from quadrille.world.objects import Thing
 
-GRAVITY = 9.81  # m/s^2
 CHECK_STEP = 0.03  # rad, or a third as many metres, between the postures that are checked
 SCALE = np.array([3.0, 3.0, 3.0, 1.0, 1.0, 1.0, 1.0, 1.0])
 LONGEST_JUMP = 0.9  # rad between two postures of a straight stroke
