@@ -2,24 +2,20 @@
 
 # ruff: noqa: E402
 import re
-import tempfile
 import unittest
-from pathlib import Path
 
 import pytest
 
 launch_testing = pytest.importorskip("launch_testing")
 
-from ament_index_python import get_package_share_path, get_packages_with_prefixes
-from launch import LaunchDescription
-from launch.actions import IncludeLaunchDescription, SetEnvironmentVariable
-from launch_testing.actions import ReadyToTest
+from ament_index_python import get_packages_with_prefixes
 from sensor_msgs.msg import CameraInfo, Image
 
 from quadrille.live.registry import fleets
 from support.fleets import wait_until
-from support.listening import Listener, unused_domain
-from support.runs import Records, box, quadrille, robot, write_scenario
+from support.launching import launch_sim
+from support.listening import Listener
+from support.runs import box, quadrille, robot
 
 if "ros_gz_bridge" not in get_packages_with_prefixes():
     pytest.skip("ros_gz_bridge is not installed", allow_module_level=True)
@@ -30,17 +26,7 @@ REACH = (0.65, 0.95)  # m from the crate's middle, to that of any cell that it t
 
 @pytest.mark.launch_test
 def generate_test_description():
-    folder = tempfile.TemporaryDirectory()
-    scenario = write_scenario(Path(folder.name), [robot("ada", 1.5, 3)], obstacles=[CRATE])
-    records, domain = Records(scenario, Path(folder.name, "out")), unused_domain()
-    arguments = {"scenario": str(scenario), "out": str(records.folder), "sensor": "gazebo"}
-    sim = get_package_share_path("quadrille_bringup") / "launch" / "sim.launch.py"
-    actions = [
-        SetEnvironmentVariable("ROS_DOMAIN_ID", str(domain)),
-        IncludeLaunchDescription(str(sim), launch_arguments=arguments.items()),
-        ReadyToTest(),
-    ]
-    return LaunchDescription(actions), {"domain": domain, "records": records, "folder": folder}
+    return launch_sim([robot("ada", 1.5, 3)], {"sensor": "gazebo"}, obstacles=[CRATE])
 
 
 class TestSight(unittest.TestCase):

@@ -1,27 +1,23 @@
 """sim.launch.py under launch_testing, with three robots in Gazebo."""
 
 # ruff: noqa: E402
-import tempfile
 import unittest
-from pathlib import Path
 
 import pytest
 
 launch_testing = pytest.importorskip("launch_testing")
 tf2_ros = pytest.importorskip("tf2_ros")
 
-from ament_index_python import get_package_share_path, get_packages_with_prefixes
-from launch import LaunchDescription
-from launch.actions import IncludeLaunchDescription, SetEnvironmentVariable
-from launch_testing.actions import ReadyToTest
+from ament_index_python import get_packages_with_prefixes
 from rosgraph_msgs.msg import Clock
 
 from quadrille.live.registry import fleets
 from quadrille_ros.frames import Tf2Frames
 from support.commands_contract import ROBOTS
 from support.fleets import PATIENCE, wait_until
-from support.listening import FEET, Listener, unused_domain
-from support.runs import Records, quadrille, write_scenario
+from support.launching import launch_sim
+from support.listening import FEET, Listener
+from support.runs import quadrille
 
 if "ros_gz_sim" not in get_packages_with_prefixes():
     pytest.skip("ros_gz_sim is not installed", allow_module_level=True)
@@ -29,17 +25,7 @@ if "ros_gz_sim" not in get_packages_with_prefixes():
 
 @pytest.mark.launch_test
 def generate_test_description():
-    folder = tempfile.TemporaryDirectory()
-    records = Records(write_scenario(Path(folder.name), ROBOTS), Path(folder.name, "out"))
-    domain = unused_domain()
-    arguments = {"scenario": str(records.scenario), "out": str(records.folder), "level": "dynamic"}
-    sim = get_package_share_path("quadrille_bringup") / "launch" / "sim.launch.py"
-    actions = [
-        SetEnvironmentVariable("ROS_DOMAIN_ID", str(domain)),
-        IncludeLaunchDescription(str(sim), launch_arguments=arguments.items()),
-        ReadyToTest(),
-    ]
-    return LaunchDescription(actions), {"domain": domain, "records": records, "folder": folder}
+    return launch_sim(ROBOTS, {"level": "dynamic"})
 
 
 class TestFleet(unittest.TestCase):
