@@ -36,6 +36,14 @@ VENDOR_DIGESTS = {
     "Response": "f1e922a92372571a53e678a9",
 }
 VENDOR_CRC = 0x75BEC569
+# The minimal type hashes in the headers of unitree_sdk2, by which DDS matches the two sides.
+VENDOR_TYPES = {
+    "LowState": "853a99e23d0daa1610b65c526b40",
+    "LowCmd": "832876ceec9737d69f6ed62a3f63",
+    "SportModeState": "9fa6ccdc5cafdeaab8a762e31044",
+    "Request": "cba4dc965d393ada76b4de081925",
+    "Response": "48c997d379c3e18c530b5f8fe946",
+}
 
 
 def numbered(message, count=1):
@@ -93,6 +101,12 @@ def test_messages_have_the_vendor_s_bytes(name):
     message, _ = numbered(getattr(wire, name)())
     data = message.__idl_typename__.encode() + message.serialize()
     assert hashlib.sha256(data).hexdigest()[:24] == VENDOR_DIGESTS[name]
+
+
+@pytest.mark.parametrize("name", VENDOR_TYPES)
+def test_messages_are_announced_as_the_vendor_s_types(name):
+    announced = getattr(wire, name).__idl__.get_type_info().minimal.typeid_with_size.type_id
+    assert bytes(announced.equivalence_hash).hex() == VENDOR_TYPES[name]
 
 
 def test_the_crc_is_the_vendor_s():

@@ -1,6 +1,7 @@
 """The Go2's messages. DDS matches types by their names, and fields by their order and names.
 
-Cyclone DDS reads these annotations at run time, so they must not be postponed.
+Cyclone DDS reads these annotations at run time, so they must not be postponed. The vendor's `uint8`
+is `byte` here: its Cyclone 0.10 announces that as an octet, and crashes on meeting a newer `uint8`.
 """
 
 # mypy: disable-error-code="valid-type,type-arg,misc"
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from cyclonedds.idl import IdlStruct
 from cyclonedds.idl.annotations import final
-from cyclonedds.idl.types import float32, int16, int32, int64, uint8, uint16, uint32
+from cyclonedds.idl.types import byte, float32, int16, int32, int64, uint16, uint32
 
 if TYPE_CHECKING:  # these take a length, which no Python type does
     from typing import Any as array  # noqa: N813
@@ -56,7 +57,7 @@ def _one(make: Any) -> Any:
 @dataclass
 @final
 class MotorCmd(IdlStruct, typename=f"{GO}.MotorCmd_"):
-    mode: uint8 = 0
+    mode: byte = 0
     q: float32 = 0.0
     dq: float32 = 0.0
     tau: float32 = 0.0
@@ -68,25 +69,25 @@ class MotorCmd(IdlStruct, typename=f"{GO}.MotorCmd_"):
 @dataclass
 @final
 class BmsCmd(IdlStruct, typename=f"{GO}.BmsCmd_"):
-    off: uint8 = 0
-    reserve: array[uint8, 3] = bytes(3)
+    off: byte = 0
+    reserve: array[byte, 3] = bytes(3)
 
 
 @dataclass
 @final
 class LowCmd(IdlStruct, typename=f"{GO}.LowCmd_"):
-    head: array[uint8, 2] = b"\xfe\xef"
-    level_flag: uint8 = 0xFF
-    frame_reserve: uint8 = 0
+    head: array[byte, 2] = b"\xfe\xef"
+    level_flag: byte = 0xFF
+    frame_reserve: byte = 0
     sn: array[uint32, 2] = (0, 0)
     version: array[uint32, 2] = (0, 0)
     bandwidth: uint16 = 0
     motor_cmd: array[MotorCmd, SLOTS] = _many(SLOTS, MotorCmd)
     bms_cmd: BmsCmd = _one(BmsCmd)
-    wireless_remote: array[uint8, 40] = bytes(40)
-    led: array[uint8, 12] = bytes(12)
-    fan: array[uint8, 2] = bytes(2)
-    gpio: uint8 = 0
+    wireless_remote: array[byte, 40] = bytes(40)
+    led: array[byte, 12] = bytes(12)
+    fan: array[byte, 2] = bytes(2)
+    gpio: byte = 0
     reserve: uint32 = 0
     crc: uint32 = 0
 
@@ -98,13 +99,13 @@ class ImuState(IdlStruct, typename=f"{GO}.IMUState_"):
     gyroscope: array[float32, 3] = (0.0, 0.0, 0.0)
     accelerometer: array[float32, 3] = (0.0, 0.0, 0.0)
     rpy: array[float32, 3] = (0.0, 0.0, 0.0)
-    temperature: uint8 = 0
+    temperature: byte = 0
 
 
 @dataclass
 @final
 class MotorState(IdlStruct, typename=f"{GO}.MotorState_"):
-    mode: uint8 = 0
+    mode: byte = 0
     q: float32 = 0.0
     dq: float32 = 0.0
     ddq: float32 = 0.0
@@ -112,7 +113,7 @@ class MotorState(IdlStruct, typename=f"{GO}.MotorState_"):
     q_raw: float32 = 0.0
     dq_raw: float32 = 0.0
     ddq_raw: float32 = 0.0
-    temperature: uint8 = 0
+    temperature: byte = 0
     lost: uint32 = 0
     reserve: array[uint32, 2] = (0, 0)
 
@@ -120,23 +121,23 @@ class MotorState(IdlStruct, typename=f"{GO}.MotorState_"):
 @dataclass
 @final
 class BmsState(IdlStruct, typename=f"{GO}.BmsState_"):
-    version_high: uint8 = 0
-    version_low: uint8 = 0
-    status: uint8 = 0
-    soc: uint8 = 0  # percent
+    version_high: byte = 0
+    version_low: byte = 0
+    status: byte = 0
+    soc: byte = 0  # percent
     current: int32 = 0
     cycle: uint16 = 0
-    bq_ntc: array[uint8, 2] = bytes(2)
-    mcu_ntc: array[uint8, 2] = bytes(2)
+    bq_ntc: array[byte, 2] = bytes(2)
+    mcu_ntc: array[byte, 2] = bytes(2)
     cell_vol: array[uint16, 15] = (0,) * 15
 
 
 @dataclass
 @final
 class LowState(IdlStruct, typename=f"{GO}.LowState_"):
-    head: array[uint8, 2] = b"\xfe\xef"
-    level_flag: uint8 = 0
-    frame_reserve: uint8 = 0
+    head: array[byte, 2] = b"\xfe\xef"
+    level_flag: byte = 0
+    frame_reserve: byte = 0
     sn: array[uint32, 2] = (0, 0)
     version: array[uint32, 2] = (0, 0)
     bandwidth: uint16 = 0
@@ -146,11 +147,11 @@ class LowState(IdlStruct, typename=f"{GO}.LowState_"):
     foot_force: array[int16, 4] = (0,) * 4
     foot_force_est: array[int16, 4] = (0,) * 4
     tick: uint32 = 0  # ms
-    wireless_remote: array[uint8, 40] = bytes(40)
-    bit_flag: uint8 = 0
+    wireless_remote: array[byte, 40] = bytes(40)
+    bit_flag: byte = 0
     adc_reel: float32 = 0.0
-    temperature_ntc1: uint8 = 0
-    temperature_ntc2: uint8 = 0
+    temperature_ntc1: byte = 0
+    temperature_ntc2: byte = 0
     power_v: float32 = 0.0
     power_a: float32 = 0.0
     fan_frequency: array[uint16, 4] = (0,) * 4
@@ -183,9 +184,9 @@ class SportModeState(IdlStruct, typename=f"{GO}.SportModeState_"):
     stamp: TimeSpec = _one(TimeSpec)
     error_code: uint32 = 0
     imu_state: ImuState = _one(ImuState)
-    mode: uint8 = 0
+    mode: byte = 0
     progress: float32 = 0.0
-    gait_type: uint8 = 0
+    gait_type: byte = 0
     foot_raise_height: float32 = 0.0
     position: array[float32, 3] = (0.0,) * 3
     body_height: float32 = 0.0
@@ -231,7 +232,7 @@ class RequestHeader(IdlStruct, typename=f"{API}.RequestHeader_"):
 class Request(IdlStruct, typename=f"{API}.Request_"):
     header: RequestHeader = _one(RequestHeader)
     parameter: str = "{}"  # JSON
-    binary: sequence[uint8] = ()
+    binary: sequence[byte] = ()
 
 
 @dataclass
@@ -252,4 +253,4 @@ class ResponseHeader(IdlStruct, typename=f"{API}.ResponseHeader_"):
 class Response(IdlStruct, typename=f"{API}.Response_"):
     header: ResponseHeader = _one(ResponseHeader)
     data: str = ""  # JSON
-    binary: sequence[uint8] = ()
+    binary: sequence[byte] = ()
