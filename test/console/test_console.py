@@ -50,6 +50,33 @@ def test_select_a_robot_order_it_see_it_arrive_and_ask_it_why(tmp_path):
     assert (out / "report.html").is_file()
 
 
+@needs_chromium
+def test_a_hung_link_is_shown_and_the_stop_is_repeated_until_it_is_confirmed(tmp_path):
+    scenario = door_scenario(tmp_path, orders=[order("ada", "patrol dock and (2, 1)")])
+    with Background(
+        "up", scenario, "--transport", "local", "--listen", 0, "--out", tmp_path / "out"
+    ) as job:
+        url = job.wait_until(lambda: re.search(r"Console: (\S+)", job.output), "the console")[1]
+        with open_page(url) as page:
+            page.clock.install()
+            page.reload()
+            page.wait_for_selector("#link:text('Live')")
+            page.route("**/*", lambda _: None)  # no request is ever answered, nor refused
+            page.wait_for_event("request")
+            page.clock.pause_at(page.evaluate("Date.now() / 1000 + 0.2"))
+            page.click("#stop-all")
+            page.clock.run_for(1800)
+            assert "Link down" in page.inner_text("#link")
+            assert page.is_visible("#alarm")
+            assert "link to the fleet is down" in page.inner_text("#alarm")
+            assert "stop is not confirmed by ada, bo" in page.inner_text("#alarm")
+            assert "stopped" not in quadrille("status").stdout
+            page.unroute_all(behavior="ignoreErrors")
+            page.clock.resume()
+            page.wait_for_selector("#alarm", state="hidden")
+            assert quadrille("status").stdout.count("stopped") == 4  # as its state and its doing
+
+
 class Served:
     def __init__(self, folder, access, orders=()):
         self.heard, self.rules = [], folder / "rules"

@@ -6,6 +6,7 @@ import math
 import signal
 import time
 from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from functools import wraps
 from pathlib import Path
@@ -82,9 +83,9 @@ def latch(pid: int | None, robot: str | None, *, latched: bool) -> int:
     with ExitStack() as stack:
         meant = found if latched else [only(found)]
         clients = {fleet: stack.enter_context(closing(connect(fleet))) for fleet in meant}
-        for client in clients.values():
-            client.latch(robot, latched)
-        return max([_confirm(*pair, robot, latched) for pair in clients.items()])
+        with ThreadPoolExecutor(len(clients)) as each:  # a fleet that hangs delays no other
+            jobs = [each.submit(_latch_fleet, *pair, robot, latched) for pair in clients.items()]
+        return max(job.result() for job in jobs)
 
 
 def _read_script(path: Path) -> str:
@@ -143,8 +144,10 @@ def _progress_line(report: OrderStatus) -> str:
     return ": ".join(filter(None, (report.robot, report.status.value, report.reason)))
 
 
-def _confirm(fleet: Fleet, client: Client, robot: str | None, latched: bool) -> int:
+@reporting_unreachable
+def _latch_fleet(fleet: Fleet, client: Client, robot: str | None, latched: bool) -> int:
     """Repeats itself to each robot until that one reports the change."""
+    client.latch(robot, latched)
     began = time.monotonic()
     named = (robot,) if robot else fleet.robots
     while True:

@@ -1,15 +1,16 @@
 // The console: it polls the fleet's state, and sends orders, questions, commands and its camera.
 
 const POLL_PERIOD = 40, RETRY_PERIOD = 1000, CAMERA_PERIOD = 200; // ms
+const LINK_PATIENCE = 1200, STOP_PERIOD = 300; // ms
 const QUESTION = /\?\s*$|^\s*(why|what|who|where|how|are|should)\b/i;
 const HINTS = ["Why did you wait?", "Who had right of way?", "What are you doing?", "When will you arrive?", "Are you stable?"];
 const TOKEN = new URLSearchParams(location.search).get("token") ?? "";
 
 const sleep = (time) => new Promise((resolve) => { setTimeout(resolve, time); });
 
-async function call(name, body) {
+async function call(name, body, patience = 60000) {
   const headers = { "Content-Type": "application/json", Authorization: `Bearer ${TOKEN}` };
-  const response = await fetch(name, { method: "POST", headers, body: JSON.stringify(body) });
+  const response = await fetch(name, { method: "POST", headers, body: JSON.stringify(body), signal: AbortSignal.timeout(patience) });
   if (!response.ok) throw new Error(await response.text());
   return response.json();
 }
@@ -17,6 +18,8 @@ async function call(name, body) {
 class Console {
   outlooks = [];
   since = 0;
+  heard = performance.now(); // when the fleet last answered
+  unconfirmed = new Map(); // the robots that have been told to stop and have not said so, with when
 
   constructor(scenery) {
     this.scenery = scenery;
@@ -71,9 +74,12 @@ class Console {
       faster: () => this.command("pace", { robot: this.robot, faster: true }),
       slower: () => this.command("pace", { robot: this.robot, faster: false }),
       pause: () => this.command("pause", { paused: !this.paused }),
-      stop: () => this.command("latch", { robot: this.robot, latched: true }),
-      release: () => this.command("latch", { robot: this.robot, latched: false }),
-      "stop-all": () => this.command("latch", { robot: null, latched: true }),
+      stop: () => this.stop(this.robot),
+      release: () => {
+        for (const name of this.namesOf(this.robot)) this.unconfirmed.delete(name);
+        this.command("latch", { robot: this.robot, latched: false });
+      },
+      "stop-all": () => this.stop(null),
       mission: () => {
         byId("words").focus();
         this.command("cancel", { robot: this.robot });
@@ -85,6 +91,35 @@ class Console {
       },
     };
     for (const [id, click] of Object.entries(clicks)) byId(id).onclick = click;
+  }
+
+  namesOf(robot) {
+    return robot === null ? this.scenery.robots.map(({ name }) => name) : [robot];
+  }
+
+  // It is sent again and again, until each robot's state shows it or the operator releases it.
+  async stop(robot) {
+    const names = this.namesOf(robot);
+    for (const name of names) this.unconfirmed.set(name, performance.now());
+    const send = (to) => call("latch", { robot: to, latched: true }, LINK_PATIENCE).catch(() => {});
+    for (let left = names; left.length; left = names.filter((name) => this.unconfirmed.has(name))) {
+      await Promise.all([...(left.length === names.length ? [robot] : left).map(send), sleep(STOP_PERIOD)]);
+    }
+  }
+
+  // On a timer of its own, since a link that hangs gives no event.
+  showLink() {
+    const now = performance.now(), down = now - this.heard > LINK_PATIENCE && !document.hidden;
+    const late = [...this.unconfirmed].filter(([, since]) => down || now - since > LINK_PATIENCE).map(([name]) => name);
+    const link = down ? "Link down" : this.link ?? "Starting";
+    setText(byId("link"), `● ${link}`);
+    byId("link").classList.toggle("warn", link !== "Live");
+    const alarm = [
+      down && "The link to the fleet is down, and what is shown is old.",
+      late.length && `The stop is not confirmed by ${late.join(", ")}, and is being repeated. Use the robots' own stop.`,
+    ].filter(Boolean).join(" ");
+    setText(byId("alarm"), alarm);
+    byId("alarm").hidden = !alarm;
   }
 
   wireEntry() {
@@ -108,13 +143,14 @@ class Console {
   }
 
   async poll() {
+    setInterval(() => this.showLink(), STOP_PERIOD / 3);
+    document.onvisibilitychange = () => { this.heard = performance.now(); };
     for (;;) {
       const selected = this.view.selected, began = performance.now();
-      const state = await call("state", { robot: this.robot, since: this.since }).catch(() => undefined);
-      const link = state === undefined ? "No answer from the fleet" : state === null ? "Starting" : state.paused ? "Paused" : "Live";
-      setText(byId("link"), `● ${link}`);
-      byId("link").classList.toggle("warn", link !== "Live");
+      const state = await call("state", { robot: this.robot, since: this.since }, 4 * LINK_PATIENCE).catch(() => undefined);
+      if (state !== undefined) this.link = state === null ? "Starting" : state.paused ? "Paused" : "Live";
       if (state) this.show(state, selected);
+      if (state !== undefined) this.heard = performance.now();
       await sleep(state ? POLL_PERIOD - (performance.now() - began) : RETRY_PERIOD);
       await new Promise(requestAnimationFrame); // a hidden page stops polling, and gives up the camera
     }
@@ -132,6 +168,7 @@ class Console {
       const yields = this.outlooks[index]?.yields ?? [], doing = state.doing[index];
       setText(row.querySelector(".tag"), state.levels[index]);
       setText(row.lastChild, doing === null ? "not running" : yields.length ? `gives way to ${yields.join(", ")}` : doing);
+      if (state.stopped[index] && doing !== null) this.unconfirmed.delete(this.scenery.robots[index].name);
       row.lastChild.classList.toggle("failed", state.stopped[index] || doing === null);
     });
     for (const stem of ["locomotion", "obstacles"]) {
@@ -163,7 +200,7 @@ class Console {
       return;
     } else {
       this.cameraSent = now;
-      call("look", { camera: camera() }).catch(() => {});
+      call("look", { camera: camera() }, LINK_PATIENCE).catch(() => {});
     }
     this.camera = JSON.stringify(camera());
   }

@@ -54,6 +54,7 @@ def serving(
 
 class Server(socketserver.ThreadingTCPServer):
     allow_reuse_address = daemon_threads = True
+    request_queue_size = socket.SOMAXCONN
 
     def __init__(self, access: Access, page: Callable[[], str], calls: Calls) -> None:
         self.access, self.page, self.calls = access, page, calls

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import socket
+import struct
 import time
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -58,8 +59,12 @@ class LocalClient:
     def call(self, method: str, **arguments: object) -> Any:
         try:
             with socket.socket(socket.AF_UNIX) as link, link.makefile("rb") as answers:
-                link.settimeout(PATIENCE)
+                # With a timeout of Python's, connecting fails at once while the queue is full.
+                link.setsockopt(
+                    socket.SOL_SOCKET, socket.SO_SNDTIMEO, struct.pack("ll", int(PATIENCE), 0)
+                )
                 link.connect(self.fleet.address)
+                link.settimeout(PATIENCE)
                 link.sendall(json.dumps({"method": method, **arguments}).encode() + b"\n")
                 answer = json.loads(answers.readline())
         except (OSError, ValueError):

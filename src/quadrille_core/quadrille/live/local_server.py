@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import socket
 import socketserver
 import threading
 from collections.abc import Callable
@@ -25,6 +26,11 @@ from quadrille.stage.run import Run
 LONGEST_REQUEST = 1 << 20  # bytes
 
 
+class _Server(socketserver.ThreadingUnixStreamServer):
+    daemon_threads = True
+    request_queue_size = socket.SOMAXCONN
+
+
 class LocalServer(Observer):
     def on_start(self, run: Run) -> None:
         self._run = run
@@ -34,10 +40,9 @@ class LocalServer(Observer):
         path = runtime_folder() / f"{os.getpid()}.socket"
         path.unlink(missing_ok=True)
         try:
-            server = socketserver.ThreadingUnixStreamServer(str(path), self._handler())
+            server = _Server(str(path), self._handler())
         except OSError as error:
             raise InputError(f"{error}. Set XDG_RUNTIME_DIR to a short path.", path) from None
-        server.daemon_threads = True
         threading.Thread(target=server.serve_forever, args=(POLL,), daemon=True).start()
         self._resources = ExitStack()
         self._resources.callback(path.unlink, missing_ok=True)
