@@ -12,10 +12,10 @@ from pathlib import Path
 from quadrille.errors import InputError
 
 SUMMARY = "summary.json"
-SUMMARY_DRAFT = ".summary.json.new"
+SUMMARY_DRAFT, SUMMARY_ROOM = ".summary.json.new", ".summary.json.room"
 RECORD_FILES = frozenset(
     {"poses.csv", "decisions.jsonl", "journal.jsonl", "run.mcap", "report.html"}
-    | {"run.gif", "run.mp4", "speech.wav", SUMMARY, SUMMARY_DRAFT}
+    | {"run.gif", "run.mp4", "speech.wav", SUMMARY, SUMMARY_DRAFT, SUMMARY_ROOM}
 )
 
 

@@ -18,7 +18,7 @@ from quadrille.explain.rule_files import rule_texts
 from quadrille.messages.base import Decision, FactValue, Message
 from quadrille.messages.console import Outlook, RuleText
 from quadrille.messages.orders import OrderStatus, RobotStatus
-from quadrille.stage.folder import SUMMARY, SUMMARY_DRAFT, RunFolder
+from quadrille.stage.folder import SUMMARY, SUMMARY_DRAFT, SUMMARY_ROOM, RunFolder
 from quadrille.stage.observer import Observer
 from quadrille.stage.result import RunError, RunResult
 from quadrille.world.cuboids import angles_of
@@ -30,6 +30,7 @@ FORMAT = 1
 POSES_HEADER = "t,name,x,y,z,roll,pitch,yaw,level\n"
 POSE_ROW = "%.3f,%s,%.4f,%.4f,%.4f,%.4f,%.4f,%.4f,%s\n"
 SUMMARY_PERIOD = 1.0  # s of wall time between rewrites
+ROOM_FOR_A_REASON = 1024  # bytes
 
 
 class Recorder(Observer):
@@ -100,9 +101,16 @@ class Recorder(Observer):
             "error": result.error,
             "orders": [{key: getattr(order, key) for key in keys} for order in result.orders],
         }
-        draft = self._path / SUMMARY_DRAFT
-        draft.write_text(json.dumps(summary, indent=2) + "\n", encoding="utf-8")
+        content, room = json.dumps(summary, indent=2).encode() + b"\n", self._path / SUMMARY_ROOM
+        # The last is written over room that was set aside, so that it can tell of a full disk.
+        draft = room if complete else self._path / SUMMARY_DRAFT
+        with draft.open("r+b" if complete else "wb") as file:
+            file.truncate(file.write(content))
         draft.replace(self._path / SUMMARY)
+        if not complete:
+            with room.open("ab") as file:
+                needed = len(content) + ROOM_FOR_A_REASON * (1 + len(result.orders))
+                file.write(bytes(max(needed - file.tell(), 0)))
         self._summary_due = time.monotonic() + SUMMARY_PERIOD
 
 

@@ -236,7 +236,12 @@ class Run:
             observer.on_frame(self)
 
     def _see_off(self, observer: Observer) -> None:
-        observer.on_end(self.result())
+        """The recorder comes last, so the summary tells of what the others could not write."""
+        try:
+            observer.on_end(self.result())
+        except RunError as error:
+            self._error = self._error or str(error)
+            raise
 
     def _close(self, error: BaseException | None) -> None:
         self.closing = True

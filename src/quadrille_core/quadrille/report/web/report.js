@@ -41,7 +41,7 @@ class Report {
   }
 
   dotOf(name) {
-    return dot(this.record.scenery.robots[this.view.indices.get(name)].colour);
+    return dot(this.record.scenery.robots[this.view.indices.get(name)]?.colour ?? SLATE); // or "anyone"
   }
 
   showOrders() {
@@ -109,7 +109,7 @@ class Report {
   jump(time, robot) {
     this.play(false);
     this.time = time;
-    this.view.selected = this.view.indices.get(robot);
+    this.view.selected = this.view.indices.get(robot) ?? null;
     this.drawCharts();
   }
 
