@@ -15,6 +15,15 @@ Graph = Mapping[Cell, Sequence[Cell]]
 MOST_STATES = 300_000
 
 
+def grid_graph(cells: Sequence[Cell]) -> Graph:
+    """Each cell with those of its four neighbours that are among them."""
+    free = set(cells)
+    return {
+        (x, y): [c for c in ((x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)) if c in free]
+        for x, y in cells
+    }
+
+
 def distances(graph: Graph, source: Cell) -> dict[Cell, int]:
     found, queue = {source: 0}, deque([source])
     while queue:

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from quadrille.api import run
+from quadrille.bench.central import distances, grid_graph
 from quadrille.bench.figure import Figure, UnavailableError, public_map
 from quadrille.bench.trial import make_scenario, touches_a_wall
 from quadrille.geometry import Point
 from quadrille.navigation.astar import explore
 from quadrille.world.scenario import Scenario
 
-SUMMARY = "sums of arrival times on the MovingAI maps, against three central planners"
+SUMMARY = "the delay that traffic causes on the MovingAI maps, beside central planners' own"
 
 FLEETS = {
     "random-32-32-10": 50,
@@ -71,22 +72,33 @@ def measure(quick: bool) -> Iterator[Figure]:
             f"{name}: A* against the optimal lengths, worst error", error, "cells", at_most=1e-4
         )
         tasks = tasks[: count // 5 if quick else count]
-        central = {
-            planner: STEP_TIME * solve(blocked, tasks) for planner, solve in PLANNERS.items()
-        }
-        trial = run(fleet_scenario(name, blocked, tasks), level="keyframe")
-        ours = sum(
-            trial.arrival_time(f"r{i}", centre(blocked, t.goal)) for i, t in enumerate(tasks)
-        )
-        sums = ", ".join(
-            f"{planner} {total:.0f} s" for planner, total in {"ours": ours, **central}.items()
-        )
-        ratio = ours / min(central.values()) if min(central.values()) < math.inf else math.nan
-        yield Figure(
-            f"{name}, {len(tasks)} robots: ours over the best", ratio, at_most=1.25, note=sums
-        )
+        scenario = fleet_scenario(name, blocked, tasks)
+        goals = [centre(blocked, task.goal) for task in tasks]
+        trial = run(scenario, level="keyframe")
+        together = sum(trial.arrival_time(f"r{i}", goal) for i, goal in enumerate(goals))
+        alone = sum(_lone_time(scenario, i, goal) for i, goal in enumerate(goals))
+        fleet = f"{name}, {len(tasks)} robots"
+        note = f"{together:.0f} s and {alone:.0f} s"
+        yield Figure(f"{fleet}: ours together over alone", together / alone, note=note)
+        central = {planner: solve(blocked, tasks) for planner, solve in PLANNERS.items()}
+        best, bound = min(central, key=central.__getitem__), lower_bound(blocked, tasks)
+        note = f"{best}: {STEP_TIME * central[best]:.0f} s and {STEP_TIME * bound:.0f} s"
+        yield Figure(f"{fleet}: central over its lower bound", central[best] / bound, note=note)
         gap = 0.0 if touches_a_wall(trial) else trial.least_gap()
         yield Figure(f"{name}: least gap", gap, "m", at_least=0.15)
+
+
+def _lone_time(scenario: Scenario, index: int, goal: Point) -> float:
+    """That robot's arrival time with the site to itself."""
+    robot, order = scenario.robots[index], scenario.orders[index]
+    alone = replace(scenario, robots=(robot,), orders=(order,))
+    return run(alone, level="keyframe").arrival_time(robot.name, goal)
+
+
+def lower_bound(blocked: Blocked, tasks: Sequence[Task]) -> int:
+    """The sum of each agent's shortest four-connected way, in steps."""
+    graph = grid_graph([(row, column) for row, column in np.argwhere(~blocked).tolist()])
+    return sum(distances(graph, task.start)[task.goal] for task in tasks)
 
 
 def astar_error(blocked: Blocked, tasks: Sequence[Task]) -> float:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from quadrille.api import Outcome, run
-from quadrille.bench.central import Cell, Graph, distances, solvable
+from quadrille.bench.central import Cell, Graph, distances, grid_graph, solvable
 from quadrille.bench.figure import Figure
 from quadrille.bench.trial import make_scenario, touches_a_wall
 from quadrille.geometry import Point
@@ -49,20 +49,12 @@ def centre(cell: Cell) -> Point:
     return (round((cell[0] + 0.5) * CELL, 2), round((cell[1] + 0.5) * CELL, 2))
 
 
-def _graph(cells: Sequence[Cell]) -> Graph:
-    free = set(cells)
-    return {
-        (x, y): [c for c in ((x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)) if c in free]
-        for x, y in cells
-    }
-
-
 def make_case(seed: int) -> Case:
     rng = random.Random(seed)
     cells: list[Cell] = []
     while len(cells) < 6:
         size, density = (rng.randint(4, 9), rng.randint(3, 6)), rng.uniform(0.05, 0.45)
-        free = _graph(
+        free = grid_graph(
             [(x, y) for x in range(size[0]) for y in range(size[1]) if rng.random() > density]
         )
         parts = [sorted(distances(free, cell)) for cell in free]
@@ -92,7 +84,7 @@ def make_case(seed: int) -> Case:
     ]
     content = {"map": "site.map", "cell": CELL, "time_limit": TIME_LIMIT}
     content |= {"robots": robots, "orders": orders, "faults": _faults(rng, names)}
-    return Case(seed, size, _graph(cells), starts, goals | idle, content)
+    return Case(seed, size, grid_graph(cells), starts, goals | idle, content)
 
 
 def _faults(rng: random.Random, names: list[str]) -> list[dict[str, Any]]:
@@ -141,8 +133,8 @@ def judge(case: Case, trial: Outcome) -> Judgement:
     if not missed and not away:
         return Judgement(gap, tuple(faults), "done")
     possible = _was_possible(case, trial, dead)
-    if possible:
-        faults.append("a way was missed")
+    if possible is not False:
+        faults.append("a way was missed" if possible else "undecided")
     kind = {True: "missed", False: "impossible", None: "undecided"}[possible]
     return Judgement(gap, tuple(faults), kind)
 
@@ -177,7 +169,7 @@ def measure(quick: bool) -> Iterator[Figure]:
         "cases", len(cases), note=", ".join(f"{n} {kind}" for kind, n in kinds.most_common())
     )
     yield Figure("least gap", min(outcome.gap for outcome in outcomes), "m", at_least=LEAST_GAP)
-    for fault in ("contact", "deadlock", "a way was missed", "no blocker named"):
+    for fault in ("contact", "deadlock", "a way was missed", "undecided", "no blocker named"):
         seeds = [
             c.seed for c, outcome in zip(cases, outcomes, strict=True) if fault in outcome.faults
         ]

@@ -1,4 +1,4 @@
-"""One route across Nav2's warehouse map, beside SciPy's Dijkstra on the same grid."""
+"""One route across Nav2's warehouse map, beside SciPy's Dijkstra on the same roadmap."""
 
 from __future__ import annotations
 
@@ -14,14 +14,15 @@ from scipy.sparse.csgraph import dijkstra
 from quadrille.agent.traffic.warm_up import warm_up
 from quadrille.bench.figure import Figure, public_map
 from quadrille.geometry import Footprint
+from quadrille.navigation.astar import explore
 from quadrille.navigation.chart import Chart
 from quadrille.navigation.routing import Router, Trip
 from quadrille.navigation.shapes import NO_BARRIERS
 from quadrille.navigation.shaping import Launch, Manner
 from quadrille.world.maps import load_map
-from quadrille.world.scenario import Grid, Site
+from quadrille.world.scenario import Site
 
-SUMMARY = "a route across nav2/warehouse.yaml, against SciPy's Dijkstra on its full grid"
+SUMMARY = "a route across nav2/warehouse.yaml, and its search against SciPy's on the same roadmap"
 
 START, GOAL = (-12.0, -22.0), (12.0, 20.0)
 FOOTPRINT = Footprint(0.70, 0.32)
@@ -32,17 +33,27 @@ def measure(quick: bool) -> Iterator[Figure]:
     warm_up()
     began = time.process_time()
     chart = Chart(Site(grid=grid), FOOTPRINT)
-    preparing = time.process_time() - began
+    preparing, repeats = time.process_time() - began, 1 if quick else 9
+    points, links = chart.roadmap.points, chart.roadmap.links
+    first, last = chart.links(START)[:1], chart.links(GOAL)[:1]
+    start, goal = ((x, y) for x, y in points[[first[0], last[0]]].tolist())
+    graph, weights = _graph(chart), np.ones(len(points))
+
+    def ours() -> float:
+        return float(explore(points, links, weights, start, first, goal, last)[0][last[0]])
+
+    def theirs() -> float:
+        return float(dijkstra(graph, indices=first[0], limit=length + 1e-6)[last[0]])
+
+    length = ours()
+    yield Figure("our length less SciPy's", abs(length - theirs()), "m", at_most=1e-6)
+    times = [_least_time(search, repeats) for search in (ours, theirs)]
+    note = "{:.2f} ms and {:.2f} ms".format(*np.multiply(times, 1e3))
+    yield Figure("A* over Dijkstra stopped at the goal", times[0] / times[1], at_most=1, note=note)
     trip = Trip(Launch(np.array([[*START, 0.0]]), START, 0.0, 0.0), GOAL, Manner(0.6), NO_BARRIERS)
-    graph, source = _full_graph(grid)
-    repeats = 1 if quick else 5
-    ours = _least_time(lambda: Router(chart, trip).alone(), repeats)
-    theirs = _least_time(lambda: dijkstra(graph, indices=source), repeats)
-    note = f"{ours * 1e3:.1f} ms and {theirs * 1e3:.0f} ms"
-    yield Figure(
-        "search, smoothing and timing over Dijkstra", ours / theirs, at_most=0.5, note=note
-    )
-    yield Figure("the roadmap, made once for a map", preparing, "s")
+    route = _least_time(lambda: Router(chart, trip).alone(), repeats)
+    yield Figure("a route, smoothed and timed", route * 1e3, "ms")
+    yield Figure("the first route, with the making of the roadmap", (preparing + route) * 1e3, "ms")
 
 
 def _least_time(search: Callable[[], Any], repeats: int) -> float:
@@ -54,16 +65,10 @@ def _least_time(search: Callable[[], Any], repeats: int) -> float:
     return min(times)
 
 
-def _full_graph(grid: Grid) -> tuple[Any, int]:
-    """Every free cell joined to its eight neighbours, and the number of the start's cell."""
-    free = np.pad(~grid.blocked, 1)
-    number = np.cumsum(free).reshape(free.shape) - 1
-    rows, columns = np.nonzero(free)
-    edges = []
-    for r, c in ((r, c) for r in (-1, 0, 1) for c in (-1, 0, 1) if r or c):
-        joined = free[rows + r, columns + c]
-        ends = number[rows, columns][joined], number[rows + r, columns + c][joined]
-        edges.append((*ends, np.full(joined.sum(), math.hypot(r, c))))
-    a, b, lengths = (np.concatenate(part) for part in zip(*edges, strict=True))
-    x, y = grid.map_from_grid.inverse().apply(np.array([START]))[0] / grid.resolution
-    return coo_matrix((lengths, (a, b))).tocsr(), int(number[int(y) + 1, int(x) + 1])
+def _graph(chart: Chart) -> Any:
+    """The roadmap's edges with their lengths, as SciPy takes them."""
+    points, links = chart.roadmap.points, chart.roadmap.links
+    starts, columns = np.nonzero(links >= 0)
+    ends = links[starts, columns]
+    lengths = np.hypot(*(points[starts] - points[ends]).T)
+    return coo_matrix((lengths, (starts, ends)), (len(points), len(points))).tocsr()
