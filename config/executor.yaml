@@ -4,6 +4,7 @@ still_yaw_rate: 0.15       # rad/s
 patience: 10.0             # s for which an order waits for a robot that cannot walk
 longest_queue: 1000        # orders; more are refused
 remembered_orders: 1000    # ended orders whose ids are known, so that a repeat is not run again
+confirmation: 10.0         # s for which "close" waits to hear that every robot knows
 replans: 2                 # times that a task which handles objects is planned again after a failure
 vicinity: 1.5              # m within which an object is at a place, as in "the wrench from bay 2"
 

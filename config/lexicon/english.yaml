@@ -6,7 +6,7 @@ verbs:
     example: go to PLACE
     words: [go, goto, head, proceed, travel, navigate, come, return, report, make your way,
             find your way, get to, get over to, get back to, get yourself, take yourself, park,
-            dock at, approach, visit, meet, join, enter, you should be, you must be]
+            dock at, continue to, back to, approach, visit, meet, join, enter, you should be, you must be]
   drive: {example: drive to PLACE, words: [drive]}
   walk: {example: walk to PLACE, words: [walk, stroll, amble, march]}
   trot: {example: trot to PLACE, words: [trot, jog]}
@@ -25,8 +25,12 @@ verbs:
                                                     walk back and forth, move back and forth, do laps]}
   follow: {example: follow ROBOT, words: [follow, trail, tail, shadow, accompany, go with, go after, keep up with,
                                           stay behind, keep behind, stay with]}
-  wait: {example: wait N seconds, words: [wait, pause, stay, remain, idle, rest, sleep, hold on, hang on,
-                                          hold position, hold still, stand still, stand by for, stay put]}
+  wait: {example: wait N seconds, words: [wait, stay, remain, idle, rest, sleep, stand by for]}
+  pause:
+    example: pause for N seconds
+    words: [pause, hold on, hang on, hold position, hold your position, hold still, stand still, stay still,
+            keep still, stay put, wait up]
+  carry on: {example: carry on, words: [carry on, continue, unpause]}
   close: {example: close TARGET, words: [close, shut, close off, shut off, block off, seal off, cordon off]}
   open: {example: open TARGET, words: [open, reopen, re open, open up, unblock]}
   repeat: {example: "go to PLACE, then repeat that twice", words: [repeat, repeat that, repeat this, repeat it, do that, do it, do this, do so]}
@@ -38,7 +42,10 @@ verbs:
   cancel:
     example: cancel
     words: [cancel, abort, never mind, forget it, forget that, cancel that, cancel it, cancel the order,
-            cancel your order, stop following, stop patrolling, stop the patrol, end the patrol, stop waiting]
+            cancel your order]
+  stop following: {example: stop following, words: [stop following]}
+  stop patrolling: {example: stop patrolling, words: [stop patrolling, stop the patrol, end the patrol, cancel the patrol]}
+  stop waiting: {example: stop waiting, words: [stop waiting]}
   cancel all: {example: cancel everything, words: [cancel all, cancel everything, cancel all orders, abort all]}
   speed up: {example: faster, words: [speed up, hurry up, accelerate, pick up the pace, increase speed,
                                       increase your speed]}
@@ -53,10 +60,11 @@ verbs:
   scan: {example: scan, words: [scan, survey, scan the area, scan the room, scan the surroundings, scan your surroundings,
                                 scan the environment, scan the surrounding environment, look around, look round, look about, have a look around,
                                 take a look around]}
-  look: {example: look at TARGET, words: [look, watch, gaze, glance, observe, inspect, take a look,
+  look: {example: look at TARGET, words: [look, watch, gaze, glance, observe, take a look,
                                           have a look, point the camera, point your camera, aim the camera,
                                           turn the camera, turn your camera, tilt the camera, pan the camera,
                                           turn your head, tilt your head, align the camera]}
+  inspect: {example: inspect TARGET, words: [inspect, examine, check on]}
   raise: {example: raise the left front leg, words: [raise, lift, hold up]}
   lower: {example: lower the left front leg, words: [lower, unlock]}
   get: {example: get the OBJECT, words: [get, collect, retrieve, obtain, load]}
@@ -137,7 +145,7 @@ directions:
 
 manners:
   gently: [gently, carefully, softly, delicately, cautiously, lightly, smoothly, with care]
-  quickly: [quickly, quick, fast, rapidly, swiftly, briskly, speedily, at speed, in a hurry, asap,
+  quickly: [quickly, quick, fast, rapidly, swiftly, briskly, speedily, at speed, in a hurry,
             as fast as you can, as fast as possible, as quickly as you can, as quickly as possible,
             at full speed, at top speed]
   slowly: [slowly, slow, at low speed, at a slow pace, leisurely]
@@ -147,6 +155,10 @@ manners:
   slower: [slower, more slowly]
   forever: [forever, for ever, endlessly, indefinitely, continuously, repeatedly, over and over,
             until i say stop, until told to stop, until further notice]
+  keep: [keep, keep on]
+  urgently: [urgently, urgent, immediately, right now, right away, straight away, at once, asap,
+             as soon as possible, without delay]
+  first: [first, firstly, first of all]
   again: [again, once more, once again]
   in place: [in place, on the spot, where you are]
   back and forth: [back and forth, to and fro, up and down, in a loop]
@@ -227,7 +239,7 @@ grammar:
           place called, place named, robot called, robot named, object]
   limb: [leg, legs, foot, paw, hand, arm, limb, gripper, foreleg, forefoot, forepaw]
   summons: [tell, ask, have, can, could, will, would]
-  avoid: [avoid, keep out, stay out, stay away, keep away]
+  avoid: [avoid, keep out, stay out, stay away, keep away, block, bar, forbid]
   couple: [a couple of, a couple, a pair of]
   roughly: [about, roughly, approximately, around, approx, "~"]
   anyone: [anyone, anybody, someone, somebody, any robot, one of you, whoever is free]
@@ -235,10 +247,10 @@ grammar:
   negation: [dont, do not, not, never, no, avoid, avoiding, without, except, cant, cannot, wont, shouldnt,
              mustnt, neither, nor, instead, rather, but not, refrain, keep out, stay away, stay out, keep away]
   condition: [if, unless, or, until, till, when, whenever, maybe, perhaps, why, what, where, who, how, did]
-  filler: [please, pls, plz, kindly, now, right now, right away, immediately, at once, just, first, firstly,
+  filler: [please, pls, plz, kindly, now, just,
            simply, could you, can you, would you, will you, would you mind, you should, you must,
            you need to, you can, i want you to, i need you to, id like you to, i would like you to,
-           go ahead and, go and, try to, try and, lets, time to, start, start to, begin, begin to, keep,
+           go ahead and, go and, try to, try and, lets, time to, start, start to, begin, begin to,
            hey, hi, ok, okay, alright, so, thanks, thank you, for me, for us, if you can, if you would,
            if you please, when you can, straight, directly, all the way, about, roughly, approximately,
            approx, "~", very, really, much, nice and, more, in turn, in that order, in order, right there,
@@ -289,6 +301,20 @@ phrases:                   # a whole clause, and the order that it stands for
   not so fast: slow down
   dont move: stop
   do not move: stop
+  wait: pause
+  wait here: pause
+  wait there: pause
+  stay: pause
+  stay here: pause
+  stay there: pause
+  stay where you are: pause
+  hold: pause
+  stand by: pause
+  go on: carry on
+  go ahead: carry on
+  keep going: carry on
+  proceed: carry on
+  as you were: carry on
   again: repeat
   do a 180: turn around
   do a 360: spin

@@ -1,1 +1,2 @@
 string id
+string reason  # optional, for the order's status

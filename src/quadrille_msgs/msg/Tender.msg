@@ -4,3 +4,4 @@ string caller
 string id    # of the order
 string text
 string move  # call asks for a bid, award gives the order, and cancel takes it back
+int64 epoch  # of the bid that is awarded; 0 for an award that needs no bid

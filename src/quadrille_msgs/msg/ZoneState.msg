@@ -1,4 +1,7 @@
-# The highest version wins, and closed wins a tie.
+# An operator's word to close or reopen a zone or, in a beacon, the news of one closing.
+# A zone is closed while any author's latest closing of it stands.
 string zone
-bool closed
-int64 version
+bool closed       # in news, false once this closing has been lifted
+int64 version     # how often its author has closed the zone
+string author
+string[] awaited  # the robots that are not known to have heard of it

@@ -12,6 +12,7 @@ from rclpy.logging import get_logger
 from quadrille.agent.agent import Agent
 from quadrille.messages.base import CancelJob, Job, Message
 from quadrille.onboard.workers import Workers
+from quadrille.runtime.storage import Storage
 from quadrille.stage.jobs import JobQueue
 from quadrille.stage.radio import Receiver
 from quadrille.world.scenario import Faults
@@ -22,7 +23,9 @@ MessageT = TypeVar("MessageT", bound=Message)
 class Host:
     """Steps the agent. Nodes `post` what reaches them, and `watch` for what they publish."""
 
-    def __init__(self, agent: Agent, faults: Faults, jobs: JobQueue | Workers) -> None:
+    def __init__(
+        self, agent: Agent, faults: Faults, jobs: JobQueue | Workers, storage: Storage | None = None
+    ) -> None:
         brief = agent.brief
         self.name = brief.robot.name
         self.agent = agent
@@ -31,7 +34,9 @@ class Host:
         self._skew = faults.skews.get(self.name, 0.0)
         self._jobs = jobs
         self._receiver = Receiver(self.name, faults, brief.seed, brief.boot)
+        self._storage = storage or Storage()
         self._inbox: list[Message] = []
+        self._recalled = self._storage.recall()
         self._watchers: dict[type[Message], list[Callable[[Any], None]]] = defaultdict(list)
         for kind in (Job, CancelJob):
             self._watchers[kind].append(lambda job: self._jobs.take(self.time + self._skew, job))
@@ -53,6 +58,7 @@ class Host:
         self.time, now = time, time + self._skew
         posted, self._inbox = self._inbox, []
         said: list[Message] = []
+        given, self._recalled = [*self._recalled, *given], []
         for message in given:
             self.notify(message)
             said += self.agent.deliver(now, message)
@@ -60,6 +66,7 @@ class Host:
             said += self._deliver_foreign(now, message)
         said += self.agent.deliver(now, *self._jobs.results(now))
         said += self.agent.tick(now)
+        self._storage.keep(said)
         for message in said:
             self.notify(message)
         return said

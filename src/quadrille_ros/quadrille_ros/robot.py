@@ -14,6 +14,7 @@ from quadrille.agent.agent import Agent
 from quadrille.agent.part import Brief
 from quadrille.errors import InputError, unknown_name
 from quadrille.messages.orders import RobotStatus, Stop
+from quadrille.runtime.storage import Storage
 from quadrille.stage.inputs import read_scenario
 from quadrille.stage.jobs import JobQueue
 from quadrille.stage.local import REPORTED
@@ -38,9 +39,11 @@ DISCOVERY_PATIENCE = 30.0  # s of wall time for which the first step waits for p
 class Robot:
     """One boot of a robot's software."""
 
-    def __init__(self, session: Session, brief: Brief, faults: Faults) -> None:
+    def __init__(
+        self, session: Session, brief: Brief, faults: Faults, storage: Storage | None = None
+    ) -> None:
         self._session, self._boot = session, brief.boot
-        self._host = host = Host(Agent(brief), faults, JobQueue(brief.site))
+        self._host = host = Host(Agent(brief), faults, JobQueue(brief.site), storage)
         namespace = f"/{host.name}"
         self._node = session.node("locomotion", namespace)
         LocomotionNode(self._node, host)
@@ -127,9 +130,10 @@ def main() -> None:
     scenario = read_scenario(arguments.scenario)
     name, faults = arguments.robot, scenario.faults
     brief = _brief(scenario, name, run_options(arguments))
+    storage = Storage()
     while True:
         with Session(ros_arguments=ros_arguments) as session:
-            Robot(session, brief, faults).run()
+            Robot(session, brief, faults, storage).run()
         if not any(halt.robot == name and halt.duration is not None for halt in faults.halts):
             return
         brief = replace(brief, boot=_await_restart(name, brief.boot))

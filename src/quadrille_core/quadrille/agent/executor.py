@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
+from quadrille.agent.order_book import Entry, OrderBook, Place
 from quadrille.agent.part import Brief, Handler, Part
 from quadrille.agent.planner import knowledge_of
-from quadrille.agent.reporter import Reporter, Work
+from quadrille.agent.reporter import PAUSED, Reporter, Work
 from quadrille.agent.tendering import Bidder, Caller
+from quadrille.language.address import begins_with_stop, read_address
 from quadrille.limits import limits
 from quadrille.messages.base import Decision, Message
 from quadrille.messages.body import Estimate
 from quadrille.messages.motion import Fell
 from quadrille.messages.orders import (
+    EVERYONE,
+    ON_REQUEST,
     CancelOrder,
     Order,
     OrderStatus,
@@ -23,6 +27,7 @@ from quadrille.messages.orders import (
     PlanRequest,
     PlanStep,
     Raised,
+    Standstill,
     Status,
     StepStarted,
     Stop,
@@ -31,12 +36,12 @@ from quadrille.messages.orders import (
     Withdraw,
 )
 from quadrille.messages.travel import Errand, Hold
-from quadrille.tasks.decomposition import acts_at_once
+from quadrille.tasks.decomposition import acts_at_once, passes_the_queue
 from quadrille.tasks.performance import Performance
 from quadrille.tasks.repertoire import repertoire
 from quadrille.tasks.routine import Context
 from quadrille.tasks.settings import executor_settings
-from quadrille.tasks.steps import Announce, Delegate, Steps, is_repeatable, without_tasks
+from quadrille.tasks.steps import Confirm, Delegate, Steps, is_repeatable, without_tasks
 
 
 class Executor(Part):
@@ -51,9 +56,8 @@ class Executor(Part):
         self._known = knowledge_of(brief)
         self._name = brief.robot.name
         self._settings = executor_settings()
-        self._arriving: dict[str, Order] = {}
-        self._queue: dict[str, Order] = {}  # the open orders; only the first ever runs
-        self._ended: dict[str, OrderStatus] = {}
+        self._book = OrderBook()
+        self._beside: list[Entry] = []  # those of the book's orders that run at once
         self._starting: Order | None = None
         self._running: Performance | None = None
         self._request_ids = itertools.count(1)
@@ -75,6 +79,7 @@ class Executor(Part):
                 for kind in watched
             },
             Order: self._take_order,
+            OrderStatus: self._follow_passed_on,
             Plan: self._take_plan,
             CancelOrder: self._cancel,
             Withdraw: self._withdraw,
@@ -87,68 +92,126 @@ class Executor(Part):
             return
         if estimate.ready:
             self._last_ready = now
-        elif self._queue and now - self._last_ready > self._settings.patience:
+        elif self._book.open and now - self._last_ready > self._settings.patience:
             yield from self._give_up(now, estimate)
         if self._running is not None and not self._suspended:
             yield from self._review(now, self._running.tick(now))
-        busy = self._running or self._starting or self._suspended
-        if self._queue and estimate.ready and not busy:
-            self._starting = order = next(iter(self._queue.values()))
+        yield from self._run_beside(now, lambda performance: performance.tick(now))
+        busy = self._running or self._starting or self._held_by
+        if estimate.ready and not busy and (first := self._book.first()):
+            self._starting = order = first.order
             yield PlanRequest(order.id, order)
         elif self._holding:
             yield from self._review(now, ())
         yield from self._report(now, estimate)
 
+    @property
+    def _held_by(self) -> str:
+        """Why no order goes on, if none does."""
+        return PAUSED if self._is_paused else self._suspended
+
+    @property
+    def _is_paused(self) -> bool:
+        return (self._known.latest(Standstill) or Standstill(False)).active
+
     def _take_order(self, now: float, order: Order) -> Iterator[Message]:
-        if order.id in self._ended:
-            yield self._ended[order.id]
-        elif order.id in self._queue:
-            yield self._open_status(order)
-        elif order.id not in self._arriving:
-            self._arriving[order.id] = order
+        """An order to anyone comes a second time, with other words, to the robot that wins it."""
+        known = self._book.open.get(order.id)
+        if order.id in self._book.ended:
+            yield self._book.ended[order.id]
+        elif known is None or (known.place is Place.PASSED_ON and known.order.text != order.text):
+            self._book.open.pop(order.id, None)
+            self._book.open[order.id] = Entry(order)
             yield PlanRequest(order.id, order, arriving=True)
+        elif known.place in (Place.QUEUED, Place.AT_ONCE):
+            yield self._open_status(known)
+
+    def _follow_passed_on(self, now: float, report: OrderStatus) -> tuple[()]:
+        entry = self._book.open.get(report.id)
+        if entry is not None and entry.place in (Place.PASSED_ON, Place.TAKEN):
+            if report.status.ended:
+                self._book.close(report)
+            elif report.robot != self._name:
+                entry.place = Place.TAKEN
+        return ()
 
     def _take_plan(self, now: float, plan: Plan) -> Iterator[Message]:
-        if (order := self._arriving.pop(plan.id, None)) is not None:
-            yield from self._admit(now, order, plan)
-        elif (order := self._starting) is not None and order.id == plan.id:
+        if (entry := self._book.open.get(plan.id)) is None:
+            yield from self._pass_on(now, plan)
+        elif entry.place is Place.ARRIVING:
+            entry.steps = plan.steps
+            yield from self._admit(now, entry, plan.refusal)
+        elif (order := entry.order) is self._starting:
             self._starting = None
             if plan.refusal:
-                yield from self._end(now, order, Status.REFUSED, plan.refusal)
-            elif not self._suspended:
+                yield from self._end(now, entry, Status.REFUSED, plan.refusal)
+            elif not self._held_by:
                 self._tasks, self._task = plan.steps[order.resume_at :], -1
-                self._running = Performance(self._tasks, self._context(order))
+                entry.performance = self._running = Performance(self._tasks, self._context(order))
                 yield OrderStatus(self._name, order.id, order.text, Status.RUNNING)
                 yield from self._review(now, self._running.start(now))
-        else:
-            yield from self._pass_on(now, plan)
 
-    def _admit(self, now: float, order: Order, plan: Plan) -> Iterator[Message]:
-        steps, refusal = without_tasks(plan.steps), plan.refusal
-        if steps and isinstance(steps[0], Delegate):
-            yield PassOn(order, steps[0].to, steps[0].text)
-            return
-        if acts_at_once(steps):
-            yield from self._run_at_once(now, order, steps)
-            return
-        if self._stopped:
-            refusal = refusal or f"{self._name} is stopped. Release it first."
-        elif len(self._queue) >= self._settings.longest_queue:
-            refusal = refusal or f"{self._name} already has {len(self._queue)} orders."
-        elif steps and isinstance(steps[0], Announce) and isinstance(steps[0].message, Withdraw):
-            yield from self._withdraw(now, steps[0].message)
-            self._spared = order.id
+    def _admit(self, now: float, entry: Entry, refusal: str) -> Iterator[Message]:
+        order, steps = entry.order, without_tasks(entry.steps)
+        first = steps[0] if steps else None
+        withdrawal = getattr(first, "message", None)
+        withdrawal = withdrawal if isinstance(withdrawal, Withdraw) else None
+        if (
+            withdrawal
+            and (withdrawal.names or withdrawal.verb)
+            and not any(self._book.meant_by(withdrawal))
+        ):
+            refusal = f"{self._name} cannot {first}: it has none."
+        if not (isinstance(first, Delegate) or acts_at_once(steps)):
+            refusal = refusal or self._why_no_room()
         if refusal:
-            yield from self._end(now, order, Status.REFUSED, refusal)
+            yield from self._refuse(now, entry, refusal)
+        elif isinstance(first, Delegate):
+            entry.place = Place.PASSED_ON
+            yield PassOn(order, first.to, first.text, first.halts)
+        elif acts_at_once(steps):
+            entry.place, context = Place.AT_ONCE, self._context(order, at_once=True)
+            entry.performance = Performance(steps, context)
+            yield from self._see_to(now, entry, entry.performance.start(now))
+            if order.id in self._book.open:
+                self._beside.append(entry)
+                yield self._open_status(entry)
         else:
-            self._queue[order.id] = order
-            yield self._open_status(order)
+            if withdrawal:
+                yield from self._withdraw(now, withdrawal)
+                self._spared = order.id
+            entry.place = Place.QUEUED
+            yield self._open_status(entry)
 
-    def _run_at_once(self, now: float, order: Order, steps: Steps) -> Iterator[Message]:
-        performance = Performance(steps, self._context(order))
-        yield from performance.start(now)
-        status = Status.FAILED if performance.failure else Status.DONE
-        yield from self._end(now, order, status, performance.failure)
+    def _why_no_room(self) -> str:
+        if self._stopped:
+            return f"{self._name} is stopped. Release it first."
+        count = len(self._book.at(Place.QUEUED))
+        full = count >= self._settings.longest_queue
+        return f"{self._name} already has {count} orders." if full else ""
+
+    def _refuse(self, now: float, entry: Entry, refusal: str) -> Iterator[Message]:
+        """A robot that is told to stop does not walk on because the rest made no sense."""
+        to, rest = read_address(entry.order.text, self._known.fleet)
+        told_to_stop = begins_with_stop(rest) and set(to) <= {self._name, EVERYONE}
+        if told_to_stop and self._running is not None and not entry.order.script:
+            refusal += ' It has paused: say "carry on" or "cancel".'
+            yield Standstill(True)
+        yield from self._end(now, entry, Status.REFUSED, refusal)
+
+    def _run_beside(
+        self, now: float, advance: Callable[[Performance], Iterable[Message]]
+    ) -> Iterator[Message]:
+        for entry in self._beside:
+            if entry.performance is not None and entry.order.id in self._book.open:
+                yield from self._see_to(now, entry, advance(entry.performance))
+
+    def _see_to(self, now: float, entry: Entry, said: Iterable[Message]) -> Iterator[Message]:
+        """Passes on what an order that runs at once says, and ends it if it is over."""
+        yield from (message for message in said if not isinstance(message, StepStarted))
+        if (performance := entry.performance) is not None and performance.ended:
+            status = Status.DONE if performance.done else Status.FAILED
+            yield from self._end(now, entry, status, performance.failure)
 
     def _suspend(self, now: float, suspend: Suspend) -> Iterator[Message]:
         changed, self._suspended = bool(self._suspended) != bool(suspend.reason), suspend.reason
@@ -157,37 +220,60 @@ class Executor(Part):
             yield from self._review(now, said)
 
     def _cancel(self, now: float, request: CancelOrder) -> Iterator[Message]:
-        order = self._arriving.pop(request.id, None) or self._queue.get(request.id)
-        if order is not None:
-            yield from self._end(now, order, Status.CANCELLED, "cancelled on request")
+        """The Caller hears it too, and sees to an order that has been passed on."""
+        entry = self._book.open.get(request.id)
+        if entry is not None and entry.place not in (Place.PASSED_ON, Place.TAKEN):
+            yield from self._end(now, entry, Status.CANCELLED, request.reason or ON_REQUEST)
+
+    def _call_off(self, now: float, entries: list[Entry], reason: str) -> Iterator[Message]:
+        """Never a word to others to stop, nor the closing of a zone, which stands regardless."""
+        for entry in entries:
+            if entry.place is Place.AT_ONCE and isinstance(entry.steps[-1], Confirm):
+                continue
+            if entry.place is not Place.PASSED_ON:
+                yield from self._end(now, entry, Status.CANCELLED, reason)
+            elif not getattr(entry.steps[0], "halts", False):
+                yield CancelOrder(entry.order.id, reason)
+
+    def _work_passed_on(self) -> list[Entry]:
+        return [e for e in self._book.at(Place.PASSED_ON) if not passes_the_queue(e.steps)]
 
     def _withdraw(self, now: float, request: Withdraw) -> Iterator[Message]:
         """An order such as "stop and sit" had its effect on arrival, and does not end itself."""
-        orders = list(self._queue.values())
-        if orders and orders[0].id == self._spared:
+        if (first := self._book.first()) is not None and first.order.id == self._spared:
             self._spared = ""
             return
-        for order in orders if request.queued else orders[:1]:
-            yield from self._end(now, order, Status.CANCELLED, "cancelled on request")
+        everything = request == Withdraw(queued=True)
+        entries = [*self._book.meant_by(request), *self._work_passed_on() * everything]
+        yield from self._call_off(now, entries, ON_REQUEST)
+        if everything and self._is_paused:
+            yield Standstill(False)
 
     def _stop(self, now: float, stop: Stop) -> Iterator[Message]:
-        self._stopped = stop.latched
+        """A stopped robot still passes orders on, but none of them waits for its release."""
+        reason, was_stopped, self._stopped = (
+            f"{self._name} was stopped",
+            self._stopped,
+            stop.latched,
+        )
         if stop.latched:
-            for order in list(self._queue.values()):
-                yield from self._end(now, order, Status.CANCELLED, f"{self._name} was stopped")
-            if self._has_a_leg_raised():
-                yield Raised()
+            own = self._book.at(Place.QUEUED, Place.AT_ONCE, Place.PASSED_ON)
+            yield from self._call_off(now, own, reason)
+            yield from [Raised()] * self._has_a_leg_raised()
+            yield from [Standstill(False)] * self._is_paused
+        elif was_stopped:
+            yield from self._call_off(now, self._work_passed_on(), reason)
 
     def _give_up(self, now: float, estimate: Estimate) -> Iterator[Message]:
         """Orders that wait for a robot which is only starting up go on waiting."""
         fall = self._known.latest(Fell) if estimate.fallen else None
         if fall is not None:
-            for order in list(self._queue.values()):
+            for entry in self._book.at(Place.QUEUED):
                 reason = f"{self._name} fell and cannot get up: {fall.reason}"
-                yield from self._end(now, order, Status.FAILED, reason)
+                yield from self._end(now, entry, Status.FAILED, reason)
         elif self._running is not None:
             reason = f"{self._name} has been unable to walk for {self._settings.patience:g} s"
-            yield from self._end(now, self._running.context.order, Status.FAILED, reason)
+            yield from self._end(now, self._entry_of(self._running), Status.FAILED, reason)
 
     def _note_and_pass_on(self, now: float, message: Message) -> Iterator[Message]:
         self._known.note(now, message)
@@ -196,6 +282,7 @@ class Executor(Part):
     def _pass_on(self, now: float, message: Message) -> Iterator[Message]:
         if self._running is not None and not self._suspended:
             yield from self._review(now, self._running.hear(now, message))
+        yield from self._run_beside(now, lambda performance: performance.hear(now, message))
 
     def _review(self, now: float, said: Iterable[Message]) -> Iterator[Message]:
         """A change of Hold comes first, since a robot that holds its ground takes no Goto."""
@@ -215,49 +302,51 @@ class Executor(Part):
             yield message
         if running is not None and running.ended:
             status = Status.DONE if running.done else Status.FAILED
-            yield from self._end(now, running.context.order, status, running.failure)
+            yield from self._end(now, self._entry_of(running), status, running.failure)
 
     def _has_a_leg_raised(self) -> bool:
         return bool((self._known.latest(Raised) or Raised()).legs)
 
-    def _context(self, order: Order) -> Context:
-        return Context(**vars(self._known), order=order, request_ids=self._request_ids)
+    def _entry_of(self, performance: Performance) -> Entry:
+        return self._book.open[performance.context.order.id]
 
-    def _end(self, now: float, order: Order, status: Status, reason: str = "") -> Iterator[Message]:
-        last = self._open_status(order)
-        self._queue.pop(order.id, None)
+    def _context(self, order: Order, at_once: bool = False) -> Context:
+        known = vars(self._known)
+        return Context(**known, order=order, request_ids=self._request_ids, at_once=at_once)
+
+    def _end(self, now: float, entry: Entry, status: Status, reason: str = "") -> Iterator[Message]:
+        order, performance, last = entry.order, entry.performance, self._open_status(entry)
+        progress = 1.0 if status is Status.DONE else last.progress
+        report = OrderStatus(self._name, order.id, order.text, status, reason, last.step, progress)
+        self._book.close(report)
+        self._beside = [other for other in self._beside if other is not entry]
         if order is self._starting:
             self._starting = None
-        if self._running is not None and last.status is Status.RUNNING:
-            running, self._running = self._running, None
-            yield from self._review(now, () if running.ended else running.cancel())
+        if performance is not None:
+            self._running = None if performance is self._running else self._running
+            yield from self._review(now, () if performance.ended else performance.cancel())
         if status in (Status.FAILED, Status.REFUSED):
             rule, action = ("failed", "fail") if status is Status.FAILED else ("refused", "refuse")
             facts = {"order": order.text, "step": last.step, "reason": reason}
             yield Decision(now, self._name, "executor", f"order_{rule}", f"{action}_order", facts)
-        progress = 1.0 if status is Status.DONE else last.progress
-        report = OrderStatus(self._name, order.id, order.text, status, reason, last.step, progress)
-        self._ended[order.id] = report
-        if len(self._ended) > self._settings.remembered_orders:
-            del self._ended[next(iter(self._ended))]
         yield report
 
-    def _open_status(self, order: Order) -> OrderStatus:
-        about, running = (self._name, order.id, order.text), self._running
-        if running is not None and running.context.order is order:
-            return OrderStatus(
-                *about, Status.RUNNING, self._suspended, running.doing, running.progress
-            )
+    def _open_status(self, entry: Entry) -> OrderStatus:
+        about = (self._name, entry.order.id, entry.order.text)
+        if (running := entry.performance) is not None:
+            reason = self._held_by if running is self._running else ""
+            return OrderStatus(*about, Status.RUNNING, reason, running.doing, running.progress)
         estimate = self._known.latest(Estimate)
         ready = estimate is not None and estimate.ready
         return OrderStatus(
-            *about, Status.QUEUED, self._suspended if ready else "held until the robot is ready"
+            *about, Status.QUEUED, self._held_by if ready else "held until the robot is ready"
         )
 
     def _report(self, now: float, estimate: Estimate) -> Iterator[Message]:
         running = self._running.context.order if self._running else None
-        work = Work(self._stopped, self._suspended, bool(self._queue), running, self._step)
+        busy = bool(self._book.first() or (self._suspended and not self._is_paused))
+        work = Work(self._stopped, self._held_by, busy, running, self._step)
         if status := self._reporter.status(now, estimate, self._known.latest(Errand), work):
             yield status
-            if running is not None:
-                yield self._open_status(running)
+            for entry in self._book.open.values():
+                yield from [self._open_status(entry)] if entry.performance else ()

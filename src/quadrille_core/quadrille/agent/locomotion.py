@@ -22,6 +22,7 @@ from quadrille.messages.body import (
     Level,
     Load,
     Odometry,
+    Posture,
     Sense,
     Switches,
 )
@@ -53,7 +54,7 @@ class Locomotion(Part):
     def __init__(self, brief: Brief) -> None:
         robot = brief.robot
         self.model = model = load_model(robot.model)
-        self.stopped = False
+        self.stopped, self._joint_control = False, robot.joint_control
         self._name, self._frame, self._settings = robot.name, limits().rates.frame, skill_settings()
         self._legs = Legwork(model, robot.at, robot.level)
         # Software that restarts cannot know how far its body got from the scenario's start.
@@ -293,9 +294,11 @@ class Locomotion(Part):
 
     def _on_command(self, now: float, command: Message) -> tuple[()]:
         match command:
-            case Animate() if not self.stopped:
+            case Animate() | Assume() if not self._can_obey(command):
+                pass  # so it is never reached, and whoever waits for it fails
+            case Animate():
                 self._conductor.mixer.take(command)
-            case Assume() if not self.stopped:
+            case Assume():
                 self._conductor.assume(command)
             case Style():
                 self._conductor.style(command)
@@ -307,6 +310,10 @@ class Locomotion(Part):
             case Survey():
                 self._lookahead.survey, self._must_look = command, True
         return NOTHING
+
+    def _can_obey(self, command: Animate | Assume) -> bool:
+        standing = isinstance(command, Assume) and command.posture is Posture.STANDING
+        return not self.stopped and (self._joint_control or standing)
 
     def _on_context(self, now: float, message: Message) -> list[Message]:
         skills = self._skills

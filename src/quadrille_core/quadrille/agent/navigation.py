@@ -11,8 +11,16 @@ from quadrille.agent.traffic.traffic import Traffic
 from quadrille.limits import limits
 from quadrille.messages.base import Message
 from quadrille.messages.body import Estimate, Scan
-from quadrille.messages.orders import Stop
-from quadrille.messages.traffic import Activity, Beacon, JointPlan, Negotiate, Verdict, ZoneState
+from quadrille.messages.orders import Standstill, Stop
+from quadrille.messages.traffic import (
+    Activity,
+    Beacon,
+    JointPlan,
+    Negotiate,
+    Verdict,
+    ZoneNews,
+    ZoneState,
+)
 from quadrille.messages.travel import (
     Bearing,
     CancelGoto,
@@ -39,6 +47,7 @@ class Navigation(Part):
             Estimate: self._on_estimate,
             Scan: self._on_scan,
             Stop: traffic.stop,
+            Standstill: traffic.pause,
             Hold: self._on_hold,
             Locate: self._on_locate,
             Goto: traffic.go,
@@ -51,6 +60,7 @@ class Navigation(Part):
             Obstruction: traffic.conditions.obstruct,
             Beacon: traffic.hear,
             ZoneState: traffic.conditions.set_zone,
+            ZoneNews: traffic.conditions.recall_zones,
             Negotiate: traffic.answer,
             Verdict: traffic.negotiator.calls.hear,
             JointPlan: traffic.join,
@@ -62,7 +72,7 @@ class Navigation(Part):
         return self.traffic.tick(now)
 
     def _on_estimate(self, now: float, estimate: Estimate) -> tuple[()]:
-        self.traffic.mind.driver.observe(estimate)
+        self.traffic.mind.observe(now, estimate)
         return ()
 
     def _on_scan(self, now: float, scan: Scan) -> tuple[()]:

@@ -11,14 +11,14 @@ from quadrille.messages.orders import Order, PlanStep, RobotStatus
 from quadrille.messages.travel import Errand
 from quadrille.tasks.settings import executor_settings
 
-FALLEN = "fallen"
+FALLEN, PAUSED = "fallen", "paused"
 NO_ERRAND = Errand(active=False)
 
 
 class Work(NamedTuple):
     stopped: bool
     suspended: str  # the reason
-    has_orders: bool
+    busy: bool  # it has orders, or is seeing to its battery
     running: Order | None
     step: PlanStep | None  # the last that started
 
@@ -34,7 +34,7 @@ class Reporter:
     ) -> RobotStatus | None:
         """None while nothing has changed and no report is due."""
         errand = errand or NO_ERRAND
-        busy = work.has_orders or errand.active or work.suspended
+        busy = work.busy or errand.active
         state = (
             estimate.ready,
             work.stopped,

@@ -28,15 +28,19 @@ class Switchboard:
         self._due = {part: -math.inf for part in parts if part.period < math.inf}
 
     def deliver(self, now: float, *messages: Message) -> list[Message]:
+        """Each has its full effect before the next, so that an order cannot slip past a stop."""
         said: list[Message] = []
-        queue = deque(messages)
+        for message in messages:
+            self._spread(now, deque((message,)), said)
+        return said
+
+    def _spread(self, now: float, queue: deque[Message], said: list[Message]) -> None:
         while queue:
             message = queue.popleft()
             for handler in self._handlers.get(type(message), ()):
                 for answer in handler(now, message):
                     said.append(answer)
                     queue.append(answer)
-        return said
 
     def tick(self, now: float) -> list[Message]:
         """Wakes the parts that are due."""
@@ -46,7 +50,7 @@ class Switchboard:
                 self._due[part] = now + part.period - EARLY
                 if spoken := list(part.tick(now)):
                     said += spoken
-                    said += self.deliver(now, *spoken)
+                    self._spread(now, deque(spoken), said)
         return said
 
 

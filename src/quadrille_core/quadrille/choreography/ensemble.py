@@ -46,6 +46,10 @@ class Ensemble:
         """Seconds since the start, which is the time of the first ruling."""
         return now + self._offset - self.rulings[0].time if self.rulings else -math.inf
 
+    def hold(self, seconds: float) -> None:
+        """Takes that much off the clock of a lone performer. Others' clocks would go on."""
+        self._offset -= 0.0 if self.others else seconds
+
     def rule(self, time: float, question: int = 0, values: Sequence[float] | Array = ()) -> None:
         self.rulings.append(Ruling(len(self.rulings), time, question, np.array(values, float)))
 

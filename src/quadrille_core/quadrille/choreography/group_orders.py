@@ -16,7 +16,8 @@ from quadrille.language.refusal import RefusalError
 from quadrille.messages.orders import EVERYONE, PlanStep
 from quadrille.tasks.decomposition import decompose
 from quadrille.tasks.forecast import Forecast
-from quadrille.tasks.steps import Navigate, leaves
+from quadrille.tasks.handling.steps import Place
+from quadrille.tasks.steps import Navigate, RaiseLegs, TakePosture, without_tasks
 from quadrille.world.troupe_format import GroupEntry
 
 _NUMBER = r"(-?\d*\.?\d+)"
@@ -41,6 +42,7 @@ _SHORTHANDS = {
         re.I,
     ),
 }
+PREPARING = (Place, RaiseLegs, TakePosture)  # what comes before any step that walks
 EXAMPLE = '"ada, bo and cy, go to the dock together in a wedge"'
 
 
@@ -75,13 +77,15 @@ def read_group_order(text: str, scene: Forecast) -> tuple[PlanStep, ...] | None:
     if len(members) > (most := settings().group.most_members):
         raise RefusalError(f"a group has up to {most} robots.")
     rest, group = _parameters(_TOGETHER.sub("", _FORMATION.sub("", rest)), scene.robot.group)
-    steps = [step for step in leaves(decompose(rest, scene)) if isinstance(step, Navigate)]
-    if len(steps) != 1 or re.search(
-        r"\b(then|and|while)\b", rest.replace(steps[0].place or "\0", ""), re.I
-    ):
+    tasks = decompose(rest, scene)
+    steps = [step for step in without_tasks(tasks) if not isinstance(step, PREPARING)]
+    if len(tasks) != 1 or len(steps) != 1 or not isinstance(goal := steps[0], Navigate):
         raise RefusalError(f"a group goes to one place, as in {EXAMPLE}. For more, write a script.")
     word = formation[1].lower() if formation else Formation.BLOCK
-    goal = steps[0]
+    if goal.going.gait == "run" or goal.going.tolerance:
+        raise RefusalError("a group cannot run, or stop within a tolerance. Give it a top speed.")
+    if goal.going.speed:
+        group = group.model_copy(update={"top_speed": goal.going.speed})
     return (
         Flock(
             members, goal.goal, goal.yaw, goal.place, Formation(_SYNONYMS.get(word, word)), group

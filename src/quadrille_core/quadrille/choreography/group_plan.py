@@ -14,8 +14,9 @@ from quadrille.errors import InputError
 from quadrille.geometry import Array, Footprint, Point
 from quadrille.messages.base import Message
 from quadrille.messages.travel import SAMPLE_TIME
-from quadrille.navigation.chart import chart_of
-from quadrille.navigation.clearance import fits
+from quadrille.navigation.chart import Chart, chart_of
+from quadrille.navigation.clearance import Clearance, fits
+from quadrille.navigation.closed_areas import closed_areas, walled_off
 from quadrille.navigation.trajectory import arc_lengths
 from quadrille.world.scenario import Site
 from quadrille.world.troupe_format import GroupEntry
@@ -36,6 +37,7 @@ class Request:
     formation: Formation
     group: GroupEntry
     footprint: Footprint
+    closed: tuple[str, ...] = ()  # zones
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -45,8 +47,33 @@ class Planned(Message):
 
 
 def plan_group(request: Request, site: Site) -> Planned:
-    """A job. If the group would jam, it tries without forming up on the way, and then slowly."""
-    chart, group = chart_of(site, request.footprint), request.group
+    """A job. A way that would enter a closed area is planned again with those as walls."""
+    chart = chart_of(site, request.footprint)
+    areas = [
+        a for a in closed_areas(site, request.closed) if not any(map(a.covers, request.starts))
+    ]
+    if (planned := _plan_on(chart, request)).problem:
+        return planned
+    tracks, margin = (
+        GroupPlan(planned.values).poses.swapaxes(0, 1),
+        chart.room.turn - request.footprint.radius,
+    )
+    entered = [
+        area.words
+        for area in areas
+        if any(area.rows_allowed(way, request.footprint, margin) < len(way) for way in tracks)
+    ]
+    if not entered:
+        return planned
+    planned = _plan_on(Chart(site, request.footprint, walled_off(chart.field, areas)), request)
+    if planned.problem:
+        return Planned(planned.values, f"the way is blocked by {' and '.join(entered)}")
+    return planned
+
+
+def _plan_on(chart: Chart, request: Request) -> Planned:
+    """If the group would jam, it tries without forming up on the way, and then slowly."""
+    group = request.group
     marshal = Marshal(chart, request.formation, group.least_distance + settings().group.spacing)
     problem = ""
     for share, direct in ATTEMPTS:
@@ -56,7 +83,7 @@ def plan_group(request: Request, site: Site) -> Planned:
             rows = Simulation(chart, slower, request.starts).run(stages)
             rows = np.pad(rows, ((THINNING, 2 * THINNING), (0, 0), (0, 0)), "edge")[::THINNING]
             values = np.r_[len(request.starts), group.least_distance, rows.ravel()]
-            _check(GroupPlan(values), request, site)
+            _check(GroupPlan(values), request, chart.field)
         except InputError as error:
             problem = problem or error.message
         else:
@@ -64,8 +91,7 @@ def plan_group(request: Request, site: Site) -> Planned:
     return Planned(np.empty(0), problem)
 
 
-def _check(plan: GroupPlan, request: Request, site: Site) -> None:
-    field = chart_of(site, request.footprint).field
+def _check(plan: GroupPlan, request: Request, field: Clearance) -> None:
     for track in plan.poses.swapaxes(0, 1):
         clear = np.array(
             [fits(field, x, y, yaw, *request.footprint, WALL_GAP) for x, y, yaw in track.tolist()]

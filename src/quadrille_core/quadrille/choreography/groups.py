@@ -102,9 +102,8 @@ class Flocking(Show[Flock]):
         scale = max(largest / self.account(pulses[0]).radius, 1.0)
         footprint = Footprint(*(scale * side for side in self._footprint))
         starts = np.array([pulse.pose for pulse in pulses], float)
-        return Request(
-            starts, step.goal, step.yaw, step.formation, group.model_copy(update=bounds), footprint
-        )
+        group, closed = group.model_copy(update=bounds), self.context.closed_zones
+        return Request(starts, step.goal, step.yaw, step.formation, group, footprint, closed)
 
     def _set_off(self, plan: GroupPlan, standing: int) -> Iterator[Message]:
         if self.name not in self._members:

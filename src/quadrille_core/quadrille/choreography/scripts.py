@@ -5,9 +5,11 @@ from __future__ import annotations
 import copy
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+
+import numpy as np
 
 from quadrille.body.model import load_model
 from quadrille.choreography.checks import Inspector
@@ -19,17 +21,20 @@ from quadrille.choreography.show import Show, invite
 from quadrille.choreography.style import Demeanour
 from quadrille.errors import InputError
 from quadrille.language.cybele.effects import Cast
+from quadrille.language.cybele.motions import STAND
+from quadrille.language.cybele.poses import PATH
 from quadrille.language.cybele.program import Program
 from quadrille.language.cybele.scheduler import Scheduler
 from quadrille.language.cybele.score import Cue, Reading
 from quadrille.language.cybele.settings import cybele_settings
 from quadrille.language.cybele.syntax import Source
 from quadrille.language.refusal import UnableError
+from quadrille.limits import limits
 from quadrille.messages.base import Message
 from quadrille.messages.ensemble import Invitation, Pulse
 from quadrille.messages.orders import PlanStep
 from quadrille.tasks.decomposition import decompose
-from quadrille.tasks.forecast import Forecast
+from quadrille.tasks.forecast import Forecast, IncapableError
 from quadrille.tasks.routine import Context, Knowledge
 
 
@@ -69,10 +74,19 @@ def _rehearse(program: Program, known: Knowledge, tempo: float = 1.0) -> Rehears
     return rehearsal
 
 
+def _check_body(cues: Iterable[Cue], known: Knowledge) -> None:
+    """A body that takes only a velocity can travel, stand and speak. Raises IncapableError."""
+    for motion in () if known.robot.joint_control else (cue.motion for cue in cues):
+        if motion.reaches != STAND and (motion.jumps or np.delete(motion.mask, PATH).any()):
+            lack = known.concept.lack("posture")
+            raise IncapableError(f'{known.robot.name} cannot "{motion.name}": {lack}.')
+
+
 def plan_script(script: str, name: str, scene: Forecast) -> tuple[PlanStep, ...]:
     """Raises InputError for a script that is wrong, or that the robots could not do."""
     program = Program(Source(Path(name), script))
     rehearsal = _rehearse(program, scene)
+    _check_body([cue for cue in rehearsal.cues if cue.robot == scene.robot.name], scene)
     for text, cue in {cue.motion.order: cue for cue in reversed(rehearsal.cues)}.items():
         try:
             if text:
@@ -120,7 +134,12 @@ class Performing(Show[Perform]):
 
     def play(self, now: float, ensemble: Ensemble) -> Iterator[Message]:
         rules, performer = settings().ensemble, self._performer
-        if ensemble.leads and not ensemble.rulings and ensemble.gathered:
+        if (
+            ensemble.leads
+            and not ensemble.rulings
+            and ensemble.gathered
+            and not self.context.paused
+        ):
             ensemble.rule(
                 now + (rules.count_in if ensemble.others else rules.lead_in), 0, [self._tempo()]
             )
@@ -133,11 +152,13 @@ class Performing(Show[Perform]):
             )
             tempo = float(ensemble.rulings[0].values.sum()) or 1.0
             self._scheduler = Scheduler(self._program, cast, horizon, tempo)
+        if self.context.paused:
+            ensemble.hold(limits().rates.frame)
         time = ensemble.time(now)
         if ensemble.leads:
             self._conduct(time, ensemble, self._scheduler)
         self._follow(ensemble, self._scheduler)
-        yield from performer.tick(now, time)
+        yield from performer.tick(now, performer.time if self.context.paused else time)
         yield from (self._record(cue) for cue in performer.begun)
         self.failure, self.holds_ground = performer.failure, True
         self.progress = min(max(performer.time / (self._length or 1.0), 0.0), 1.0)
@@ -213,6 +234,7 @@ class Performing(Show[Perform]):
                 )
         self._length = max([self._length, *(cue.end for cue in cues if cue.end < math.inf)])
         own = [cue for cue in cues if cue.robot == self.name]
+        _check_body(own, self.context)
         for cue in own:
             self._performer.add(cue)
         if own:

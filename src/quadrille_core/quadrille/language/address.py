@@ -1,4 +1,4 @@
-"""Who an order is for, and whether it is a halt. Both are read before anything else."""
+"""Who an order is for, and whether it says to stop. Both are read before anything else."""
 
 from __future__ import annotations
 
@@ -10,8 +10,12 @@ from quadrille.language.names import index_names
 from quadrille.language.parser import LONGEST_ORDER
 from quadrille.language.quantities import read_amount
 from quadrille.language.reader import Reader
+from quadrille.language.syntax import Clause, InTurn, Sentence
 from quadrille.language.wording import tidy
 from quadrille.messages.orders import ANYONE, EVERYONE
+
+STOP, PAUSE = "stop", "pause"  # verbs of the lexicon
+URGENCY = ("urgently", "first")  # manners that ask to pass the queue
 
 
 class Addressed(NamedTuple):
@@ -24,19 +28,29 @@ def read_address(text: str, fleet: Collection[str]) -> Addressed:
     if len(text) > LONGEST_ORDER:
         return Addressed((), text)
     reader = Reader(tidy(text), index_names(frozenset(fleet)))
-    at = _past_fillers(reader, 0)
-    at = reader.past("summons", at)
+    if not (found := _addressed_first(reader) or _addressed_at_the_end(reader)):
+        return Addressed((), text)
+    urgent = (
+        reader.words(at, end)
+        for at in range(len(reader))
+        if (end := _past_urgency(reader, at)) > at
+    )
+    return found._replace(text=" ".join([*(w for w in urgent if w not in found.text), found.text]))
+
+
+def _addressed_first(reader: Reader) -> Addressed | None:
+    at = reader.past("summons", _past_fillers(reader, 0))
     to: list[str] = []
     while not (to and starts_verb(reader, at)) and (found := _addressee(reader, at)):
         to += [] if found[0] in to else [found[0]]
         at = found[1]
         while reader.match("and", at) or reader.key(at) == "!":
             at += 1
-    if to and at < len(reader) and not reader.match("should", at):
-        groups = [group for group in (ANYONE, EVERYONE) if group in to]
-        at += reader.key(at) in ("should", "must", "to")
-        return Addressed(tuple(groups[:1] or to), reader.words(at, len(reader)) + _quote(reader))
-    return _addressed_at_the_end(reader) or Addressed((), text)
+    if not to or at == len(reader) or reader.match("should", at):
+        return None
+    groups = [group for group in (ANYONE, EVERYONE) if group in to]
+    at += reader.key(at) in ("should", "must", "to")
+    return Addressed(tuple(groups[:1] or to), reader.words(at, len(reader)) + _quote(reader))
 
 
 def is_halt(text: str) -> bool:
@@ -44,20 +58,56 @@ def is_halt(text: str) -> bool:
 
     So "Stop, there is someone there!" halts a robot, although the rest means nothing to it.
     """
-    reader = Reader(tidy(text[:LONGEST_ORDER]), index_names(frozenset()))
-    at = _past_fillers(reader, 0)
-    if (phrase := reader.match("phrases", at)) and reader.lexicon.phrases[phrase[0]] == "stop":
-        return _past_fillers(reader, phrase[1]) == len(reader)
-    verb = reader.match("verbs", at)
-    if verb is None or verb[0] != "stop":
-        return False
-    at = _past_fillers(reader, verb[1])
-    while (verb := reader.match("verbs", at)) and verb[0] == "stop":
-        at = _past_fillers(reader, verb[1])
+    return bare_stop(text) == STOP
+
+
+def bare_stop(text: str) -> str:
+    """STOP or PAUSE, for an order that begins with such words and adds nothing to obey."""
+    reader, meanings, at = _stopping_words(text)
     goes_on = reader.match("relations", at) or reader.match("after", at) or starts_verb(reader, at)
-    if goes_on and (reader.match("gerunds", at) or reader.key(at + 1) == "place"):
-        return True
-    return not (goes_on or (reader.key(at)[:1].isdigit() and read_amount(reader, at)))
+    if goes_on and not (reader.match("gerunds", at) or reader.key(at + 1) == "place"):
+        return ""
+    amount = read_amount(reader, at) if reader.key(at) not in ("a", "an") else None
+    if amount and (amount[0].of == "time" or reader.key(at)[0].isdigit()):
+        return ""
+    return next((meaning for meaning in (STOP, PAUSE) if meaning in meanings), "")
+
+
+def begins_with_stop(text: str) -> bool:
+    """Whether its first words tell the robot to stop, so that it must not wait for its turn."""
+    reader, meanings, at = _stopping_words(text)
+    return bool(meanings) or reader.key(at) == STOP
+
+
+def urgency_of(sentence: Sentence, leads: bool = False) -> str:
+    """The words, if any, that ask to pass the queue. "First" does not if other clauses follow."""
+    if isinstance(sentence, Clause):
+        asked = ("urgently",) if leads else URGENCY
+        return next((p.words for p in sentence.parts if getattr(p, "meaning", "") in asked), "")
+    in_turn = leads or isinstance(sentence, InTurn)
+    found = (urgency_of(part, in_turn and not at) for at, part in enumerate(sentence.parts))
+    return next(filter(None, found), "")
+
+
+def _stopping_words(text: str) -> tuple[Reader, set[str], int]:
+    """The meanings of those that it begins with, and where they end."""
+    reader = Reader(tidy(text[:LONGEST_ORDER]), index_names(frozenset()))
+    meanings, at = set(), _past_fillers(reader, 0)
+    while found := _stopping_word(reader, at):
+        meanings.add(found[0])
+        at = _past_fillers(reader, found[1])
+    return reader, meanings, at
+
+
+def _stopping_word(reader: Reader, at: int) -> tuple[str, int] | None:
+    """A phrase such as "wait" is one only as a whole clause."""
+    verb, phrase = reader.match("verbs", at), reader.match("phrases", at)
+    if phrase and (meaning := reader.lexicon.phrases[phrase[0]]) in (STOP, PAUSE):
+        end = phrase[1]
+        last = _past_fillers(reader, end) == len(reader)
+        if last or is_joint(reader, end) or _stopping_word(reader, end):
+            return meaning, end
+    return verb if verb and verb[0] in (STOP, PAUSE) else None
 
 
 def _addressed_at_the_end(reader: Reader) -> Addressed | None:
@@ -66,7 +116,7 @@ def _addressed_at_the_end(reader: Reader) -> Addressed | None:
         if found and _past_fillers(reader, found[1]) == len(reader):
             before = reader.words(0, at - (reader.key(at - 1) == ","))
             comma = reader.key(at - 1) == "," and reader.keys.count(",") == 1
-            if is_halt(before) or (comma and found[0] in (ANYONE, EVERYONE)):
+            if bare_stop(before) or (comma and found[0] in (ANYONE, EVERYONE)):
                 return Addressed((found[0],), before)
     return None
 
@@ -80,11 +130,17 @@ def _addressee(reader: Reader, at: int) -> tuple[str, int] | None:
 
 def _past_fillers(reader: Reader, at: int) -> int:
     while not reader.name(at):
-        end = max(reader.past("filler", at), at + (is_joint(reader, at) and _is_plain(reader, at)))
+        joint = is_joint(reader, at) and _is_plain(reader, at)
+        end = max(reader.past("filler", at), _past_urgency(reader, at), at + joint)
         if end == at:
             break
         at = end
     return at
+
+
+def _past_urgency(reader: Reader, at: int) -> int:
+    manner = reader.match("manners", at)
+    return manner[1] if manner and manner[0] in URGENCY else at
 
 
 def _is_plain(reader: Reader, at: int) -> bool:

@@ -44,7 +44,9 @@ def read_clause(reader: Reader, start: int, implied: str = "") -> tuple[Clause, 
         elif (end := reader.past("copula", at)) > at and STATE in (verb, implied):
             verb, at = STATE, end
         elif (end := reader.past("and", at)) > at and not reader.match("then", at):
-            if (verb or implied) and not _carries_on(reader, end, parts, verb):
+            if (verb or implied or _unspoken_verb(parts)) and not _carries_on(
+                reader, end, parts, verb
+            ):
                 break
             at = _extend_list(reader, end, parts)
         elif is_joint(reader, at) and not _is_delay(reader, at):

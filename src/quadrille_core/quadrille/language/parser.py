@@ -11,9 +11,10 @@ any of its own words, so only the context tells what a token is.
 from __future__ import annotations
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from quadrille.language.advice import explain_refusal
-from quadrille.language.clauses import JOINTS, MisfitError, is_joint, read_clause
+from quadrille.language.clauses import JOINTS, MisfitError, is_joint, read_clause, starts_verb
 from quadrille.language.names import index_names
 from quadrille.language.reader import Reader
 from quadrille.language.refusal import RefusalError
@@ -48,6 +49,8 @@ def _items(reader: Reader, expanding: tuple[str, ...]) -> list[tuple[str, Senten
             at, joint = phrase[1], ""
             continue
         clause, end = read_clause(reader, at, verb)
+        if joint in SUBORDINATING and not any(starts_verb(reader, word) for word in range(at, end)):
+            clause = replace(clause, joint=joint)
         if clause.verb:
             items.append((joint, clause))
             joint, verb = "", clause.verb

@@ -8,6 +8,7 @@ from typing import NoReturn, TypeVar
 from quadrille.language.clauses import MisfitError
 from quadrille.language.lexicon import lexicon
 from quadrille.language.syntax import Amount, Clause, Modifier, Noun, Part, Phrase
+from quadrille.language.wording import keys_of
 
 PartT = TypeVar("PartT", bound=Part)
 
@@ -78,6 +79,10 @@ class Slots:
 
     def direction(self, *meanings: str) -> str:
         return self._modifier("directions", meanings)
+
+    def said(self, words: str) -> bool:
+        """A modifier in just those words: "back" may mean "again", where "backwards" cannot."""
+        return self._take(Modifier, lambda part: " ".join(keys_of(part.words)) == words) is not None
 
     def manner(self, *meanings: str) -> str:
         return self._modifier("manners", meanings)

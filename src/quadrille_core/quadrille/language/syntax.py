@@ -53,6 +53,7 @@ class Clause:
     verb: str  # its meaning in the lexicon
     parts: tuple[Part, ...] = ()
     text: str = ""  # what follows a verbatim verb
+    joint: str = ""  # "after" or the like, where that leads a clause that has no verb of its own
 
 
 @dataclass(frozen=True)

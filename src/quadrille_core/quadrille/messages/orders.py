@@ -10,6 +10,7 @@ from quadrille.messages.base import Message
 from quadrille.messages.body import Level
 
 ANYONE, EVERYONE = "anyone", "everyone"  # in place of a robot's name
+ON_REQUEST = "cancelled on request"
 
 
 class Status(StrEnum):
@@ -40,6 +41,7 @@ class Order(Message):
 @dataclass(frozen=True, slots=True)
 class CancelOrder(Message):
     id: str
+    reason: str = ""  # for its status, if there is more to say than that it was asked for
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,6 +120,15 @@ class Withdraw(Message):
     """Cancels the running order, and perhaps the queued ones. It does not latch the stop."""
 
     queued: bool = False
+    names: tuple[str, ...] = ()  # if any, it cancels only an order that has one of these
+    verb: str = ""  # and if there is one, only an order that has this
+
+
+@dataclass(frozen=True, slots=True)
+class Standstill(Message):
+    """Pauses the robot where it is, with its orders kept, or lets it carry on."""
+
+    active: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,6 +138,7 @@ class PassOn(Message):
     order: Order
     to: tuple[str, ...]
     text: str
+    halts: bool = False  # it only stops or pauses them, so nothing may hold it up
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,6 +149,7 @@ class Tender(Message):
     id: str  # of the order
     text: str
     move: str  # "call" asks for a bid, "award" gives the order, and "cancel" takes it back
+    epoch: int = 0  # of the bid that is awarded; 0 for an award that needs no bid
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,6 +161,7 @@ class Bid(Message):
     cost: float = 0.0  # s that it would take, roughly
     refusal: str = ""
     report: OrderStatus | None = None
+    epoch: int = 0  # changes with each stop, release and restart, which void the bid
 
 
 @dataclass(frozen=True, slots=True)

@@ -56,11 +56,26 @@ class Beacon(Message):
 
 @dataclass(frozen=True, slots=True)
 class ZoneState(Message):
-    """Whether a zone is closed. The highest version wins, and closed wins a tie."""
+    """An operator's word to close or reopen a zone or, with an `author`, the news of one closing.
+
+    A zone is closed while any author's latest closing of it stands. Reopening lifts only the
+    closings that are known, so of two changes that do not know of each other, closing wins.
+    """
 
     zone: str
-    closed: bool
-    version: int = 0  # 0 from an operator or an order: the robot that takes it gives it the next
+    closed: bool  # in news, False once this closing has been lifted
+    version: int = 0  # how often its author has closed the zone
+    author: str = ""
+    awaited: tuple[str, ...] = ()  # the robots that are not known to have heard of it
+
+
+@dataclass(frozen=True, slots=True)
+class ZoneNews(Message):
+    """All that a robot knows of closings. It is said on each change, and outlasts a restart."""
+
+    author: str  # the name under which this robot closes zones
+    states: tuple[ZoneState, ...] = ()
+    closed: tuple[str, ...] = ()  # the zones
 
 
 @dataclass(frozen=True, slots=True)

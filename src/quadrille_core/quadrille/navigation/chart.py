@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from quadrille.geometry import Array, Footprint, Point
 from quadrille.navigation.astar import costs_from
-from quadrille.navigation.clearance import clearance_of
+from quadrille.navigation.clearance import Clearance, clearance_of
+from quadrille.navigation.closed_areas import REACH, closed_areas
 from quadrille.navigation.roadmap import Nodes, Room, build_roadmap, nodes_linked_to
 from quadrille.navigation.settings import settings
 from quadrille.navigation.shapes import NO_BARRIERS, barrier_gaps
@@ -23,10 +24,11 @@ SLOWEST_SHARE = 0.05  # of top speed, whatever a speed mask says
 
 
 class Chart:
-    def __init__(self, site: Site, footprint: Footprint) -> None:
+    def __init__(self, site: Site, footprint: Footprint, field: Clearance | None = None) -> None:
+        """`field` takes the place of the site's own walls."""
         routes = settings().routes
         self.footprint = footprint
-        self.field = clearance_of(site)
+        self.field = field or clearance_of(site)
         self.room = Room(
             footprint.width / 2 + routes.squeeze_margin + self.field.step / 4,
             footprint.radius + routes.wall_margin,
@@ -36,13 +38,17 @@ class Chart:
         points = self.roadmap.points
         self.narrow = self.roadmap.clearance < self.room.turn
         self._speed_mask = site.speed_mask
+        self.has_speed_mask = site.speed_mask is not None
         self._floor = site.floor
         self._walls = [obstacle for obstacle in site.obstacles if obstacle.is_wall]
         self._visibility: tuple[bytes, VisibilityGraph] | None = None
         self.speed_share = self.speed_shares(points)
         self.weights = _energy(site, points) / self.speed_share
         self.weights[self.narrow] *= routes.narrow_cost
-        self.kept_out = _kept_out(site.keepout_mask, points, self.roadmap.spacing)
+        self.kept_out = np.zeros(len(points), bool)  # an edge from there could enter the mask
+        for mask in closed_areas(site, ()):
+            least = max(1.5 * self.roadmap.spacing, footprint.radius + routes.squeeze_margin)
+            self.kept_out = mask.gaps(points) < min(least, REACH)
         self.weights[self.kept_out] = math.inf
         self._to_go: OrderedDict[tuple[Point, int], NDArray[np.float32]] = OrderedDict()
 
@@ -116,14 +122,3 @@ def _mask_values(mask: Grid, points: Array) -> NDArray[np.int8]:
     values = np.zeros(len(points), np.int8)
     values[inside] = mask.cells[rows[inside].astype(int), columns[inside].astype(int)]
     return values
-
-
-def _kept_out(mask: Grid | None, points: Array, spacing: float) -> NDArray[np.bool_]:
-    """Nodes so near a keep-out cell that an edge could cross it."""
-    kept_out = np.zeros(len(points), bool)
-    if mask is not None:
-        offsets = np.arange(-1.5 * spacing, 1.5 * spacing + 1e-6, min(mask.resolution, spacing))
-        for dx in offsets:
-            for dy in offsets[np.hypot(offsets, dx) <= 1.5 * spacing + 1e-6]:
-                kept_out |= _mask_values(mask, points + np.array([dx, dy])) >= 100
-    return kept_out

@@ -51,15 +51,20 @@ def _of_floor(length: float, width: float) -> Clearance:
 
 
 def _of_grid(grid: Grid) -> Clearance:
-    split = math.ceil(grid.resolution / COARSEST_STEP - 1e-9)
-    step = grid.resolution / split
-    blocked = np.pad(grid.blocked.repeat(split, 0).repeat(split, 1), 1, constant_values=True)
-    touched = blocked[:-1, :-1] | blocked[1:, :-1] | blocked[:-1, 1:] | blocked[1:, 1:]
-    values = np.minimum(ndimage.distance_transform_edt(~touched) * step, FARTHEST)
+    values, step = distances_to(grid.blocked, grid.resolution, walled=True)
     origin = grid.map_from_grid
     if origin.yaw == 0:
         return Clearance(values.astype(np.float32), float(origin.x), float(origin.y), step)
     return _turned(values, step, origin)
+
+
+def distances_to(cells: NDArray[np.bool_], resolution: float, walled: bool) -> tuple[Array, float]:
+    """The distance to the nearest of those cells at each corner, and the corners' spacing."""
+    split = math.ceil(resolution / COARSEST_STEP - 1e-9)
+    step = resolution / split
+    blocked = np.pad(cells.repeat(split, 0).repeat(split, 1), 1, constant_values=walled)
+    touched = blocked[:-1, :-1] | blocked[1:, :-1] | blocked[:-1, 1:] | blocked[1:, 1:]
+    return np.minimum(ndimage.distance_transform_edt(~touched) * step, FARTHEST), step
 
 
 def _turned(values: Array, step: float, map_from_grid: Pose2) -> Clearance:

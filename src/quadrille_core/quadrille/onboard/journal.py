@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-import os
 import time
 from contextlib import suppress
 from dataclasses import replace
@@ -13,8 +12,9 @@ from pydantic import BaseModel, ValidationError
 
 from quadrille.messages.base import Message
 from quadrille.messages.orders import Order, OrderStatus, Status, TaskStarted
-from quadrille.onboard.latch import sync_folder
+from quadrille.onboard.latch import StopLatch
 from quadrille.onboard.settings import hardware_settings
+from quadrille.runtime.storage import write_durably
 
 REMEMBERED = 100  # ended orders
 ALIVE_PERIOD = 10.0  # s between marks that the software is still running
@@ -27,6 +27,7 @@ class _Contents(BaseModel):
     open: dict[str, Order] = {}  # in the order of their arrival
     risky: set[str] = set()  # those in a task that must not be run again from its start
     ended: dict[str, OrderStatus] = {}
+    last_stop: str = ""  # the latch's, when the open orders began
 
 
 class Journal:
@@ -34,6 +35,7 @@ class Journal:
 
     def __init__(self, folder: Path, robot: str) -> None:
         self._file, self._robot = folder / "orders.json", robot
+        self._latch = StopLatch(folder)
         self._contents, self._idle = _Contents(), 0.0
         self._marked = time.monotonic()
         try:
@@ -49,6 +51,10 @@ class Journal:
         """After a start: the orders to give the executor, and how all the others ended."""
         contents = self._contents
         for order in list(contents.open.values()):
+            if contents.last_stop != self._latch.last_stop():
+                reason = f"{self._robot} was stopped while its software was down"
+                self.note(OrderStatus(self._robot, order.id, order.text, Status.CANCELLED, reason))
+                continue
             if order.id in contents.risky:
                 why = f"during task {order.resume_at + 1}, which may be partly done"
             elif self._idle > hardware_settings().resume_within:
@@ -62,6 +68,8 @@ class Journal:
     def accept(self, order: Order) -> OrderStatus | None:
         """If it ended before, how. It must then not be run."""
         if order.id not in self._contents.ended and order.id not in self._contents.open:
+            if not self._contents.open:
+                self._contents.last_stop = self._latch.last_stop()
             self._contents.open[order.id] = order
             self._save()
         return self._contents.ended.get(order.id)
@@ -90,13 +98,9 @@ class Journal:
         return list(self._contents.open)
 
     def _save(self) -> None:
-        self._marked, draft = time.monotonic(), self._file.with_suffix(".new")
+        self._marked = time.monotonic()
         try:
-            with draft.open("w", encoding="utf-8") as file:
-                print(self._contents.model_dump_json(), file=file, flush=True)
-                os.fsync(file.fileno())
-            draft.replace(self._file)
-            sync_folder(self._file.parent)
+            write_durably(self._file, self._contents.model_dump_json())
         except OSError as error:
             log.error("the journal cannot be written, so orders will not be resumed: %s", error)
             with suppress(OSError):  # an old one would have finished orders done twice

@@ -3,22 +3,32 @@
 from __future__ import annotations
 
 import logging
-import os
+import secrets
+from contextlib import suppress
 from pathlib import Path
+
+from quadrille.runtime.storage import sync_folder
 
 
 class StopLatch:
     def __init__(self, folder: Path) -> None:
-        self._file = folder / "stopped"
+        self._file, self._last = folder / "stopped", folder / "last-stop"
 
     def read(self) -> bool:
         return self._file.exists()
+
+    def last_stop(self) -> str:
+        """A word that is new with each stop, and stays after its release."""
+        with suppress(OSError):
+            return self._last.read_text(encoding="latin-1")
+        return ""
 
     def write(self, latched: bool) -> None:
         """A disk that is full or read-only must not keep the robot from stopping."""
         try:
             if latched:
                 self._file.touch()
+                self._last.write_text(secrets.token_hex(8), encoding="latin-1")
             else:
                 self._file.unlink(missing_ok=True)
         except OSError as error:
@@ -27,11 +37,3 @@ class StopLatch:
     def flush(self) -> None:
         """May take tens of milliseconds, so it is for a process that moves nothing."""
         sync_folder(self._file.parent)
-
-
-def sync_folder(folder: Path) -> None:
-    handle = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(handle)
-    finally:
-        os.close(handle)

@@ -7,8 +7,11 @@ from pathlib import Path
 
 from quadrille.body.model import load_model
 from quadrille.errors import InputError
+from quadrille.language.address import begins_with_stop
+from quadrille.language.refusal import UnableError
 from quadrille.messages.orders import Order
-from quadrille.tasks.decomposition import check_order, passes_the_queue
+from quadrille.tasks.decomposition import passes_the_queue, plan_order
+from quadrille.tasks.forecast import Forecast, IncapableError
 from quadrille.tasks.routine import Knowledge
 from quadrille.world.loading import load_scenario
 from quadrille.world.scenario import Scenario
@@ -23,8 +26,11 @@ def read_scenario(path: Path) -> Scenario:
         robot = robots.get(order.robot, scenario.robots[0])  # any will do for "anyone"
         known = Knowledge(robot, scenario.site, tuple(robots))
         try:
-            steps = check_order(Order("", order.text, script=order.script), known)
+            steps = plan_order(Order("", order.text, script=order.script), Forecast.of(known))
+            at_once = passes_the_queue(steps)
+        except UnableError as refusal:  # it is for the robot to refuse, at once if it never could
+            at_once = isinstance(refusal, IncapableError) or begins_with_stop(order.text)
         except InputError as refusal:
             raise InputError(f"order for {order.robot}: {refusal}", path, order.line) from None
-        orders.append(replace(order, at_once=order.time > 0 and passes_the_queue(steps)))
+        orders.append(replace(order, at_once=order.time > 0 and at_once))
     return replace(scenario, orders=tuple(orders))

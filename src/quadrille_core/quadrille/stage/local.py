@@ -15,6 +15,7 @@ from quadrille.messages.base import CancelJob, Decision, Job, Message, Transmit
 from quadrille.messages.body import Actuation, Sense
 from quadrille.messages.console import Outlook
 from quadrille.messages.orders import OrderStatus, RobotStatus
+from quadrille.runtime.storage import KEPT, Storage
 from quadrille.stage.jobs import JobQueue
 from quadrille.stage.radio import Receiver
 from quadrille.stage.settings import stage_settings
@@ -40,13 +41,16 @@ class LocalTransport(Transport):
     def __init__(self, stage: Stage) -> None:
         super().__init__(stage)
         self.hosts: dict[str, Host] = {}
+        self._storages: dict[str, Storage] = defaultdict(Storage)
         self._range = stage_settings().radio.range
+        self._recalled: list[tuple[str, Message]] = []
         self._in_the_air: dict[str, list[Transmit]] = defaultdict(list)
 
     def start(self, brief: Brief) -> None:
         name = brief.robot.name
         receiver = Receiver(name, self.stage.scenario.faults, brief.seed, brief.boot)
         self.hosts[name] = Host(Agent(brief), JobQueue(brief.site), receiver, self.stage.skew(name))
+        self._recalled += [(name, message) for message in self._storages[name].recall()]
 
     def halt(self, robot: str) -> None:
         del self.hosts[robot]
@@ -58,6 +62,7 @@ class LocalTransport(Transport):
         if self._in_the_air and self.stage.at_frame:
             self._propagate(time)
         letters: dict[str, list[Message]] = defaultdict(list)
+        mail, self._recalled = [*self._recalled, *mail], []
         for name, message in mail:
             letters[name].append(message)
         reported: list[tuple[str, Message]] = []
@@ -75,6 +80,8 @@ class LocalTransport(Transport):
                     self._in_the_air[name].append(message)
                 elif isinstance(message, (Job, CancelJob)):
                     host.jobs.take(now, message)
+                elif type(message) in KEPT:
+                    self._storages[name].keep([message])
         return reported
 
     def _propagate(self, time: float) -> None:

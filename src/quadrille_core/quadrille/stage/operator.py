@@ -36,6 +36,7 @@ class Operator:
         self._scheduled: dict[str, deque[_Scheduled]] = defaultdict(deque)
         self._tendered: dict[str, Key] = {}  # the orders to anyone, by id
         self._taken: set[str] = set()  # those that a robot has won
+        self._callers: dict[str, str] = {}  # for each of the scenario's, the robot that places it
         self._hurried = {spec.robot for spec in specs if spec.at_once}
         self._schedule(specs)
         self._own = list(self.orders)
@@ -52,6 +53,7 @@ class Operator:
                 if to in live and self._is_due(now, entry) and entry in queue:
                     queue.remove(entry)
                     mail.append((to, entry.order))
+                    self._callers[entry.order.id] = to
         return mail
 
     def expect(self, robot: str, id_: str, text: str) -> None:
@@ -87,9 +89,12 @@ class Operator:
         later = deque(entry for entry in self._scheduled[robot] if entry.time >= back_at)
         self._scheduled[robot] = later
         kept = {(robot, entry.order.id) for entry in later}
-        lost = [key for key in self.orders if self.orders[key].robot == robot]
+        lost = [key for key, record in self.orders.items() if self._holder(record) == robot]
         lost = [key for key in lost if key in self._open and key not in kept]
         return [self._end(now, key, Status.FAILED, reason) for key in lost]
+
+    def _holder(self, record: OrderRecord) -> str:
+        return self._callers.get(record.id, ANYONE) if record.robot == ANYONE else record.robot
 
     def end_all(self, now: float, status: Status, reason: str) -> list[OrderStatus]:
         self._scheduled.clear()
@@ -128,7 +133,7 @@ class Operator:
         self._own, self._scheduled = [], defaultdict(deque)
         for key in late:
             self._end(now, key, Status.TIMED_OUT, self.time_out_reason)
-        return [(self.orders[key].robot, CancelOrder(key[1])) for key in late]
+        return [(self._holder(self.orders[key]), CancelOrder(key[1])) for key in late]
 
     @property
     def time_out_reason(self) -> str:

@@ -15,7 +15,7 @@ from quadrille.world.scenario import RobotSpec
 
 Capability = Literal["travel", "posture", "reach", "push", "grasp", "screw"]
 NEED_A_GRIPPER = frozenset({"grasp", "screw"})
-NEED_JOINTS = NEED_A_GRIPPER | {"reach", "push"}
+NEED_JOINTS = NEED_A_GRIPPER | {"posture", "reach", "push"}
 
 
 class Role(Settings):

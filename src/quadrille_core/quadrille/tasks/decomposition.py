@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
-import contextlib
 import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import replace
 
 from quadrille.errors import InputError
-from quadrille.language.address import is_halt, read_address
+from quadrille.language.address import (
+    PAUSE,
+    STOP,
+    URGENCY,
+    bare_stop,
+    begins_with_stop,
+    read_address,
+    urgency_of,
+)
 from quadrille.language.advice import explain_refusal
 from quadrille.language.clauses import STATE, MisfitError
 from quadrille.language.names import index_names
@@ -17,22 +24,25 @@ from quadrille.language.parser import parse_order
 from quadrille.language.reader import Reader
 from quadrille.language.refusal import RefusalError, UnableError
 from quadrille.language.slots import Slots
-from quadrille.language.syntax import Clause, InTurn, Sentence, While
+from quadrille.language.syntax import Amount, Clause, InTurn, Sentence, While
 from quadrille.language.wording import tidy
-from quadrille.messages.orders import ANYONE, EVERYONE, Order, PlanStep, Stop, Withdraw
-from quadrille.tasks.forecast import Forecast
+from quadrille.messages.orders import ANYONE, EVERYONE, Order, PlanStep, Standstill, Stop, Withdraw
+from quadrille.messages.traffic import ZoneState
+from quadrille.tasks.forecast import Forecast, IncapableError
 from quadrille.tasks.handling.steps import Reach, Slide, Together, Wave
 from quadrille.tasks.items import landmarks
 from quadrille.tasks.repertoire import repertoire
-from quadrille.tasks.routine import Knowledge
 from quadrille.tasks.steps import (
     Announce,
+    Confirm,
+    Countdown,
     Delegate,
     Limit,
     Navigate,
     Parallel,
     Pause,
     Repeat,
+    StandStill,
     Steps,
     Task,
     inner_steps,
@@ -42,8 +52,25 @@ from quadrille.tasks.steps import (
 )
 from quadrille.tasks.verbs.objects import Verify
 
-HALT = Announce(Stop(latched=True), "stop")
+HALT = Announce(Stop(latched=True), STOP)
+HALTS = {STOP: HALT, PAUSE: Announce(Standstill(True), PAUSE)}
+REPLACE = Announce(Withdraw(queued=True), "cancel the other orders")
 COUNTS_FOR_ITSELF = ("knock", "patrol", "repeat")
+LASTS_BY_ITSELF = ("wait", STOP, PAUSE)
+KEPT_UP = ("hop", "spin", "turn", "wave", "scan", "look", "knock")  # "keep" makes these endless
+UNDER_WAY = (
+    "go",
+    "drive",
+    "walk",
+    "trot",
+    "run",
+    "move",
+    "patrol",
+    "follow",
+    "wait",
+    "push",
+    "pull",
+)
 
 
 def plan_order(order: Order, scene: Forecast) -> Steps:
@@ -55,14 +82,6 @@ def plan_order(order: Order, scene: Forecast) -> Steps:
     return plan_script(order.script, order.text, scene)
 
 
-def check_order(order: Order, known: Knowledge) -> Steps:
-    """Raises InputError for an order that is wrong. One that might only fail has no steps."""
-    try:
-        return plan_order(order, Forecast.of(known))
-    except UnableError:
-        return ()
-
-
 def decompose(text: str, scene: Forecast) -> Steps:
     """Each clause becomes a Task, which holds the steps that are foreseen for it.
 
@@ -70,30 +89,54 @@ def decompose(text: str, scene: Forecast) -> Steps:
     """
     to, rest = read_address(text, scene.fleet)
     own = to in ((), (scene.robot.name,))
-    if is_halt(rest):
-        return (HALT,) if own else (Delegate((EVERYONE,) if ANYONE in to else to, "stop"),)
+    if word := bare_stop(rest):
+        return (HALTS[word],) if own else (_delegated(to, word, (HALTS[word],)),)
     for hook in repertoire().hooks:
         if (steps := hook(text, scene)) is not None:
             return steps
     if own:
-        return _expand(parse_order(rest, scene.names), scene)
+        return _plan_own(rest, scene)
     if any(read_address(rest, scene.fleet).to):
         raise RefusalError("it says twice whom it is for.")
-    with contextlib.suppress(UnableError):  # another robot may be able
-        decompose(rest, scene)
-    return (Delegate(to, rest),)
+    try:
+        return (_delegated(to, rest, decompose(rest, scene)),)
+    except UnableError:  # another robot may be able
+        return (Delegate(to, rest),)
+
+
+def _delegated(to: tuple[str, ...], text: str, steps: Steps) -> Delegate:
+    """A word to stop is never for just anyone."""
+    halts = begins_with_stop(text) and acts_at_once(steps)
+    return Delegate(
+        (EVERYONE,) if halts and ANYONE in to else to, text, passes_the_queue(steps), halts
+    )
+
+
+def _plan_own(text: str, scene: Forecast) -> Steps:
+    sentence = parse_order(text, scene.names)
+    steps = _expand(sentence, scene)
+    if begins_with_stop(text) and not passes_the_queue(steps):
+        steps = (REPLACE, *steps)
+    if not passes_the_queue(steps) and (words := urgency_of(sentence)):
+        raise IncapableError(
+            f'"{words}" would put it ahead of other orders, which take their turn. '
+            'Leave that out, or begin with "stop and" to replace them.'
+        )
+    said = (step.message for step in leaves(steps) if isinstance(step, Announce))
+    closed = [word.zone for word in said if isinstance(word, ZoneState) and word.closed]
+    return (*steps, Confirm(tuple(dict.fromkeys(closed)))) if closed else steps
 
 
 def acts_at_once(steps: Steps) -> bool:
-    """Whether the whole plan is run as the order arrives."""
+    """Whether the whole plan is run as the order arrives, beside the running one."""
     plain, routines = without_tasks(steps), repertoire().routines
     return bool(plain) and all(type(s) in routines and routines[type(s)].at_once for s in plain)
 
 
 def passes_the_queue(steps: Steps) -> bool:
     """Whether the order has its effect on arrival, as "faster" and "stop and sit down" do."""
-    match steps:
-        case (Announce(Withdraw()) | Delegate(_, "stop"), *_):
+    match without_tasks(steps):
+        case (Announce(Withdraw()) | Delegate(at_once=True), *_):
             return True
     return acts_at_once(steps)
 
@@ -147,16 +190,20 @@ def _in_turn(parts: tuple[Sentence, ...], scene: Forecast) -> Steps:
             raise RefusalError("nothing can follow what never ends. Give a count or a time.")
         if isinstance(part, Clause) and part.verb == "repeat" and steps:
             steps = _repeated(part, steps, scene)
-        elif isinstance(part, Clause) and part.verb == "stop" and not part.parts:
-            if not index and any(getattr(other, "verb", "") != "stop" for other in parts):
-                steps = (Announce(Withdraw(queued=True), "cancel the other orders"),)
-            elif not index:
-                return _expand(part, scene)
+        elif _is_bare(part, STOP) or (_is_bare(part, PAUSE) and not steps):
+            steps = steps or (REPLACE,)
+        elif _is_bare(part, PAUSE) and index + 1 < len(parts):
+            steps += (StandStill(),)
         elif isinstance(part, Clause) and part.verb == "fetch" and index + 1 < len(parts):
             steps += _expand(replace(part, verb="get"), scene)  # the next clause says where to
         else:
             steps += _expand(part, scene)
     return (*steps, *_check_all(steps)) if all(map(_is_state, parts)) else steps
+
+
+def _is_bare(part: Sentence, verb: str) -> bool:
+    plain = isinstance(part, Clause) and part.verb == verb
+    return plain and all(getattr(p, "meaning", "") in URGENCY for p in getattr(part, "parts", ()))
 
 
 def _is_state(part: Sentence) -> bool:
@@ -204,10 +251,21 @@ def _steps_of(clause: Clause, scene: Forecast) -> Steps:
     try:
         if (verb := repertoire().verbs.get(clause.verb)) is None:
             slots.refuse(f'nothing tells a robot how to "{clause.verb}"')
+        if clause.joint and (robot := _robot_in(clause, scene)):
+            raise RefusalError(
+                f'"{clause.joint} {robot}" leaves open what {robot} is to do. An order cannot '
+                f'wait for a robot; to go behind it, say "follow {robot}".'
+            )
+        for urgency in URGENCY:  # the whole order has been judged on it
+            slots.manner(urgency)
         delay = slots.amount("time", "after", "in")
         counted = clause.verb not in COUNTS_FOR_ITSELF
         times = slots.count() if counted else None
-        endless = counted and clause.verb != "wait" and bool(slots.manner("forever"))
+        endless = counted and clause.verb not in LASTS_BY_ITSELF and bool(slots.manner("forever"))
+        if clause.verb in (*KEPT_UP, *UNDER_WAY) and slots.manner("keep"):
+            endless |= clause.verb in KEPT_UP and not any(
+                isinstance(p, Amount) for p in clause.parts
+            )
         slots.manner("again")
         duration = slots.amount("time", "for") if clause.verb == "patrol" or endless else None
         once = replace(clause, parts=tuple(slots.parts))
@@ -223,8 +281,13 @@ def _steps_of(clause: Clause, scene: Forecast) -> Steps:
             Repeat((Task(clause.words, once, steps, scene.origin),), None if endless else times),
         )
     if delay:
-        steps = (Pause(delay), *steps)
+        steps = (Countdown(delay) if clause.verb in (STOP, PAUSE) else Pause(delay), *steps)
     return _limited(steps, duration)
+
+
+def _robot_in(clause: Clause, scene: Forecast) -> str:
+    nouns = (noun for part in clause.parts for noun in getattr(part, "nouns", ()))
+    return next((name for noun in nouns for name in noun.names if name in scene.fleet), "")
 
 
 def _limited(steps: Steps, duration: float | None) -> Steps:

@@ -109,10 +109,14 @@ class Performance(Composite[PlanStep]):
     def cancel(self) -> Iterator[Message]:
         yield from super().cancel()
         if self.parts and not self.ended:
-            yield from self._record(self._now, self.parts[0], "cancelled")
+            outcome = "done" if self.parts[0].done else "cancelled"
+            yield from self._record(self._now, self.parts[0], outcome)
 
     def review(self, now: float) -> Iterator[Message]:
         while not self.parts or self.parts[0].ended:
+            failed = any(part.failure for part in self.parts)
+            if self.context.paused and not failed and self._index + 1 < len(self._steps):
+                return
             for part in self.parts:
                 yield from self._record(now, part, "failed" if part.failure else "done")
                 self._fail_as(part)

@@ -9,7 +9,8 @@ from typing import ClassVar, Generic, TypeVar, cast
 
 from quadrille.messages.base import Message
 from quadrille.messages.body import Estimate
-from quadrille.messages.orders import Order, PlanStep
+from quadrille.messages.orders import Order, PlanStep, Standstill
+from quadrille.messages.traffic import ZoneNews
 from quadrille.tasks.concept import Concept, concept_of
 from quadrille.world.scenario import RobotSpec, Site
 
@@ -32,6 +33,12 @@ class Knowledge:
     def concept(self) -> Concept:
         return concept_of(self.robot)
 
+    @property
+    def closed_zones(self) -> tuple[str, ...]:
+        if (news := self.latest(ZoneNews)) is not None:
+            return news.closed
+        return tuple(name for name, zone in self.site.zones.items() if zone.closed)
+
     def latest(self, kind: type[MessageT]) -> MessageT | None:
         return cast("MessageT | None", self.heard.get(kind))
 
@@ -46,6 +53,13 @@ class Context(Knowledge):
 
     order: Order
     request_ids: Iterator[int]  # never the same twice in one boot
+    at_once: bool = False  # the order has passed the queue, and a pause does not hold it
+
+    @property
+    def paused(self) -> bool:
+        """Whether no further step may start. The reasoner sees to it that the robot stands."""
+        standstill = self.latest(Standstill)
+        return standstill is not None and standstill.active and not self.at_once
 
     @property
     def estimate(self) -> Estimate:

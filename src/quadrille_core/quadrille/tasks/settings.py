@@ -59,6 +59,7 @@ class ExecutorSettings(Settings):
     patience: float
     longest_queue: int
     remembered_orders: int
+    confirmation: float
     replans: int
     vicinity: float
     navigator: NavigatorSettings

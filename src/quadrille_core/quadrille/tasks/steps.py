@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, is_dataclass
 
 from quadrille.geometry import Point, Pose2
 from quadrille.language.syntax import Clause
@@ -92,6 +92,31 @@ class Pause(PlanStep):
 
 
 @dataclass(frozen=True, slots=True)
+class Countdown(Pause):
+    """The wait before a stop or a pause, during which the robot goes on with its work."""
+
+
+@dataclass(frozen=True, slots=True)
+class StandStill(PlanStep):
+    """Pauses the robot for a time, or until it is told to carry on."""
+
+    duration: float = math.inf
+
+    def __str__(self) -> str:
+        return "pause" if self.duration == math.inf else f"pause for {self.duration:g} s"
+
+
+@dataclass(frozen=True, slots=True)
+class Confirm(PlanStep):
+    """Waits until every robot has heard that these zones are closed."""
+
+    zones: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"wait for the fleet to confirm {' and '.join(self.zones)}"
+
+
+@dataclass(frozen=True, slots=True)
 class TakePosture(PlanStep):
     posture: Posture
     speed: float = 1.0  # times the usual
@@ -144,6 +169,8 @@ class Delegate(PlanStep):
 
     to: tuple[str, ...]
     text: str
+    at_once: bool = False  # it passes their queues
+    halts: bool = False  # it only stops or pauses them
 
     def __str__(self) -> str:
         return f'tell {", ".join(self.to)} "{self.text}"'
@@ -226,7 +253,7 @@ def is_repeatable(step: PlanStep) -> bool:
         return bool(inner) and all(map(is_repeatable, inner))
     if isinstance(step, Navigate):
         return not step.relative
-    return isinstance(step, Face | Follow | Pause | TakePosture | RaiseLegs)
+    return isinstance(step, Face | Follow | Pause | StandStill | Confirm | TakePosture | RaiseLegs)
 
 
 def is_endless(steps: Steps) -> bool:
@@ -235,3 +262,12 @@ def is_endless(steps: Steps) -> bool:
         or (isinstance(step, Task | Repeat) and is_endless(inner_steps(step) or ()))
         for step in steps
     )
+
+
+def words_in(value: object) -> set[str]:
+    """Every name and verb that some steps hold, at any depth."""
+    if is_dataclass(value):
+        value = tuple(getattr(value, field.name) for field in fields(value))
+    if isinstance(value, tuple):
+        return set().union(*map(words_in, value))
+    return {value} if isinstance(value, str) else set()

@@ -1,12 +1,16 @@
-"""The routines that need nothing of the body: waiting, and passing on a message."""
+"""The routines that need nothing of the body: waiting, pausing and passing on a message."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 
+from quadrille.language.wording import listed
 from quadrille.messages.base import Message
+from quadrille.messages.orders import Standstill
+from quadrille.messages.traffic import ZoneNews
 from quadrille.tasks.routine import Routine
-from quadrille.tasks.steps import Announce, Pause
+from quadrille.tasks.settings import executor_settings
+from quadrille.tasks.steps import Announce, Confirm, Pause, StandStill
 
 
 class Timer(Routine[Pause]):
@@ -22,6 +26,55 @@ class Timer(Routine[Pause]):
         waited = round(now - self._started, 6)
         self.done = waited >= self.step.duration
         self.progress = 1.0 if self.done else waited / self.step.duration
+        return ()
+
+
+class CountdownTimer(Timer):
+    at_once = True
+
+
+class StandingStill(Routine[StandStill]):
+    """It also ends on word to carry on, or a new pause. Cancelled, it leaves the robot paused."""
+
+    hears = (Standstill,)
+    at_once = True
+
+    def start(self, now: float) -> Iterable[Message]:
+        self._started, self._own = now, Standstill(True)
+        return (self._own,)
+
+    def hear(self, now: float, message: Message) -> Iterable[Message]:
+        self.done |= isinstance(message, Standstill) and message is not self._own
+        return ()
+
+    def tick(self, now: float) -> Iterable[Message]:
+        waited = round(now - self._started, 6)
+        self.done = waited >= self.step.duration
+        self.progress = 1.0 if self.done else waited / self.step.duration
+        return (Standstill(False),) if self.done else ()
+
+
+class Confirming(Routine[Confirm]):
+    """The zones stay closed if it fails, and beacons go on repeating the news."""
+
+    needs = frozenset()
+    at_once = True
+
+    def start(self, now: float) -> Iterable[Message]:
+        self._deadline = now + executor_settings().confirmation
+        return ()
+
+    def tick(self, now: float) -> Iterable[Message]:
+        news = self.context.latest(ZoneNews) or ZoneNews("")
+        own = [s for s in news.states if s.author == news.author and s.zone in self.step.zones]
+        silent = sorted({robot for state in own for robot in state.awaited})
+        self.done = len(own) == len(self.step.zones) and not silent
+        if not self.done and now >= self._deadline:
+            self.failure = (
+                f"{listed(silent)} {'has' if len(silent) == 1 else 'have'} not confirmed the "
+                f"closing of {listed(self.step.zones)}. It stands, and the news is repeated "
+                "until all have"
+            )
         return ()
 
 

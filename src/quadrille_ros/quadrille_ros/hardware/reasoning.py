@@ -26,6 +26,7 @@ from quadrille.onboard.mirror import Mirror
 from quadrille.onboard.process import Ending, run_process
 from quadrille.onboard.pulse import Pulse
 from quadrille.onboard.workers import Workers
+from quadrille.runtime.storage import Storage
 from quadrille.world.scenario import Faults
 from quadrille_ros import topics
 from quadrille_ros.hardware import diagnostics
@@ -136,7 +137,8 @@ def main(installation: Installation, ending: Ending) -> None:
         closing(Workers(brief.site)) as workers,
         Session(ros_arguments=installation.ros_arguments) as session,
     ):
-        ReasoningProcess(session, Host(agent, Faults(), workers), installation).run(ending)
+        host = Host(agent, Faults(), workers, Storage(installation.state / "site.json"))
+        ReasoningProcess(session, host, installation).run(ending)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,9 @@ import numpy as np
 from quadrille.geometry import Array, Footprint, Pose2, Twist2
 from quadrille.messages.base import Decision, Message
 from quadrille.messages.travel import CancelGoto, Drive, Glide, Goto, GotoResult
-from quadrille.navigation.clearance import Clearance, clearance_at
+from quadrille.navigation.clearance import clearance_at, clearance_of
+from quadrille.navigation.obstructions import describe
+from quadrille.world.scenario import Site
 
 PAUSE = 1.0  # s for which the robot is held before it backs away
 LONGEST = 3.0  # s of one retreat
@@ -23,8 +25,9 @@ STRIDES = np.array([0.05, 0.15, 0.3])  # m along each of those
 
 
 class Retreat:
-    def __init__(self, robot: str, footprint: Footprint, walls: Clearance) -> None:
-        self._robot, self._footprint, self._walls = robot, footprint, walls
+    def __init__(self, robot: str, footprint: Footprint, site: Site) -> None:
+        self._robot, self._footprint, self._site = robot, footprint, site
+        self._walls = clearance_of(site)
         self._journey: Goto | Glide | None = None
         self._held_since = math.inf
         self._ends = -math.inf
@@ -58,12 +61,14 @@ class Retreat:
             self.active = now < self._ends and bool(room < ROOM)
             return [Drive(self._twist if self.active else Twist2())]
         self._held_since = min(self._held_since, now) if held else math.inf
-        if self._journey is None or now - self._held_since < PAUSE:
+        if self._journey is None or not len(points) or now - self._held_since < PAUSE:
             return []
         self._held_since, self._tries = math.inf, self._tries + 1
         if self._tries > TRIES:
             request, self._journey = self._journey.id, None
-            reason = f"something that is not on the map hems it in at ({pose.x:.1f}, {pose.y:.1f})"
+            distances = np.hypot(*(points - pose.position).T)
+            nearest = points[distances <= distances.min() + ROOM]
+            reason = f"the way is blocked by {describe(self._site, nearest)}"
             return [GotoResult(request, False, reason), CancelGoto(request)]
         if isinstance(self._journey, Glide):
             return []

@@ -23,7 +23,6 @@ from quadrille.messages.body import Estimate, Level, Scan
 from quadrille.messages.motion import Survey
 from quadrille.messages.sensing import Cloud, Depth, Find, Gaze, Look, Watch
 from quadrille.messages.travel import CancelGoto, Course, Glide, Goto, GotoResult
-from quadrille.navigation.clearance import clearance_of
 from quadrille.perception.optics import Attitude, optics_of, pose_matrix
 from quadrille.perception.outlook import NO_POINTS
 from quadrille.perception.settings import sensing_settings
@@ -49,7 +48,7 @@ class Sight(Part):
         self._lookahead = Lookahead(self.surroundings)
         self._footing = Footing(brief, self._model, self.surroundings)
         self._errands = Errands(self._optics)
-        self._retreat = Retreat(brief.robot.name, self._model.footprint, clearance_of(brief.site))
+        self._retreat = Retreat(brief.robot.name, self._model.footprint, brief.site)
         self._estimate: Estimate | None = None
         self._scan: tuple[Scan, Pose2] | None = None
         self._started = False

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
+from quadrille.agent.traffic.closures import Closures
 from quadrille.agent.traffic.journey import Journey
 from quadrille.agent.traffic.lookout import Lookout
 from quadrille.agent.traffic.neighbours import Neighbours, Peer, Self
 from quadrille.geometry import Array, Point
-from quadrille.messages.traffic import Activity, ZoneState
-from quadrille.messages.travel import Obstruction
+from quadrille.messages.traffic import Activity
+from quadrille.navigation.obstructions import Obstructions
 from quadrille.navigation.settings import settings
 from quadrille.navigation.shapes import MARGIN, NO_BARRIERS, point_gap
-from quadrille.world.scenario import Zone
 
 SENSED_MARGIN = 0.12  # m more round a sensed point, since the body goes on between points
 SECOND_LOOK = 6.0  # s for which an order waits at an unmapped wall, while the robot looks again
@@ -43,38 +42,6 @@ class Barriers:
 NONE = Barriers(NO_BARRIERS, ())
 
 
-class Closures:
-    """The zones that are closed, which spreads from beacon to beacon, and walls that were found."""
-
-    def __init__(self, zones: Mapping[str, Zone]) -> None:
-        self._zones = zones
-        self._states: dict[str, ZoneState] = {}
-        self.news: tuple[ZoneState, ...] = ()
-        self.walls: dict[str, Obstruction] = {}
-
-    def take(self, state: ZoneState) -> bool:
-        """Whether that opened or closed a zone."""
-        if state.zone not in self._zones:
-            return False
-        known = self._states.get(state.zone, ZoneState(state.zone, self._zones[state.zone].closed))
-        if state.version == 0:
-            state = ZoneState(state.zone, state.closed, known.version + 1)
-        if (state.version, state.closed) <= (known.version, known.closed):
-            return False
-        self._states[state.zone] = state
-        self.news = tuple(self._states.values())
-        return state.closed != known.closed
-
-    def wall_rows(self, margin: float) -> Array:
-        rows = [(*w.at, w.size[0] / 2, w.size[1] / 2, margin) for w in self.walls.values() if w.at]
-        return np.array(rows, float).reshape(-1, 6)
-
-    def closed(self) -> dict[str, Zone]:
-        return {
-            name: zone for name, zone in self._zones.items() if self._states.get(name, zone).closed
-        }
-
-
 def gather_barriers(
     now: float,
     me: Self,
@@ -82,6 +49,7 @@ def gather_barriers(
     neighbours: Neighbours,
     lookout: Lookout,
     closures: Closures,
+    obstructions: Obstructions,
     journey: Journey,
 ) -> Barriers:
     """For a search from `start`. A body that is already too near keeps only that much margin.
@@ -102,11 +70,11 @@ def gather_barriers(
     for x, y in lookout.standing_points(now):
         margin = radius + rules.guard.gap + me.tolerance + SENSED_MARGIN
         found.append(((x, y, 0.0, 0.0, 0.0, margin), _stranger(neighbours, (x, y))))
-    walls = closures.wall_rows(radius + rules.routes.squeeze_margin).tolist()
-    for name, wall in zip(closures.walls, walls, strict=True):
-        found.append((tuple(wall), Cause(f"{name}, which is not on the map", "", SECOND_LOOK)))
+    walls = obstructions.rows(radius + rules.routes.squeeze_margin).tolist()
+    for words, wall in zip(obstructions.words, walls, strict=True):
+        found.append((tuple(wall), Cause(words, "", SECOND_LOOK)))
     bodies = len(found)
-    for name, zone in closures.closed().items():
+    for name, zone in closures.zones.items():
         row = (*zone.at, zone.size[0] / 2, zone.size[1] / 2, radius)
         found.append((row, Cause(f"the closed zone {name}")))
     if not found:

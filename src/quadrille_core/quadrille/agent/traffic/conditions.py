@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from quadrille.agent.traffic.mind import Mind
 from quadrille.agent.traffic.pilot import Pilot
 from quadrille.messages.base import Message
-from quadrille.messages.traffic import ZoneState
+from quadrille.messages.traffic import ZoneNews, ZoneState
 from quadrille.messages.travel import Bearing, Obstruction, Pace, SpeedLimit
 
 PACES = (0.05, 20.0)  # the least and the most
@@ -44,21 +44,35 @@ class Conditions:
         return ()
 
     def obstruct(self, now: float, obstruction: Obstruction) -> tuple[()]:
-        walls = self._mind.closures.walls
-        walls.pop(obstruction.name, None)
-        if obstruction.at is not None:
-            walls[obstruction.name] = obstruction
+        self._mind.obstructions.take(obstruction)
         self._pilot.look_ahead()
         return ()
 
-    def set_zone(self, now: float, state: ZoneState) -> Iterator[Message]:
-        mind = self._mind
-        if not mind.closures.take(state):
-            return
-        if state.closed:
-            yield mind.decision(now, "route", "a zone is closed", "keep out", zone=state.zone)
+    def set_zone(self, now: float, word: ZoneState) -> Iterator[Message]:
+        before = self._mind.closures.news
+        self._mind.closures.change(word.zone, word.closed)
+        return self._heed(now, before)
+
+    def hear_of_zones(self, now: float, states: tuple[ZoneState, ...]) -> Iterator[Message]:
+        before = self._mind.closures.news
+        self._mind.closures.merge(states)
+        return self._heed(now, before)
+
+    def recall_zones(self, now: float, news: ZoneNews) -> Iterator[Message]:
+        """It hears its own news too, which changes nothing."""
+        if (before := self._mind.closures.news) is not news:
+            self._mind.closures.recall(news)
+        return self._heed(now, before)
+
+    def _heed(self, now: float, before: ZoneNews) -> Iterator[Message]:
+        mind, news = self._mind, self._mind.closures.news
+        if news != before:
+            yield news
+        for zone in (zone for zone in news.closed if zone not in before.closed):
+            yield mind.decision(now, "route", "a zone is closed", "keep out", zone=zone)
+            self._pilot.leaves_zones = True
             self._pilot.look_ahead()
-        else:
-            yield mind.decision(now, "route", "a zone is open", "use it", zone=state.zone)
+        for zone in (zone for zone in before.closed if zone not in news.closed):
+            yield mind.decision(now, "route", "a zone is open", "use it", zone=zone)
             if not mind.driver.finished:
-                self._pilot.replan(f"the zone {state.zone} is open again")
+                self._pilot.replan(f"the zone {zone} is open again")

@@ -1,4 +1,4 @@
-"""Keeps the trajectory that the robot is on, and lets locomotion walk it as the guard clears it."""
+"""Keeps the robot's trajectory, and lets locomotion walk what the guard and the site allow."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from quadrille.agent.traffic.lookout import Lookout
 from quadrille.agent.traffic.neighbours import Neighbours, Self
+from quadrille.agent.traffic.site_rules import SiteRules
 from quadrille.geometry import Array, Point, Pose2, wrap
 from quadrille.limits import limits
 from quadrille.messages.body import Estimate
@@ -32,8 +33,8 @@ STRIDE = round(ROW_TIME / SAMPLE_TIME)
 
 
 class Driver:
-    def __init__(self, me: Self, first: Estimate, course: int) -> None:
-        self._me, self._settings = me, settings()
+    def __init__(self, me: Self, site_rules: SiteRules, first: Estimate, course: int) -> None:
+        self._me, self._site_rules, self._settings = me, site_rules, settings()
         self.estimate = first
         self.located = False  # until locomotion first says where the robot is
         self.course = course
@@ -42,6 +43,8 @@ class Driver:
         self._old_claim: Array | None = None  # until locomotion has left the last course
         self.blocked_since = math.inf
         self.blocker = ""
+        self.planned = True  # False while the trajectory is a Glide's or a Drive's
+        self.usual_speed = me.speed  # m/s, of which a speed mask allows a share
         self.steered = False  # by a Glide, a Drive or a joint plan, which choose their distances
         self._squeezing_until = -math.inf
         self.short = False  # of acknowledged ground, so that it has to slow
@@ -55,6 +58,7 @@ class Driver:
         self.guard = Guard(self._me.footprint, trajectory, held)
         self.course += 1
         self.progress = self._before = progress
+        self.fenced = False  # whether what holds it up is a closed area
         self.stop_row = trajectory.last  # a joint plan lowers this
 
     def observe(self, estimate: Estimate) -> None:
@@ -166,14 +170,19 @@ class Driver:
     def steer(
         self, now: float, neighbours: Neighbours, lookout: Lookout, cap: float, tolerance: float
     ) -> Course | None:
-        """Extends the claim, and gives the course if it has changed."""
+        """Extends the claim, and gives the course if it has changed. All motion passes here."""
         trajectory, guard, row = self.trajectory, self.guard, self.row
-        permit, blocker, rules = guard.held, "", self._settings
+        permit, blocker, area, rules = guard.held, "", "", self._settings
         if row < trajectory.last:
             ahead = rules.guard.lookahead + self._me.speed / rules.tracking.braking / 2
             target = min(trajectory.index(self.progress + ahead), self.stop_row)
             if trajectory.arc[row] <= trajectory.arc[guard.held]:
                 guard.held = max(guard.held, row)  # it has only stood there
+            stretch = trajectory.poses[row : max(target, guard.held, row) + 1]
+            allowed, area = self._site_rules.rows_allowed(stretch, self.planned)
+            cap = min(cap, self._site_rules.speed_cap(stretch, self.usual_speed))
+            edge = row + allowed - 1
+            target = min(target, edge)
             extent = trajectory.arc[max(target, row)] - trajectory.arc[row] + ASTRAY
             rivals = neighbours.rivals(now, float(extent), self._courtesy(now))
             guard.give_back(row, rivals)
@@ -181,9 +190,12 @@ class Driver:
             self._note_answers(now, neighbours)
             permit = self._clear_of_returns(row, guard.held, lookout)
             blocker = "a body in its sight" if permit < guard.held else guard.blocker
+            if area and edge <= permit:
+                permit, blocker = edge, area
         self.short = bool(guard.awaited) and permit < row + round(SHORT_TIME / SAMPLE_TIME)
         held_up = bool(blocker) and trajectory.arc[permit] - trajectory.arc_at(self.progress) < 0.02
         self.blocker = blocker if held_up else ""
+        self.fenced = held_up and blocker == area
         self.blocked_since = min(self.blocked_since, now) if held_up else math.inf
         sent, time, cap = self._sent, permit * SAMPLE_TIME, min(cap, lookout.speed_cap)
         if sent and (sent.id, sent.permit, sent.speed_cap) == (self.course, time, cap):

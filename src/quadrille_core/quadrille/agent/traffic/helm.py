@@ -61,9 +61,11 @@ class Helm:
             glide.id == request for glide in (*self._waiting, *(g for g, _ in self._gliding))
         )
 
-    def abandon(self, reason: str) -> Iterator[Message]:
+    def abandon(self, reason: str, cancelled: int | None = None) -> Iterator[Message]:
+        """As with a Goto, the one that was `cancelled` gets no result."""
         for glide in (*(glide for glide, _ in self._gliding), *self._waiting):
-            yield GotoResult(glide.id, False, reason)
+            if glide.id != cancelled:
+                yield GotoResult(glide.id, False, reason)
         if self.active:
             self._mind.driver.brake()
         self._gliding.clear()
@@ -82,8 +84,17 @@ class Helm:
                 self._gliding.append((self._waiting.popleft(), driver.trajectory.last))
         while self._gliding and self._has_ended(now, *self._gliding[0]):
             yield GotoResult(self._gliding.popleft()[0].id, True)
-        if self._gliding and now - driver.blocked_since > settings().negotiation.patience:
-            yield from self.abandon(f"the way is blocked by {driver.blocker}")
+        if self._gliding and (problem := self._hindrance(now)):
+            yield from self.abandon(problem)
+
+    def _hindrance(self, now: float) -> str:
+        """Why the path is given up. Unlike a route, it cannot be made to lead round or out."""
+        driver = self._mind.driver
+        if area := self._mind.site_rules.enclosing(*driver.trajectory.poses[[driver.row, -1]]):
+            return f"it is in {area}"
+        patience = 0.0 if driver.fenced else settings().negotiation.patience
+        blocked = now - driver.blocked_since > patience
+        return f"the way is blocked by {driver.blocker}" if blocked else ""
 
     def _has_ended(self, now: float, glide: Glide, row: int) -> bool:
         """The last one ends when the robot is within its tolerance, or has had time to be."""
@@ -113,7 +124,7 @@ class Helm:
         share = np.minimum(np.arange(len(poses)) / JOINING_ROWS, 1.0)
         poses += np.outer(1 - share * share * (3 - 2 * share), offset)
         if not glide.touching and (clear := self._clear_rows(poses)) < len(poses):
-            return "a wall is in the way at ({:.1f}, {:.1f})".format(*poses[clear, :2])
+            return self._name_wall(poses[clear])
         if self._gliding:
             driver.splice(driver.trajectory.last, poses[1:])
         else:
@@ -126,7 +137,7 @@ class Helm:
         start = clearance_at(field, poses[0, 0], poses[0, 1])
         x, y, yaw = poses[0].tolist()
         cramped = not fits(field, x, y, yaw, *mind.me.footprint, WALL_GAP)
-        walls = mind.closures.wall_rows(mind.me.footprint.radius)
+        walls = mind.obstructions.rows(mind.me.footprint.radius)
         gaps = barrier_gaps(walls, poses)
         for row, (x, y, yaw) in enumerate(poses.tolist()):
             leaving = cramped and clearance_at(field, x, y) >= start - 1e-3
@@ -135,6 +146,13 @@ class Helm:
             if not (leaving or fits(field, x, y, yaw, *mind.me.footprint, WALL_GAP)):
                 return row
         return len(poses)
+
+    def _name_wall(self, pose: Array) -> str:
+        found, radius = self._mind.obstructions, self._mind.me.footprint.radius
+        for row, words in zip(found.rows(radius), found.words, strict=True):
+            if barrier_gaps(row[None], pose[None])[0] < 0:
+                return f"the way is blocked by {words}"
+        return "a wall is in the way at ({:.1f}, {:.1f})".format(*pose[:2])
 
     def _within_limits(self, twist: Twist2) -> Twist2:
         motion, top = limits().motion, self._mind.brief.robot.speed or math.inf

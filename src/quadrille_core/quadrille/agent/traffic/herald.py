@@ -26,7 +26,8 @@ class Herald:
     def tick(self, now: float, activity: Activity, stuck: bool) -> Iterator[Transmit]:
         mind, radio, since = self._mind, self._radio, now - self._sent + EARLY
         revising, close = self._negotiator.revising, mind.neighbours.close()
-        news = (mind.driver.course, activity, stuck, revising, self._member.knot, mind.me.docking)
+        news: tuple[object, ...] = (mind.driver.course, activity, stuck, revising)
+        news += (self._member.knot, mind.me.docking, mind.closures.news)
         if (
             news != self._news
             or since >= (radio.busy_period if close else radio.quiet_period)
@@ -58,6 +59,6 @@ class Herald:
             stuck=stuck,
             knot=self._member.knot,
             knot_progress=self._member.walked,
-            zones=mind.closures.news,
+            zones=mind.closures.news.states,
             docking=me.docking,
         )

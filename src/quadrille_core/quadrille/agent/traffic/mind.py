@@ -6,11 +6,13 @@ import math
 from collections.abc import Iterable
 
 from quadrille.agent.part import Brief
-from quadrille.agent.traffic.barriers import Barriers, Closures, gather_barriers
+from quadrille.agent.traffic.barriers import Barriers, gather_barriers
+from quadrille.agent.traffic.closures import Closures
 from quadrille.agent.traffic.driver import Driver
 from quadrille.agent.traffic.journey import Journey
 from quadrille.agent.traffic.lookout import Lookout
 from quadrille.agent.traffic.neighbours import Neighbours, Self
+from quadrille.agent.traffic.site_rules import SiteRules
 from quadrille.agent.traffic.warm_up import warm_up
 from quadrille.body.model import load_model
 from quadrille.geometry import Point, Twist2
@@ -20,6 +22,7 @@ from quadrille.messages.body import Estimate, Level
 from quadrille.messages.travel import Bearing, Goto
 from quadrille.motion.settings import locomotion_settings
 from quadrille.navigation.chart import chart_of
+from quadrille.navigation.obstructions import Obstructions
 from quadrille.navigation.settings import settings
 
 SLOWEST = 0.05  # m/s
@@ -51,8 +54,10 @@ class Mind:
         self.chart = chart_of(brief.site, footprint)
         self.neighbours = Neighbours(self.me)
         self.lookout = Lookout(self.me, self.neighbours, self.chart.field)
-        self.closures = Closures(brief.site.zones)
-        self.driver = Driver(self.me, first, brief.boot % 1024 * COURSES_A_BOOT)
+        self.closures = Closures(brief)
+        self.obstructions = Obstructions(brief.site)
+        self.site_rules = SiteRules(self.me, self.chart, self.closures)
+        self.driver = Driver(self.me, self.site_rules, first, brief.boot % 1024 * COURSES_A_BOOT)
         self.journey = Journey(pose.position, pose.yaw, self.cruise_speed, 0.0)
 
     @property
@@ -66,6 +71,15 @@ class Mind:
         top = self.brief.robot.speed or locomotion_settings().top_speed
         return max(min(asked * self.pace, top, self.speed_limit), SLOWEST)
 
+    def observe(self, now: float, estimate: Estimate) -> None:
+        """Software that restarts keeps the place where it finds its body, not the scenario's."""
+        driver, first = self.driver, not self.driver.located
+        driver.observe(estimate)
+        if first and driver.astray:
+            driver.rest()
+            if self.journey.goto is None:
+                self.settle(now)
+
     def begin(self, journey: Journey) -> None:
         self.journey = journey
         self.me.goal, self.me.speed = journey.goal, journey.speed
@@ -76,9 +90,8 @@ class Mind:
         self.begin(Journey(self.driver.end, yaw, self.speed_for(None), now))
 
     def barriers(self, now: float, start: Point) -> Barriers:
-        return gather_barriers(
-            now, self.me, start, self.neighbours, self.lookout, self.closures, self.journey
-        )
+        known = (self.neighbours, self.lookout, self.closures, self.obstructions)
+        return gather_barriers(now, self.me, start, *known, self.journey)
 
     def decision(
         self,

@@ -33,12 +33,14 @@ class Pilot:
         self._finished_since = self._astray_since = math.inf
         self._why = "a new goal"
         self._backing, self._backing_due = 0, -math.inf  # the course on which it backs off
+        self.leaves_zones = True  # False after a stop, since a release alone moves nothing
 
     def go(self, now: float, goto: Goto) -> None:
         mind = self._mind
         goal = (float(goto.goal[0]), float(goto.goal[1]))
         mind.begin(Journey(goal, goto.yaw, mind.speed_for(goto), now, goto))
         self.replan("a new goal")
+        self.leaves_zones = True
 
     def retime(self) -> None:
         """After a change of pace or of a speed limit."""
@@ -129,7 +131,7 @@ class Pilot:
             self._finished_since = math.inf
 
     def _check(self, now: float) -> Iterator[Message]:
-        mind, driver, journey = self._mind, self._mind.driver, self._mind.journey
+        driver, journey = self._mind.driver, self._mind.journey
         if journey.goto is not None and journey.length:
             remaining = driver.trajectory.length_after(driver.progress)
             yield GotoProgress(
@@ -152,7 +154,9 @@ class Pilot:
             self.replan("its goal is free again" if journey.goto else "it goes back to its place")
         elif (cause := self._barrier_ahead(now)) is not None:
             self.replan(f"the way is barred by {cause}")
-        elif journey.goto is None and mind.closures.closed() and self._is_shut_in(now):
+        elif driver.fenced and now - driver.blocked_since > SETTLING_TIME:
+            yield from self.end(now, False, f"the way is blocked by {driver.blocker}")
+        elif journey.goto is None and self.leaves_zones and self._is_shut_in(now):
             self.replan("its place is in a closed zone")
 
     def _is_wedged(self, now: float) -> bool:
@@ -189,6 +193,8 @@ class Pilot:
         return None
 
     def _is_shut_in(self, now: float) -> bool:
+        if not self._mind.closures.zones:
+            return False
         rows = self._mind.barriers(now, self._mind.me.position).rows
         return bool(barrier_gaps(rows, self._mind.driver.trajectory.poses[-1:])[0] < -INTRUSION)
 

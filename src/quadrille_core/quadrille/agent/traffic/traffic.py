@@ -19,7 +19,7 @@ from quadrille.agent.traffic.pilot import Pilot
 from quadrille.agent.traffic.searcher import Searcher
 from quadrille.agent.traffic.searches import Found, Purpose
 from quadrille.messages.base import Message
-from quadrille.messages.orders import Stop
+from quadrille.messages.orders import Standstill, Stop
 from quadrille.messages.traffic import Activity, Beacon, JointPlan, Negotiate
 from quadrille.messages.travel import (
     CancelGoto,
@@ -49,9 +49,10 @@ class Traffic:
         self._helm = Helm(mind)
         self.conditions = Conditions(mind, self._pilot)
         self._herald = Herald(mind, self.negotiator, self._member)
-        self.stopped = False
+        self.stopped = self.paused = False
         self.hold = Hold(False)
         self._errand = False
+        self._released_at = math.inf  # while beacons from before the stop may still be about
         self._stop_noted = math.inf
 
     @property
@@ -63,8 +64,9 @@ class Traffic:
 
     @property
     def busy(self) -> bool:
-        """A Hold lapses while the robot has somewhere to go."""
-        return self.hold.active and self.mind.journey.goto is None
+        """Whether it keeps its place for now. A Hold lapses while it has somewhere to go."""
+        holding = self.hold.active or self._released_at < math.inf
+        return self.paused or (holding and self.mind.journey.goto is None)
 
     def go(self, now: float, goto: Goto) -> Iterator[Message]:
         if not self._helm.driving:
@@ -93,7 +95,9 @@ class Traffic:
 
     def cancel(self, now: float, cancel: CancelGoto) -> Iterator[Message]:
         if self._helm.has(cancel.id):
-            yield from self._helm.abandon("it was cancelled")
+            yield from self._helm.abandon(
+                "the path that it followed on from was withdrawn", cancel.id
+            )
         goto = self.mind.journey.goto
         if goto is not None and goto.id == cancel.id:
             self._member.leave(now)
@@ -110,8 +114,16 @@ class Traffic:
             self._searcher.forget()
             if not latched:
                 self.mind.driver.rest()
+                self._released_at = now
             self.mind.settle(now)
+            self._pilot.leaves_zones = False
         self.stopped = latched
+
+    def pause(self, now: float, standstill: Standstill) -> Iterator[Message]:
+        """A journey or a Glide is kept, and goes on afterwards. A Drive is still obeyed."""
+        self.paused = standstill.active
+        if self.mind.driver.located:
+            yield from self._steer(now)
 
     def hear(self, now: float, beacon: Beacon) -> list[Message]:
         said: list[Message] = []
@@ -125,9 +137,8 @@ class Traffic:
                     now, "guard", "a lost peer is heard", "trust its claims", [beacon.robot]
                 )
             )
-        if beacon.zones and beacon.zones != self.mind.closures.news:
-            for state in beacon.zones:
-                said += self.conditions.set_zone(now, state) if state.version else ()
+        if beacon.zones and beacon.zones != self.mind.closures.news.states:
+            said += self.conditions.hear_of_zones(now, beacon.zones)
         return said
 
     def answer(self, now: float, request: Negotiate) -> Iterator[Message]:
@@ -163,6 +174,8 @@ class Traffic:
         mind.me.position = driver.estimate.map_from_trunk.position
         mind.me.tolerance = self._settings.guard.tolerance[driver.estimate.level]
         self._searcher.tread()
+        if now - self._released_at > self._settings.guard.silence:
+            self._released_at = math.inf
         for peer in mind.neighbours.review(now):
             silence = now - peer.heard
             yield mind.decision(
@@ -251,7 +264,9 @@ class Traffic:
         driver.steered = self._helm.active or self._member.walking or self._pilot.backing
         mind.me.docking = glide.docking if glide else self.hold.docking if self.busy else ""
         tolerance = glide.tolerance if glide else goto.tolerance if goto else RESTING_TOLERANCE
-        cap = min(mind.speed_limit, self._docking_speed())
+        driver.planned = not self._helm.active
+        driver.usual_speed = max(mind.journey.speed, mind.cruise_speed)
+        cap = 0.0 if self._frozen else min(mind.speed_limit, self._docking_speed())
         if (course := driver.steer(now, mind.neighbours, mind.lookout, cap, tolerance)) is not None:
             yield course
         if now - driver.blocked_since > NOTED_STOP and self._stop_noted != driver.blocked_since:
@@ -266,6 +281,10 @@ class Traffic:
                 blocker=driver.blocker,
             )
 
+    @property
+    def _frozen(self) -> bool:
+        return self.paused and not self._helm.driving
+
     def _docking_speed(self) -> float:
         mind, guard = self.mind, self._settings.guard
         peer = mind.neighbours.peers.get(mind.me.docking)
@@ -277,7 +296,7 @@ class Traffic:
         return math.sqrt(guard.docking_speed**2 + self._settings.tracking.braking * room)
 
     def _activity(self) -> Activity:
-        if self._helm.active and self.mind.driver.estimate.ready:
+        if self._helm.active and self.mind.driver.estimate.ready and not self._frozen:
             return Activity.STEERED
         if not self.able:
             return Activity.BUSY if self.busy and not self.stopped else Activity.FIXED

@@ -12,7 +12,7 @@ from quadrille.messages.base import CancelJob, Message
 from quadrille.messages.body import Estimate, Load, Sense
 from quadrille.messages.handling import Deal, Phase, Tidings
 from quadrille.messages.motion import Animate
-from quadrille.messages.orders import PlanStep, Stop
+from quadrille.messages.orders import PlanStep, Standstill, Stop
 from quadrille.messages.sensing import Depth, Looked, Sighting, Watch
 from quadrille.messages.travel import CancelGoto, Drive, Glide, Goto, GotoResult, Hold, Located
 from quadrille.tasks.handling import handover, limbs, pushing
@@ -57,6 +57,7 @@ class Handling:
         self._journeys: set[int] = set()  # that other routines have asked for
         self._stopped = False
         self._untidy_since: float | None = None
+        self._paused_at, self._paused_for = math.inf, 0.0
 
     def handlers(self) -> Mapping[type[Message], Callable[[float, Any], Iterable[Message]]]:
         replies = (Worked, Sighting, Looked, GotoResult, Located)
@@ -64,6 +65,7 @@ class Handling:
             Estimate: self._frame,
             Undertake: self._undertake,
             Stop: self._stop,
+            Standstill: self._pause,
             Sense: self._sense,
             **dict.fromkeys((Goto, Glide, Drive), self._be_sent),
             **dict.fromkeys((*replies, Load, Depth, Tidings, CancelGoto), self._note),
@@ -84,7 +86,7 @@ class Handling:
         elif isinstance(message, Depth):
             hands.depth = message
         elif isinstance(message, Tidings):
-            hands.dealings.hear(now, message)
+            hands.dealings.hear(self._clock(now), message)
         elif isinstance(message, Located):
             hands.replies[Located, message.robot] = message
         elif message.id >= FIRST_ID and not isinstance(message, CancelGoto):
@@ -125,9 +127,18 @@ class Handling:
             for leg in (leg for leg, name in enumerate(hands.beliefs.load.held) if name):
                 self._tasks.append(_Task(limbs.grip(hands, leg, False)))
 
+    def _pause(self, now: float, standstill: Standstill) -> tuple[()]:
+        self._paused_for += max(now - self._paused_at, 0.0)
+        self._paused_at = now if standstill.active else math.inf
+        return ()
+
+    def _clock(self, now: float) -> float:
+        """The time less all pauses, so that a limb goes on from where it froze."""
+        return min(now, self._paused_at) - self._paused_for
+
     def _frame(self, now: float, estimate: Estimate) -> Iterator[Message]:
-        hands = self.hands
-        if not hands.scene.things and not self._tasks and not hands.raised:
+        hands, paused, now = self.hands, self._paused_at < math.inf, self._clock(now)
+        if paused or not (hands.scene.things or self._tasks or hands.raised):
             hands.estimate = estimate
             return
         hands.now, hands.estimate = now, estimate

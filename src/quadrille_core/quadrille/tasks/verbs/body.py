@@ -52,7 +52,7 @@ def take_posture(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     posture = POSTURES[slots.verb]
     if posture is not Posture.STANDING:
         scene.require("posture", "sit or lie down")
-    slots.direction("backward")
+    slots.said("back")
     slots.direction("up" if posture is Posture.STANDING else "down")
     yield from go_there_first(slots, scene)
     yield from _raise((), scene)
@@ -65,7 +65,8 @@ def take_posture(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
 def hop(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     scene.require("posture", "hop")
     slots.direction("up")
-    slots.manner("in place", "back and forth")
+    slots.manner("in place")
+    slots.said("up and down")
     usual = executor_settings().body.hop_height * take_manner(slots).speed
     step = Spring(slots.amount("length") or usual)
     duration = slots.amount("time")

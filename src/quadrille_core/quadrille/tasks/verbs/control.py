@@ -5,34 +5,51 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from quadrille.language.address import PAUSE, STOP
+from quadrille.language.refusal import RefusalError
 from quadrille.language.slots import Slots
-from quadrille.messages.orders import Mention, PlanStep, Raised, Stop, Withdraw
-from quadrille.messages.traffic import ZoneState
+from quadrille.language.wording import listed
+from quadrille.messages.orders import Mention, PlanStep, Raised, Standstill, Stop, Withdraw
+from quadrille.messages.traffic import ZoneNews, ZoneState
 from quadrille.messages.travel import Pace
-from quadrille.tasks.forecast import Forecast
-from quadrille.tasks.items import OBJECT, ZONE
+from quadrille.tasks.forecast import Forecast, IncapableError
+from quadrille.tasks.items import OBJECT, ROBOT, ZONE
 from quadrille.tasks.performance import Limiting, Planning, Repeating, SideBySide
 from quadrille.tasks.reference import find_all
 from quadrille.tasks.repertoire import repertoire
 from quadrille.tasks.settings import executor_settings
-from quadrille.tasks.steps import Announce, Limit, Parallel, Pause, Repeat, Task
-from quadrille.tasks.timer import Announcer, Timer
+from quadrille.tasks.steps import (
+    Announce,
+    Confirm,
+    Countdown,
+    Limit,
+    Parallel,
+    Pause,
+    Repeat,
+    StandStill,
+    Task,
+)
+from quadrille.tasks.timer import Announcer, Confirming, CountdownTimer, StandingStill, Timer
 from quadrille.tasks.verbs import travel
 from quadrille.tasks.verbs.body import go_there_first
 
 AN_HOUR = 3600.0
+ENDINGS = {"stop following": "follow", "stop patrolling": "patrol", "stop waiting": "wait"}
 
 
 def wait(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+    """With more to them, "stop at the door" is a place to go and "stop for 5 s" a pause."""
     slots.manner("in place")
     slots.manner("exactly")
-    steps = list(go_there_first(slots, scene))
-    duration = slots.amount("time")
+    steps, duration = list(go_there_first(slots, scene)), slots.amount("time")
+    endless = duration is None and slots.manner("forever")
     if duration is None and slots.manner("slightly"):
         duration = executor_settings().manner.moment
     if duration is not None:
-        steps.append(Pause(duration))
-    elif slots.manner("forever"):
+        steps.append(Pause(duration) if slots.verb == "wait" else StandStill(duration))
+    elif slots.verb == PAUSE or (slots.verb == STOP and endless):
+        steps.append(Announce(Standstill(True), "pause"))
+    elif endless:
         steps.append(Repeat((Pause(AN_HOUR),)))
     elif not steps:
         slots.lacks("how long")
@@ -42,7 +59,6 @@ def wait(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
 
 
 def stop(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
-    """With more to it: "stop at the door" is a place to go, and "stop for 5 s" a wait."""
     if slots.parts:
         yield from wait(slots, scene)
     else:
@@ -51,13 +67,29 @@ def stop(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
 
 def resume(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     yield Announce(Stop(latched=False), "lift the stop")
+    yield Announce(Standstill(False), "carry on")
+
+
+def carry_on(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+    if (scene.latest(Stop) or Stop(latched=False)).latched:
+        raise IncapableError(
+            f"{scene.robot.name} is stopped, which has ended its orders. Release it first."
+        )
+    yield Announce(Standstill(False), "carry on")
 
 
 def cancel(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
-    every = slots.verb == "cancel all"
-    if noun := slots.noun():  # as in "stop following bo"
-        find_all(noun, scene)
-    yield Announce(Withdraw(every), "cancel every order" if every else "cancel the running order")
+    """As in "cancel", "cancel the dock" and "stop following bo"."""
+    every, verb = slots.verb == "cancel all", ENDINGS.get(slots.verb, "")
+    items = [item for noun in slots.nouns() for item in find_all(noun, scene)]
+    if any(not item.name for item in items):
+        slots.refuse("an order is picked out by a name that it has")
+    if not verb and (robot := next((item.name for item in items if item.sort == ROBOT), "")):
+        raise RefusalError(f'{robot} is a robot. To cancel its order, say "{robot}, cancel".')
+    names = tuple(item.name for item in items)
+    which = f" to {verb}" * bool(verb) + f" that names {listed(names, 'or')}" * bool(names)
+    words = "every order" if every else "the order" if which else "the running order"
+    yield Announce(Withdraw(every, names, verb), f"cancel {words}{which}")
 
 
 def change_pace(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
@@ -98,20 +130,24 @@ def repeat(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
 
 VERBS = {
     **dict.fromkeys(travel.GOING, go_or_change_pace),
-    "wait": wait,
-    "stop": stop,
+    **dict.fromkeys(("wait", PAUSE), wait),
+    STOP: stop,
+    "carry on": carry_on,
     "resume": resume,
     "repeat": repeat,
-    **dict.fromkeys(("cancel", "cancel all"), cancel),
+    **dict.fromkeys(("cancel", "cancel all", *ENDINGS), cancel),
     **dict.fromkeys(("speed up", "slow down"), change_pace),
     **dict.fromkeys(("open", "close"), open_or_close),
 }
 ROUTINES = {
     Pause: Timer,
+    Countdown: CountdownTimer,
+    StandStill: StandingStill,
+    Confirm: Confirming,
     Announce: Announcer,
     Task: Planning,
     Repeat: Repeating,
     Limit: Limiting,
     Parallel: SideBySide,
 }
-WATCHED = (Mention, Raised)
+WATCHED = (Mention, Raised, Standstill, Stop, ZoneNews)

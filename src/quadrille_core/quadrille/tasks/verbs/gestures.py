@@ -13,16 +13,16 @@ from quadrille.messages.orders import PlanStep
 from quadrille.messages.travel import Locate, Located
 from quadrille.tasks.forecast import Forecast
 from quadrille.tasks.handling.steps import Knock, Reach, Slide, Wave
-from quadrille.tasks.items import OBJECT, OBSTACLE, PLACE, ROBOT
+from quadrille.tasks.items import OBJECT, OBSTACLE, PLACE, ROBOT, ZONE, Item
 from quadrille.tasks.looking import SCAN_DISTANCE, LookAt, Looker, Survey
 from quadrille.tasks.navigator import unheard
 from quadrille.tasks.performance import Composite
-from quadrille.tasks.reference import find_one, is_unnamed_wall
+from quadrille.tasks.reference import find_all, find_one, is_unnamed_wall
 from quadrille.tasks.settings import executor_settings
 from quadrille.tasks.steps import Face, Limit, Repeat, Watch
 from quadrille.tasks.verbs.body import ready_to_walk
 from quadrille.tasks.verbs.locatives import take_carrier
-from quadrille.tasks.verbs.travel import BEARINGS, take_angle
+from quadrille.tasks.verbs.travel import BEARINGS, arrive_at, take_angle, take_going
 
 AXES = {"forward": (1, 0, 0), "left": (0, 1, 0), "up": (0, 0, 1)}
 AXES |= {"backward": (-1, 0, 0), "right": (0, -1, 0), "down": (0, 0, -1)}
@@ -60,21 +60,15 @@ class PeerLooker(Composite[Watch]):
 
 def scan(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     slots.particle("around")
-    slots.manner("slowly", "quickly", "gently")
     yield from _lasting(Survey(), slots)
 
 
 def look(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
-    if noun := slots.noun("", "at", "to", "towards", "in", "on", "for"):
+    if noun := slots.noun("", "at", "to", "towards", "in", "on"):
         item = find_one(noun, scene)
         scene.it = (item.name,) if item.name else scene.it
-        if item.sort == ROBOT:
-            yield from _lasting(Watch(item.name), slots)
-        else:
-            height = item.size[2] if noun.point else item.size[2] / 2
-            yield from _lasting(
-                LookAt((*(item.at or scene.pose).position, height), item.name), slots
-            )
+        height = item.size[2] if noun.point else item.size[2] / 2
+        yield from _lasting(_look_at(item, height, scene), slots)
         return
     way, angle = slots.direction(*AXES), take_angle(slots)
     way = way or ("backward" if slots.phrase("behind") or slots.particle("behind") else "")
@@ -89,9 +83,27 @@ def look(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     yield from _lasting(LookAt((*spot.position, height), f"what is {way or 'there'}"), slots)
 
 
+def inspect(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+    """Goes to each thing and looks at it, or to each place and looks all round."""
+    going = take_going(slots, scene)
+    slots.name_modifiers()
+    nouns, duration = slots.nouns() or slots.lacks("what to inspect"), slots.amount("time")
+    yield from ready_to_walk(scene)
+    for item in [item for noun in nouns for item in find_all(noun, scene)]:
+        yield from arrive_at(item, "to", scene, going)
+        step = Survey() if item.sort in (PLACE, ZONE) else _look_at(item, item.size[2] / 2, scene)
+        yield step if duration is None else Limit((Repeat((step,)),), duration)
+
+
+def _look_at(item: Item, height: float, scene: Forecast) -> PlanStep:
+    if item.sort == ROBOT:
+        return Watch(item.name)
+    return LookAt((*(item.at or scene.pose).position, height), item.name)
+
+
 def wave(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     scene.require("reach", "wave")
-    carrier = take_carrier(slots, scene)
+    carrier = take_carrier(slots, scene, face=False)
     slots.manner("greeting")
     if (noun := slots.noun("at", "to", "")) and noun.pronoun != "here":
         item = find_one(noun, scene)
@@ -102,7 +114,7 @@ def wave(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
 
 def knock(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     scene.require("reach", "knock")
-    carrier, times = take_carrier(slots, scene), slots.count()
+    carrier, times = take_carrier(slots, scene, limb=False, face=False), slots.count()
     target = _body(slots, scene, "what to knock on")
     yield from ready_to_walk(scene)
     yield Knock(target, times or KNOCKS, carrier.manner)
@@ -130,7 +142,7 @@ def reach(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
 def slide(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     """As in "move the left foot 10 cm up"."""
     scene.require("reach", "move a foot")
-    carrier, lock = take_carrier(slots, scene), bool(slots.manner("locked"))
+    carrier, lock = take_carrier(slots, scene, face=False), bool(slots.manner("locked"))
     way = slots.direction(*AXES) or slots.lacks("which way")
     slight = executor_settings().manner.slide if slots.manner("slightly") else None
     distance = slots.amount("length") or slight or slots.lacks("how far")
@@ -152,5 +164,13 @@ def _lasting(step: PlanStep, slots: Slots) -> Iterator[PlanStep]:
     yield step if duration is None else Limit((Repeat((step,)),), duration)
 
 
-VERBS = {"scan": scan, "look": look, "wave": wave, "knock": knock, "reach": reach, "slide": slide}
+VERBS = {
+    "scan": scan,
+    "look": look,
+    "inspect": inspect,
+    "wave": wave,
+    "knock": knock,
+    "reach": reach,
+    "slide": slide,
+}
 ROUTINES = {LookAt: Looker, Survey: Looker, Watch: PeerLooker}

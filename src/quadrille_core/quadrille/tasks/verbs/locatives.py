@@ -35,8 +35,10 @@ def _take_limb(slots: Slots) -> str:
     return limb if limb in LEG_NAMES else ""
 
 
-def take_carrier(slots: Slots, scene: Forecast) -> Carrier:
-    return Carrier(scene, take_manner(slots), _take_limb(slots), slots.manner(*FACES))
+def take_carrier(slots: Slots, scene: Forecast, limb: bool = True, face: bool = True) -> Carrier:
+    """A verb that has no use for a `limb` or a `face` leaves it, so that it refuses the order."""
+    chosen = (_take_limb(slots) if limb else "", slots.manner(*FACES) if face else "")
+    return Carrier(scene, take_manner(slots), *chosen)
 
 
 def find_objects(

@@ -67,7 +67,8 @@ def get(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     if slots.has("to", "for") or len(objects) > 1:
         yield from put(slots, scene)
         return
-    slots.direction("up", "out", "backward")
+    slots.direction("up", "out")
+    slots.said("back")
     slots.particle("from")
     both, carrier = slots.manner("with both"), take_carrier(slots, scene)
     nouns = slots.nouns() or slots.lacks(f"what to {slots.verb}")
@@ -92,7 +93,7 @@ def put(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     if down and slots.has_limb(""):
         yield from repertoire().verbs["lower"](slots, scene)
         return
-    slots.direction("backward")
+    slots.said("back")
     slots.particle("over", "from")
     carrier = take_carrier(slots, scene)
     nouns = slots.nouns("", "over")
@@ -178,7 +179,7 @@ def screw(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
 
 def swing(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     """The half of "open" and "close" that is not about zones."""
-    carrier = take_carrier(slots, scene)
+    carrier = take_carrier(slots, scene, limb=False, face=False)
     owner = find_one(noun, scene, OBJECT) if (noun := slots.noun("of", "on")) else None
 
     def opens(item: Item) -> bool:

@@ -38,7 +38,8 @@ def push(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
         return
     carrier = take_carrier(slots, scene)
     partner = find_one(noun, scene, ROBOT).name if (noun := slots.noun("with")) else ""
-    slots.manner("together")
+    if partner:
+        slots.manner("together")
     nouns = slots.nouns() or slots.lacks(f"what to {slots.verb}")
     where = take_destination(slots, scene, nouns)
     items = find_objects(nouns, slots, scene, None)
@@ -145,6 +146,8 @@ def _shove(item: Item, goal: Goal, how: str, partner: str, carrier: Carrier) -> 
     scene, me = carrier.scene, carrier.me
     scene.require("grasp" if how == "pull" else "push", f"{how} {item.name}")
     check_at_hand(item, scene)
+    if carrier.limb or carrier.face:
+        raise RefusalError(f"a robot chooses for itself with which leg, and where, to {how}.")
     limit = scene.concept.push_limit * (2 if partner else 1)
     if not item.movable or item.kind in ("door", "lid"):
         advice = ' Say "open" or "close".' * (item.kind in ("door", "lid"))

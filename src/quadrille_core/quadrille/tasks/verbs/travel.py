@@ -84,9 +84,9 @@ def patrol(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
 
 def follow(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     going = take_going(slots, scene)
-    slots.manner("side")
     noun = slots.noun("", "behind", "after") or slots.lacks("whom to follow")
     if is_a(noun, "wall") or find_one(noun, scene, ROBOT, OBSTACLE, OBJECT).sort != ROBOT:
+        slots.manner("side")
         yield from (*ready_to_walk(scene), *_along(noun, scene, going))
         return
     leader = _peer(find_one(noun, scene, ROBOT), scene)
@@ -156,7 +156,10 @@ def _to_places(slots: Slots, scene: Forecast, going: Going) -> Iterator[PlanStep
         for noun in phrase.nouns:
             steps += _arrive(noun, phrase.relation, scene, going)
     if steps:
-        slots.direction("backward", "up", "down", "out")
+        if slots.verb == "back up" and any(isinstance(step, Navigate | Follow) for step in steps):
+            slots.refuse("a robot backs up by a distance, and faces forward on its way to a place")
+        slots.said("back")
+        slots.direction("up", "down", "out")
         slots.particle("over")
         yield from steps[:-1]
         yield from _finish(steps[-1], slots, scene, going)
@@ -228,22 +231,26 @@ def _arrive(noun: Noun, relation: str, scene: Forecast, going: Going) -> Iterato
     if len(noun.point) > 2:
         raise RefusalError(f'{noun.words} is no point of the floor. Say "(x, y) facing ANGLE".')
     for item in find_all(noun, scene):
-        scene.it = (item.name,) if item.name else scene.it
-        if item.sort == ROBOT or (item.carrier and item.carrier != scene.robot.name):
-            if relation in SIDES:
-                raise RefusalError(f'a robot moves, so say "go to {item.name}" or name a place.')
-            peer = item.carrier or _peer(item, scene)
-            yield Follow(peer, executor_settings().follow.nearest, going, meet=True)
-        elif relation == "over":
-            far = spaces.spot_by(item, "behind", scene).position
-            yield _passing(_navigate(_position(item), None, item.name, scene, going))
-            yield _navigate(far, None, "", scene, going)
-        elif relation not in STANDING_BY and (item.sort in (PLACE, ZONE) or item.kind in WALKABLE):
-            yield _navigate(_position(item), item.yaw, item.name, scene, going)
-        else:
-            spot = spaces.spot_by(item, relation, scene)
-            words = f"the spot {relation} {item.name}" if relation in SIDES else item.name
-            yield _navigate(spot.position, spot.yaw, words, scene, going)
+        yield from arrive_at(item, relation, scene, going)
+
+
+def arrive_at(item: Item, relation: str, scene: Forecast, going: Going) -> Iterator[PlanStep]:
+    scene.it = (item.name,) if item.name else scene.it
+    if item.sort == ROBOT or (item.carrier and item.carrier != scene.robot.name):
+        if relation in SIDES:
+            raise RefusalError(f'a robot moves, so say "go to {item.name}" or name a place.')
+        peer = item.carrier or _peer(item, scene)
+        yield Follow(peer, executor_settings().follow.nearest, going, meet=True)
+    elif relation == "over":
+        far = spaces.spot_by(item, "behind", scene).position
+        yield _passing(_navigate(_position(item), None, item.name, scene, going))
+        yield _navigate(far, None, "", scene, going)
+    elif relation not in STANDING_BY and (item.sort in (PLACE, ZONE) or item.kind in WALKABLE):
+        yield _navigate(_position(item), item.yaw, item.name, scene, going)
+    else:
+        spot = spaces.spot_by(item, relation, scene)
+        words = f"the spot {relation} {item.name}" if relation in SIDES else item.name
+        yield _navigate(spot.position, spot.yaw, words, scene, going)
 
 
 def _around(noun: Noun, slots: Slots, scene: Forecast, going: Going) -> list[Navigate]:

@@ -1,0 +1,57 @@
+"""Every order that a robot has been given and that has not ended, wherever it is being seen to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from quadrille.messages.orders import Order, OrderStatus, Withdraw
+from quadrille.tasks.performance import Performance
+from quadrille.tasks.settings import executor_settings
+from quadrille.tasks.steps import Steps, words_in
+
+
+class Place(Enum):
+    ARRIVING = auto()  # the planner is checking it
+    QUEUED = auto()  # only the first of these ever runs
+    AT_ONCE = auto()  # it runs beside that one
+    PASSED_ON = auto()  # it is being placed with other robots
+    TAKEN = auto()  # another robot has won it, so it is no longer this one's to end
+
+
+@dataclass
+class Entry:
+    order: Order
+    place: Place = Place.ARRIVING
+    steps: Steps = ()  # as foreseen on its arrival
+    performance: Performance | None = None  # once it runs
+
+
+class OrderBook:
+    """A stop ends all that is in here, so nothing that holds an order need know of stops."""
+
+    def __init__(self) -> None:
+        self.open: dict[str, Entry] = {}  # in the order of their arrival
+        self.ended: dict[str, OrderStatus] = {}  # the latest, so that a repeat is not run again
+
+    def at(self, *places: Place) -> list[Entry]:
+        return [entry for entry in self.open.values() if entry.place in places]
+
+    def first(self) -> Entry | None:
+        return next((entry for entry in self.open.values() if entry.place is Place.QUEUED), None)
+
+    def close(self, report: OrderStatus) -> None:
+        self.open.pop(report.id, None)
+        self.ended[report.id] = report
+        if len(self.ended) > executor_settings().remembered_orders:
+            del self.ended[next(iter(self.ended))]
+
+    def meant_by(self, request: Withdraw) -> Iterator[Entry]:
+        for entry in self.at(Place.QUEUED):
+            words = words_in(entry.steps) if request.names or request.verb else set()
+            named = not request.names or not words.isdisjoint(request.names)
+            if named and (not request.verb or request.verb in words):
+                yield entry
+                if not request.queued:
+                    return

@@ -1,0 +1,63 @@
+"""Which zones are closed: news that spreads from beacon to beacon, in any order."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from quadrille.agent.part import Brief
+from quadrille.messages.traffic import ZoneNews, ZoneState
+from quadrille.navigation.closed_areas import closed_areas
+
+SCENARIO = "the scenario"  # the author of the closings that hold from the start
+
+
+class Closures:
+    """One robot's copy of each author's latest closing of each zone. See ZoneState."""
+
+    def __init__(self, brief: Brief) -> None:
+        self._site, self._name, self._fleet = brief.site, brief.robot.name, brief.fleet
+        self._from_the_start = {
+            (name, SCENARIO): ZoneState(name, True, 1, SCENARIO)
+            for name, zone in brief.site.zones.items()
+            if zone.closed
+        }
+        self._states = dict(self._from_the_start)
+        # A robot that has lost its storage cannot go on counting, so it becomes a new author.
+        self._gather(f"{self._name}/{brief.boot}")
+
+    def change(self, zone: str, closed: bool) -> None:
+        """On an operator's word."""
+        author = self.news.author
+        if closed:
+            version = self._states.get((zone, author), ZoneState(zone, False)).version + 1
+            self.merge([ZoneState(zone, True, version, author, self._fleet)])
+        else:
+            known = [state for state in self._states.values() if state.zone == zone]
+            self.merge(replace(state, closed=False) for state in known)
+
+    def recall(self, news: ZoneNews) -> None:
+        """What the robot knew before its software was restarted."""
+        self._gather(news.author)
+        self.merge(news.states)
+
+    def merge(self, states: Iterable[ZoneState]) -> None:
+        changed = False
+        for state in (state for state in states if state.zone in self._site.zones):
+            known = self._states.get((state.zone, state.author), state)
+            if state.version >= known.version:
+                known = known if state.version == known.version else state
+                awaited = tuple(sorted({*state.awaited} & {*known.awaited} - {self._name}))
+                merged = replace(state, closed=state.closed and known.closed, awaited=awaited)
+                changed |= merged != self._states.get((state.zone, state.author))
+                self._states[state.zone, state.author] = merged
+        if changed:
+            self._gather(self.news.author)
+
+    def _gather(self, author: str) -> None:
+        closed = tuple(sorted({state.zone for state in self._states.values() if state.closed}))
+        ordered = sorted(self._states.items())
+        news = tuple(state for key, state in ordered if state != self._from_the_start.get(key))
+        self.news = ZoneNews(author, news, closed)
+        self.zones = {name: self._site.zones[name] for name in closed}
+        self.areas = closed_areas(self._site, closed)

@@ -1,0 +1,61 @@
+"""What a robot has found in its way that routes must go round, and the words for it."""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy.sparse.csgraph import connected_components
+
+from quadrille.geometry import Array
+from quadrille.messages.travel import Obstruction
+from quadrille.world.scenario import Obstacle, Shape, Site
+
+ONE_THING = 1.0  # m between the middles of two rectangles that belong to one thing
+AT_ITS_EDGE = 0.2  # m
+MOST_NAMES = 3
+
+
+class Obstructions:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._found: dict[str, Obstruction] = {}
+        self._words: list[str] | None = None
+
+    def take(self, obstruction: Obstruction) -> None:
+        self._found.pop(obstruction.name, None)
+        if obstruction.at is not None:
+            self._found[obstruction.name] = obstruction
+        self._words = None
+
+    def rows(self, margin: float) -> Array:
+        """As barriers."""
+        rows = [(*w.at, w.size[0] / 2, w.size[1] / 2, margin) for w in self._found.values() if w.at]
+        return np.array(rows, float).reshape(-1, 6)
+
+    @property
+    def words(self) -> list[str]:
+        """For each row. The rectangles of one thing have the same."""
+        if self._words is None:
+            middles = self.rows(0.0)[:, :2]
+            near = np.linalg.norm(middles[:, None] - middles[None], axis=2) < ONE_THING
+            count, things = connected_components(near) if len(middles) else (0, [])
+            words = [describe(self._site, middles[things == thing]) for thing in range(count)]
+            self._words = [words[thing] for thing in things]
+        return self._words
+
+
+def describe(site: Site, points: Array) -> str:
+    """What is in the way at those points (n, 2): mapped terrain by name, or else where it is."""
+    ground = [obstacle for obstacle in site.obstacles if not obstacle.is_wall]
+    if names := [obstacle.name for obstacle in ground if _rises_at(obstacle, points)]:
+        others = f" and {len(names) - MOST_NAMES} more" * (len(names) > MOST_NAMES)
+        return f"ground that its legs cannot cross, at {', '.join(names[:MOST_NAMES])}{others}"
+    x, y = (points.min(axis=0) + points.max(axis=0)) / 2
+    return f"something near ({x:.1f}, {y:.1f}), which is not on the map"
+
+
+def _rises_at(obstacle: Obstacle, points: Array) -> bool:
+    """Whether one of the points is at its edge, or on it if it is not flat."""
+    beyond = np.abs(obstacle.at.inverse().apply(points)) - np.divide(obstacle.size[:2], 2)
+    flat = obstacle.shape in (Shape.PLATFORM, Shape.BOX)
+    distances = np.abs(beyond.max(axis=1)) if flat else beyond.max(axis=1)
+    return bool(distances.min() < AT_ITS_EDGE)

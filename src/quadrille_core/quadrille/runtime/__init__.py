@@ -1,0 +1,1 @@
+"""What runs one robot's software, the same in simulation and on hardware."""

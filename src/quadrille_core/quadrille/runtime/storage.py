@@ -1,0 +1,71 @@
+"""What a robot knows again after its software is restarted: closed zones, and a pause."""
+
+from __future__ import annotations
+
+import logging
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from quadrille.messages.base import Message
+from quadrille.messages.orders import Standstill
+from quadrille.messages.traffic import ZoneNews
+
+KEPT = {ZoneNews: "zones", Standstill: "standstill"}
+
+log = logging.getLogger(__name__)
+
+
+class _Contents(BaseModel):
+    format: int = 1
+    zones: ZoneNews | None = None
+    standstill: Standstill | None = None
+
+
+class Storage:
+    """The newest message of each kept type. A simulated robot's has no file."""
+
+    def __init__(self, file: Path | None = None) -> None:
+        self._file, self._contents = file, _Contents()
+        if file is not None and file.exists():
+            try:
+                self._contents = _Contents.model_validate_json(file.read_bytes())
+            except ValidationError:
+                kept = file.rename(file.with_suffix(".damaged"))
+                log.error("closed zones cannot be read, and must come from peers. See %s", kept)
+
+    def recall(self) -> list[Message]:
+        """To deliver before all else, as the software starts."""
+        kept = (getattr(self._contents, field) for field in KEPT.values())
+        return [message for message in kept if message is not None]
+
+    def keep(self, said: Iterable[Message]) -> None:
+        changes = {KEPT[type(message)]: message for message in said if type(message) in KEPT}
+        if not changes:
+            return
+        self._contents = self._contents.model_copy(update=changes)
+        if self._file is not None:
+            try:
+                write_durably(self._file, self._contents.model_dump_json())
+            except OSError as error:
+                log.error("closed zones and a pause will not outlast a restart: %s", error)
+
+
+def write_durably(file: Path, line: str) -> None:
+    """Replaces the file whole, so that a loss of power leaves the old or the new."""
+    draft = file.with_suffix(".new")
+    with draft.open("w", encoding="utf-8") as stream:
+        print(line, file=stream, flush=True)
+        os.fsync(stream.fileno())
+    draft.replace(file)
+    sync_folder(file.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(handle)
+    finally:
+        os.close(handle)
