@@ -7,7 +7,7 @@ from launch.actions import DeclareLaunchArgument, OpaqueFunction
 
 from quadrille.errors import InputError
 from quadrille.onboard.kinds import BodyKind, SensorKind
-from quadrille.onboard.plan import install, robot_commands
+from quadrille.onboard.launch_plan import install, robot_commands
 from quadrille.onboard.settings import hardware_settings
 from quadrille_ros.launching import execute, path_argument
 from quadrille_ros.processes import Process
@@ -36,7 +36,7 @@ def start_robot(context: LaunchContext) -> list[Action]:
         least_speed = float(given["least_speed"]) if given["least_speed"] else None
     except ValueError as error:
         raise InputError(f"vendor_domain and least_speed must be numbers: {error}") from None
-    installation = install(
+    hardware = install(
         scenario,
         given["namespace"].strip("/"),
         body=None if given["body"] == "auto" else BodyKind(given["body"]),
@@ -53,7 +53,7 @@ def start_robot(context: LaunchContext) -> list[Action]:
     delay = hardware_settings().restart_delay
     return [
         execute(Process(name, command), respawn=True, respawn_delay=delay)
-        for name, command in robot_commands(installation).items()
+        for name, command in robot_commands(hardware).items()
     ]
 
 

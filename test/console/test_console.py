@@ -157,7 +157,7 @@ def test_the_commands_and_the_camera_reach_the_fleet(tmp_path):
     with served.run as run:
         served.call("pace", robot="ada", faster=False)
         served.call("look", camera={"position": [4, -30, 30], "target": [4, 2, 0]})
-        assert run.stage.director.camera.position == (4, -30, 30)
+        assert run.stage.switcher.camera.position == (4, -30, 30)
         run.step_to(1)
         explainer = run.transport.hosts["ada"].agent.reasoner.explainer
         assert explainer.memory.outlooks.at(1).speed == pytest.approx(0.6 / 1.25)

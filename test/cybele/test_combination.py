@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from quadrille.choreography.checks import ViolationError
+from quadrille.choreography.motion_checks import ViolationError
 from support.bags import joint_tracks
 from support.scripts import begun, perform, rehearse, slots
 

@@ -7,7 +7,7 @@ from quadrille.body.model import load_model
 from quadrille.motion.dynamic import force_qp
 from quadrille.motion.dynamic.cadence import Cadence
 from quadrille.motion.dynamic.force_qp import Pyramid, solve_by_proxqp, solve_forces
-from quadrille.motion.dynamic.mpc import Horizon, Weights, plan_forces
+from quadrille.motion.dynamic.mpc import MpcHorizon, Weights, plan_forces
 from quadrille.motion.dynamic.schedule import Step, cut_horizon
 from quadrille.motion.dynamic.settings import dynamics_settings
 from quadrille.motion.gait import GaitClock, load_gait
@@ -18,7 +18,7 @@ FEET = np.array([(0.15, 0.1, -0.3), (0.15, -0.1, -0.3), (-0.25, 0.1, -0.3), (-0.
 
 
 def plan(deviation):
-    horizon = Horizon(
+    horizon = MpcHorizon(
         times=np.linspace(0, 0.32, 9),
         contact=np.ones((8, 4), dtype=bool),
         levers=np.tile(FEET, (8, 1, 1)),

@@ -6,7 +6,7 @@ import pytest
 from quadrille.errors import InputError
 from quadrille.messages.motion import Animate
 from quadrille.motion.processes.grasp import Grasp
-from quadrille.stage.objects.yard import Yard
+from quadrille.stage.objects.object_world import ObjectWorld
 from quadrille.world.loading import load_scenario
 from support.handling import BENCH, TOOLBOX, WRENCH, block, thing
 from support.runs import open_run, robot, write_scenario
@@ -47,14 +47,14 @@ def test_a_bad_object_gets_one_clear_error(tmp_path, objects, words):
 
 @pytest.mark.parametrize(("x", "support", "z"), [(4.6, "bench", 0.225), (4.91, "", 0.025)])
 def test_a_thing_that_is_let_go_comes_to_rest_on_what_bears_its_centre(tmp_path, x, support, z):
-    yard = Yard(load(tmp_path, BENCH, block(at=[2, 2])).world, 0)
-    yard.put(yard.things["block"].shifted(np.array([x - 2, 1.5, 0.4])))
-    yard.let_fall("block")
+    object_world = ObjectWorld(load(tmp_path, BENCH, block(at=[2, 2])).world, 0)
+    object_world.put(object_world.things["block"].shifted(np.array([x - 2, 1.5, 0.4])))
+    object_world.let_fall("block")
     for _ in range(50):
-        if yard.moving:
-            yard.settle("block", (), 0.04)
-    assert not yard.moving
-    assert (yard.things["block"].support, yard.things["block"].centre[2]) == (
+        if object_world.moving:
+            object_world.settle("block", (), 0.04)
+    assert not object_world.moving
+    assert (object_world.things["block"].support, object_world.things["block"].centre[2]) == (
         support,
         pytest.approx(z),
     )

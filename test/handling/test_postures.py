@@ -5,10 +5,10 @@ import pinocchio
 import pytest
 
 from quadrille.tasks.handling.arm import Burden, arm_of, packed
-from quadrille.tasks.handling.charts import (
-    Charter,
-    Stage,
-    UnreachableError,
+from quadrille.tasks.handling.limb_trajectories import (
+    LimbGoal,
+    LimbTrajectoryGenerator,
+    OutOfReachError,
     Workspace,
     densely,
     overlapped,
@@ -63,9 +63,11 @@ def test_a_goal_out_of_reach_is_projected_and_the_constraints_hold():
 
 def test_a_foot_goes_over_a_rim_with_its_knee_clear():
     box = Thing("box", Kind.BOX, (0.4, 0.3, 0.14), 1.0, (0.25, 0.37, GROUND + 0.07))
-    charter = Charter(ARM, np.eye(4), Workspace(tuple(("box", solid) for solid in box.solids)))
+    generator = LimbTrajectoryGenerator(
+        ARM, np.eye(4), Workspace(tuple(("box", solid) for solid in box.solids))
+    )
     line = np.array([(0.25, 0.36, GROUND + 0.2), (0.25, 0.36, GROUND + 0.07)])
-    (move,) = charter.solve([Stage(line)])
+    (move,) = generator.solve([LimbGoal(line)])
     for posture in densely(np.r_[overlapped(move.transit), move.stroke]):
         knee = ARM.model.links.poses(ARM.whole(posture[5:]))["FL_calf"][:3, 3]
         calf = np.linspace(to_parent(stance_from_trunk(posture), knee), foot_at(ARM, posture), 20)
@@ -73,11 +75,11 @@ def test_a_foot_goes_over_a_rim_with_its_knee_clear():
 
 
 def test_a_load_beyond_the_limbs_strength_is_refused():
-    charter = Charter(ARM, np.eye(4), Workspace(()))
+    generator = LimbTrajectoryGenerator(ARM, np.eye(4), Workspace(()))
     point = np.array([[0.2, 0.37, -0.12]])
-    assert charter.solve([Stage(point, burden=Burden((0.05,) * 3, 0.5, (0, 0, -0.05)))])
-    with pytest.raises(UnreachableError, match="too heavy"):
-        charter.solve([Stage(point, burden=Burden((0.05,) * 3, 6.0, (0, 0, -0.05)))])
+    assert generator.solve([LimbGoal(point, burden=Burden((0.05,) * 3, 0.5, (0, 0, -0.05)))])
+    with pytest.raises(OutOfReachError, match="too heavy"):
+        generator.solve([LimbGoal(point, burden=Burden((0.05,) * 3, 6.0, (0, 0, -0.05)))])
 
 
 def test_speed_follows_a_bell_curve():

@@ -14,7 +14,7 @@ from quadrille.body.model import load_model
 from quadrille.errors import InputError
 from quadrille.geometry import Pose2
 from quadrille.messages.body import JointCommand, Joints
-from quadrille.onboard.legs import Legs
+from quadrille.onboard.joint_sequencer import JointSequencer
 from quadrille.onboard.readings import joints_by_name
 from quadrille_go2 import wire
 from quadrille_go2.crc import checksum
@@ -211,7 +211,7 @@ def test_joints_are_matched_by_name():
 
 def test_commands_are_held_to_the_urdf_s_limits():
     model = load_model("go2")
-    measured, legs = Joints(model.standing_pose, np.zeros(12), np.zeros(12)), Legs(model)
+    measured, legs = Joints(model.standing_pose, np.zeros(12), np.zeros(12)), JointSequencer(model)
     limited = legs.limited(JointCommand(*np.full((5, 12), 1e4)), measured)
     assert (limited.position <= model.upper_limits).all()
     assert (abs(limited.torque) <= model.effort_limits).all()

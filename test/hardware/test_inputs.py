@@ -14,8 +14,8 @@ from quadrille.errors import InputError
 from quadrille.geometry import Pose2
 from quadrille.onboard.dds import wifi_profile
 from quadrille.onboard.kinds import BodyKind
-from quadrille.onboard.plan import install
-from quadrille.onboard.ranging import Ranging
+from quadrille.onboard.launch_plan import install
+from quadrille.onboard.scan_filter import ScanFilter
 from quadrille.world.scenario import Site
 from quadrille_ros.convert import MalformedError
 from quadrille_ros.hardware.sensor import cloud_points, scan_points
@@ -48,7 +48,7 @@ def test_a_profile_needs_plain_addresses(address):
 
 
 def test_the_guard_gets_what_the_map_does_not_explain_from_where_the_robot_now_is():
-    ranging = Ranging(Site(floor=(6.0, 4.0)), load_model("default"))
+    ranging = ScanFilter(Site(floor=(6.0, 4.0)), load_model("default"))
     ranging.move(10.0, Pose2(2.0, 2.0))
     ranging.move(10.2, Pose2(2.0, 2.0, math.pi / 2))
     ranges = [1.5, 2.0, 0.1, math.inf, math.nan]  # a person, a wall, its own leg, and nothing
@@ -66,7 +66,7 @@ def test_a_cloud_is_read_by_its_fields_and_the_floor_is_no_obstacle():
         for index, name in enumerate(("intensity", "z", "y", "x"))
     ]
     cloud = PointCloud2(height=1, width=3, fields=fields, point_step=16, data=rows.tobytes())
-    ranging = Ranging(Site(floor=(6.0, 4.0)), load_model("default"))
+    ranging = ScanFilter(Site(floor=(6.0, 4.0)), load_model("default"))
     assert ranging.upright(cloud_points(cloud)).tolist() == [[1.0, 0.0]]
     cloud.width = 4
     with pytest.raises(MalformedError):

@@ -7,8 +7,8 @@ import pytest
 
 from quadrille.geometry import Pose2, Twist2
 from quadrille.limits import limits
-from quadrille.motion.governor import Governor
 from quadrille.motion.trunk import travel
+from quadrille.motion.velocity_limiter import VelocityLimiter
 
 FRAME = 0.04
 SLACK = 1 + 1e-6
@@ -16,14 +16,14 @@ SLACK = 1 + 1e-6
 
 @pytest.mark.parametrize("top_speed", [0.2, 0.6, 1.0, 3.0])
 def test_wild_commands_keep_every_limit_and_a_stop_is_prompt(top_speed):
-    allowed, governor, rng = limits().motion, Governor(top_speed), np.random.default_rng(0)
+    allowed, limiter, rng = limits().motion, VelocityLimiter(top_speed), np.random.default_rng(0)
     poses, twists = [Pose2(0, 0)], []
     for _ in range(60):
         for _ in range(3):
             wanted = Twist2(*rng.normal((1, 0, 0), (2, 1, 2)).tolist())
-            twists += [governor.limit(wanted, FRAME) for _ in range(rng.integers(1, 80))]
+            twists += [limiter.limit(wanted, FRAME) for _ in range(rng.integers(1, 80))]
         braking = max(twists[-1].speed / allowed.acceleration, 0.4)
-        twists += [governor.limit(Twist2(), FRAME) for _ in range(math.ceil(braking / FRAME) + 2)]
+        twists += [limiter.limit(Twist2(), FRAME) for _ in range(math.ceil(braking / FRAME) + 2)]
         assert twists[-1] == Twist2()
     for twist in twists:
         poses.append(travel(poses[-1], twist, FRAME))
@@ -38,12 +38,12 @@ def test_wild_commands_keep_every_limit_and_a_stop_is_prompt(top_speed):
 
 @pytest.mark.parametrize("wanted", [Twist2(1.0, 0, 0.8), Twist2(-0.4, 0.4), Twist2(0.3, -0.2, 1.5)])
 def test_a_lawful_command_is_reached(wanted):
-    governor = Governor(1.0)
-    assert [governor.limit(wanted, FRAME) for _ in range(200)][-1] == pytest.approx(wanted)
+    limiter = VelocityLimiter(1.0)
+    assert [limiter.limit(wanted, FRAME) for _ in range(200)][-1] == pytest.approx(wanted)
 
 
 @pytest.mark.parametrize("nonsense", [math.nan, math.inf])
 def test_nonsense_brakes(nonsense):
-    governor = Governor(1.0)
-    governor.limit(Twist2(1.0), FRAME)
-    assert governor.limit(Twist2(1.0, nonsense), FRAME) == Twist2()
+    limiter = VelocityLimiter(1.0)
+    limiter.limit(Twist2(1.0), FRAME)
+    assert limiter.limit(Twist2(1.0, nonsense), FRAME) == Twist2()

@@ -5,9 +5,9 @@ import gc
 import pytest
 
 from quadrille.agent.executor import Executor
-from quadrille.agent.part import Brief
+from quadrille.agent.message_bus import MessageBus
 from quadrille.agent.planner import Planner
-from quadrille.agent.switchboard import Switchboard
+from quadrille.component import RobotContext
 from quadrille.geometry import Pose2, Twist2
 from quadrille.messages.base import Decision
 from quadrille.messages.body import Estimate, Level
@@ -21,7 +21,7 @@ from quadrille.messages.orders import (
     Suspend,
     TaskStarted,
 )
-from quadrille.messages.travel import CancelGoto, Errand, Goto, GotoProgress, GotoResult, Hold
+from quadrille.messages.travel import CancelGoto, Goto, GotoProgress, GotoResult, Hold, OwnMotion
 from quadrille.world.scenario import Place, RobotSpec, Site
 
 START, DOCK = Pose2(1, 1, 0), Pose2(5, 2, 1.0)
@@ -30,8 +30,8 @@ START, DOCK = Pose2(1, 1, 0), Pose2(5, 2, 1.0)
 class Bench:
     def __init__(self):
         site = Site(floor=(10, 6), places={"dock": Place(DOCK.position, DOCK.yaw)})
-        brief = Brief(RobotSpec("ada", START), site)
-        self.board = Switchboard([Planner(brief), Executor(brief)])
+        context = RobotContext(RobotSpec("ada", START), site)
+        self.board = MessageBus([Planner(context), Executor(context)])
         self.now, self.said = 0.0, []
 
     def give(self, *messages):
@@ -182,9 +182,9 @@ def test_settled_means_still_and_not_making_room(ada):
 
     assert settled()
     assert not settled(speed=0.3)
-    ada.give(Errand(True, "making room for bo"))
+    ada.give(OwnMotion(True, "making room for bo"))
     assert not settled()
-    ada.give(Errand(False))
+    ada.give(OwnMotion(False))
     assert settled()
 
 

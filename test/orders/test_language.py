@@ -12,7 +12,7 @@ from quadrille.language.address import is_halt, read_address
 from quadrille.language.lexicon import SECTIONS, USER_LEXICON, lexicon
 from quadrille.language.parser import parse_order
 from quadrille.language.refusal import RefusalError
-from quadrille.tasks.repertoire import repertoire
+from quadrille.tasks.registry import registry
 from support.orders import plan_of, steps_of
 from support.runs import ROOT
 
@@ -197,7 +197,7 @@ def test_wording_never_changes_a_distance():
 
 
 def test_every_verb_has_a_meaning_and_every_word_class_is_in_the_manual():
-    assert set(lexicon().verbs) - set(repertoire().verbs) == {"use"}
+    assert set(lexicon().verbs) - set(registry().verbs) == {"use"}
     manual = (ROOT / "docs" / "orders.md").read_text(encoding="utf-8")
     meanings = {*lexicon().verbs, *lexicon().spellings("relations").values()}
     meanings -= {"achieve", "await load", "cancel all", "say"}

@@ -4,8 +4,8 @@ import itertools
 
 import pytest
 
-from quadrille.agent.part import Brief
 from quadrille.agent.traffic.closures import Closures
+from quadrille.component import RobotContext
 from quadrille.geometry import Pose2
 from quadrille.messages.body import Level
 from quadrille.runtime.storage import Storage
@@ -25,7 +25,7 @@ def run(tmp_path, robots, orders, transport="local", **keys):
 
 def copy_of(name, closed=False, boot=1):
     site = Site(floor=(9, 9), zones={"aisle": Zone((1, 1), Pose2(5, 5), closed)})
-    return Closures(Brief(RobotSpec(name, Pose2(1, 1)), site, FLEET, boot=boot))
+    return Closures(RobotContext(RobotSpec(name, Pose2(1, 1)), site, FLEET, boot=boot))
 
 
 @pytest.mark.parametrize("from_the_start", [False, True])

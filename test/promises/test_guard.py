@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import shapely
 
-from quadrille.agent.traffic.neighbours import Neighbours, Self
+from quadrille.agent.traffic.neighbours import Neighbours, OwnState
 from quadrille.geometry import Footprint, Pose2
 from quadrille.messages.traffic import Activity, Beacon, Echo
 from quadrille.navigation.guard import Guard
@@ -28,7 +28,7 @@ def line(start, end):
 
 class Claimant:
     def __init__(self, name, start, end):
-        self.me = Self(name, 1, Footprint(*FOOTPRINT), TOLERANCE, 2.0, start[:2], end)
+        self.me = OwnState(name, 1, Footprint(*FOOTPRINT), TOLERANCE, 2.0, start[:2], end)
         self.neighbours, self.poses = Neighbours(self.me), line(start, end)
         self.guard = Guard(self.me.footprint, Trajectory(self.poses), 0)
         self.row = self.sequence = 0

@@ -19,7 +19,7 @@ from quadrille.messages.orders import Order
 from quadrille.report import cdr, replay, video
 from quadrille.report.records import full_records
 from quadrille.report.settings import report_settings
-from quadrille.report.shots import take_shot
+from quadrille.report.snapshots import take_snapshot
 from support.bags import decoded, joint_tracks
 from support.browser import needs_chromium, open_page
 from support.door import FORMULA, MARKUP, ask, door_scenario
@@ -145,7 +145,7 @@ def test_a_long_run_keeps_a_bounded_replay_and_its_least_distance(tmp_path, monk
     with open_run(door_scenario(tmp_path), tmp_path / "out") as run:
         kept = replay.Replay(run.stage)
         while run.time < 10:
-            kept.add_shot(take_shot(run.stage))
+            kept.add_shot(take_snapshot(run.stage))
             assert sum(row.size for row in kept.rows) < 1100
             run.step()
     kept.finish()

@@ -16,8 +16,8 @@ from visualization_msgs.msg import Marker, MarkerArray
 
 from quadrille.live.client import connect
 from quadrille.live.registry import fleets
-from quadrille.report.board import Board
-from quadrille.report.shots import take_shot
+from quadrille.report.fleet_state import FleetState
+from quadrille.report.snapshots import take_snapshot
 from quadrille.stage.inputs import read_scenario
 from quadrille.stage.observer import Observer
 from quadrille_ros.markers import Markers
@@ -34,14 +34,14 @@ class Rviz(Observer):
     """Keeps markers as rviz does: by namespace and id, until they are deleted."""
 
     def on_start(self, run):
-        self.board = Board(run.stage)
+        self.board = FleetState(run.stage)
         self.markers, self.shown, self.history = Markers(run.stage, self.board), {}, []
 
     def on_message(self, run, robot, message):
         self.board.note(run.time, robot, message)
 
     def look(self, run, chosen="bo"):
-        update = self.markers.update(take_shot(run.stage), chosen, run.live).markers
+        update = self.markers.update(take_snapshot(run.stage), chosen, run.live).markers
         assert len({(marker.ns, marker.id) for marker in update}) == len(update)
         for marker in update:
             if marker.action == Marker.DELETE:

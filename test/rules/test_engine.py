@@ -10,11 +10,11 @@ from quadrille.rules.compiler import compile_ruleset
 from quadrille.rules.ruleset import MAX_FIRINGS, Action
 from quadrille.rules.vocabulary import (
     ActionType,
+    Boolean,
     Choice,
     Fact,
     Parameter,
     Quantity,
-    Truth,
     Vocabulary,
 )
 from support.files import mistyped, refusal, seeded
@@ -27,7 +27,7 @@ VOCABULARY = Vocabulary(
         Fact("distance", Quantity("m"), ""),
         Fact("waited", Quantity("s"), ""),
         Fact("charge", Quantity(), ""),
-        Fact("laden", Truth(), ""),
+        Fact("laden", Boolean(), ""),
         Fact("last_gait", GAIT, "", initial="walk"),
     ),
     actions=(

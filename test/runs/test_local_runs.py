@@ -102,9 +102,9 @@ def test_a_halted_robot_brakes_and_restarts_with_a_new_boot_id(tmp_path):
     faults = [{"halt": "ada", "time": 3, "duration": 3}]
     scenario = write_scenario(tmp_path, [ADA], orders, faults=faults)
     with open_run(scenario, tmp_path / "out") as run:
-        first_boot = run.transport.hosts["ada"].agent.brief.boot
+        first_boot = run.transport.hosts["ada"].agent.context.boot
         run.step_to_end()
-        assert run.transport.hosts["ada"].agent.brief.boot != first_boot
+        assert run.transport.hosts["ada"].agent.context.boot != first_boot
     records = Records(scenario, tmp_path / "out")
     assert records.statuses == ["failed", "failed", "done"]
     assert "halted" in records.orders[1]["reason"]

@@ -8,7 +8,7 @@ from quadrille.messages.base import CancelJob, Job
 from quadrille.stage.jobs import JobQueue
 from quadrille.stage.pacer import Pacer
 from quadrille.stage.radio import Receiver
-from quadrille.world.scenario import Faults, Partition
+from quadrille.world.scenario import Faults, PartitionFault
 
 
 def listen(faults, seed=0, receiver="ada", sender="bo", count=2000):
@@ -42,7 +42,7 @@ def test_faults_follow_the_seed_and_differ_between_receivers():
 
 @pytest.mark.parametrize(("cut", "lost"), [("ada", 25), ("bo", 25), ("cy", 0)])
 def test_a_partition_cuts_one_robot_off_both_ways(cut, lost):
-    heard = listen(Faults(partitions=(Partition(cut, 1.0, 1.0),)), count=100)
+    heard = listen(Faults(partitions=(PartitionFault(cut, 1.0, 1.0),)), count=100)
     assert set(range(100)) - {sent for sent, _ in heard} == set(range(25, 25 + lost))
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from quadrille.geometry import Pose2
 from quadrille.messages.sensing import Depth, Gaze
-from quadrille.perception.outlook import NO_POINTS
+from quadrille.perception.observed_space import NO_POINTS
 from quadrille.perception.surroundings import NO_BODIES, Surroundings
 from quadrille.world.scenario import Obstacle, Shape, Site
 from quadrille.world.terrain import Terrain

@@ -121,7 +121,7 @@ def test_a_peer_is_no_obstacle_of_the_ground_even_unheard(tmp_path):
         for time in range(1, 12):
             run.step_to(time)
             for host in run.transport.hosts.values():
-                assert not host.agent.sight.surroundings.ground.surprising
+                assert not host.agent.perception.surroundings.ground.surprising
         assert run.stage.poses()["ada"].x > 3
 
 

@@ -79,7 +79,7 @@ def test_a_camera_that_follows_moves_toward_the_action(tmp_path):
     robots, orders = [robot("ada", 2, 3), robot("bo", 8, 4)], [order("bo", "sit")]
     with open_run(write_scenario(tmp_path, robots, orders, camera=camera)) as run:
         run.step_to(5)
-        moved = run.stage.director.camera
+        moved = run.stage.switcher.camera
     assert moved.target[:2] == pytest.approx((8, 4), abs=0.1)
     assert np.subtract(moved.position, moved.target) == pytest.approx((0, -9, 3))
 

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from quadrille.agent.sight.errands import Errands
+from quadrille.agent.sensing.sensor_requests import SensorRequests
 from quadrille.body.model import load_model
 from quadrille.geometry import Pose2
 from quadrille.messages.sensing import Find
@@ -47,10 +47,10 @@ class Studio:
         return self.sensors.cast("eye", self.optics.pose(self.trunk, gaze), gaze, trunks)
 
     def find(self, kind, size, near, radius=0.25):
-        errands = Errands(self.optics)
-        errands.take(0.0, Find(1, kind, size, near, radius))
+        requests = SensorRequests(self.optics)
+        requests.take(0.0, Find(1, kind, size, near, radius))
         x, y, *_, yaw = self.trunk
-        (sighting,) = errands.answer(*self.frame(errands.gaze(self.trunk)), Pose2(x, y, yaw))
+        (sighting,) = requests.answer(*self.frame(requests.gaze(self.trunk)), Pose2(x, y, yaw))
         return sighting
 
     def _body(self, at):

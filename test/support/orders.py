@@ -44,11 +44,11 @@ def workshop():
 
 
 def forecast(name="ada", **fields):
-    from quadrille.tasks.forecast import Forecast
+    from quadrille.tasks.planning_state import PlanningState
     from quadrille.tasks.routine import Knowledge
 
     robots = {spec.name: spec for spec in workshop().robots}
-    return Forecast.of(Knowledge(robots[name], workshop().site, tuple(robots), **fields))
+    return PlanningState.of(Knowledge(robots[name], workshop().site, tuple(robots), **fields))
 
 
 def steps_of(text, scene=None):

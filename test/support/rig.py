@@ -8,15 +8,15 @@ from quadrille.geometry import Pose2
 from quadrille.messages.base import CancelJob, Job
 from quadrille.messages.body import Odometry
 from quadrille.messages.orders import Order, OrderStatus, Stop
-from quadrille.onboard.briefing import brief_for
 from quadrille.onboard.controller import Controller
-from quadrille.onboard.installation import Installation
+from quadrille.onboard.hardware_config import HardwareConfig
 from quadrille.onboard.journal import Journal
 from quadrille.onboard.latch import StopLatch
-from quadrille.onboard.liaison import Liaison
-from quadrille.onboard.mirror import Mirror
-from quadrille.onboard.pulse import Pulse
+from quadrille.onboard.link_messages import Heartbeat
+from quadrille.onboard.locomotion_proxy import LocomotionProxy
+from quadrille.onboard.locomotion_state import LocomotionState
 from quadrille.onboard.readings import Mode, Reading
+from quadrille.onboard.robot_context import context_for
 from quadrille.onboard.settings import hardware_settings
 from quadrille.onboard.sliding import SlidingBase
 from quadrille.stage.jobs import JobQueue
@@ -52,7 +52,7 @@ class Rig:
     def __init__(self, folder, body, kind="base"):
         model = "default" if kind == "base" else "go2"
         objects = [{"name": "cube", "kind": "block", "size": [0.05] * 3, "mass": 0.1, "at": [5, 1]}]
-        self.installation = Installation(
+        self.hardware = HardwareConfig(
             scenario=write_scenario(folder, [robot("ada", *START, model=model)], objects=objects),
             name="ada",
             body=kind,
@@ -67,14 +67,14 @@ class Rig:
         self.restart_reasoner()
 
     def restart_locomotion(self):
-        self.controller = Controller(brief_for(self.installation), self.installation)
+        self.controller = Controller(context_for(self.hardware), self.hardware)
         self.controller.greet()
 
     def restart_reasoner(self):
-        brief, state = brief_for(self.installation), self.installation.state
-        mirror = Mirror(brief)
-        self._agent, self._jobs = Agent(brief, mirror), JobQueue(brief.site)
-        self._liaison = Liaison(mirror, StopLatch(state), brief.boot)
+        context, state = context_for(self.hardware), self.hardware.state
+        remote = LocomotionState(context)
+        self._agent, self._jobs = Agent(context, remote), JobQueue(context.site)
+        self._proxy = LocomotionProxy(remote, StopLatch(state), context.boot)
         self.journal = Journal(state, "ada")
         resumed, ended = self.journal.recover()
         self.reports |= {report.id: report for report in ended}
@@ -89,7 +89,7 @@ class Rig:
         if "localisation" not in self.silent:
             odometry = controller.drive.odometry
             drifted = odometry and self.body.truth.compose(odometry.odom_from_trunk.inverse())
-            by_joints = self.installation.body == "go2-joints"
+            by_joints = self.hardware.body == "go2-joints"
             controller.localise(now, drifted if drifted and by_joints else START, now)
         if "locomotion" not in self.silent:
             self.commands.append((now, controller.step(now)))
@@ -129,7 +129,7 @@ class Rig:
         self.until(lambda: self.commands[-1][1].twist.speed >= speed)
 
     def _reason(self, now):
-        given = self._liaison.inward(across(self.controller.outbox))
+        given = self._proxy.inward(across(self.controller.outbox))
         self.controller.outbox.clear()
         posted, self.inbox = self.inbox, []
         said = self._agent.deliver(now, *given, *posted, *self._jobs.results(now))
@@ -141,6 +141,6 @@ class Rig:
             elif isinstance(message, OrderStatus):
                 self.reports[message.id] = message
         self._sensed = self._sensed if "sensor" in self.silent else now
-        pulse = Pulse(self._liaison.seen_until, self._sensed)
-        for item in across([*self._liaison.outward(now, said), pulse]):
+        pulse = Heartbeat(self._proxy.seen_until, self._sensed)
+        for item in across([*self._proxy.outward(now, said), pulse]):
             self.controller.hear(now, item)

@@ -6,16 +6,16 @@ import numpy as np
 import pinocchio
 
 from quadrille.agent.locomotion import Locomotion
-from quadrille.agent.part import Brief
-from quadrille.agent.switchboard import Switchboard
+from quadrille.agent.message_bus import MessageBus
 from quadrille.body.model import load_model
+from quadrille.component import RobotContext
 from quadrille.geometry import Pose2
 from quadrille.messages.body import Level, Sense
-from quadrille.messages.travel import SAMPLE_TIME, Course
-from quadrille.motion.governor import Governor
+from quadrille.messages.travel import SAMPLE_TIME, TrajectoryCommand
 from quadrille.motion.levels import make_mechanism
 from quadrille.motion.mechanism import Intent
-from quadrille.stage.posed_body import PosedBody
+from quadrille.motion.velocity_limiter import VelocityLimiter
+from quadrille.stage.kinematic_body import KinematicBody
 from quadrille.world.scenario import RobotSpec, Site
 
 FRAME = 0.04
@@ -35,14 +35,16 @@ class Legs:
     def __init__(self, level, model="default", obstacles=(), start=START):
         self.model = load_model(model)
         site = Site(floor=(50, 50), obstacles=tuple(obstacles))
-        self.body = PosedBody(RobotSpec("ada", start, model), level, site, np.random.default_rng(0))
+        self.body = KinematicBody(
+            RobotSpec("ada", start, model), level, site, np.random.default_rng(0)
+        )
         self.mechanism = make_mechanism(level, self.model, start)
-        self.governor = Governor(3.0)
+        self.limiter = VelocityLimiter(3.0)
 
     def frames(self, twist, seconds, gait="trot"):
         for _ in range(round(seconds / FRAME)):
             self.mechanism.observe(0.0, self.body.sense())
-            intent = Intent(self.governor.limit(twist, FRAME), gait)
+            intent = Intent(self.limiter.limit(twist, FRAME), gait)
             actuation = self.mechanism.act(intent, FRAME)
             self.body.act(actuation, FRAME)
             yield actuation
@@ -61,13 +63,15 @@ class Walker:
     def __init__(self, level, seed=0, speed=None, model="default", obstacles=(), rules=None):
         self.spec, self.rules = RobotSpec("ada", START, model, speed=speed, level=level), rules
         self.rng, self.site = np.random.default_rng(seed), Site((50, 50), None, tuple(obstacles))
-        self.body = PosedBody(self.spec, level or Level.KINEMATIC, self.site, self.rng)
+        self.body = KinematicBody(self.spec, level or Level.KINEMATIC, self.site, self.rng)
         self.frame, self.said = 0, []
         self.boot(1)
 
     def boot(self, boot):
-        self.locomotion = Locomotion(Brief(self.spec, self.site, rules_dir=self.rules, boot=boot))
-        self.board = Switchboard([self.locomotion])
+        self.locomotion = Locomotion(
+            RobotContext(self.spec, self.site, rules_dir=self.rules, boot=boot)
+        )
+        self.board = MessageBus([self.locomotion])
 
     @property
     def pose(self):
@@ -109,11 +113,11 @@ def circuit(seconds, speed=0.6, radius=4.0):
     times = np.arange(0, seconds + SAMPLE_TIME / 2, SAMPLE_TIME)
     turn = np.cumsum(np.minimum(speed, 0.7 * np.minimum(times, times[::-1]))) * SAMPLE_TIME / radius
     poses = np.c_[START.x + radius * np.sin(turn), START.y + radius * (1 - np.cos(turn)), turn]
-    return Course(1, poses, seconds)
+    return TrajectoryCommand(1, poses, seconds)
 
 
 def straight(seconds, speed, course=1, start=START):
     """A course along x, from rest to rest."""
     times = np.arange(0, seconds + SAMPLE_TIME / 2, SAMPLE_TIME)
     run = np.cumsum(np.minimum(speed, 0.7 * np.minimum(times, times[::-1]))) * SAMPLE_TIME
-    return Course(course, np.c_[start.x + run, 0 * run + start.y, 0 * run], seconds)
+    return TrajectoryCommand(course, np.c_[start.x + run, 0 * run + start.y, 0 * run], seconds)

@@ -7,7 +7,7 @@ import pytest
 
 from quadrille.geometry import Pose2, Twist2
 from quadrille.messages.body import Level
-from quadrille.messages.travel import Drive, Glide, Hold, Obstruction, Pace, SpeedLimit
+from quadrille.messages.travel import Drive, FollowPath, Hold, Obstruction, Pace, SpeedLimit
 from support.runs import Records, box, open_run, robot, write_scenario
 from support.sites import go
 
@@ -84,8 +84,8 @@ def test_a_drive_outranks_an_order_which_then_resumes(tmp_path):
 def test_glides_follow_on_and_an_idle_peer_makes_room(tmp_path):
     def script(run):
         path = line((1, 3, 0), (6, 3, 0), 14)
-        run.send("ada", Glide(1, path[:60]))
-        run.send("ada", Glide(2, path[59:]))
+        run.send("ada", FollowPath(1, path[:60]))
+        run.send("ada", FollowPath(2, path[59:]))
         run.step_to(25)
 
     records = play(tmp_path, [robot("ada", 1, 3), robot("bo", 4, 3)], script)
@@ -99,7 +99,7 @@ def test_glides_follow_on_and_an_idle_peer_makes_room(tmp_path):
 def test_docking_needs_the_consent_of_both(tmp_path, consent, low, high):
     def script(run):
         run.send("bo", Hold(True, docking=consent))
-        run.send("ada", Glide(1, line((3, 3, 0), (4.22, 3, 0), 4), docking="bo"))
+        run.send("ada", FollowPath(1, line((3, 3, 0), (4.22, 3, 0), 4), docking="bo"))
         run.step_to(12)
 
     records = play(tmp_path, [robot("ada", 3, 3), robot("bo", 5, 3)], script)

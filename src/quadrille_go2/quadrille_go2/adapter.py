@@ -8,9 +8,9 @@ from __future__ import annotations
 import time
 
 from quadrille.onboard.channel import Channel
-from quadrille.onboard.installation import Installation
+from quadrille.onboard.hardware_config import HardwareConfig
 from quadrille.onboard.kinds import BodyKind
-from quadrille.onboard.process import Ending, ask_for_priority, run_process
+from quadrille.onboard.process import ShutdownSignal, ask_for_priority, run_process
 from quadrille_go2.gait import VendorGait
 from quadrille_go2.joints import JointControl
 from quadrille_go2.network import Network
@@ -18,15 +18,15 @@ from quadrille_go2.network import Network
 FAREWELL = 0.1  # s for the last command to leave
 
 
-def adapt(installation: Installation, ending: Ending) -> None:
-    network = Network(installation.interface, installation.vendor_domain)
-    by_joints = installation.body is BodyKind.GO2_JOINTS
+def adapt(hardware: HardwareConfig, shutdown: ShutdownSignal) -> None:
+    network = Network(hardware.interface, hardware.vendor_domain)
+    by_joints = hardware.body is BodyKind.GO2_JOINTS
     body = JointControl(network) if by_joints else VendorGait(network)
-    channel = Channel(installation.socket("body"), listen=False)
+    channel = Channel(hardware.socket("body"), listen=False)
     ask_for_priority()
     due = time.monotonic()
     try:
-        while not ending.is_overdue(channel.connected):
+        while not shutdown.is_overdue(channel.connected):
             channel.wait(due - time.monotonic())
             now = time.monotonic()
             for command in channel.receive()[-1:]:

@@ -14,7 +14,7 @@ from cyclonedds.sub import DataReader
 from cyclonedds.topic import Topic
 
 from quadrille.errors import InputError
-from quadrille.onboard.installation import check_interface
+from quadrille.onboard.hardware_config import check_interface
 
 LOOPBACK = "lo"
 UNICAST = """

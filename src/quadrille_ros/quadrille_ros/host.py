@@ -26,14 +26,14 @@ class Host:
     def __init__(
         self, agent: Agent, faults: Faults, jobs: JobQueue | Workers, storage: Storage | None = None
     ) -> None:
-        brief = agent.brief
-        self.name = brief.robot.name
+        context = agent.context
+        self.name = context.robot.name
         self.agent = agent
         self.faults = faults
         self.time = 0.0  # s on /clock, or on a real robot's steady clock, at the latest step
         self._skew = faults.skews.get(self.name, 0.0)
         self._jobs = jobs
-        self._receiver = Receiver(self.name, faults, brief.seed, brief.boot)
+        self._receiver = Receiver(self.name, faults, context.seed, context.boot)
         self._storage = storage or Storage()
         self._inbox: list[Message] = []
         self._recalled = self._storage.recall()

@@ -20,7 +20,7 @@ from quadrille_ros.processes import end_with_parent
 from quadrille_ros.transport import LaunchedTransport
 
 
-class Outcome(Observer):
+class StageExit(Observer):
     """Launch reports any exit status but 0 as a crash, which an order that failed is not."""
 
     broke_off = False
@@ -44,7 +44,7 @@ def main() -> int:
         real_time_factor=1.0,
         stay_up=True,
     )
-    outcome = Outcome()
+    outcome = StageExit()
     try:
         scenario = read_scenario(arguments.scenario)
         play(scenario, options, [*watchers(), ReadyNotice(), outcome], LaunchedTransport)

@@ -16,9 +16,9 @@ from visualization_msgs.msg import Marker, MarkerArray
 
 from quadrille.geometry import Array, Pose2
 from quadrille.messages.console import Outlook
-from quadrille.report.board import Board, route_ahead
+from quadrille.report.fleet_state import FleetState, route_ahead
 from quadrille.report.meshes import Mesh, obstacle_mesh, robot_colour, thing_mesh
-from quadrille.report.shots import Shot
+from quadrille.report.snapshots import FleetSnapshot
 from quadrille.stage.stage import Stage
 from quadrille.world.terrain import Terrain
 from quadrille_ros.topics import MAP
@@ -36,11 +36,11 @@ CIRCLE = np.exp(1j * np.linspace(0, math.tau, 65))
 class Markers:
     """`update` gives all that is to be shown, and deletes what is no longer."""
 
-    def __init__(self, stage: Stage, board: Board) -> None:
+    def __init__(self, stage: Stage, board: FleetState) -> None:
         self._stage, self._board = stage, board
         self._shown: set[tuple[str, int]] = set()
 
-    def update(self, shot: Shot, chosen: str, live: Iterable[str]) -> MarkerArray:
+    def update(self, shot: FleetSnapshot, chosen: str, live: Iterable[str]) -> MarkerArray:
         live = set(live)
         markers = [*self._objects(), *self._stance(shot, chosen)]
         for index, name in enumerate(self._board.names):
@@ -80,7 +80,9 @@ class Markers:
             thing = self._stage.objects.things[start.name]
             yield _solid("objects", index, thing_mesh(thing).moved(thing.pose))
 
-    def _traffic(self, shot: Shot, index: int, outlook: Outlook, chosen: bool) -> Iterator[Marker]:
+    def _traffic(
+        self, shot: FleetSnapshot, index: int, outlook: Outlook, chosen: bool
+    ) -> Iterator[Marker]:
         names, colour, trunk = self._board.names, robot_colour(index), shot.trunks[index, :3]
         if len(ahead := route_ahead(outlook.route, trunk)) > 1:
             yield _line("routes", index, ahead, colour, 0.04)
@@ -93,7 +95,7 @@ class Markers:
             arrow.scale = Vector3(x=0.04, y=0.14, z=0.2)  # shaft width, head width, head length
             yield arrow
 
-    def _stance(self, shot: Shot, robot: str) -> Iterator[Marker]:
+    def _stance(self, shot: FleetSnapshot, robot: str) -> Iterator[Marker]:
         stance, areas = self._board.stance(shot, robot)
         for leg, foot in enumerate(stance.feet):
             if stance.support[leg]:

@@ -11,7 +11,7 @@ from dataclasses import replace
 import quadrille_msgs.msg as wire
 
 from quadrille.agent.agent import Agent
-from quadrille.agent.part import Brief
+from quadrille.component import RobotContext
 from quadrille.errors import InputError, unknown_name
 from quadrille.messages.orders import RobotStatus, Stop
 from quadrille.runtime.storage import Storage
@@ -40,10 +40,14 @@ class Robot:
     """One boot of a robot's software."""
 
     def __init__(
-        self, session: Session, brief: Brief, faults: Faults, storage: Storage | None = None
+        self,
+        session: Session,
+        context: RobotContext,
+        faults: Faults,
+        storage: Storage | None = None,
     ) -> None:
-        self._session, self._boot = session, brief.boot
-        self._host = host = Host(Agent(brief), faults, JobQueue(brief.site), storage)
+        self._session, self._boot = session, context.boot
+        self._host = host = Host(Agent(context), faults, JobQueue(context.site), storage)
         namespace = f"/{host.name}"
         self._node = session.node("locomotion", namespace)
         LocomotionNode(self._node, host)
@@ -68,7 +72,7 @@ class Robot:
     def run(self) -> None:
         """Answers the stage's steps until it is halted."""
         step = self._next_step()
-        peers = set(self._host.agent.brief.fleet) - _halted(self._host.faults, step.time)
+        peers = set(self._host.agent.context.fleet) - _halted(self._host.faults, step.time)
         self._session.spin_until(lambda: self._reasoner.reaches(peers), DISCOVERY_PATIENCE)
         while step.boot == self._boot and not step.halt:
             self._answer(step)
@@ -112,12 +116,12 @@ def _await_restart(robot: str, last_boot: int) -> int:
     return int(steps[-1].boot)
 
 
-def _brief(scenario: Scenario, robot: str, options: RunOptions) -> Brief:
+def _context(scenario: Scenario, robot: str, options: RunOptions) -> RobotContext:
     specs = {spec.name: spec for spec in scenario.robots}
     if robot not in specs:
         raise InputError(unknown_name("robot", robot, specs), scenario.path)
     spec = options.resolve(specs[robot])
-    return Brief(spec, scenario.site, tuple(specs), options.rules_dir, options.seed)
+    return RobotContext(spec, scenario.site, tuple(specs), options.rules_dir, options.seed)
 
 
 def main() -> None:
@@ -129,14 +133,14 @@ def main() -> None:
     arguments, ros_arguments = parser.parse_known_args()
     scenario = read_scenario(arguments.scenario)
     name, faults = arguments.robot, scenario.faults
-    brief = _brief(scenario, name, run_options(arguments))
+    context = _context(scenario, name, run_options(arguments))
     storage = Storage()
     while True:
         with Session(ros_arguments=ros_arguments) as session:
-            Robot(session, brief, faults, storage).run()
+            Robot(session, context, faults, storage).run()
         if not any(halt.robot == name and halt.duration is not None for halt in faults.halts):
             return
-        brief = replace(brief, boot=_await_restart(name, brief.boot))
+        context = replace(context, boot=_await_restart(name, context.boot))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 
-from quadrille.agent.part import Brief
+from quadrille.component import RobotContext
 from quadrille.live.registry import Fleet, announce
 from quadrille.messages.base import Message
 from quadrille.messages.body import Sense
@@ -47,9 +47,9 @@ class LaunchedTransport(Transport):
                 self._resources.enter_context(announce(fleet))
             self._resources = self._resources.pop_all()
 
-    def start(self, brief: Brief) -> None:
-        self._boots[brief.robot.name] = brief.boot
-        self._starting[brief.robot.name] = time.monotonic() + START_PATIENCE
+    def start(self, context: RobotContext) -> None:
+        self._boots[context.robot.name] = context.boot
+        self._starting[context.robot.name] = time.monotonic() + START_PATIENCE
 
     def halt(self, robot: str) -> None:
         self._node.halt(robot, self._boots[robot])

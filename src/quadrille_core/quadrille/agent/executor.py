@@ -6,11 +6,11 @@ import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator
 
-from quadrille.agent.order_book import Entry, OrderBook, Place
-from quadrille.agent.part import Brief, Handler, Part
+from quadrille.agent.auction import Auctioneer, Bidder
+from quadrille.agent.order_book import Custody, OpenOrder, OrderBook
 from quadrille.agent.planner import knowledge_of
-from quadrille.agent.reporter import PAUSED, Reporter, Work
-from quadrille.agent.tendering import Bidder, Caller
+from quadrille.agent.status_reporter import PAUSED, StatusReporter, Workload
+from quadrille.component import Component, Handler, RobotContext
 from quadrille.language.address import begins_with_stop, read_address
 from quadrille.limits import limits
 from quadrille.messages.base import Decision, Message
@@ -35,31 +35,31 @@ from quadrille.messages.orders import (
     TaskStarted,
     Withdraw,
 )
-from quadrille.messages.travel import Errand, Hold
+from quadrille.messages.travel import Hold, OwnMotion
+from quadrille.tasks.composites import SequenceRoutine
 from quadrille.tasks.decomposition import acts_at_once, passes_the_queue
-from quadrille.tasks.performance import Performance
-from quadrille.tasks.repertoire import repertoire
-from quadrille.tasks.routine import Context
+from quadrille.tasks.registry import registry
+from quadrille.tasks.routine import RoutineContext
 from quadrille.tasks.settings import executor_settings
 from quadrille.tasks.steps import Confirm, Delegate, Steps, is_repeatable, without_tasks
 
 
-class Executor(Part):
+class Executor(Component):
     """An order is checked as it arrives, so that a refusal does not wait for the orders ahead.
 
     It is planned when it starts, and each of its tasks again when that starts.
     """
 
-    def __init__(self, brief: Brief) -> None:
+    def __init__(self, context: RobotContext) -> None:
         self.period = limits().rates.frame
-        self.faculties = [make(brief) for make in (Caller, Bidder, *repertoire().faculties)]
-        self._known = knowledge_of(brief)
-        self._name = brief.robot.name
+        self.children = [make(context) for make in (Auctioneer, Bidder, *registry().children)]
+        self._known = knowledge_of(context)
+        self._name = context.robot.name
         self._settings = executor_settings()
         self._book = OrderBook()
-        self._beside: list[Entry] = []  # those of the book's orders that run at once
+        self._beside: list[OpenOrder] = []  # those of the book's orders that run at once
         self._starting: Order | None = None
-        self._running: Performance | None = None
+        self._running: SequenceRoutine | None = None
         self._request_ids = itertools.count(1)
         self._tasks: Steps = ()  # of the running order
         self._task = -1
@@ -67,11 +67,11 @@ class Executor(Part):
         self._spared = self._suspended = ""
         self._last_ready = -math.inf
         self._stopped = self._holding = False
-        self._reporter = Reporter(self._name)
+        self._reporter = StatusReporter(self._name)
 
     def handlers(self) -> dict[type[Message], Handler]:
-        heard = {kind for routine in repertoire().routines.values() for kind in routine.hears}
-        watched = (Errand, Estimate, Fell, *repertoire().watched)
+        heard = {kind for routine in registry().routines.values() for kind in routine.hears}
+        watched = (OwnMotion, Estimate, Fell, *registry().watched)
         return {
             **dict.fromkeys(heard, self._pass_on),
             **{
@@ -96,7 +96,7 @@ class Executor(Part):
             yield from self._give_up(now, estimate)
         if self._running is not None and not self._suspended:
             yield from self._review(now, self._running.tick(now))
-        yield from self._run_beside(now, lambda performance: performance.tick(now))
+        yield from self._run_beside(now, lambda routine: routine.tick(now))
         busy = self._running or self._starting or self._held_by
         if estimate.ready and not busy and (first := self._book.first()):
             self._starting = order = first.order
@@ -119,26 +119,26 @@ class Executor(Part):
         known = self._book.open.get(order.id)
         if order.id in self._book.ended:
             yield self._book.ended[order.id]
-        elif known is None or (known.place is Place.PASSED_ON and known.order.text != order.text):
+        elif known is None or (known.place is Custody.PASSED_ON and known.order.text != order.text):
             self._book.open.pop(order.id, None)
-            self._book.open[order.id] = Entry(order)
+            self._book.open[order.id] = OpenOrder(order)
             yield PlanRequest(order.id, order, arriving=True)
-        elif known.place in (Place.QUEUED, Place.AT_ONCE):
+        elif known.place in (Custody.QUEUED, Custody.AT_ONCE):
             yield self._open_status(known)
 
     def _follow_passed_on(self, now: float, report: OrderStatus) -> tuple[()]:
         entry = self._book.open.get(report.id)
-        if entry is not None and entry.place in (Place.PASSED_ON, Place.TAKEN):
+        if entry is not None and entry.place in (Custody.PASSED_ON, Custody.TAKEN):
             if report.status.ended:
                 self._book.close(report)
             elif report.robot != self._name:
-                entry.place = Place.TAKEN
+                entry.place = Custody.TAKEN
         return ()
 
     def _take_plan(self, now: float, plan: Plan) -> Iterator[Message]:
         if (entry := self._book.open.get(plan.id)) is None:
             yield from self._pass_on(now, plan)
-        elif entry.place is Place.ARRIVING:
+        elif entry.place is Custody.ARRIVING:
             entry.steps = plan.steps
             yield from self._admit(now, entry, plan.refusal)
         elif (order := entry.order) is self._starting:
@@ -147,11 +147,11 @@ class Executor(Part):
                 yield from self._end(now, entry, Status.REFUSED, plan.refusal)
             elif not self._held_by:
                 self._tasks, self._task = plan.steps[order.resume_at :], -1
-                entry.performance = self._running = Performance(self._tasks, self._context(order))
+                entry.routine = self._running = SequenceRoutine(self._tasks, self._context(order))
                 yield OrderStatus(self._name, order.id, order.text, Status.RUNNING)
                 yield from self._review(now, self._running.start(now))
 
-    def _admit(self, now: float, entry: Entry, refusal: str) -> Iterator[Message]:
+    def _admit(self, now: float, entry: OpenOrder, refusal: str) -> Iterator[Message]:
         order, steps = entry.order, without_tasks(entry.steps)
         first = steps[0] if steps else None
         withdrawal = getattr(first, "message", None)
@@ -167,12 +167,12 @@ class Executor(Part):
         if refusal:
             yield from self._refuse(now, entry, refusal)
         elif isinstance(first, Delegate):
-            entry.place = Place.PASSED_ON
+            entry.place = Custody.PASSED_ON
             yield PassOn(order, first.to, first.text, first.halts)
         elif acts_at_once(steps):
-            entry.place, context = Place.AT_ONCE, self._context(order, at_once=True)
-            entry.performance = Performance(steps, context)
-            yield from self._see_to(now, entry, entry.performance.start(now))
+            entry.place, context = Custody.AT_ONCE, self._context(order, at_once=True)
+            entry.routine = SequenceRoutine(steps, context)
+            yield from self._see_to(now, entry, entry.routine.start(now))
             if order.id in self._book.open:
                 self._beside.append(entry)
                 yield self._open_status(entry)
@@ -180,17 +180,17 @@ class Executor(Part):
             if withdrawal:
                 yield from self._withdraw(now, withdrawal)
                 self._spared = order.id
-            entry.place = Place.QUEUED
+            entry.place = Custody.QUEUED
             yield self._open_status(entry)
 
     def _why_no_room(self) -> str:
         if self._stopped:
             return f"{self._name} is stopped. Release it first."
-        count = len(self._book.at(Place.QUEUED))
+        count = len(self._book.at(Custody.QUEUED))
         full = count >= self._settings.longest_queue
         return f"{self._name} already has {count} orders." if full else ""
 
-    def _refuse(self, now: float, entry: Entry, refusal: str) -> Iterator[Message]:
+    def _refuse(self, now: float, entry: OpenOrder, refusal: str) -> Iterator[Message]:
         """A robot that is told to stop does not walk on because the rest made no sense."""
         to, rest = read_address(entry.order.text, self._known.fleet)
         told_to_stop = begins_with_stop(rest) and set(to) <= {self._name, EVERYONE}
@@ -200,18 +200,18 @@ class Executor(Part):
         yield from self._end(now, entry, Status.REFUSED, refusal)
 
     def _run_beside(
-        self, now: float, advance: Callable[[Performance], Iterable[Message]]
+        self, now: float, advance: Callable[[SequenceRoutine], Iterable[Message]]
     ) -> Iterator[Message]:
         for entry in self._beside:
-            if entry.performance is not None and entry.order.id in self._book.open:
-                yield from self._see_to(now, entry, advance(entry.performance))
+            if entry.routine is not None and entry.order.id in self._book.open:
+                yield from self._see_to(now, entry, advance(entry.routine))
 
-    def _see_to(self, now: float, entry: Entry, said: Iterable[Message]) -> Iterator[Message]:
+    def _see_to(self, now: float, entry: OpenOrder, said: Iterable[Message]) -> Iterator[Message]:
         """Passes on what an order that runs at once says, and ends it if it is over."""
         yield from (message for message in said if not isinstance(message, StepStarted))
-        if (performance := entry.performance) is not None and performance.ended:
-            status = Status.DONE if performance.done else Status.FAILED
-            yield from self._end(now, entry, status, performance.failure)
+        if (routine := entry.routine) is not None and routine.ended:
+            status = Status.DONE if routine.done else Status.FAILED
+            yield from self._end(now, entry, status, routine.failure)
 
     def _suspend(self, now: float, suspend: Suspend) -> Iterator[Message]:
         changed, self._suspended = bool(self._suspended) != bool(suspend.reason), suspend.reason
@@ -222,21 +222,21 @@ class Executor(Part):
     def _cancel(self, now: float, request: CancelOrder) -> Iterator[Message]:
         """The Caller hears it too, and sees to an order that has been passed on."""
         entry = self._book.open.get(request.id)
-        if entry is not None and entry.place not in (Place.PASSED_ON, Place.TAKEN):
+        if entry is not None and entry.place not in (Custody.PASSED_ON, Custody.TAKEN):
             yield from self._end(now, entry, Status.CANCELLED, request.reason or ON_REQUEST)
 
-    def _call_off(self, now: float, entries: list[Entry], reason: str) -> Iterator[Message]:
+    def _call_off(self, now: float, entries: list[OpenOrder], reason: str) -> Iterator[Message]:
         """Never a word to others to stop, nor the closing of a zone, which stands regardless."""
         for entry in entries:
-            if entry.place is Place.AT_ONCE and isinstance(entry.steps[-1], Confirm):
+            if entry.place is Custody.AT_ONCE and isinstance(entry.steps[-1], Confirm):
                 continue
-            if entry.place is not Place.PASSED_ON:
+            if entry.place is not Custody.PASSED_ON:
                 yield from self._end(now, entry, Status.CANCELLED, reason)
             elif not getattr(entry.steps[0], "halts", False):
                 yield CancelOrder(entry.order.id, reason)
 
-    def _work_passed_on(self) -> list[Entry]:
-        return [e for e in self._book.at(Place.PASSED_ON) if not passes_the_queue(e.steps)]
+    def _work_passed_on(self) -> list[OpenOrder]:
+        return [e for e in self._book.at(Custody.PASSED_ON) if not passes_the_queue(e.steps)]
 
     def _withdraw(self, now: float, request: Withdraw) -> Iterator[Message]:
         """An order such as "stop and sit" had its effect on arrival, and does not end itself."""
@@ -257,7 +257,7 @@ class Executor(Part):
             stop.latched,
         )
         if stop.latched:
-            own = self._book.at(Place.QUEUED, Place.AT_ONCE, Place.PASSED_ON)
+            own = self._book.at(Custody.QUEUED, Custody.AT_ONCE, Custody.PASSED_ON)
             yield from self._call_off(now, own, reason)
             yield from [Raised()] * self._has_a_leg_raised()
             yield from [Standstill(False)] * self._is_paused
@@ -268,7 +268,7 @@ class Executor(Part):
         """Orders that wait for a robot which is only starting up go on waiting."""
         fall = self._known.latest(Fell) if estimate.fallen else None
         if fall is not None:
-            for entry in self._book.at(Place.QUEUED):
+            for entry in self._book.at(Custody.QUEUED):
                 reason = f"{self._name} fell and cannot get up: {fall.reason}"
                 yield from self._end(now, entry, Status.FAILED, reason)
         elif self._running is not None:
@@ -282,7 +282,7 @@ class Executor(Part):
     def _pass_on(self, now: float, message: Message) -> Iterator[Message]:
         if self._running is not None and not self._suspended:
             yield from self._review(now, self._running.hear(now, message))
-        yield from self._run_beside(now, lambda performance: performance.hear(now, message))
+        yield from self._run_beside(now, lambda routine: routine.hear(now, message))
 
     def _review(self, now: float, said: Iterable[Message]) -> Iterator[Message]:
         """A change of Hold comes first, since a robot that holds its ground takes no Goto."""
@@ -307,33 +307,35 @@ class Executor(Part):
     def _has_a_leg_raised(self) -> bool:
         return bool((self._known.latest(Raised) or Raised()).legs)
 
-    def _entry_of(self, performance: Performance) -> Entry:
-        return self._book.open[performance.context.order.id]
+    def _entry_of(self, routine: SequenceRoutine) -> OpenOrder:
+        return self._book.open[routine.context.order.id]
 
-    def _context(self, order: Order, at_once: bool = False) -> Context:
+    def _context(self, order: Order, at_once: bool = False) -> RoutineContext:
         known = vars(self._known)
-        return Context(**known, order=order, request_ids=self._request_ids, at_once=at_once)
+        return RoutineContext(**known, order=order, request_ids=self._request_ids, at_once=at_once)
 
-    def _end(self, now: float, entry: Entry, status: Status, reason: str = "") -> Iterator[Message]:
-        order, performance, last = entry.order, entry.performance, self._open_status(entry)
+    def _end(
+        self, now: float, entry: OpenOrder, status: Status, reason: str = ""
+    ) -> Iterator[Message]:
+        order, routine, last = entry.order, entry.routine, self._open_status(entry)
         progress = 1.0 if status is Status.DONE else last.progress
         report = OrderStatus(self._name, order.id, order.text, status, reason, last.step, progress)
         self._book.close(report)
         self._beside = [other for other in self._beside if other is not entry]
         if order is self._starting:
             self._starting = None
-        if performance is not None:
-            self._running = None if performance is self._running else self._running
-            yield from self._review(now, () if performance.ended else performance.cancel())
+        if routine is not None:
+            self._running = None if routine is self._running else self._running
+            yield from self._review(now, () if routine.ended else routine.cancel())
         if status in (Status.FAILED, Status.REFUSED):
             rule, action = ("failed", "fail") if status is Status.FAILED else ("refused", "refuse")
             facts = {"order": order.text, "step": last.step, "reason": reason}
             yield Decision(now, self._name, "executor", f"order_{rule}", f"{action}_order", facts)
         yield report
 
-    def _open_status(self, entry: Entry) -> OrderStatus:
+    def _open_status(self, entry: OpenOrder) -> OrderStatus:
         about = (self._name, entry.order.id, entry.order.text)
-        if (running := entry.performance) is not None:
+        if (running := entry.routine) is not None:
             reason = self._held_by if running is self._running else ""
             return OrderStatus(*about, Status.RUNNING, reason, running.doing, running.progress)
         estimate = self._known.latest(Estimate)
@@ -345,8 +347,8 @@ class Executor(Part):
     def _report(self, now: float, estimate: Estimate) -> Iterator[Message]:
         running = self._running.context.order if self._running else None
         busy = bool(self._book.first() or (self._suspended and not self._is_paused))
-        work = Work(self._stopped, self._held_by, busy, running, self._step)
-        if status := self._reporter.status(now, estimate, self._known.latest(Errand), work):
+        work = Workload(self._stopped, self._held_by, busy, running, self._step)
+        if status := self._reporter.status(now, estimate, self._known.latest(OwnMotion), work):
             yield status
             for entry in self._book.open.values():
-                yield from [self._open_status(entry)] if entry.performance else ()
+                yield from [self._open_status(entry)] if entry.routine else ()

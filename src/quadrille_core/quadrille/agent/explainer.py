@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 import shapely
 
-from quadrille.agent.part import Brief, Handler, Part
 from quadrille.agent.traffic.traffic import Traffic
 from quadrille.body.model import load_model
+from quadrille.component import Component, Handler, RobotContext
 from quadrille.errors import InputError
 from quadrille.explain.inquiry import Answer
 from quadrille.explain.memory import Memory
@@ -36,18 +36,18 @@ ROUTE_TOLERANCE = 0.02  # m
 NO_ROUTE = np.zeros((0, 2))
 
 
-class Explainer(Part):
+class Explainer(Component):
     """`answer` only reads, so another thread may call it, and the fleet may be paused."""
 
-    def __init__(self, brief: Brief, traffic: Traffic) -> None:
-        self._brief, self._traffic, self._settings = brief, traffic, explain_settings().outlook
+    def __init__(self, context: RobotContext, traffic: Traffic) -> None:
+        self._context, self._traffic, self._settings = context, traffic, explain_settings().outlook
         self.period = self._settings.period
-        self.memory, self.fleet, self.now = Memory(brief.robot.name), brief.fleet, 0.0
-        self._scene, self._load = Scene.told(brief.site), Load()
+        self.memory, self.fleet, self.now = Memory(context.robot.name), context.fleet, 0.0
+        self._scene, self._load = Scene.told(context.site), Load()
         self._order = self._step = ""
         self._said: tuple[object, ...] = ()
         self._arrival, self._horizon = 0.0, settings().negotiation.horizon
-        for saved in rule_texts(brief.rules_dir):
+        for saved in rule_texts(context.rules_dir):
             self.memory.note(-math.inf, saved)
 
     def handlers(self) -> dict[type[Message], Handler]:
@@ -72,14 +72,14 @@ class Explainer(Part):
     def view(self, time: float) -> View | None:
         if time < self.now - PRESENT:
             return None
-        mind = self._traffic.mind
+        state = self._traffic.state
         try:
-            body = mind.driver.estimate.body()
+            body = state.path.estimate.body()
         except LookupError:
             return None  # locomotion has not reported yet
-        peers = mind.neighbours.peers.copy()
+        peers = state.neighbours.peers.copy()
         return View(
-            load_model(self._brief.robot.model),
+            load_model(self._context.robot.model),
             self._scene.site,
             body.map_from_trunk,
             body.angles,
@@ -87,7 +87,7 @@ class Explainer(Part):
             {name: self.now - peer.heard for name, peer in peers.items()},
             self._scene.things,
             self._facts(),
-            self._brief.seed,
+            self._context.seed,
         )
 
     def _note(self, now: float, message: Message) -> tuple[()]:
@@ -107,7 +107,7 @@ class Explainer(Part):
     def _on_rule_text(self, now: float, saved: RuleText) -> Iterator[Message]:
         made = functools.partial(Decision, now, self.memory.robot, "rules")
         try:
-            revise_ruleset(saved.text, Path(saved.file), self._brief.rules_dir)
+            revise_ruleset(saved.text, Path(saved.file), self._context.rules_dir)
         except InputError as error:
             yield made("a saved rule file is broken", "keep the old rules", {"error": str(error)})
         else:
@@ -123,23 +123,23 @@ class Explainer(Part):
         return ()
 
     def _eta(self) -> float:
-        driver = self._traffic.mind.driver
-        return 0.0 if driver.finished else float(driver.trajectory.duration - driver.progress)
+        path = self._traffic.state.path
+        return 0.0 if path.finished else float(path.trajectory.duration - path.progress)
 
     def _gist(self, now: float) -> tuple[object, ...]:
-        traffic, driver = self._traffic, self._traffic.mind.driver
-        course = None if driver.finished else driver.course
+        traffic, path = self._traffic, self._traffic.state.path
+        course = None if path.finished else path.course
         peers = (frozenset(traffic.negotiator.conflicts), self._yields_to(now))
-        return (course, peers, self._step, self._load, driver.estimate.fallen, traffic.stopped)
+        return (course, peers, self._step, self._load, path.estimate.fallen, traffic.stopped)
 
     def _yields_to(self, now: float) -> tuple[str, ...]:
         """Those that won its last verdicts, for as long as its route makes room for them."""
-        traffic, mind = self._traffic, self._traffic.mind
-        if mind.driver.finished or not (mind.journey.revised or traffic.negotiator.conflicts):
+        traffic, state = self._traffic, self._traffic.state
+        if state.path.finished or not (state.journey.revised or traffic.negotiator.conflicts):
             return ()
-        verdicts = self.memory.recent("priority", max(now - self._horizon, mind.journey.started))
+        verdicts = self.memory.recent("priority", max(now - self._horizon, state.journey.started))
         winners = {d.peers[0]: d.facts.get("winner") for d in verdicts if d.peers}
-        here, peers = mind.me.position, mind.neighbours.peers
+        here, peers = state.me.position, state.neighbours.peers
         return tuple(
             name
             for name, winner in sorted(winners.items())
@@ -147,14 +147,14 @@ class Explainer(Part):
         )
 
     def _outlook(self, now: float, net: tuple[Link, ...] = ()) -> Outlook:
-        traffic, mind = self._traffic, self._traffic.mind
+        traffic, state = self._traffic, self._traffic.state
         self._said, self._arrival = self._gist(now), now + self._eta()
         route, speed = NO_ROUTE, 0.0
-        if not (mind.driver.finished or traffic.stopped):
-            trajectory, stride = mind.driver.trajectory, self._settings.route_spacing / SAMPLE_TIME
-            ahead = trajectory.poses[trajectory.index(mind.driver.progress) :, :2]
-            route, speed = _corners(ahead, round(stride)), mind.me.speed
-        allowance = mind.me.footprint.radius + mind.me.tolerance + settings().guard.gap / 2
+        if not (state.path.finished or traffic.stopped):
+            trajectory, stride = state.path.trajectory, self._settings.route_spacing / SAMPLE_TIME
+            ahead = trajectory.poses[trajectory.index(state.path.progress) :, :2]
+            route, speed = _corners(ahead, round(stride)), state.me.speed
+        allowance = state.me.footprint.radius + state.me.tolerance + settings().guard.gap / 2
         return Outlook(
             route,
             round(self._eta(), 2),
@@ -169,7 +169,7 @@ class Explainer(Part):
 
     def _facts(self) -> dict[str, FactValue]:
         return {
-            **({"fallen": True} if self._traffic.mind.driver.estimate.fallen else {}),
+            **({"fallen": True} if self._traffic.state.path.estimate.fallen else {}),
             **{f"held.{leg}": name for leg, name in enumerate(self._load.held) if name},
             **{f"tray.{place}": name for place, name in enumerate(self._load.tray)},
         }

@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
-from quadrille.agent.part import Brief, Handler, Part
+from quadrille.agent.message_bus import EARLY
 from quadrille.agent.route_ahead import RouteAhead
 from quadrille.agent.skills import SkillChooser
 from quadrille.agent.sophistication import Sophistication
-from quadrille.agent.switchboard import EARLY
 from quadrille.body.model import load_model
+from quadrille.component import Component, Handler, RobotContext
 from quadrille.geometry import Pose2, Twist2
 from quadrille.limits import limits
 from quadrille.messages.base import Decision, Message
@@ -26,45 +26,45 @@ from quadrille.messages.body import (
     Sense,
     Switches,
 )
-from quadrille.messages.motion import Animate, Assume, Fell, Style, Survey, Teamwork
+from quadrille.messages.motion import Animate, Assume, Fell, GroundMap, Style, Teamwork
 from quadrille.messages.orders import Stop
 from quadrille.messages.sensing import Gaze, Horizon
-from quadrille.messages.travel import CancelGoto, Course, Goto, GotoResult, Hold, Pace
-from quadrille.motion.conductor import Conductor
+from quadrille.messages.travel import CancelGoto, Goto, GotoResult, Hold, Pace, TrajectoryCommand
+from quadrille.motion.command_arbiter import CommandArbiter
 from quadrille.motion.figure import Snapshot
-from quadrille.motion.governor import Governor
-from quadrille.motion.ground import Lookahead
-from quadrille.motion.legwork import Legwork
+from quadrille.motion.ground import GroundPreview
 from quadrille.motion.localiser import Localiser
 from quadrille.motion.mechanism import Intent, Mechanism
+from quadrille.motion.mechanism_switcher import MechanismSwitcher
 from quadrille.motion.mixer import NO_EXTRAS
 from quadrille.motion.settings import Drift, locomotion_settings, skill_settings
 from quadrille.motion.trunk import STILL
-from quadrille.navigation.follower import Follower
+from quadrille.motion.velocity_limiter import VelocityLimiter
+from quadrille.navigation.follower import TrajectoryFollower
 
 NOTHING: tuple[()] = ()
 
 
-class Locomotion(Part):
+class Locomotion(Component):
     """Answers each Sense with one Actuation, then once a frame an Estimate, then all else.
 
     `odometry`, `map_from_odom` and `joints()` are what odom, tf and joint_states carry.
     """
 
-    def __init__(self, brief: Brief) -> None:
-        robot = brief.robot
+    def __init__(self, context: RobotContext) -> None:
+        robot = context.robot
         self.model = model = load_model(robot.model)
         self.stopped, self._joint_control = False, robot.joint_control
         self._name, self._frame, self._settings = robot.name, limits().rates.frame, skill_settings()
-        self._legs = Legwork(model, robot.at, robot.level)
+        self._legs = MechanismSwitcher(model, robot.at, robot.level)
         # Software that restarts cannot know how far its body got from the scenario's start.
-        self._localiser = Localiser(robot.at, self._drift(), trusted=brief.boot == 1)
-        self._follower = Follower()
-        self._governor = Governor(robot.speed or locomotion_settings().top_speed)
-        self._conductor = Conductor(model)
-        self._lookahead = Lookahead(brief.site, model)
-        self._skills = SkillChooser(brief)
-        self._auto = None if robot.level else Sophistication(brief, model.footprint.radius)
+        self._localiser = Localiser(robot.at, self._drift(), trusted=context.boot == 1)
+        self._follower = TrajectoryFollower()
+        self._limiter = VelocityLimiter(robot.speed or locomotion_settings().top_speed)
+        self._arbiter = CommandArbiter(model)
+        self._lookahead = GroundPreview(context.site, model)
+        self._skills = SkillChooser(context)
+        self._auto = None if robot.level else Sophistication(context, model.footprint.radius)
         self._frame_due = self._rules_due = -math.inf
         self._must_look = True
         self._route = RouteAhead(self._follower)
@@ -90,19 +90,19 @@ class Locomotion(Part):
 
     @property
     def intent(self) -> Intent:
-        return self._conductor.intent
+        return self._arbiter.intent
 
     @property
     def command(self) -> Twist2:
         """The twist that last passed the check before motion."""
-        return self._conductor.intent.twist
+        return self._arbiter.intent.twist
 
     def joints(self) -> Joints:
         """As measured, or else as posed at the instant of `odometry`."""
         return self._legs.joints()
 
     def body(self) -> BodyState:
-        figure, extras = self._figure(), self._conductor.mixer.extras
+        figure, extras = self._figure(), self._arbiter.mixer.extras
         pose, support = figure.map_from_trunk, tuple(not free for free in self.mechanism.free)
         feet = figure.feet_in(pose)
         return BodyState(pose, figure.offset, figure.angles, feet, support, extras, self._load)
@@ -110,10 +110,10 @@ class Locomotion(Part):
     def handlers(self) -> dict[type[Message], Handler]:
         return {
             Sense: self._on_sense,
-            Course: self._on_course,
+            TrajectoryCommand: self._on_course,
             Stop: self._on_stop,
             Goto: self._on_goto,
-            **dict.fromkeys((Animate, Assume, Style, Gaze, Horizon, Survey), self._on_command),
+            **dict.fromkeys((Animate, Assume, Style, Gaze, Horizon, GroundMap), self._on_command),
             **dict.fromkeys((GotoResult, CancelGoto, Pace, Hold, Teamwork), self._on_context),
         }
 
@@ -124,7 +124,7 @@ class Locomotion(Part):
         if legs.mechanism is not mechanism:
             localiser.drift = self._drift()
         if self._frame_due == -math.inf and sense.odometry is not None:
-            self._governor.twist = sense.odometry.twist  # a restart may find the body moving
+            self._limiter.twist = sense.odometry.twist  # a restart may find the body moving
         new_frame = now >= self._frame_due
         if new_frame or sense.fix is not None:
             localiser.advance(legs.stance.odom_from_trunk, self._frame * new_frame)
@@ -137,7 +137,7 @@ class Locomotion(Part):
                 said += self._think(now)
             self._frame_due = now + self._frame - legs.period / 2 - EARLY
             said.insert(0, self._steer())
-        return [self._dress(legs.act(self._conductor.intent)), *said]
+        return [self._dress(legs.act(self._arbiter.intent)), *said]
 
     def _read_extras(self, sense: Sense) -> list[Message]:
         if sense.load is not None:
@@ -181,25 +181,25 @@ class Locomotion(Part):
         return said
 
     def _choose_skill(self, now: float) -> list[Message]:
-        skills, conductor, distance = self._skills, self._conductor, self._route.length()
+        skills, arbiter, distance = self._skills, self._arbiter, self._route.length()
         if skills.goto is not None:
             here = self._localiser.map_from_trunk.position
             distance = max(distance, math.dist(skills.goto.goal, here))
         going = self._lookahead.going
-        said = skills.choose(now, going, distance, self.command.speed, conductor.styled_gait)
-        conductor.use_gait(skills.gait)
+        said = skills.choose(now, going, distance, self.command.speed, arbiter.styled_gait)
+        arbiter.use_gait(skills.gait)
         return said
 
     def _steer(self) -> Estimate:
         """Chooses the frame's Intent."""
-        follower, conductor, mechanism = self._follower, self._conductor, self._legs.mechanism
+        follower, arbiter, mechanism = self._follower, self._arbiter, self._legs.mechanism
         pose, ready = self._localiser.map_from_trunk, mechanism.ready and self._localiser.trusted
-        going = ready and not self.stopped and conductor.can_travel(mechanism)
-        twist = self._governor.limit(
+        going = ready and not self.stopped and arbiter.can_travel(mechanism)
+        twist = self._limiter.limit(
             follower.step(self._frame, pose) if going else STILL, self._frame
         )
         ground = self._lookahead.underfoot
-        conductor.step(twist, ground, mechanism, self._figure, self._route.leads_on, self._frame)
+        arbiter.step(twist, ground, mechanism, self._figure, self._route.leads_on, self._frame)
         return Estimate(
             pose,
             self._legs.odometry.twist,
@@ -207,17 +207,17 @@ class Locomotion(Part):
             ready,
             follower.course,
             follower.progress,
-            conductor.skill(mechanism),
+            arbiter.skill(mechanism),
             mechanism.posture,
             self._fallen,
-            conductor.reached,
+            arbiter.reached,
             self._skills.energy,
             self.body,
         )
 
     def _dress(self, actuation: Actuation) -> Actuation:
         """Adds what is not the mechanism's business."""
-        extras, switches, limbs = self._conductor.mixer.extras, None, actuation.limbs
+        extras, switches, limbs = self._arbiter.mixer.extras, None, actuation.limbs
         if self._auto is not None:
             switches = self._switches_to_tell(self._auto.switches)
             limbs = limbs if self._auto.switches.limbs else None
@@ -228,7 +228,7 @@ class Locomotion(Part):
         shown = None if extras is NO_EXTRAS else extras
         trunk = actuation.trunk
         if switches and level is Level.DYNAMIC:  # for the body that may follow
-            trunk = self._conductor.intent.trunk
+            trunk = self._arbiter.intent.trunk
         return Actuation(level, twist, joints, limbs, trunk, shown, switches, gaze)
 
     def _switches_to_tell(self, switches: Switches) -> Switches | None:
@@ -244,13 +244,13 @@ class Locomotion(Part):
         return switches
 
     def _can_travel(self) -> bool:
-        return self._conductor.can_travel(self._legs.mechanism)
+        return self._arbiter.can_travel(self._legs.mechanism)
 
     def _can_hand_over(self) -> bool:
         return self.mechanism.ready and self._can_travel() and not self._load.mass
 
     def _is_pushed(self) -> bool:
-        felt, asked = self._legs.odometry.twist, self._governor.twist
+        felt, asked = self._legs.odometry.twist, self._limiter.twist
         if felt is asked or self._legs.mechanism.level is Level.DYNAMIC:
             return False
         return math.dist(felt[:2], asked[:2]) > self._settings.felt_push
@@ -269,12 +269,12 @@ class Locomotion(Part):
         facts = {"roll": self.odometry.roll, "pitch": self.odometry.pitch}
         if not self._fallen:
             return [Decision(now, self._name, "balance", "back on its feet", "carry on", facts)]
-        self._governor.twist = STILL
-        self._conductor.halt()
+        self._limiter.twist = STILL
+        self._arbiter.halt()
         decision = Decision(now, self._name, "balance", "fallen", "stop the gait and get up", facts)
         return [decision, Fell("it fell over")]
 
-    def _on_course(self, now: float, course: Course) -> tuple[()]:
+    def _on_course(self, now: float, course: TrajectoryCommand) -> tuple[()]:
         self._follower.take(course)
         self._route.course = course
         if self.stopped:  # abandoned rather than ignored, so that a release does not revive it
@@ -285,7 +285,7 @@ class Locomotion(Part):
         self.stopped = stop.latched
         if stop.latched:
             self._follower.abandon()
-            self._conductor.halt()
+            self._arbiter.halt()
         return NOTHING
 
     def _on_goto(self, now: float, goto: Goto) -> list[Message]:
@@ -297,17 +297,17 @@ class Locomotion(Part):
             case Animate() | Assume() if not self._can_obey(command):
                 pass  # so it is never reached, and whoever waits for it fails
             case Animate():
-                self._conductor.mixer.take(command)
+                self._arbiter.mixer.take(command)
             case Assume():
-                self._conductor.assume(command)
+                self._arbiter.assume(command)
             case Style():
-                self._conductor.style(command)
+                self._arbiter.style(command)
                 self._must_look = True
             case Gaze():
                 self._gaze = command
             case Horizon(time):
                 self._follower.horizon = time
-            case Survey():
+            case GroundMap():
                 self._lookahead.survey, self._must_look = command, True
         return NOTHING
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from quadrille.agent.part import Brief, Handler, Part
-from quadrille.agent.traffic.knot_leader import Untied
-from quadrille.agent.traffic.searches import Found
+from quadrille.agent.traffic.knot_leader import JointPlanResult
+from quadrille.agent.traffic.searches import RouteResult
 from quadrille.agent.traffic.traffic import Traffic
+from quadrille.component import Component, Handler, RobotContext
 from quadrille.limits import limits
 from quadrille.messages.base import Message
 from quadrille.messages.body import Estimate, Scan
@@ -22,24 +22,24 @@ from quadrille.messages.traffic import (
     ZoneState,
 )
 from quadrille.messages.travel import (
-    Bearing,
     CancelGoto,
     Drive,
-    Glide,
+    FollowPath,
     Goto,
     Hold,
     Locate,
     Located,
     Obstruction,
     Pace,
+    RouteStyle,
     SpeedLimit,
 )
 
 
-class Navigation(Part):
-    def __init__(self, brief: Brief) -> None:
+class Navigation(Component):
+    def __init__(self, context: RobotContext) -> None:
         self.period = limits().rates.reasoner
-        self.traffic = Traffic(brief)
+        self.traffic = Traffic(context)
 
     def handlers(self) -> dict[type[Message], Handler]:
         traffic = self.traffic
@@ -52,8 +52,8 @@ class Navigation(Part):
             Locate: self._on_locate,
             Goto: traffic.go,
             CancelGoto: traffic.cancel,
-            Glide: traffic.glide,
-            Bearing: traffic.conditions.set_bearing,
+            FollowPath: traffic.follow,
+            RouteStyle: traffic.conditions.set_bearing,
             Drive: traffic.drive,
             Pace: traffic.conditions.set_pace,
             SpeedLimit: traffic.conditions.limit_speed,
@@ -64,20 +64,20 @@ class Navigation(Part):
             Negotiate: traffic.answer,
             Verdict: traffic.negotiator.calls.hear,
             JointPlan: traffic.join,
-            Found: traffic.take_search,
-            Untied: traffic.take_plan,
+            RouteResult: traffic.take_search,
+            JointPlanResult: traffic.take_plan,
         }
 
     def tick(self, now: float) -> Iterable[Message]:
         return self.traffic.tick(now)
 
     def _on_estimate(self, now: float, estimate: Estimate) -> tuple[()]:
-        self.traffic.mind.observe(now, estimate)
+        self.traffic.state.observe(now, estimate)
         return ()
 
     def _on_scan(self, now: float, scan: Scan) -> tuple[()]:
-        mind = self.traffic.mind
-        mind.lookout.look(now, scan, mind.driver.estimate.map_from_trunk)
+        state = self.traffic.state
+        state.scans.look(now, scan, state.path.estimate.map_from_trunk)
         return ()
 
     def _on_hold(self, now: float, hold: Hold) -> tuple[()]:
@@ -85,7 +85,7 @@ class Navigation(Part):
         return ()
 
     def _on_locate(self, now: float, locate: Locate) -> list[Message]:
-        peer = self.traffic.mind.neighbours.peers.get(locate.robot)
+        peer = self.traffic.state.neighbours.peers.get(locate.robot)
         if peer is None or peer.lost:
             return [Located(locate.robot, None)]
         travelling = peer.beacon.activity is not Activity.IDLE and peer.mobile

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from quadrille.messages.orders import Order, OrderStatus, Withdraw
-from quadrille.tasks.performance import Performance
+from quadrille.tasks.composites import SequenceRoutine
 from quadrille.tasks.settings import executor_settings
 from quadrille.tasks.steps import Steps, words_in
 
 
-class Place(Enum):
+class Custody(Enum):
     ARRIVING = auto()  # the planner is checking it
     QUEUED = auto()  # only the first of these ever runs
     AT_ONCE = auto()  # it runs beside that one
@@ -21,25 +21,25 @@ class Place(Enum):
 
 
 @dataclass
-class Entry:
+class OpenOrder:
     order: Order
-    place: Place = Place.ARRIVING
+    place: Custody = Custody.ARRIVING
     steps: Steps = ()  # as foreseen on its arrival
-    performance: Performance | None = None  # once it runs
+    routine: SequenceRoutine | None = None  # once it runs
 
 
 class OrderBook:
     """A stop ends all that is in here, so nothing that holds an order need know of stops."""
 
     def __init__(self) -> None:
-        self.open: dict[str, Entry] = {}  # in the order of their arrival
+        self.open: dict[str, OpenOrder] = {}  # in the order of their arrival
         self.ended: dict[str, OrderStatus] = {}  # the latest, so that a repeat is not run again
 
-    def at(self, *places: Place) -> list[Entry]:
+    def at(self, *places: Custody) -> list[OpenOrder]:
         return [entry for entry in self.open.values() if entry.place in places]
 
-    def first(self) -> Entry | None:
-        return next((entry for entry in self.open.values() if entry.place is Place.QUEUED), None)
+    def first(self) -> OpenOrder | None:
+        return next((entry for entry in self.open.values() if entry.place is Custody.QUEUED), None)
 
     def close(self, report: OrderStatus) -> None:
         self.open.pop(report.id, None)
@@ -47,8 +47,8 @@ class OrderBook:
         if len(self.ended) > executor_settings().remembered_orders:
             del self.ended[next(iter(self.ended))]
 
-    def meant_by(self, request: Withdraw) -> Iterator[Entry]:
-        for entry in self.at(Place.QUEUED):
+    def meant_by(self, request: Withdraw) -> Iterator[OpenOrder]:
+        for entry in self.at(Custody.QUEUED):
             words = words_in(entry.steps) if request.names or request.verb else set()
             named = not request.names or not words.isdisjoint(request.names)
             if named and (not request.verb or request.verb in words):

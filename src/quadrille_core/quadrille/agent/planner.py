@@ -4,37 +4,37 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from quadrille.agent.part import Brief, Handler, Part
+from quadrille.component import Component, Handler, RobotContext
 from quadrille.errors import InputError
 from quadrille.language.refusal import UnableError
 from quadrille.messages.base import Message
 from quadrille.messages.body import Estimate
 from quadrille.messages.orders import Mention, Order, Plan, PlanRequest
 from quadrille.tasks.decomposition import decompose, in_words, plan_order, plan_task
-from quadrille.tasks.forecast import Forecast, IncapableError
-from quadrille.tasks.repertoire import repertoire
+from quadrille.tasks.planning_state import IncapableError, PlanningState
+from quadrille.tasks.registry import registry
 from quadrille.tasks.routine import Knowledge
 from quadrille.tasks.steps import Task
 
 
-def knowledge_of(brief: Brief) -> Knowledge:
-    return Knowledge(brief.robot, brief.site, brief.fleet, brief.seed, brief.rules_dir)
+def knowledge_of(context: RobotContext) -> Knowledge:
+    return Knowledge(context.robot, context.site, context.fleet, context.seed, context.rules_dir)
 
 
-class Planner(Part):
-    def __init__(self, brief: Brief) -> None:
-        self._known = knowledge_of(brief)
+class Planner(Component):
+    def __init__(self, context: RobotContext) -> None:
+        self._known = knowledge_of(context)
 
     def handlers(self) -> dict[type[Message], Handler]:
-        watched: list[type[Message]] = [Estimate, *repertoire().watched]
+        watched: list[type[Message]] = [Estimate, *registry().watched]
         return {**dict.fromkeys(watched, self._known.note), PlanRequest: self._plan}
 
     def preview(self, text: str) -> tuple[str, ...]:
         """The steps in words, with nothing run. Raises InputError for a refusal."""
-        return tuple(in_words(decompose(text, Forecast.of(self._known))))
+        return tuple(in_words(decompose(text, PlanningState.of(self._known))))
 
     def _plan(self, now: float, request: PlanRequest) -> Iterator[Message]:
-        scene, subject = Forecast.of(self._known), request.subject
+        scene, subject = PlanningState.of(self._known), request.subject
         it = scene.it
         try:
             if isinstance(subject, Task):

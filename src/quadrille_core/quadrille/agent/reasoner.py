@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from quadrille.agent.explainer import Explainer
 from quadrille.agent.navigation import Navigation
-from quadrille.agent.part import Brief, Part
+from quadrille.component import Component, RobotContext
 
 
-class Reasoner(Part):
-    def __init__(self, brief: Brief) -> None:
-        self.navigation = Navigation(brief)
-        self.explainer = Explainer(brief, self.navigation.traffic)
-        self.faculties = [self.navigation, self.explainer]
+class Reasoner(Component):
+    def __init__(self, context: RobotContext) -> None:
+        self.navigation = Navigation(context)
+        self.explainer = Explainer(context, self.navigation.traffic)
+        self.children = [self.navigation, self.explainer]

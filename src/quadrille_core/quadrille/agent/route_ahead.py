@@ -5,16 +5,16 @@ from __future__ import annotations
 import numpy as np
 
 from quadrille.geometry import Array
-from quadrille.messages.travel import SAMPLE_TIME, Course
-from quadrille.navigation.follower import Follower
+from quadrille.messages.travel import SAMPLE_TIME, TrajectoryCommand
+from quadrille.navigation.follower import TrajectoryFollower
 
 NO_WAY = 0.01  # m and rad: a course that moves less leads nowhere
 
 
 class RouteAhead:
-    def __init__(self, follower: Follower) -> None:
+    def __init__(self, follower: TrajectoryFollower) -> None:
         self._follower = follower
-        self.course: Course | None = None
+        self.course: TrajectoryCommand | None = None
         self._measured: Array | None = None  # the poses that `_left` belongs to
         self._left: Array = np.zeros(0)  # m of the way, for each number of steps to go
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 
-from quadrille.agent.part import Brief
+from quadrille.component import RobotContext
 from quadrille.messages.base import Message
 from quadrille.messages.travel import Goto, SpeedLimit
 from quadrille.motion.gait import TROT
-from quadrille.motion.ground import Going
+from quadrille.motion.ground import GroundAhead
 from quadrille.rules.expressions import Facts
 from quadrille.rules.lasting import Lasting
 from quadrille.rules.library import load_ruleset
@@ -19,10 +19,10 @@ UNRULED: Facts = {"skill": TROT, "least": 0.0, "most": math.inf}
 
 
 class SkillChooser:
-    def __init__(self, brief: Brief) -> None:
-        ruleset = load_ruleset("locomotion", brief.rules_dir)
-        self._rules = Lasting(ruleset, ACTIVATE, brief.robot.name)
-        self._urgency = brief.robot.priority.name.lower()
+    def __init__(self, context: RobotContext) -> None:
+        ruleset = load_ruleset("locomotion", context.rules_dir)
+        self._rules = Lasting(ruleset, ACTIVATE, context.robot.name)
+        self._urgency = context.robot.priority.name.lower()
         self._limit = SpeedLimit(SOURCE, math.inf)
         self.goto: Goto | None = None
         self.gait = TROT
@@ -36,7 +36,7 @@ class SkillChooser:
         self._rules.restart()
 
     def choose(
-        self, now: float, going: Going, distance: float, speed: float, styled_gait: str
+        self, now: float, going: GroundAhead, distance: float, speed: float, styled_gait: str
     ) -> list[Message]:
         goto = self.goto
         asked = (goto and goto.gait) or styled_gait

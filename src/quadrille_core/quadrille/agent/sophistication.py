@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from quadrille.agent.part import Brief
+from quadrille.component import RobotContext
 from quadrille.messages.base import Decision
 from quadrille.messages.body import Camera, Level, Switches
 from quadrille.messages.sensing import Vector
@@ -17,9 +17,9 @@ MEMORY = 60.0  # s after an event for which the rules run even if nothing else c
 
 
 class Sophistication:
-    def __init__(self, brief: Brief, radius: float) -> None:
-        ruleset = load_ruleset("sophistication", brief.rules_dir)
-        self._rules = Lasting(ruleset, SET_SWITCHES, brief.robot.name)
+    def __init__(self, context: RobotContext, radius: float) -> None:
+        ruleset = load_ruleset("sophistication", context.rules_dir)
+        self._rules = Lasting(ruleset, SET_SWITCHES, context.robot.name)
         self._radius, self._settings = radius, skill_settings()
         self.switches = Switches(Level.KINEMATIC)
         self.camera: Camera | None = None

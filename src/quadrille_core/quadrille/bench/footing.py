@@ -18,10 +18,10 @@ from quadrille.geometry import Array
 from quadrille.limits import limits
 from quadrille.messages.body import Level
 from quadrille.motion.trunk import matrix
+from quadrille.stage.kinematic_body import KinematicBody
 from quadrille.stage.local import LocalTransport
 from quadrille.stage.observer import Observer
 from quadrille.stage.options import RunOptions
-from quadrille.stage.posed_body import PosedBody
 from quadrille.stage.run import Run
 
 SUMMARY = "foot slip and static balance at the kinematic level"
@@ -52,7 +52,7 @@ class Footing(Observer):
     def on_frame(self, run: Run) -> None:
         if not run.live:
             return
-        model, body = self._model, cast(PosedBody, run.stage.bodies["ada"])
+        model, body = self._model, cast(KinematicBody, run.stage.bodies["ada"])
         angles, pose = body.angles, matrix(*body.truth)
         points = np.vstack([model.kinematics.feet(angles), model.centre_of_gravity(angles)])
         *feet, centre = points @ pose[:3, :3].T + pose[:3, 3]

@@ -7,7 +7,7 @@ from importlib import import_module
 
 from quadrille.bench.figure import Figure, UnavailableError
 from quadrille.errors import InputError
-from quadrille.onboard.plan import require
+from quadrille.onboard.launch_plan import require
 
 SUMMARY = "Stops, lost links and a Go2's trot, in real time against stand-ins on loopback"
 

@@ -75,7 +75,7 @@ def hand_over(count: int, seed: int = 0, model: str = "default") -> Handovers:
         Path(folder, "sophistication.rules").write_text(ON_CUE, encoding="utf-8")
         with Run(scenario, RunOptions(None, "local", seed, rules_dir=Path(folder))) as run:
             run.step_to(RUN_UP)
-            director = run.stage.director
+            switcher = run.stage.switcher
             for _ in range(count + 1):
                 until = run.time + rng.uniform(*STAY)
                 while run.time < until:
@@ -85,7 +85,7 @@ def hand_over(count: int, seed: int = 0, model: str = "default") -> Handovers:
                     if run.stage.bodies["ada"] is not before:
                         changes.append(len(truths) - 1)
                         phases.append(phase)
-                director.place(None if director.camera else CUE)
+                switcher.place(None if switcher.camera else CUE)
     poses, at = np.array(truths), np.array(changes, dtype=int)
     velocity = np.diff(poses[:, :3], axis=0, prepend=math.nan) / frame
     coasted = poses[at - 1, :3] + AFTER * frame * velocity[at - 1]

@@ -15,10 +15,10 @@ from quadrille.agent.traffic.warm_up import warm_up
 from quadrille.bench.figure import Figure, public_map
 from quadrille.geometry import Footprint
 from quadrille.navigation.astar import explore
-from quadrille.navigation.chart import Chart
+from quadrille.navigation.planning_map import PlanningMap
 from quadrille.navigation.routing import Router, Trip
 from quadrille.navigation.shapes import NO_BARRIERS
-from quadrille.navigation.shaping import Launch, Manner
+from quadrille.navigation.shaping import PathOptions, StartState
 from quadrille.world.maps import load_map
 from quadrille.world.scenario import Site
 
@@ -32,12 +32,12 @@ def measure(quick: bool) -> Iterator[Figure]:
     grid = load_map(public_map("nav2/warehouse.yaml"))
     warm_up()
     began = time.process_time()
-    chart = Chart(Site(grid=grid), FOOTPRINT)
+    planning_map = PlanningMap(Site(grid=grid), FOOTPRINT)
     preparing, repeats = time.process_time() - began, 1 if quick else 9
-    points, links = chart.roadmap.points, chart.roadmap.links
-    first, last = chart.links(START)[:1], chart.links(GOAL)[:1]
+    points, links = planning_map.roadmap.points, planning_map.roadmap.links
+    first, last = planning_map.links(START)[:1], planning_map.links(GOAL)[:1]
     start, goal = ((x, y) for x, y in points[[first[0], last[0]]].tolist())
-    graph, weights = _graph(chart), np.ones(len(points))
+    graph, weights = _graph(planning_map), np.ones(len(points))
 
     def ours() -> float:
         return float(explore(points, links, weights, start, first, goal, last)[0][last[0]])
@@ -50,8 +50,10 @@ def measure(quick: bool) -> Iterator[Figure]:
     times = [_least_time(search, repeats) for search in (ours, theirs)]
     note = "{:.2f} ms and {:.2f} ms".format(*np.multiply(times, 1e3))
     yield Figure("A* over Dijkstra stopped at the goal", times[0] / times[1], at_most=1, note=note)
-    trip = Trip(Launch(np.array([[*START, 0.0]]), START, 0.0, 0.0), GOAL, Manner(0.6), NO_BARRIERS)
-    route = _least_time(lambda: Router(chart, trip).alone(), repeats)
+    trip = Trip(
+        StartState(np.array([[*START, 0.0]]), START, 0.0, 0.0), GOAL, PathOptions(0.6), NO_BARRIERS
+    )
+    route = _least_time(lambda: Router(planning_map, trip).alone(), repeats)
     yield Figure("a route, smoothed and timed", route * 1e3, "ms")
     yield Figure("the first route, with the making of the roadmap", (preparing + route) * 1e3, "ms")
 
@@ -65,9 +67,9 @@ def _least_time(search: Callable[[], Any], repeats: int) -> float:
     return min(times)
 
 
-def _graph(chart: Chart) -> Any:
+def _graph(planning_map: PlanningMap) -> Any:
     """The roadmap's edges with their lengths, as SciPy takes them."""
-    points, links = chart.roadmap.points, chart.roadmap.links
+    points, links = planning_map.roadmap.points, planning_map.roadmap.links
     starts, columns = np.nonzero(links >= 0)
     ends = links[starts, columns]
     lengths = np.hypot(*(points[starts] - points[ends]).T)

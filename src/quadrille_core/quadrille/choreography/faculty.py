@@ -10,7 +10,7 @@ from quadrille.messages.base import Message
 
 class Faculty:
     period = math.inf  # s between ticks
-    faculties = ()
+    children = ()
 
     def tick(self, now: float) -> Iterable[Message]:
         return ()

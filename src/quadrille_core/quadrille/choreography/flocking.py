@@ -13,15 +13,15 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from quadrille.choreography.formations import GRAIN, Stage
+from quadrille.choreography.formations import GRAIN, FormationMove
 from quadrille.choreography.settings import settings
 from quadrille.errors import InputError
 from quadrille.geometry import Array
 from quadrille.limits import limits
 from quadrille.messages.travel import SAMPLE_TIME
-from quadrille.navigation.chart import Chart
 from quadrille.navigation.clearance import clearances
-from quadrille.world.troupe_format import GroupEntry
+from quadrille.navigation.planning_map import PlanningMap
+from quadrille.world.style_format import GroupEntry
 
 Vectors = NDArray[np.complex128]
 
@@ -49,7 +49,7 @@ def _capped(vectors: Vectors, most: Array | float) -> Vectors:
 class _Ways:
     """A stage's ways as one table, and how far along its own each member is."""
 
-    def __init__(self, stage: Stage, chart: Chart) -> None:
+    def __init__(self, stage: FormationMove, planning_map: PlanningMap) -> None:
         longest = max(map(len, stage.ways)) + SEARCHED
         self.points = np.array(
             [np.pad(_vectors(w), (0, longest - len(w)), "edge") for w in stage.ways]
@@ -57,7 +57,7 @@ class _Ways:
         self.last = np.array([len(way) - 1 for way in stage.ways])
         self.at = np.zeros_like(self.last)
         self.gap = np.abs(self.points - complex(*stage.gap)).argmin(axis=1)
-        self.narrowest = np.array([clearances(chart.field, way).min() for way in stage.ways])
+        self.narrowest = np.array([clearances(planning_map.field, way).min() for way in stage.ways])
         self._members = np.arange(len(stage.ways))
 
     def follow(self, positions: Vectors) -> Array:
@@ -75,18 +75,18 @@ class _Ways:
         )
 
 
-class Simulation:
-    def __init__(self, chart: Chart, group: GroupEntry, starts: Array) -> None:
-        self._chart, self._group, self._rules = chart, group, settings().group
+class FlockSimulation:
+    def __init__(self, planning_map: PlanningMap, group: GroupEntry, starts: Array) -> None:
+        self._planning_map, self._group, self._rules = planning_map, group, settings().group
         self._keep = group.least_distance + self._rules.margin
         self._position, self._yaw = _vectors(starts), starts[:, 2].copy()
         self._velocity, self._yaw_rate = np.zeros(len(starts), complex), np.zeros(len(starts))
         self._rows = [starts]
 
-    def run(self, stages: Sequence[Stage]) -> Array:
+    def run(self, stages: Sequence[FormationMove]) -> Array:
         """(times, members, 3) of poses, SAMPLE_TIME apart. Raises InputError."""
         for stage in stages:
-            ways, best, since = _Ways(stage, self._chart), math.inf, 0
+            ways, best, since = _Ways(stage, self._planning_map), math.inf, 0
             for step in itertools.count():
                 left = ways.follow(self._position)
                 if self._has_ended(left, stage, stage is stages[-1]):
@@ -101,7 +101,7 @@ class Simulation:
                 self._move(self._allowed(self._urges(stage, ways, left), ways), left, stage)
         return np.array(self._rows)
 
-    def _has_ended(self, left: Array, stage: Stage, last: bool) -> bool:
+    def _has_ended(self, left: Array, stage: FormationMove, last: bool) -> bool:
         if not last:
             return bool(left.max() < PASSING)
         askew = np.abs(np.angle(np.exp(1j * (stage.heading - self._yaw))))
@@ -112,7 +112,7 @@ class Simulation:
         braking = np.sqrt(2 * BRAKING * self._group.top_acceleration * distance)
         return np.minimum(np.minimum(braking, HOMING * distance), self._group.top_speed)
 
-    def _urges(self, stage: Stage, ways: _Ways, left: Array) -> Vectors:
+    def _urges(self, stage: FormationMove, ways: _Ways, left: Array) -> Vectors:
         group, rules = self._group, self._rules
         direction, speed = _unit(ways.ahead(rules.pursuit) - self._position), self._stoppable(left)
         fading = np.minimum(left / NEAR, 1.0)
@@ -133,7 +133,7 @@ class Simulation:
         wanted += group.centring * centring + group.avoidance * avoidance
         return _capped(wanted / (group.convergence + group.equal_velocity), self._stoppable(left))
 
-    def _queueing(self, stage: Stage, ways: _Ways, left: Array) -> Array:
+    def _queueing(self, stage: FormationMove, ways: _Ways, left: Array) -> Array:
         """The speed at which each keeps its headway behind the one that goes before it."""
         before, after = np.array(stage.file[:-1], int), np.array(stage.file[1:], int)
         past = (ways.at - ways.gap) * GRAIN
@@ -147,7 +147,7 @@ class Simulation:
         """Each member's clearance, and the way in which that grows."""
         probes = (self._position + GRAIN * np.array([[0], [1], [-1], [1j], [-1j]])).ravel()
         room, east, west, north, south = clearances(
-            self._chart.field, np.c_[probes.real, probes.imag]
+            self._planning_map.field, np.c_[probes.real, probes.imag]
         ).reshape(5, -1)
         return room, _vectors(np.c_[east - west, north - south] / (2 * GRAIN))
 
@@ -159,7 +159,7 @@ class Simulation:
         closing[gaps > 4 * self._group.top_speed**2 / self._group.top_acceleration] = math.inf
         np.fill_diagonal(closing, math.inf)
         room, away = self._walls()
-        spare = room - np.minimum(self._chart.room.turn, ways.narrowest - GRAIN)
+        spare = room - np.minimum(self._planning_map.room.turn, ways.narrowest - GRAIN)
         toward, closing = np.c_[toward, -_unit(away)], np.c_[closing, HOMING * spare]
         members = np.arange(len(wanted))
         for _ in range(4):
@@ -168,7 +168,7 @@ class Simulation:
             wanted = wanted - np.maximum(excess[members, worst], 0.0) * toward[members, worst]
         return _capped(wanted, self._group.top_speed)
 
-    def _move(self, wanted: Vectors, left: Array, stage: Stage) -> None:
+    def _move(self, wanted: Vectors, left: Array, stage: FormationMove) -> None:
         rules, speed = self._rules, np.abs(wanted)
         aim = np.where(
             left < PASSING, stage.heading, np.where(speed > CREEPING, np.angle(wanted), self._yaw)

@@ -17,11 +17,11 @@ from scipy.optimize import linear_sum_assignment
 
 from quadrille.errors import InputError
 from quadrille.geometry import Array, Point, Pose2
-from quadrille.navigation.chart import Chart
 from quadrille.navigation.clearance import clearances, in_sight, segment_clear
+from quadrille.navigation.planning_map import PlanningMap
 from quadrille.navigation.routing import Router, Trip
 from quadrille.navigation.shapes import NO_BARRIERS
-from quadrille.navigation.shaping import Launch, Manner
+from quadrille.navigation.shaping import PathOptions, StartState
 
 STEP = 0.25  # m between the points of the route at which the formation is tried
 GRAIN = 0.05  # m between the points of a way
@@ -40,7 +40,7 @@ class Formation(StrEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Stage:
+class FormationMove:
     """From one standing of the group to the next."""
 
     ways: list[Array]  # for each member, points (n, 2) that are GRAIN apart
@@ -84,16 +84,23 @@ def evenly(points: Array, step: float) -> Array:
     return np.column_stack([np.interp(marks, arc, axis) for axis in points.T])
 
 
-class Marshal:
-    def __init__(self, chart: Chart, formation: Formation, spacing: float) -> None:
-        self._chart, self._formation, self._spacing = chart, formation, spacing
+class FormationPlanner:
+    def __init__(self, planning_map: PlanningMap, formation: Formation, spacing: float) -> None:
+        self._planning_map, self._formation, self._spacing = planning_map, formation, spacing
 
-    def stages(self, starts: Array, goal: Point, yaw: float | None, direct: bool) -> list[Stage]:
+    def stages(
+        self, starts: Array, goal: Point, yaw: float | None, direct: bool
+    ) -> list[FormationMove]:
         """`direct` forms up only at the goal. Raises InputError."""
         middle = starts.mean(axis=0)
         nearest = starts[np.hypot(*(starts - middle).T).argmin()]
         in_the_open = segment_clear(
-            self._chart.field, middle[0], middle[1], nearest[0], nearest[1], self._chart.room.turn
+            self._planning_map.field,
+            middle[0],
+            middle[1],
+            nearest[0],
+            nearest[1],
+            self._planning_map.room.turn,
         )
         route = evenly(self._way(middle if in_the_open else nearest, goal), STEP)
         stages, here, index = [], starts, 0
@@ -108,16 +115,16 @@ class Marshal:
 
     def _way(self, start: Array, goal: Point | Array) -> Array:
         x, y = start.tolist()
-        launch = Launch(np.array([[x, y, 0.0]]), (x, y), 0.0, 0.0)
-        trip = Trip(launch, (float(goal[0]), float(goal[1])), Manner(1.0), NO_BARRIERS)
-        if (way := Router(self._chart, trip).lone_way) is None:
+        start_state = StartState(np.array([[x, y, 0.0]]), (x, y), 0.0, 0.0)
+        trip = Trip(start_state, (float(goal[0]), float(goal[1])), PathOptions(1.0), NO_BARRIERS)
+        if (way := Router(self._planning_map, trip).lone_way) is None:
             raise InputError(
                 f"there is no way from ({x:.1f}, {y:.1f}) to ({goal[0]:.1f}, {goal[1]:.1f})"
             )
         return evenly(way[:, :2], GRAIN)
 
     def _free(self, middle: Array, places: Array, room: float) -> np.typing.NDArray[np.bool_]:
-        field = self._chart.field
+        field = self._planning_map.field
         free = clearances(field, np.ascontiguousarray(places)) >= room
         return np.array(
             [
@@ -129,14 +136,16 @@ class Marshal:
     def _holds(self, middle: Array, places: Array, room: float) -> bool:
         """Whether the whole formation is in one open space, and does not straddle a doorway."""
         pairs = itertools.combinations(places.tolist(), 2)
-        in_one_space = (in_sight(self._chart.field, a[0], a[1], b[0], b[1]) for a, b in pairs)
+        in_one_space = (
+            in_sight(self._planning_map.field, a[0], a[1], b[0], b[1]) for a, b in pairs
+        )
         return bool(self._free(middle, places, room).all()) and all(in_one_space)
 
     def _stations(self, route: Array, count: int, yaw: float | None) -> Iterator[_Station]:
         """At both ends of each straight stretch where the formation fits, and at the goal."""
         steps = np.diff(route, axis=0) if len(route) > 1 else np.array([[1.0, 0.0]])
         headings = np.arctan2(steps[:, 1], steps[:, 0]).tolist()
-        last, room = len(route) - 1, self._chart.room.comfort + ELBOW_ROOM
+        last, room = len(route) - 1, self._planning_map.room.comfort + ELBOW_ROOM
         end = self._last_station(route, count, headings[-1], yaw)
         folded = _pose(route[last], end.heading).inverse().apply(end.places)
         shapes = (places_of(self._formation, count, self._spacing), folded)
@@ -163,7 +172,7 @@ class Marshal:
         self, route: Array, count: int, heading: float, yaw: float | None
     ) -> _Station:
         """The formation if it fits, or else the rows that do, or else the free places nearest."""
-        goal, room, index = route[-1], self._chart.room.comfort, len(route) - 1
+        goal, room, index = route[-1], self._planning_map.room.comfort, len(route) - 1
         wanted = places_of(self._formation, count, self._spacing)
         folded = (_rows(count, abreast, self._spacing) for abreast in range(count, 0, -1))
         width = np.ptp(wanted[:, 1])
@@ -177,14 +186,14 @@ class Marshal:
         places = _pose(goal, square).apply(
             lattice[np.hypot(*lattice.T).argsort(kind="stable")] * self._spacing
         )
-        places = places[self._free(goal, places, self._chart.room.turn)][:count]
+        places = places[self._free(goal, places, self._planning_map.room.turn)][:count]
         if len(places) < count:
             raise InputError(
                 f"there is room for only {len(places)} of the {count} robots round the goal"
             )
         return _Station(index, heading if yaw is None else yaw, places)
 
-    def _march(self, here: Array, station: _Station) -> Stage | None:
+    def _march(self, here: Array, station: _Station) -> FormationMove | None:
         """The least sum of squares gives straight ways that do not cross."""
         costs = np.square(here[:, None] - station.places[None]).sum(axis=2)
         ways = [
@@ -192,13 +201,13 @@ class Marshal:
             for pair in zip(here, station.places[linear_sum_assignment(costs)[1]], strict=True)
         ]
         for way in ways:
-            room = clearances(self._chart.field, way)
-            if room.min() < min(self._chart.room.turn, room[0] - GRAIN):
+            room = clearances(self._planning_map.field, way)
+            if room.min() < min(self._planning_map.room.turn, room[0] - GRAIN):
                 return None
-        return Stage(ways, station.heading)
+        return FormationMove(ways, station.heading)
 
-    def _file(self, here: Array, station: _Station, route: Array) -> Stage:
-        room = clearances(self._chart.field, np.ascontiguousarray(route))
+    def _file(self, here: Array, station: _Station, route: Array) -> FormationMove:
+        room = clearances(self._planning_map.field, np.ascontiguousarray(route))
         first, last = route[np.flatnonzero(room <= room.min() + NEARLY)[[0, -1]]]
         waiting = sorted(range(len(here)), key=lambda member: len(self._way(here[member], first)))
         ways: dict[int, Array] = {}
@@ -207,7 +216,7 @@ class Marshal:
             ways[member] = way
             waiting.remove(member)
         in_turn = [ways[member] for member in range(len(here))]
-        return Stage(in_turn, station.heading, tuple(ways), (first[0], first[1]))
+        return FormationMove(in_turn, station.heading, tuple(ways), (first[0], first[1]))
 
     def _next_in_file(self, here: Array, waiting: list[int], place: Array) -> tuple[int, Array]:
         """The first in whose way none of the others stands, or else the one least hindered."""

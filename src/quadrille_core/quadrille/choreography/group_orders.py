@@ -15,10 +15,10 @@ from quadrille.language.address import read_address
 from quadrille.language.refusal import RefusalError
 from quadrille.messages.orders import EVERYONE, PlanStep
 from quadrille.tasks.decomposition import decompose
-from quadrille.tasks.forecast import Forecast
 from quadrille.tasks.handling.steps import Place
+from quadrille.tasks.planning_state import PlanningState
 from quadrille.tasks.steps import Navigate, RaiseLegs, TakePosture, without_tasks
-from quadrille.world.troupe_format import GroupEntry
+from quadrille.world.style_format import GroupEntry
 
 _NUMBER = r"(-?\d*\.?\d+)"
 _TOGETHER = re.compile(
@@ -65,7 +65,7 @@ class Flock(PlanStep):
         )
 
 
-def read_group_order(text: str, scene: Forecast) -> tuple[PlanStep, ...] | None:
+def read_group_order(text: str, scene: PlanningState) -> tuple[PlanStep, ...] | None:
     """Raises RefusalError for an order that is meant for a group, but is wrong."""
     formation = _FORMATION.search(text)
     if not (formation or _TOGETHER.search(text)):

@@ -7,19 +7,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from quadrille.choreography.flocking import Simulation
-from quadrille.choreography.formations import Formation, Marshal
+from quadrille.choreography.flocking import FlockSimulation
+from quadrille.choreography.formations import Formation, FormationPlanner
 from quadrille.choreography.settings import settings
 from quadrille.errors import InputError
 from quadrille.geometry import Array, Footprint, Point
 from quadrille.messages.base import Message
 from quadrille.messages.travel import SAMPLE_TIME
-from quadrille.navigation.chart import Chart, chart_of
 from quadrille.navigation.clearance import Clearance, fits
 from quadrille.navigation.closed_areas import closed_areas, walled_off
+from quadrille.navigation.planning_map import PlanningMap, planning_map_of
 from quadrille.navigation.trajectory import arc_lengths
 from quadrille.world.scenario import Site
-from quadrille.world.troupe_format import GroupEntry
+from quadrille.world.style_format import GroupEntry
 
 THINNING = 4  # rows to each one that is sent
 WALL_GAP = 0.04  # m
@@ -30,7 +30,7 @@ BRAKING = 0.6  # m/s^2
 
 
 @dataclass(frozen=True, eq=False)
-class Request:
+class GroupRequest:
     starts: Array  # (members, 3)
     goal: Point
     yaw: float | None
@@ -41,22 +41,22 @@ class Request:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Planned(Message):
+class GroupPlanResult(Message):
     values: Array  # for a Ruling
     problem: str = ""
 
 
-def plan_group(request: Request, site: Site) -> Planned:
+def plan_group(request: GroupRequest, site: Site) -> GroupPlanResult:
     """A job. A way that would enter a closed area is planned again with those as walls."""
-    chart = chart_of(site, request.footprint)
+    planning_map = planning_map_of(site, request.footprint)
     areas = [
         a for a in closed_areas(site, request.closed) if not any(map(a.covers, request.starts))
     ]
-    if (planned := _plan_on(chart, request)).problem:
+    if (planned := _plan_on(planning_map, request)).problem:
         return planned
     tracks, margin = (
         GroupPlan(planned.values).poses.swapaxes(0, 1),
-        chart.room.turn - request.footprint.radius,
+        planning_map.room.turn - request.footprint.radius,
     )
     entered = [
         area.words
@@ -65,33 +65,37 @@ def plan_group(request: Request, site: Site) -> Planned:
     ]
     if not entered:
         return planned
-    planned = _plan_on(Chart(site, request.footprint, walled_off(chart.field, areas)), request)
+    planned = _plan_on(
+        PlanningMap(site, request.footprint, walled_off(planning_map.field, areas)), request
+    )
     if planned.problem:
-        return Planned(planned.values, f"the way is blocked by {' and '.join(entered)}")
+        return GroupPlanResult(planned.values, f"the way is blocked by {' and '.join(entered)}")
     return planned
 
 
-def _plan_on(chart: Chart, request: Request) -> Planned:
+def _plan_on(planning_map: PlanningMap, request: GroupRequest) -> GroupPlanResult:
     """If the group would jam, it tries without forming up on the way, and then slowly."""
     group = request.group
-    marshal = Marshal(chart, request.formation, group.least_distance + settings().group.spacing)
+    planner = FormationPlanner(
+        planning_map, request.formation, group.least_distance + settings().group.spacing
+    )
     problem = ""
     for share, direct in ATTEMPTS:
         try:
-            stages = marshal.stages(request.starts[:, :2], request.goal, request.yaw, direct)
+            stages = planner.stages(request.starts[:, :2], request.goal, request.yaw, direct)
             slower = group.model_copy(update={"top_speed": share * group.top_speed})
-            rows = Simulation(chart, slower, request.starts).run(stages)
+            rows = FlockSimulation(planning_map, slower, request.starts).run(stages)
             rows = np.pad(rows, ((THINNING, 2 * THINNING), (0, 0), (0, 0)), "edge")[::THINNING]
             values = np.r_[len(request.starts), group.least_distance, rows.ravel()]
-            _check(GroupPlan(values), request, chart.field)
+            _check(GroupPlan(values), request, planning_map.field)
         except InputError as error:
             problem = problem or error.message
         else:
-            return Planned(values)
-    return Planned(np.empty(0), problem)
+            return GroupPlanResult(values)
+    return GroupPlanResult(np.empty(0), problem)
 
 
-def _check(plan: GroupPlan, request: Request, field: Clearance) -> None:
+def _check(plan: GroupPlan, request: GroupRequest, field: Clearance) -> None:
     for track in plan.poses.swapaxes(0, 1):
         clear = np.array(
             [fits(field, x, y, yaw, *request.footprint, WALL_GAP) for x, y, yaw in track.tolist()]

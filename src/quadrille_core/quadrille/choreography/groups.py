@@ -12,16 +12,16 @@ import numpy as np
 from quadrille.body.model import load_model
 from quadrille.choreography.ensemble import Ensemble
 from quadrille.choreography.group_orders import Flock
-from quadrille.choreography.group_plan import GroupPlan, Planned, Request, plan_group
+from quadrille.choreography.group_plan import GroupPlan, GroupPlanResult, GroupRequest, plan_group
 from quadrille.choreography.settings import settings
-from quadrille.choreography.show import Gliding, Show, invite
+from quadrille.choreography.show import PathProgress, Show, invite
 from quadrille.geometry import Footprint
 from quadrille.messages.base import CancelJob, Job, Message
 from quadrille.messages.ensemble import Invitation, Pulse
 from quadrille.messages.travel import SAMPLE_TIME, SpeedLimit
 from quadrille.navigation.settings import settings as traffic_settings
-from quadrille.tasks.routine import Context
-from quadrille.world.troupe_format import GroupEntry
+from quadrille.tasks.routine import RoutineContext
+from quadrille.world.style_format import GroupEntry
 
 SOURCE = "group"
 
@@ -29,15 +29,17 @@ SOURCE = "group"
 class Flocking(Show[Flock]):
     """The conductor plans for all. It is the plan's first member, unless it stays behind."""
 
-    hears = (*Show.hears, Planned)
+    hears = (*Show.hears, GroupPlanResult)
 
-    def __init__(self, step: Flock, context: Context, invitation: Invitation | None = None) -> None:
+    def __init__(
+        self, step: Flock, context: RoutineContext, invitation: Invitation | None = None
+    ) -> None:
         super().__init__(step, context, invitation or invite(context, step.members))
         self._footprint = load_model(context.robot.model).footprint
         self._asked = False
-        self._planned: Planned | None = None
+        self._planned: GroupPlanResult | None = None
         self._plan: GroupPlan | None = None
-        self._gliding: Gliding | None = None
+        self._following: PathProgress | None = None
         self._limit, self._arrived = math.inf, False
 
     @property
@@ -54,29 +56,29 @@ class Flocking(Show[Flock]):
             self._plan = GroupPlan(ensemble.rulings[0].values)
             self._members = ensemble.cast[-self._plan.poses.shape[1] :]
             yield from self._set_off(self._plan, round(max(-ensemble.time(now), 0.0) / SAMPLE_TIME))
-        if self._gliding is not None and not self._arrived:
-            yield from self._keep_up(ensemble, self._plan, self._gliding)
+        if self._following is not None and not self._arrived:
+            yield from self._keep_up(ensemble, self._plan, self._following)
 
     def account(self, pulse: Pulse) -> Pulse:
         guard, level = traffic_settings().guard, self.context.estimate.level
         return replace(
             pulse,
-            progress=0.0 if self._gliding is None else self._gliding.time,
+            progress=0.0 if self._following is None else self._following.time,
             top_speed=self.context.robot.speed or 0.0,
             radius=self._footprint.radius + guard.tolerance[level],
             finished=self._arrived,
         )
 
     def take(self, now: float, message: Message) -> tuple[()]:
-        if isinstance(message, Planned):
+        if isinstance(message, GroupPlanResult):
             self._planned = message
-        elif self._gliding is not None:
-            self._gliding.hear(message)
+        elif self._following is not None:
+            self._following.hear(message)
         return ()
 
     def withdraw(self) -> list[Message]:
-        gliding = self._gliding.cancel() if self._gliding else []
-        return [*gliding, SpeedLimit(SOURCE, math.inf), CancelJob(SOURCE)]
+        following = self._following.cancel() if self._following else []
+        return [*following, SpeedLimit(SOURCE, math.inf), CancelJob(SOURCE)]
 
     def _conduct(self, now: float, ensemble: Ensemble) -> Iterator[Message]:
         if self._planned is not None:
@@ -91,7 +93,7 @@ class Flocking(Show[Flock]):
             facts = request.group.model_dump() | {"formation": str(request.formation)}
             yield self.decision(SOURCE, "all have joined", "plan the group's way", **facts)
 
-    def _request(self, pulses: list[Pulse]) -> Request:
+    def _request(self, pulses: list[Pulse]) -> GroupRequest:
         """No faster than the slowest member, and no closer than the largest can turn."""
         step, group = self.step, self.step.group or GroupEntry()
         largest = max(pulse.radius for pulse in pulses)
@@ -103,7 +105,7 @@ class Flocking(Show[Flock]):
         footprint = Footprint(*(scale * side for side in self._footprint))
         starts = np.array([pulse.pose for pulse in pulses], float)
         group, closed = group.model_copy(update=bounds), self.context.closed_zones
-        return Request(starts, step.goal, step.yaw, step.formation, group, footprint, closed)
+        return GroupRequest(starts, step.goal, step.yaw, step.formation, group, footprint, closed)
 
     def _set_off(self, plan: GroupPlan, standing: int) -> Iterator[Message]:
         if self.name not in self._members:
@@ -112,14 +114,16 @@ class Flocking(Show[Flock]):
         poses = np.pad(
             plan.poses[:, self._members.index(self.name)], ((standing, 0), (0, 0)), "edge"
         )
-        self._gliding = Gliding(self.context, poses, -standing * SAMPLE_TIME)
-        yield self._gliding.glide
+        self._following = PathProgress(self.context, poses, -standing * SAMPLE_TIME)
+        yield self._following.glide
         x, y, _ = poses[-1].round(2).tolist()
         yield self.decision(SOURCE, "the plan has come", "go with the group", x=x, y=y)
 
-    def _keep_up(self, ensemble: Ensemble, plan: GroupPlan, gliding: Gliding) -> Iterator[Message]:
-        if gliding.result is not None:
-            self._arrived, self.failure = gliding.result.arrived, gliding.result.reason
+    def _keep_up(
+        self, ensemble: Ensemble, plan: GroupPlan, following: PathProgress
+    ) -> Iterator[Message]:
+        if following.result is not None:
+            self._arrived, self.failure = following.result.arrived, following.result.reason
             return
         me, pulses = (
             self._members.index(self.name),
@@ -128,8 +132,8 @@ class Flocking(Show[Flock]):
         times = np.array(
             [0.0 if p is None else plan.duration if p.finished else p.progress for p in pulses]
         )
-        times[me] = gliding.time
-        self.progress = min(max(gliding.time / plan.duration, 0.0), 1.0)
+        times[me] = following.time
+        self.progress = min(max(following.time / plan.duration, 0.0), 1.0)
         if (limit := round(plan.speed_limit(me, times), 2)) != self._limit:
             self._limit = limit
             yield SpeedLimit(SOURCE, limit)

@@ -10,7 +10,7 @@ from typing import Any
 from quadrille.choreography.faculty import Faculty
 from quadrille.choreography.group_orders import Flock
 from quadrille.choreography.groups import Flocking
-from quadrille.choreography.scripts import Onstage, Perform, Performing
+from quadrille.choreography.scripts import ActiveCast, Perform, Performing
 from quadrille.choreography.settings import settings
 from quadrille.choreography.show import Show
 from quadrille.errors import InputError
@@ -18,8 +18,8 @@ from quadrille.geometry import Pose2
 from quadrille.messages.base import Message, Transmit
 from quadrille.messages.ensemble import Invitation, Pulse
 from quadrille.messages.orders import Order, OrderStatus, PlanStep, Status
-from quadrille.tasks.forecast import Forecast
-from quadrille.tasks.performance import Composite
+from quadrille.tasks.composites import Composite
+from quadrille.tasks.planning_state import PlanningState
 
 REMEMBERED = 64  # shows that have ended
 
@@ -32,7 +32,7 @@ class Join(PlanStep):
         return f"join {self.leader}"
 
 
-def read_joining(text: str, scene: Forecast) -> tuple[PlanStep, ...] | None:
+def read_joining(text: str, scene: PlanningState) -> tuple[PlanStep, ...] | None:
     found = re.match(r"join (\w+) in: ", text)
     return (Join(found[1]),) if found and found[1] in scene.fleet else None
 
@@ -69,12 +69,12 @@ class Joining(Composite[Join]):
         return Flocking(Flock(invitation.cast), self.context, invitation)
 
 
-class Recruit(Faculty):
+class InvitationHandler(Faculty):
     """Puts an invitation in the robot's queue, like any order, and tells of a refusal."""
 
-    def __init__(self, brief: Any) -> None:
-        self._name: str = brief.robot.name
-        self._onstage = Onstage()
+    def __init__(self, context: Any) -> None:
+        self._name: str = context.robot.name
+        self._active_cast = ActiveCast()
         self._open: dict[str, str] = {}  # for each order, its script or else its text
         self._shows: dict[str, str] = {}  # for each that it was invited to, why it dropped out
 
@@ -83,11 +83,11 @@ class Recruit(Faculty):
             Invitation: self._consider,
             Order: self._note,
             OrderStatus: self._follow,
-            Onstage: self._note_cast,
+            ActiveCast: self._note_cast,
         }
 
-    def _note_cast(self, now: float, onstage: Onstage) -> tuple[()]:
-        self._onstage = onstage
+    def _note_cast(self, now: float, active_cast: ActiveCast) -> tuple[()]:
+        self._active_cast = active_cast
         return ()
 
     def _note(self, now: float, order: Order) -> tuple[()]:
@@ -108,7 +108,7 @@ class Recruit(Faculty):
             or (invitation.script or invitation.text) in self._open.values()
         ):
             return
-        if self._onstage.covers(invitation):
+        if self._active_cast.covers(invitation):
             return
         if show not in self._shows:
             self._shows = dict([*self._shows.items(), (show, "")][-REMEMBERED:])

@@ -124,7 +124,7 @@ def path(cues: Iterable[Cue], start: Pose2, times: Array) -> Array:
     return np.asarray(np.c_[points.real, points.imag, yaw][::SUBSTEPS])
 
 
-class Mixer:
+class CueMixer:
     """Follows one robot's cues forward in time, and keeps the posture that they leave it in."""
 
     def __init__(self, cues: Iterable[Cue] = ()) -> None:
@@ -137,8 +137,8 @@ class Mixer:
         for cue in cues:
             self.add(cue)
 
-    def __copy__(self) -> Mixer:
-        twin = Mixer()
+    def __copy__(self) -> CueMixer:
+        twin = CueMixer()
         vars(twin).update(
             {
                 name: copy.copy(part)

@@ -17,9 +17,9 @@ from quadrille.body.model import load_model
 from quadrille.choreography.gestures import Gestures
 from quadrille.choreography.group_orders import Flock
 from quadrille.choreography.groups import Flocking
-from quadrille.choreography.mixing import Mixer, path
+from quadrille.choreography.mixing import CueMixer, path
 from quadrille.choreography.settings import settings
-from quadrille.choreography.show import Gliding
+from quadrille.choreography.show import PathProgress
 from quadrille.geometry import Pose2
 from quadrille.language.cybele.motions import STAND
 from quadrille.language.cybele.poses import BODY
@@ -29,9 +29,9 @@ from quadrille.limits import limits
 from quadrille.messages.base import Message
 from quadrille.messages.body import Posture
 from quadrille.messages.ensemble import Invitation
-from quadrille.messages.travel import SAMPLE_TIME, Course
-from quadrille.tasks.performance import Performance
-from quadrille.tasks.routine import Context, Routine
+from quadrille.messages.travel import SAMPLE_TIME, TrajectoryCommand
+from quadrille.tasks.composites import SequenceRoutine
+from quadrille.tasks.routine import Routine, RoutineContext
 from quadrille.tasks.settings import executor_settings
 from quadrille.tasks.steps import Task
 
@@ -42,13 +42,15 @@ ADRIFT = 0.2  # m and rad from where its last path ended, beyond which the next 
 
 
 class Performer:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: RoutineContext) -> None:
         self._context = context
-        self.mixer, self.time, self.failure = Mixer(), -math.inf, ""
-        self.orders: dict[Cue, Performance] = {}  # its English orders, until the schedule ends them
+        self.mixer, self.time, self.failure = CueMixer(), -math.inf, ""
+        self.orders: dict[
+            Cue, SequenceRoutine
+        ] = {}  # its English orders, until the schedule ends them
         self.begun: list[Cue] = []  # in the latest frame
         self._gestures = Gestures(load_model(context.robot.model))
-        self._gliding: Gliding | None = None
+        self._following: PathProgress | None = None
         self._group: Flocking | None = None
         self._walking: dict[Cue, float] = {}  # the cues of that path, each with its end at the time
         self._travel: list[Cue] = []  # yet to be walked
@@ -58,7 +60,7 @@ class Performer:
 
     @property
     def idle(self) -> bool:
-        waiting = self.mixer.active or self._gliding or self._travel or self._routines
+        waiting = self.mixer.active or self._following or self._travel or self._routines
         return self.mixer.next_change == math.inf and not waiting
 
     def add(self, cue: Cue) -> None:
@@ -66,12 +68,12 @@ class Performer:
         self.time = min(self.time, cue.start)
         if cue.motion.travels and cue.end > cue.start:
             self._travel.append(cue)
-            if self._gliding is None:
+            if self._following is None:
                 self._rest_ends = min(self._rest_ends, max(cue.start, self.time))
 
     def accompany(self, now: float, invitation: Invitation) -> Iterator[Message]:
         """Joins a group that another robot of the script leads, once its own body is free."""
-        busy = self._gliding or any(cue.motion.scope & BODY for cue in self.mixer.active)
+        busy = self._following or any(cue.motion.scope & BODY for cue in self.mixer.active)
         joined = self._group is not None and self._group.invitation.show == invitation.show
         if (
             not (busy or joined or self._is_obeying())
@@ -92,18 +94,18 @@ class Performer:
         self.begun = self.mixer.advance(self.time)
         for cue in self.begun:
             yield from self._gestures.begin(cue)
-        ready = self.mixer.active + (self.mixer.coming[:1] if self._gliding is None else [])
+        ready = self.mixer.active + (self.mixer.coming[:1] if self._following is None else [])
         yield from self._gestures.show(self.time, self.mixer.rows(np.array([self.time]))[0], ready)
         yield from self._obey(now)
 
     def hear(self, now: float, message: Message) -> Iterator[Message]:
-        if self._gliding is not None:
-            self._gliding.hear(message)
+        if self._following is not None:
+            self._following.hear(message)
         for routine in self._routines:
             yield from routine.hear(now, message)
 
     def cancel(self) -> Iterator[Message]:
-        yield from self._gliding.cancel() if self._gliding else ()
+        yield from self._following.cancel() if self._following else ()
         for routine in self._routines:
             yield from routine.cancel()
         yield from self._gestures.release()
@@ -117,8 +119,8 @@ class Performer:
         time, lead_in = self.time + limits().rates.frame, settings().ensemble.lead_in
         if not any(cue.motion.mask.any() or cue.motion.jumps for cue in self.mixer.active):
             time = max(time, min(self.mixer.next_change, self._departure - lead_in))
-        if self._gliding is not None:
-            feet = max(self._gliding.time + LEEWAY, self._moving[0])
+        if self._following is not None:
+            feet = max(self._following.time + LEEWAY, self._moving[0])
             time = min(time, max(feet, self.time)) if feet < self._moving[1] else time
         return min(time, max(self._departure, self.time), show_time)
 
@@ -127,17 +129,17 @@ class Performer:
         return ordered or self._group in self._routines
 
     def _review_path(self) -> None:
-        if self._gliding is not None and (result := self._gliding.result) is not None:
-            self._gliding, self.failure = None, "" if result.arrived else result.reason
+        if self._following is not None and (result := self._following.result) is not None:
+            self._following, self.failure = None, "" if result.arrived else result.reason
         self._travel.sort(key=lambda cue: cue.start)
 
     def _walk(self) -> Iterator[Message]:
-        if self._gliding is not None and self._is_outdated():
-            yield from self._gliding.cancel()
+        if self._following is not None and self._is_outdated():
+            yield from self._following.cancel()
             cues = dict.fromkeys([*self._walking, *self._travel])
             self._travel = [cue for cue in cues if cue.end > self.time]
-            self._gliding, self._braking, self._rest_ends = None, True, self.time
-        elif self._gliding is None and self._may_set_off():
+            self._following, self._braking, self._rest_ends = None, True, self.time
+        elif self._following is None and self._may_set_off():
             yield from self._set_off()
 
     def _may_set_off(self) -> bool:
@@ -172,8 +174,8 @@ class Performer:
             last = steps[rests[0] if len(rests) else -1] + 1
             self._walking, self._braking = {cue: cue.end for cue in cues}, False
             self._moving = (times[steps[0]], min(times[last], self._rest_ends))
-            self._gliding = Gliding(self._context, poses[: last + 1], start)
-            yield self._gliding.glide
+            self._following = PathProgress(self._context, poses[: last + 1], start)
+            yield self._following.glide
 
     def _is_outdated(self) -> bool:
         """Whether the script has since cut that path short, or added to the middle of it."""
@@ -184,7 +186,7 @@ class Performer:
     def _origin(self) -> Pose2:
         """Paths follow on from each other, so that small errors do not add up, or need clearing."""
         here = self._context.estimate.map_from_trunk
-        course = self._context.latest(Course)
+        course = self._context.latest(TrajectoryCommand)
         mark = here if course is None else Pose2(*course.poses[-1].tolist())
         return mark if max(map(abs, here.inverse().compose(mark))) < ADRIFT else here
 
@@ -208,8 +210,8 @@ class Performer:
         for cue in self.mixer.active:
             if not cue.motion.order or cue.end < math.inf:
                 continue
-            if cue not in self.orders and (self._gliding is None or not cue.motion.scope & BODY):
-                self.orders[cue] = Performance((Task(cue.motion.order),), self._context)
+            if cue not in self.orders and (self._following is None or not cue.motion.scope & BODY):
+                self.orders[cue] = SequenceRoutine((Task(cue.motion.order),), self._context)
                 yield from self.orders[cue].start(now)
             if cue in self.orders and self.orders[cue].failure:
                 self.failure = f"{cue.placing.where} failed: {self.orders[cue].failure}"

@@ -10,13 +10,13 @@ from pathlib import Path
 
 import numpy as np
 
-from quadrille.choreography.checks import Inspector
-from quadrille.choreography.mixing import Mixer, path, velocities
+from quadrille.choreography.mixing import CueMixer, path, velocities
+from quadrille.choreography.motion_checks import MotionChecker
 from quadrille.geometry import Pose2, wrap
 from quadrille.language.cybele.effects import Cast
 from quadrille.language.cybele.program import Program
 from quadrille.language.cybele.scheduler import Scheduler
-from quadrille.language.cybele.score import Cue, Question, Reading
+from quadrille.language.cybele.score import Cue, Question, RobotReading
 from quadrille.language.cybele.settings import cybele_settings
 from quadrille.language.cybele.syntax import Source
 
@@ -62,14 +62,16 @@ class Rehearsal:
 
     def check(self, top_speeds: Mapping[str, float | None] | None = None) -> None:
         """Raises ViolationError."""
-        mixers: dict[str, Mixer] = defaultdict(Mixer)
+        mixers: dict[str, CueMixer] = defaultdict(CueMixer)
         for cue in self.scheduler.cues:
             mixers[cue.robot].add(cue)
         for robot, mixer in mixers.items():
-            inspector = Inspector(robot, self._cast.model_of(robot), (top_speeds or {}).get(robot))
-            inspector.inspect(mixer, self.scheduler.progress.constraints)
+            checker = MotionChecker(
+                robot, self._cast.model_of(robot), (top_speeds or {}).get(robot)
+            )
+            checker.inspect(mixer, self.scheduler.progress.constraints)
 
-    def _reading(self, question: Question) -> Reading:
+    def _reading(self, question: Question) -> RobotReading:
         for cue in self.scheduler.cues[self._sorted :]:
             self._travel[cue.robot] += [cue] * cue.motion.travels
         self._sorted, robot = len(self.scheduler.cues), question.robot
@@ -84,7 +86,7 @@ class Rehearsal:
             speed = math.hypot(*velocities(cues, np.array([question.time]))[0, :2])
             self.scheduler.progress.steps += count * len(cues) + 150  # this is slow, in a loop
         self._poses[robot] = (question.time, pose)
-        return Reading(*pose, speed)
+        return RobotReading(*pose, speed)
 
 
 def _due(question: Question) -> float:

@@ -12,20 +12,20 @@ from pathlib import Path
 import numpy as np
 
 from quadrille.body.model import load_model
-from quadrille.choreography.checks import Inspector
 from quadrille.choreography.ensemble import Ensemble
+from quadrille.choreography.motion_checks import MotionChecker
 from quadrille.choreography.performer import Performer
 from quadrille.choreography.rehearsal import Rehearsal
 from quadrille.choreography.settings import settings
 from quadrille.choreography.show import Show, invite
-from quadrille.choreography.style import Demeanour
+from quadrille.choreography.style import CurrentStyle
 from quadrille.errors import InputError
 from quadrille.language.cybele.effects import Cast
 from quadrille.language.cybele.motions import STAND
 from quadrille.language.cybele.poses import PATH
 from quadrille.language.cybele.program import Program
 from quadrille.language.cybele.scheduler import Scheduler
-from quadrille.language.cybele.score import Cue, Reading
+from quadrille.language.cybele.score import Cue, RobotReading
 from quadrille.language.cybele.settings import cybele_settings
 from quadrille.language.cybele.syntax import Source
 from quadrille.language.refusal import UnableError
@@ -34,8 +34,8 @@ from quadrille.messages.base import Message
 from quadrille.messages.ensemble import Invitation, Pulse
 from quadrille.messages.orders import PlanStep
 from quadrille.tasks.decomposition import decompose
-from quadrille.tasks.forecast import Forecast, IncapableError
-from quadrille.tasks.routine import Context, Knowledge
+from quadrille.tasks.planning_state import IncapableError, PlanningState
+from quadrille.tasks.routine import Knowledge, RoutineContext
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ class Perform(PlanStep):
 
 
 @dataclass(frozen=True, slots=True)
-class Onstage(Message):
+class ActiveCast(Message):
     """The cast of the script that the robot is performing, if any."""
 
     cast: tuple[str, ...] = ()
@@ -66,7 +66,7 @@ def _cast(known: Knowledge, default: str) -> Cast:
 
 
 def _rehearse(program: Program, known: Knowledge, tempo: float = 1.0) -> Rehearsal:
-    name, starts = known.robot.name, {known.robot.name: Forecast.of(known).pose}
+    name, starts = known.robot.name, {known.robot.name: PlanningState.of(known).pose}
     rehearsal = Rehearsal(
         program, _cast(known, name), cybele_settings().checks.rehearsed, tempo, starts
     )
@@ -82,7 +82,7 @@ def _check_body(cues: Iterable[Cue], known: Knowledge) -> None:
             raise IncapableError(f'{known.robot.name} cannot "{motion.name}": {lack}.')
 
 
-def plan_script(script: str, name: str, scene: Forecast) -> tuple[PlanStep, ...]:
+def plan_script(script: str, name: str, scene: PlanningState) -> tuple[PlanStep, ...]:
     """Raises InputError for a script that is wrong, or that the robots could not do."""
     program = Program(Source(Path(name), script))
     rehearsal = _rehearse(program, scene)
@@ -90,7 +90,7 @@ def plan_script(script: str, name: str, scene: Forecast) -> tuple[PlanStep, ...]
     for text, cue in {cue.motion.order: cue for cue in reversed(rehearsal.cues)}.items():
         try:
             if text:
-                decompose(text, Forecast.of(scene))
+                decompose(text, PlanningState.of(scene))
         except UnableError:
             continue  # things may stand otherwise by then
         except InputError as refusal:
@@ -100,7 +100,7 @@ def plan_script(script: str, name: str, scene: Forecast) -> tuple[PlanStep, ...]
     return (Perform(name, script, tuple(sorted(cast))),)
 
 
-def read_script(text: str, scene: Forecast) -> tuple[PlanStep, ...] | None:
+def read_script(text: str, scene: PlanningState) -> tuple[PlanStep, ...] | None:
     """An order that is a script itself, such as "walk(2); bow();"."""
     is_script = re.search(r"\w\(", text) and text.rstrip().endswith((";", "}", "]"))
     return (
@@ -112,13 +112,13 @@ class Performing(Show[Perform]):
     """Every member runs the whole script, and plays its own cues."""
 
     def __init__(
-        self, step: Perform, context: Context, invitation: Invitation | None = None
+        self, step: Perform, context: RoutineContext, invitation: Invitation | None = None
     ) -> None:
         super().__init__(step, context, invitation or invite(context, step.cast, step.script))
         robot = context.robot
         self._program = Program(Source(Path(step.name), step.script))
         self._performer = Performer(context)
-        self._inspector = Inspector(robot.name, load_model(robot.model), robot.speed)
+        self._checker = MotionChecker(robot.name, load_model(robot.model), robot.speed)
         self._scheduler: Scheduler | None = None
         self._applied, self._length = 1, 0.0
 
@@ -129,7 +129,7 @@ class Performing(Show[Perform]):
         return "wait for the others" if waiting else motions or str(self.step)
 
     def start(self, now: float) -> Iterator[Message]:
-        yield Onstage(self.invitation.cast)
+        yield ActiveCast(self.invitation.cast)
         yield from super().start(now)
 
     def play(self, now: float, ensemble: Ensemble) -> Iterator[Message]:
@@ -178,13 +178,13 @@ class Performing(Show[Perform]):
         return replace(pulse, progress=performer.time, answers=answers, finished=finished)
 
     def take(self, now: float, message: Message) -> Iterator[Message]:
-        if isinstance(message, Invitation) and Onstage(self.invitation.cast).covers(message):
+        if isinstance(message, Invitation) and ActiveCast(self.invitation.cast).covers(message):
             yield from self._performer.accompany(now, message)
         yield from self._performer.hear(now, message)
 
     def withdraw(self) -> Iterator[Message]:
         yield from self._performer.cancel()
-        yield Onstage()
+        yield ActiveCast()
 
     def _has_answer(self, order: Cue | None, time: float) -> bool:
         performer = self._performer
@@ -194,8 +194,8 @@ class Performing(Show[Perform]):
 
     def _tempo(self) -> float:
         """The conductor's style sets it, unless the script could not be done so fast."""
-        demeanour = self.context.latest(Demeanour)
-        tempo = 1.0 if demeanour is None else demeanour.traits.pace
+        current = self.context.latest(CurrentStyle)
+        tempo = 1.0 if current is None else current.traits.pace
         try:
             if tempo > 1:
                 _rehearse(self._program, self.context, tempo)
@@ -221,9 +221,9 @@ class Performing(Show[Perform]):
 
     def _follow(self, ensemble: Ensemble, scheduler: Scheduler) -> None:
         for ruling in ensemble.rulings[self._applied :]:
-            whole = len(ruling.values) == len(Reading._fields)
+            whole = len(ruling.values) == len(RobotReading._fields)
             scheduler.resume(
-                ruling.time, ruling.question, Reading(*ruling.values) if whole else None
+                ruling.time, ruling.question, RobotReading(*ruling.values) if whole else None
             )
         self._applied, cues, scheduler.cues = len(ensemble.rulings), scheduler.cues, []
         for robot in {cue.robot for cue in cues} | {q.robot for q in scheduler.questions.values()}:
@@ -239,7 +239,7 @@ class Performing(Show[Perform]):
             self._performer.add(cue)
         if own:
             mixer, start = copy.copy(self._performer.mixer), max(self._performer.time, 0.0)
-            self._inspector.inspect(mixer, scheduler.progress.constraints, start)
+            self._checker.inspect(mixer, scheduler.progress.constraints, start)
 
     def _record(self, cue: Cue) -> Message:
         where = cue.placing.where

@@ -15,8 +15,8 @@ from quadrille.messages.base import Decision, FactValue, Message
 from quadrille.messages.body import Posture
 from quadrille.messages.ensemble import Invitation, Pulse
 from quadrille.messages.motion import Assume, Teamwork
-from quadrille.messages.travel import CancelGoto, Course, Glide, GotoResult
-from quadrille.tasks.routine import Context, Routine, StepT
+from quadrille.messages.travel import CancelGoto, FollowPath, GotoResult, TrajectoryCommand
+from quadrille.tasks.routine import Routine, RoutineContext, StepT
 from quadrille.tasks.settings import executor_settings
 
 TEAM = "show"
@@ -25,11 +25,11 @@ TEAM = "show"
 class Show(Routine[StepT]):
     """The robot that got the order conducts. The others run the same routine, by invitation."""
 
-    hears: ClassVar[tuple[type[Message], ...]] = (Invitation, Pulse, Course, GotoResult)
+    hears: ClassVar[tuple[type[Message], ...]] = (Invitation, Pulse, TrajectoryCommand, GotoResult)
     needs = frozenset({"legs", "trunk"})
     holds_ground = True
 
-    def __init__(self, step: StepT, context: Context, invitation: Invitation) -> None:
+    def __init__(self, step: StepT, context: RoutineContext, invitation: Invitation) -> None:
         super().__init__(step, context)
         self.name, self.invitation = context.robot.name, invitation
         self._ensemble: Ensemble | None = None
@@ -110,17 +110,17 @@ class Show(Routine[StepT]):
         return self.account(pulse)
 
 
-def invite(context: Context, cast: Iterable[str], script: str = "") -> Invitation:
+def invite(context: RoutineContext, cast: Iterable[str], script: str = "") -> Invitation:
     name, order = context.robot.name, context.order
     show = f"{name}-{next(context.request_ids)}-{order.id}"
     return Invitation(show, tuple(dict.fromkeys((name, *cast))), order.text, script)
 
 
-class Gliding:
+class PathProgress:
     """A path that the guard is letting the robot walk, and how far along it the robot is."""
 
-    def __init__(self, context: Context, poses: Array, start: float) -> None:
-        self.glide, self._context = Glide(next(context.request_ids), poses), context
+    def __init__(self, context: RoutineContext, poses: Array, start: float) -> None:
+        self.glide, self._context = FollowPath(next(context.request_ids), poses), context
         self._start, self._course = start, -1
         self.result: GotoResult | None = None
 
@@ -133,7 +133,7 @@ class Gliding:
     def hear(self, message: Message) -> None:
         if isinstance(message, GotoResult) and message.id == self.glide.id:
             self.result = message
-        elif isinstance(message, Course) and len(message.poses) >= len(self.glide.poses):
+        elif isinstance(message, TrajectoryCommand) and len(message.poses) >= len(self.glide.poses):
             ours = np.allclose(message.poses[-1, :2], self.glide.poses[-1, :2])
             self._course = message.id if ours else self._course
 

@@ -16,7 +16,7 @@ from quadrille.messages.motion import Animate
 from quadrille.messages.orders import PlanStep
 from quadrille.motion.processes.shine import Shine
 from quadrille.motion.processes.turn import Turn
-from quadrille.tasks.forecast import Forecast
+from quadrille.tasks.planning_state import PlanningState
 from quadrille.tasks.routine import Routine
 
 SOURCE = "speech"
@@ -37,7 +37,7 @@ class Uttered(Message):
     utterance: Utterance
 
 
-def say(slots: Slots, scene: Forecast) -> tuple[PlanStep, ...]:
+def say(slots: Slots, scene: PlanningState) -> tuple[PlanStep, ...]:
     text, longest = slots.text.strip(), settings().speech.longest
     if not text:
         slots.refuse("there is nothing to say")

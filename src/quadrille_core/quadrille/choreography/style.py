@@ -14,13 +14,13 @@ from quadrille.messages.base import Decision, Message
 from quadrille.messages.body import Estimate
 from quadrille.messages.motion import Animate, Style
 from quadrille.messages.orders import OrderStatus, PlanStep, Stop
-from quadrille.messages.travel import Bearing
+from quadrille.messages.travel import RouteStyle
 from quadrille.motion.processes.lean import Lean
 from quadrille.motion.processes.turn import Turn
-from quadrille.tasks.forecast import Forecast
+from quadrille.tasks.planning_state import PlanningState
 from quadrille.tasks.steps import Announce
 from quadrille.world.scenario import RobotSpec
-from quadrille.world.troupe_format import StyleEntry, Traits, style_settings
+from quadrille.world.style_format import StyleEntry, Traits, style_settings
 
 SOURCE = "temperament"
 PLAIN, NEUTRAL = StyleEntry(), Traits()
@@ -34,7 +34,7 @@ class Mood(Message):
 
 
 @dataclass(frozen=True, slots=True)
-class Demeanour(Message):
+class CurrentStyle(Message):
     """The traits of this take."""
 
     traits: Traits
@@ -60,7 +60,7 @@ def _bounded(name: str, value: float) -> float:
     return value
 
 
-def read_mood(text: str, scene: Forecast) -> tuple[PlanStep, ...] | None:
+def read_mood(text: str, scene: PlanningState) -> tuple[PlanStep, ...] | None:
     """As in "be weary"."""
     found = re.fullmatch(
         r"(?:please )?(?:be|act|feel|look) (\w+)[.! ]*", " ".join(text.lower().split())
@@ -70,14 +70,14 @@ def read_mood(text: str, scene: Forecast) -> tuple[PlanStep, ...] | None:
     return (Announce(Mood(found[1]), f"be {found[1]}"),)
 
 
-class Temperament(Faculty):
+class StyleManager(Faculty):
     """Draws a new take of the robot's style after each order, from the run's seed."""
 
-    def __init__(self, brief: Any) -> None:
-        robot: RobotSpec = brief.robot
+    def __init__(self, context: Any) -> None:
+        robot: RobotSpec = context.robot
         self._name, self._style = robot.name, robot.style or PLAIN
         self._mood, self._traits = self._style.mood, NEUTRAL
-        self._chance = random.Random(f"{brief.seed} {robot.name} style")
+        self._chance = random.Random(f"{context.seed} {robot.name} style")
         self._begun = False
 
     def handlers(self) -> dict[type[Message], Any]:
@@ -108,9 +108,9 @@ class Temperament(Faculty):
         self._traits = traits
         if traits == before:
             return
-        yield Demeanour(traits)
+        yield CurrentStyle(traits)
         yield Style(SOURCE, traits.height, traits.stride, traits.timing, traits.swing_height)
-        yield Bearing(traits.pace, traits.clearance)
+        yield RouteStyle(traits.pace, traits.clearance)
         yield self._posture()
         facts = {name: round(value, 3) for name, value in traits.model_dump().items()}
         rule = f"its personality is {self._style.personality} and its mood {self._mood}"

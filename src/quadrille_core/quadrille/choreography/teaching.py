@@ -12,7 +12,7 @@ from scipy.interpolate import PchipInterpolator
 
 from quadrille.body.legs import LEG_NAMES
 from quadrille.body.model import RobotModel
-from quadrille.choreography.checks import ViolationError
+from quadrille.choreography.motion_checks import ViolationError
 from quadrille.choreography.rehearsal import Rehearsal
 from quadrille.geometry import Array, Pose2
 from quadrille.language.cybele.effects import Cast

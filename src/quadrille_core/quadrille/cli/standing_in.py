@@ -9,9 +9,9 @@ from pathlib import Path
 
 from quadrille.cli.output import say
 from quadrille.errors import InputError
-from quadrille.onboard.briefing import choose_body, read_robot
 from quadrille.onboard.kinds import BodyKind
-from quadrille.onboard.plan import require
+from quadrille.onboard.launch_plan import require
+from quadrille.onboard.robot_context import choose_body, read_robot
 from quadrille.onboard.sliding import Floor
 
 

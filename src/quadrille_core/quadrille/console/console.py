@@ -17,9 +17,9 @@ from quadrille.messages.base import Message
 from quadrille.messages.body import Camera
 from quadrille.messages.orders import CancelOrder, Stop
 from quadrille.messages.travel import Pace
-from quadrille.report.board import Board
+from quadrille.report.fleet_state import FleetState
 from quadrille.report.scenery import scenery
-from quadrille.report.shots import Shot, take_shot
+from quadrille.report.snapshots import FleetSnapshot, take_snapshot
 from quadrille.stage.observer import Observer
 from quadrille.stage.result import RunResult
 from quadrille.stage.rule_watch import RuleWatch
@@ -42,13 +42,13 @@ class Console(Observer):
         ask: Callable[[str, str], str],  # puts a question to a robot, or raises InputError
     ) -> None:
         self._access, self._rules, self._report, self._ask = access, rules, report, ask
-        self._shot: Shot | None = None
+        self._shot: FleetSnapshot | None = None
         self._watched = self._shot_taken = -math.inf
         self._has_camera = False
         self._resources = ExitStack()
 
     def on_start(self, run: Run) -> None:
-        self._run, self._board = run, Board(run.stage)
+        self._run, self._board = run, FleetState(run.stage)
         calls: list[Callable[..., Any]] = [self.state, self.order, self.ask, self.pace]
         calls += [self.cancel, self.latch, self.pause, self.look]
         self.url = self._resources.enter_context(
@@ -60,10 +60,10 @@ class Console(Observer):
         now = time.monotonic()
         watched = now - self._watched < GONE_AFTER
         if self._shot is None or (watched and now - self._shot_taken >= SHOT_PERIOD):
-            self._shot, self._shot_taken = take_shot(run.stage), now
+            self._shot, self._shot_taken = take_snapshot(run.stage), now
         if self._has_camera and not watched:
             self._has_camera = False
-            run.stage.director.place(run.scenario.camera)
+            run.stage.switcher.place(run.scenario.camera)
 
     def on_message(self, run: Run, robot: str, message: Message) -> None:
         self._board.note(run.time, robot, message)
@@ -76,7 +76,7 @@ class Console(Observer):
         self._watched = time.monotonic()
         if (shot := self._shot) is None:
             return None
-        run, board, camera = self._run, self._board, self._run.stage.director.camera
+        run, board, camera = self._run, self._board, self._run.stage.switcher.camera
         state = fleet_panel(run, board, shot, since)
         state["problems"] = sorted(set(self._rules.problems.copy().values()))
         state["camera"] = camera and asdict(camera)
@@ -112,7 +112,7 @@ class Console(Observer):
 
     def look(self, camera: Camera) -> None:
         self._watched, self._has_camera = time.monotonic(), True
-        self._run.stage.director.place(camera)
+        self._run.stage.switcher.place(camera)
 
     def _send(self, robot: str | None, message: Message) -> None:
         for name in self._board.names if robot is None else [robot]:

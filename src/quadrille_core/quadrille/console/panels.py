@@ -11,9 +11,9 @@ from quadrille.errors import InputError
 from quadrille.explain.reasons import latest
 from quadrille.explain.wording import action_words
 from quadrille.messages.console import RuleText
-from quadrille.report.board import Board
+from quadrille.report.fleet_state import FleetState
 from quadrille.report.scenery import outlook_json
-from quadrille.report.shots import Shot
+from quadrille.report.snapshots import FleetSnapshot
 from quadrille.rules.library import parse_ruleset
 from quadrille.stage.run import Run
 
@@ -21,7 +21,7 @@ LISTED_ORDERS = 30
 PASSING = {"obstacles": 3.0}  # s for which a decision counts as firing, if not until the next
 
 
-def fleet_panel(run: Run, board: Board, shot: Shot, since: float) -> dict[str, Any]:
+def fleet_panel(run: Run, board: FleetState, shot: FleetSnapshot, since: float) -> dict[str, Any]:
     """Of the outlooks, only those from `since` on."""
     statuses = run.operator.robots.copy()
     return {
@@ -43,7 +43,7 @@ def fleet_panel(run: Run, board: Board, shot: Shot, since: float) -> dict[str, A
     }
 
 
-def robot_panel(run: Run, board: Board, shot: Shot, robot: str) -> dict[str, Any]:
+def robot_panel(run: Run, board: FleetState, shot: FleetSnapshot, robot: str) -> dict[str, Any]:
     stance, reach = board.stance(shot, robot)
     orders = [order for (name, _), order in run.operator.orders.copy().items() if name == robot]
     margin = stance.margin if math.isfinite(stance.margin) else None
@@ -53,7 +53,7 @@ def robot_panel(run: Run, board: Board, shot: Shot, robot: str) -> dict[str, Any
     }
 
 
-def rules_panel(board: Board, robot: str, now: float, saved: RuleText) -> list[dict[str, Any]]:
+def rules_panel(board: FleetState, robot: str, now: float, saved: RuleText) -> list[dict[str, Any]]:
     """Each rule of the file, with when it last fired and whether it is firing."""
     path = Path(saved.file)
     stem = path.stem.lower()

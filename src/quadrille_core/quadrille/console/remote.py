@@ -17,7 +17,7 @@ from quadrille.live.client import POLL, Client, Ticket, UnreachableError
 from quadrille.live.watcher import Watcher
 from quadrille.messages.body import Camera
 from quadrille.messages.orders import Status
-from quadrille.report.shots import object_rows
+from quadrille.report.snapshots import object_rows
 from quadrille.world.scenario import RobotSpec, Scenario
 
 

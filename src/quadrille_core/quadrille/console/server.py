@@ -44,7 +44,7 @@ def serving(
     """Gives the page's address. The calls are made on other threads, with checked arguments."""
     checked = validate_call(config=ConfigDict(allow_inf_nan=False))
     page = functools.cache(lambda: build_page(Path(__file__).parent, "console", scenery()))
-    with Server(access, page, {call.__name__: checked(call) for call in calls}) as server:
+    with ConsoleServer(access, page, {call.__name__: checked(call) for call in calls}) as server:
         threading.Thread(target=server.serve_forever, args=(POLL,), daemon=True).start()
         try:
             yield server.url
@@ -52,7 +52,7 @@ def serving(
             server.shutdown()
 
 
-class Server(socketserver.ThreadingTCPServer):
+class ConsoleServer(socketserver.ThreadingTCPServer):
     allow_reuse_address = daemon_threads = True
     request_queue_size = socket.SOMAXCONN
 
@@ -80,7 +80,7 @@ class Server(socketserver.ThreadingTCPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
-    server: Server
+    server: ConsoleServer
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
     timeout = 120  # s of silence

@@ -75,7 +75,7 @@ class Ground(Protocol):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Survey(Message):
+class GroundMap(Message):
     """Gives locomotion a ground in place of the site's. The same object may change later."""
 
     ground: Ground

@@ -26,7 +26,7 @@ class Goto(Message):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Glide(Message):
+class FollowPath(Message):
     """Walk these poses as they are, under the guard. Peers keep out of the way without negotiating.
 
     It ends with a GotoResult, and CancelGoto withdraws it. One that is sent before the last has
@@ -59,7 +59,7 @@ class Pace(Message):
 
 
 @dataclass(frozen=True, slots=True)
-class Bearing(Message):
+class RouteStyle(Message):
     """How a robot's style shows in its routes. It holds until the next."""
 
     pace: float = 1.0  # multiplies the cruise speed
@@ -106,7 +106,7 @@ class GotoResult(Message):
 
 
 @dataclass(frozen=True, slots=True)
-class Errand(Message):
+class OwnMotion(Message):
     """Whether the reasoner is moving the robot unasked: making room, or going back afterwards."""
 
     active: bool
@@ -137,7 +137,7 @@ class Located(Message):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Course(Message):
+class TrajectoryCommand(Message):
     """The trajectory to follow, and how much of it the guard has cleared.
 
     The same id comes again as `permit` grows, or the rows beyond it change. Locomotion never goes

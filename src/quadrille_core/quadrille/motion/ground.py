@@ -12,7 +12,7 @@ import numpy as np
 
 from quadrille.body.model import RobotModel
 from quadrille.geometry import Array, Point, Pose2
-from quadrille.messages.motion import Ground, Point3, Survey
+from quadrille.messages.motion import Ground, GroundMap, Point3
 from quadrille.motion.settings import skill_settings
 from quadrille.world.scenario import STEP_OVER_HEIGHT, Obstacle, Shape, Site
 from quadrille.world.terrain import Terrain
@@ -90,7 +90,7 @@ class MovedGround:
 
 
 @dataclass(frozen=True)
-class Going:
+class GroundAhead:
     """The worst of the ground along some tracks."""
 
     terrain: str = "flat"
@@ -98,10 +98,12 @@ class Going:
     slope: float = 0.0  # rise over run
 
 
-FLAT = Going()
+FLAT = GroundAhead()
 
 
-def going_along(ground: Ground, tracks: Iterable[Iterable[complex]], rough: bool = False) -> Going:
+def going_along(
+    ground: Ground, tracks: Iterable[Iterable[complex]], rough: bool = False
+) -> GroundAhead:
     """Each track's points are `terrain.spacing` apart. `rough` is for bumps that are not mapped."""
     settings = skill_settings().terrain
     step = slope = lowest = 0.0
@@ -116,17 +118,17 @@ def going_along(ground: Ground, tracks: Iterable[Iterable[complex]], rough: bool
         runs = (sum(even[at : at + SLOPE_SAMPLES]) for at in range(len(even)))
         slope = max([slope, *(abs(run) / (SLOPE_SAMPLES * settings.spacing) for run in runs)])
     if step >= settings.step:
-        return Going("gap" if lowest <= -settings.step else "step", step, slope)
+        return GroundAhead("gap" if lowest <= -settings.step else "step", step, slope)
     if rough or step >= settings.rough:
-        return Going("rough", step, slope)
-    return Going("slope" if slope >= settings.slope else "flat", step, slope)
+        return GroundAhead("rough", step, slope)
+    return GroundAhead("slope" if slope >= settings.slope else "flat", step, slope)
 
 
-class Lookahead:
+class GroundPreview:
     """Keeps `going` and `underfoot` up to date, from the site or from the latest Survey."""
 
     def __init__(self, site: Site, model: RobotModel) -> None:
-        self.survey = Survey(SiteGround(site))
+        self.survey = GroundMap(SiteGround(site))
         self.going = FLAT
         self.underfoot: Ground | None = None  # in `odom`; None while it is bare floor all round
         rough = tuple(o for o in site.obstacles if o.shape is Shape.ROUGH)

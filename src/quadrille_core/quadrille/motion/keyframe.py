@@ -49,15 +49,17 @@ class KeyframeMechanism(PosingMechanism):
         self._scripts = load_settings("keyframes", GaitScripts)
 
     def act(self, intent: Intent, period: float) -> Actuation:
-        twist, clock, carriage = intent.twist, self.clock, self._carriage
+        twist, clock, trunk_controller = intent.twist, self.clock, self._trunk_controller
         moving = twist != STILL
         if intent is self._rested and not (moving or clock.running):
             return self._resting
         pace = self._step_clock(intent, twist, period, moving)
-        offset = carriage.step(intent, period)
+        offset = trunk_controller.step(intent, period)
         script = self._scripts.scripts.get(intent.gait, self._scripts.default)
         stride = (script, clock.gait, clock.phase, twist, pace) if clock.running else None
-        limbs = functools.partial(self._pose, stride, offset, carriage.lift, carriage.limbs)
+        limbs = functools.partial(
+            self._pose, stride, offset, trunk_controller.lift, trunk_controller.limbs
+        )
         return self._actuate(intent, offset, limbs)
 
     def _pose(

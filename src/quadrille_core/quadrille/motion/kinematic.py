@@ -16,11 +16,11 @@ from quadrille.body.model import RobotModel
 from quadrille.geometry import Array, Pose2, Twist2
 from quadrille.messages.body import NO_OFFSET, Actuation, Level, Odometry
 from quadrille.messages.motion import Ground
-from quadrille.motion.carriage import walking_sway
 from quadrille.motion.mechanism import Handover, Intent, LimbCommand
 from quadrille.motion.posed import PosingMechanism, narrowed
 from quadrille.motion.settings import skill_settings
 from quadrille.motion.trunk import STILL, ease, travel, trunk_axes, with_offset, without_offset
+from quadrille.motion.trunk_controller import walking_sway
 
 Spot = tuple[complex, float]
 ORIGIN = Pose2(0.0, 0.0)
@@ -99,11 +99,11 @@ class KinematicMechanism(PosingMechanism):
             feet = [complex(*trunk.inward(spot)[:2]) for spot in spots]
             centre = complex(*self.model.standing_centre[:2])
             sway = walking_sway(clock, feet, centre, twist.vx / pace, self._margin)
-        offset = self._carriage.step(intent, period, sway)
+        offset = self._trunk_controller.step(intent, period, sway)
         if offset is not NO_OFFSET:
             trunk = _Trunk(with_offset(stance, offset))
-            spots = [(place, height + self._carriage.lift) for place, height in spots]
-        limbs = functools.partial(self._pose, trunk, spots, self._carriage.limbs)
+            spots = [(place, height + self._trunk_controller.lift) for place, height in spots]
+        limbs = functools.partial(self._pose, trunk, spots, self._trunk_controller.limbs)
         return self._actuate(intent, offset, limbs)
 
     def _expected(self, wanted: Twist2) -> Twist2:

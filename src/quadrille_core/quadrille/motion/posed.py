@@ -8,11 +8,11 @@ from collections.abc import Callable, Sequence
 from quadrille.body.model import RobotModel
 from quadrille.geometry import Array, Pose2, Twist2
 from quadrille.messages.body import NO_OFFSET, Actuation, Level, Odometry, Offset, Posture, Sense
-from quadrille.motion.carriage import Carriage
 from quadrille.motion.gait import PLAIN, TROT, Gait, GaitClock, load_gait
 from quadrille.motion.mechanism import Handover, Intent, LimbCommand
 from quadrille.motion.settings import skill_settings
 from quadrille.motion.trunk import STILL
+from quadrille.motion.trunk_controller import TrunkController
 
 NARROWEST = 0.5  # share of the standing width
 
@@ -30,17 +30,17 @@ class PosingMechanism:
         knee = float(model.velocity_limits[2]) * model.legs[0].lengths[1]
         self._lift_speed = skill_settings().lift_speed * knee
         self._odometry = Odometry(start, STILL, model.standing_height)
-        self._carriage = Carriage(model, handover.offset if handover else NO_OFFSET)
+        self._trunk_controller = TrunkController(model, handover.offset if handover else NO_OFFSET)
         self._rested: Intent | None = None  # the Intent that `_resting` goes on answering
         self._resting = Actuation(self.level)
 
     @property
     def posture(self) -> Posture:
-        return self._carriage.posture
+        return self._trunk_controller.posture
 
     @property
     def free(self) -> tuple[bool, ...]:
-        return self._carriage.free
+        return self._trunk_controller.free
 
     @property
     def offset(self) -> Offset:
@@ -69,7 +69,7 @@ class PosingMechanism:
     def _actuate(self, intent: Intent, offset: Offset, limbs: Callable[[], Array]) -> Actuation:
         trunk = None if offset is NO_OFFSET else offset
         self._resting = Actuation(self.level, intent.twist, None, limbs, trunk)
-        self._rested = None if self.clock.running or self._carriage.busy else intent
+        self._rested = None if self.clock.running or self._trunk_controller.busy else intent
         return self._resting
 
     def _solve(self, feet: Array, limbs: Sequence[LimbCommand | None]) -> Array:

@@ -7,9 +7,9 @@ import math
 import numpy as np
 
 from quadrille.geometry import Array, Pose2
-from quadrille.navigation.chart import Chart
 from quadrille.navigation.clearance import fits
 from quadrille.navigation.headings import BODY_GAP
+from quadrille.navigation.planning_map import PlanningMap
 from quadrille.navigation.settings import settings
 from quadrille.navigation.shapes import footprint_gap
 from quadrille.navigation.smoothing import STRIDE
@@ -19,18 +19,21 @@ STEPS = 20
 WORTHWHILE = 0.03  # m more room
 
 
-def back_off(chart: Chart, pose: Pose2, bodies: Array, wanted: Array) -> Array | None:
+def back_off(planning_map: PlanningMap, pose: Pose2, bodies: Array, wanted: Array) -> Array | None:
     """The shortest straight slide, keeping its heading, that leaves it most room to turn.
 
     `wanted` is the distance to have from the centre of each of the standing `bodies`.
     """
-    size, margin = (chart.footprint.length, chart.footprint.width), settings().routes.squeeze_margin
+    size, margin = (
+        (planning_map.footprint.length, planning_map.footprint.width),
+        settings().routes.squeeze_margin,
+    )
 
     def room(at: Array) -> float:
         return min(float((np.hypot(*(bodies[:, :2] - at[:2]).T) - wanted).min()), 0.0)
 
     def is_free(at: Array) -> bool:
-        return fits(chart.field, at[0], at[1], at[2], *size, margin) and all(
+        return fits(planning_map.field, at[0], at[1], at[2], *size, margin) and all(
             footprint_gap(at, size, body, (body[3], body[4])) >= body[BODY_GAP] for body in bodies
         )
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from quadrille.geometry import Pose2, Twist2, wrap
 from quadrille.limits import limits
-from quadrille.messages.travel import SAMPLE_TIME, Course
+from quadrille.messages.travel import SAMPLE_TIME, TrajectoryCommand
 from quadrille.navigation.settings import settings
 from quadrille.navigation.trajectory import TURN_LEVER, Trajectory
 
@@ -17,7 +17,7 @@ REJOIN_ROWS = 12  # of a new trajectory, searched for the point that the robot h
 FASTEST_CORRECTION = 0.35  # m/s
 
 
-class Follower:
+class TrajectoryFollower:
     """Moves a reference along the trajectory, and steers the trunk after the reference.
 
     The reference keeps the trajectory's timing where it can. It slows to stop at the permit, to
@@ -38,7 +38,7 @@ class Follower:
         self.course = 0
         self.progress = 0.0
 
-    def take(self, course: Course) -> None:
+    def take(self, course: TrajectoryCommand) -> None:
         if course.id == self._abandoned:
             return
         if course.id != self.course:

@@ -15,13 +15,13 @@ from scipy.spatial import cKDTree
 from quadrille.geometry import Array, Point
 from quadrille.messages.traffic import Leg, Wait
 from quadrille.navigation.astar import cheapest_path, trace
-from quadrille.navigation.chart import Chart
 from quadrille.navigation.knots import ANYWHERE, Move, Puzzle, keep_outs, make_puzzle, spread, untie
+from quadrille.navigation.planning_map import PlanningMap
 from quadrille.navigation.roadmap import NEAR_DIRECTIONS, Nodes
 from quadrille.navigation.routing import untimed
 from quadrille.navigation.settings import settings
 from quadrille.navigation.shapes import barrier_gaps
-from quadrille.navigation.smoothing import Ground, straighten
+from quadrille.navigation.smoothing import SmoothingMap, straighten
 from quadrille.navigation.tracks import pack
 
 LEG_LENGTH = 0.6  # m at most, so that one robot can follow close behind another
@@ -41,13 +41,19 @@ class Member:
 
 
 def plan_jointly(
-    chart: Chart, members: Sequence[Member], barriers: Array, separation: float, seed: int
+    planning_map: PlanningMap,
+    members: Sequence[Member],
+    barriers: Array,
+    separation: float,
+    seed: int,
 ) -> tuple[tuple[Leg, ...], tuple[str, ...]]:
     """The legs that untie a knot, and the members whose goals had to be given up for it."""
-    weights = np.where(barrier_gaps(barriers, chart.roadmap.points) < 0, math.inf, chart.weights)
-    ways = [_way(chart, weights, barriers, member) for member in members]
+    weights = np.where(
+        barrier_gaps(barriers, planning_map.roadmap.points) < 0, math.inf, planning_map.weights
+    )
+    ways = [_way(planning_map, weights, barriers, member) for member in members]
     aimless = _aimless(members, ways, separation)
-    near = _distances(chart, members, ways)
+    near = _distances(planning_map, members, ways)
     usable = weights < math.inf
     regions = [usable & (near[0] < radius) | usable & (near[1] < LANE) for radius in REGIONS]
     regions = [
@@ -56,12 +62,12 @@ def plan_jointly(
     for attempt, given_up in enumerate(_concessions(members, aimless)):
         for region in regions if attempt == 0 else regions[:2][-1:]:
             puzzle, places = _puzzle(
-                chart, region, barriers, members, aimless | given_up, separation
+                planning_map, region, barriers, members, aimless | given_up, separation
             )
             effort = min(settings().knots.effort, THOROUGH * len(puzzle.points) * len(members) ** 2)
             solved, moves = untie(puzzle, places, seed, effort if attempt == 0 else effort // 4)
             if solved:
-                paths = _paths(chart, weights, barriers, puzzle, places, moves)
+                paths = _paths(planning_map, weights, barriers, puzzle, places, moves)
                 names = [members[robot].robot for robot, _ in moves]
                 waiting = [
                     path[-1]
@@ -74,9 +80,14 @@ def plan_jointly(
     return (), tuple(member.robot for member in members)
 
 
-def _way(chart: Chart, weights: Array, barriers: Array, member: Member) -> Nodes | None:
-    first, last = chart.links(member.position, barriers), chart.links(member.goal, barriers)
-    points, links = chart.roadmap.points, chart.roadmap.links
+def _way(
+    planning_map: PlanningMap, weights: Array, barriers: Array, member: Member
+) -> Nodes | None:
+    first, last = (
+        planning_map.links(member.position, barriers),
+        planning_map.links(member.goal, barriers),
+    )
+    points, links = planning_map.roadmap.points, planning_map.roadmap.links
     return cheapest_path(points, links, weights, member.position, first, member.goal, last)
 
 
@@ -109,9 +120,11 @@ def _concessions(members: Sequence[Member], aimless: set[int]) -> Iterator[set[i
         yield from (idle | set(working) - {i} for i in working[:4])
 
 
-def _distances(chart: Chart, members: Sequence[Member], ways: Sequence[Nodes | None]) -> Array:
+def _distances(
+    planning_map: PlanningMap, members: Sequence[Member], ways: Sequence[Nodes | None]
+) -> Array:
     """From each node to the nearest member, and to the nearest of their ways."""
-    points = chart.roadmap.points
+    points = planning_map.roadmap.points
     starts = np.array([member.position for member in members])
     lanes = np.vstack([starts, *(points[way] for way in ways if way is not None)])
     to_lanes = cKDTree(lanes).query(points, distance_upper_bound=LANE)[0]
@@ -119,7 +132,7 @@ def _distances(chart: Chart, members: Sequence[Member], ways: Sequence[Nodes | N
 
 
 def _puzzle(
-    chart: Chart,
+    planning_map: PlanningMap,
     region: NDArray[np.bool_],
     barriers: Array,
     members: Sequence[Member],
@@ -130,12 +143,12 @@ def _puzzle(
     nodes = np.flatnonzero(region)
     number = np.full(len(region) + 1, -1)  # the extra entry answers for a missing link
     number[nodes] = np.arange(len(nodes))
-    links = number[chart.roadmap.links[nodes, :NEAR_DIRECTIONS]]
+    links = number[planning_map.roadmap.links[nodes, :NEAR_DIRECTIONS]]
     edges = [np.column_stack([np.nonzero(links >= 0)[0], links[links >= 0]])]
     extra: list[Point] = []
 
     def add(point: Point) -> int:
-        linked = number[chart.links(point, barriers)]
+        linked = number[planning_map.links(point, barriers)]
         pairs = np.column_stack([np.full(len(linked), len(nodes) + len(extra)), linked])[
             linked >= 0
         ]
@@ -150,21 +163,30 @@ def _puzzle(
             goals[i] = (
                 places[i] if math.dist(member.position, member.goal) < 0.02 else add(member.goal)
             )
-    points = np.vstack([chart.roadmap.points[nodes], extra])
-    roomy = np.concatenate([~chart.narrow[nodes], np.zeros(len(extra), bool)])
+    points = np.vstack([planning_map.roadmap.points[nodes], extra])
+    roomy = np.concatenate([~planning_map.narrow[nodes], np.zeros(len(extra), bool)])
     return make_puzzle(points, np.vstack(edges), roomy, goals, separation), places
 
 
 def _paths(
-    chart: Chart, weights: Array, barriers: Array, puzzle: Puzzle, places: Nodes, moves: list[Move]
+    planning_map: PlanningMap,
+    weights: Array,
+    barriers: Array,
+    puzzle: Puzzle,
+    places: Nodes,
+    moves: list[Move],
 ) -> list[Array]:
     places, paths = places.copy(), []
     for robot, node in moves:
         spread(puzzle, places, robot, node)
         x, y, radius = keep_outs(puzzle, places, robot).T
         discs = np.column_stack([x, y, np.zeros((len(x), 3)), radius])
-        ground = Ground(
-            chart.field, chart.roadmap, chart.room, weights, np.vstack([barriers, discs])
+        ground = SmoothingMap(
+            planning_map.field,
+            planning_map.roadmap,
+            planning_map.room,
+            weights,
+            np.vstack([barriers, discs]),
         )
         way = untimed(puzzle.points[trace(puzzle.parent, node)])
         paths.append(straighten(ground, way, pack(()), 0.0)[:, :2])

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from quadrille.geometry import Array, Point
 from quadrille.navigation.astar import cheapest_path, costs_from
-from quadrille.navigation.chart import Chart
 from quadrille.navigation.clearance import clearance_at, clearances, segment_clear
+from quadrille.navigation.planning_map import PlanningMap
 from quadrille.navigation.roadmap import Nodes
 from quadrille.navigation.settings import settings
 from quadrille.navigation.shapes import (
@@ -23,9 +23,9 @@ from quadrille.navigation.shapes import (
     barrier_gaps,
     misses_barriers,
 )
-from quadrille.navigation.shaping import Launch, Manner, TooTightError, shape
+from quadrille.navigation.shaping import PathOptions, StartState, TooTightError, shape
 from quadrille.navigation.sipp import Query, earliest_way
-from quadrille.navigation.smoothing import Ground, straighten
+from quadrille.navigation.smoothing import SmoothingMap, straighten
 from quadrille.navigation.tracks import Track, pack
 from quadrille.world.scenario import RoutePlanner
 
@@ -41,9 +41,9 @@ ALONE_CUT, TIMED_CUT = 0.6, 0.04  # m by which corners are cut
 
 @dataclass(frozen=True, eq=False)
 class Trip:
-    launch: Launch
+    start_state: StartState
     goal: Point
-    manner: Manner
+    manner: PathOptions
     barriers: Array  # a robot that starts inside one leaves it by the shortest way
     familiar: NDArray[np.bool_] | None = None  # nodes that it has travelled before
     planner: RoutePlanner = RoutePlanner.GRID
@@ -53,21 +53,25 @@ class Trip:
 class Router:
     """The searches of one trip, which share its weights and links."""
 
-    def __init__(self, chart: Chart, trip: Trip) -> None:
-        self.chart, self.trip = chart, trip
-        self.start = trip.launch.lead
+    def __init__(self, planning_map: PlanningMap, trip: Trip) -> None:
+        self.planning_map, self.trip = planning_map, trip
+        self.start = trip.start_state.lead
         inside = np.array([barrier_gap(row[None], *self.start) < 0 for row in trip.barriers], bool)
         self._barriers, self._escaping = trip.barriers[~inside], trip.barriers[inside]
-        self._weights = chart.weights.copy()
+        self._weights = planning_map.weights.copy()
         if trip.familiar is not None:
             self._weights[~trip.familiar] *= settings().routes.unfamiliar_cost
-        self._first = chart.links(self.start, self._barriers)
-        self._last = chart.links(trip.goal, self._barriers)
+        self._first = planning_map.links(self.start, self._barriers)
+        self._last = planning_map.links(trip.goal, self._barriers)
         self._close_nodes()
-        room = chart.room._replace(comfort=max(chart.room.comfort + trip.berth, chart.room.turn))
+        room = planning_map.room._replace(
+            comfort=max(planning_map.room.comfort + trip.berth, planning_map.room.turn)
+        )
         if trip.berth > 0:
-            self._weights[chart.roadmap.clearance < room.comfort] *= CRAMPED_COST
-        self._ground = Ground(chart.field, chart.roadmap, room, self._weights, self._barriers)
+            self._weights[planning_map.roadmap.clearance < room.comfort] *= CRAMPED_COST
+        self._ground = SmoothingMap(
+            planning_map.field, planning_map.roadmap, room, self._weights, self._barriers
+        )
 
     @property
     def is_shut_in(self) -> bool:
@@ -75,9 +79,9 @@ class Router:
         return bool(len(self._escaping))
 
     def _close_nodes(self) -> None:
-        points = self.chart.roadmap.points
-        if len(self._first) and self.chart.kept_out[self._first].all():
-            self._weights[self.chart.kept_out] = ESCAPE_COST
+        points = self.planning_map.roadmap.points
+        if len(self._first) and self.planning_map.kept_out[self._first].all():
+            self._weights[self.planning_map.kept_out] = ESCAPE_COST
         if len(self._escaping):
             self._weights[barrier_gaps(self._escaping, points) < 0] *= ESCAPE_COST
         if len(self._barriers):
@@ -87,7 +91,7 @@ class Router:
     def lone_way(self) -> Array | None:
         """The cheapest way with no peer in it, as waypoints."""
         if self.trip.planner is RoutePlanner.VISIBILITY and not self.is_shut_in:
-            graph = self.chart.visibility(self._barriers)
+            graph = self.planning_map.visibility(self._barriers)
             if (
                 graph is not None
                 and (corners := graph.route(self.start, self.trip.goal)) is not None
@@ -96,7 +100,7 @@ class Router:
         return self._cheapest_way()
 
     def _cheapest_way(self) -> Array | None:
-        goal, roadmap = self.trip.goal, self.chart.roadmap
+        goal, roadmap = self.trip.goal, self.planning_map.roadmap
         if barrier_gap(self.trip.barriers, *goal) < 0:
             return None
         points = [self.start, goal]
@@ -116,10 +120,12 @@ class Router:
         return straighten(self._ground, untimed(np.array(points)), pack(()), 0.0)
 
     def _is_one_step(self) -> bool:
-        field, start, goal = self.chart.field, self.start, self.trip.goal
-        needed = min(clearance_at(field, *start), clearance_at(field, *goal), self.chart.room.turn)
+        field, start, goal = self.planning_map.field, self.start, self.trip.goal
+        needed = min(
+            clearance_at(field, *start), clearance_at(field, *goal), self.planning_map.room.turn
+        )
         return (
-            math.dist(start, goal) < 2 * self.chart.roadmap.spacing
+            math.dist(start, goal) < 2 * self.planning_map.roadmap.spacing
             and segment_clear(field, *start, *goal, max(needed - 0.02, field.step))
             and misses_barriers(self._barriers, *start, *goal)
         )
@@ -137,8 +143,8 @@ class Router:
                 return self.along(way, ALONE_CUT)[0]
             except TooTightError as error:
                 tight = error
-                near = np.hypot(*(self.chart.roadmap.points - error.point).T) < TIGHT_RADIUS
-                self._weights[near & self.chart.narrow] = math.inf
+                near = np.hypot(*(self.planning_map.roadmap.points - error.point).T) < TIGHT_RADIUS
+                self._weights[near & self.planning_map.narrow] = math.inf
                 way = self._cheapest_way()
         if tight is not None:
             raise tight
@@ -148,20 +154,24 @@ class Router:
         """The trajectory through waypoints, and when it passes each."""
         manner = self.trip.manner
         if math.dist(way[-1, :2], self.trip.goal) > 1e-6:
-            manner = Manner(manner.speed, None, manner.keep_heading, manner.bodies)
-        return shape(self.chart, self._ground, self.trip.launch, way, manner, deepest)
+            manner = PathOptions(manner.speed, None, manner.keep_heading, manner.bodies)
+        return shape(self.planning_map, self._ground, self.trip.start_state, way, manner, deepest)
 
     def around(self, tracks: Sequence[Track], delay: float = 0.0) -> Array | None:
         """The earliest trajectory that keeps clear of those peers.
 
         If one of them ends on the goal, or there is no way to it, this ends out of their way.
         """
-        rules, launch, speed = settings().negotiation, self.trip.launch, self.trip.manner.speed
+        rules, start_state, speed = (
+            settings().negotiation,
+            self.trip.start_state,
+            self.trip.manner.speed,
+        )
         slowness, to_go, lone_time = self._timing
         packed = pack(tracks, delay)
         query = Query(
-            self.start, launch.time, launch.heading, self._first, self.trip.goal, self._last,
-            speed, 0.0, lone_time + rules.longest_detour,
+            self.start, start_state.time, start_state.heading, self._first, self.trip.goal,
+            self._last, speed, 0.0, lone_time + rules.longest_detour,
         )  # fmt: skip
         ranges = [0.0]
         if self.lone_way is None:
@@ -171,7 +181,7 @@ class Router:
         for within in ranges:
             query = query._replace(within=min(within, 1e9))
             way = earliest_way(
-                self.chart.roadmap, slowness, to_go, query, packed, rules.time_margin
+                self.planning_map.roadmap, slowness, to_go, query, packed, rules.time_margin
             )
             if len(way):
                 way = straighten(self._ground, way, packed, rules.time_margin)
@@ -185,27 +195,27 @@ class Router:
     @functools.cached_property
     def _timing(self) -> tuple[Array, NDArray[np.float32], float]:
         """Each node's slowness and time to go at 1 m/s, and the time that the trip takes alone."""
-        chart, speed, way = self.chart, self.trip.manner.speed, self.lone_way
-        slowness = np.where(self._weights < math.inf, 1 / chart.speed_share, math.inf)
+        planning_map, speed, way = self.planning_map, self.trip.manner.speed, self.lone_way
+        slowness = np.where(self._weights < math.inf, 1 / planning_map.speed_share, math.inf)
         if len(self._escaping):
-            inside = barrier_gaps(self._escaping, chart.roadmap.points) < 0
+            inside = barrier_gaps(self._escaping, planning_map.roadmap.points) < 0
             slowness[inside] *= 1.5
-        narrow = np.flatnonzero(chart.narrow)
+        narrow = np.flatnonzero(planning_map.narrow)
         slowness[narrow] *= max(speed / settings().routes.narrow_speed, 1.0)
-        tight = _tight_points(chart, np.array([self.start]) if way is None else way)
-        slowness[narrow[barrier_gaps(tight, chart.roadmap.points[narrow]) >= 0]] = math.inf
+        tight = _tight_points(planning_map, np.array([self.start]) if way is None else way)
+        slowness[narrow[barrier_gaps(tight, planning_map.roadmap.points[narrow]) >= 0]] = math.inf
         if way is None:
             return slowness, np.zeros(len(slowness), np.float32), 0.0
-        to_go = chart.times_to_go(self.trip.goal, self._last, slowness)
+        to_go = planning_map.times_to_go(self.trip.goal, self._last, slowness)
         return slowness, to_go, float(to_go[self._first].min(initial=1e6)) / speed
 
     def way_out(self) -> Point | None:
         """The nearest roomy node outside every barrier."""
-        roadmap = self.chart.roadmap
+        roadmap = self.planning_map.roadmap
         costs = costs_from(roadmap.points, roadmap.links, self._weights, self.start, self._first)
-        costs[self.chart.narrow | (barrier_gaps(self.trip.barriers, roadmap.points) < 0.3)] = (
-            math.inf
-        )
+        costs[
+            self.planning_map.narrow | (barrier_gaps(self.trip.barriers, roadmap.points) < 0.3)
+        ] = math.inf
         if not len(costs) or costs.min() == math.inf:
             return None
         x, y = roadmap.points[costs.argmin()].tolist()
@@ -214,7 +224,9 @@ class Router:
     def crossed_barriers(self) -> Nodes:
         """Which barriers lie across the way that the trip would take without any."""
         trip = self.trip
-        way = Router(self.chart, Trip(trip.launch, trip.goal, trip.manner, NO_BARRIERS)).lone_way
+        way = Router(
+            self.planning_map, Trip(trip.start_state, trip.goal, trip.manner, NO_BARRIERS)
+        ).lone_way
         if way is None:
             return np.empty(0, np.int32)
         grown = trip.barriers.copy()
@@ -235,8 +247,8 @@ def _along(way: Array) -> Array:
     return np.column_stack([np.interp(marks, arc, way[:, 0]), np.interp(marks, arc, way[:, 1])])
 
 
-def _tight_points(chart: Chart, way: Array) -> Array:
+def _tight_points(planning_map: PlanningMap, way: Array) -> Array:
     """Discs, as barriers, round the points of a way where the robot cannot turn."""
     points = _along(way)
-    tight = points[clearances(chart.field, points) < chart.room.turn - 0.03]
+    tight = points[clearances(planning_map.field, points) < planning_map.room.turn - 0.03]
     return np.column_stack([tight, np.zeros((len(tight), 3)), np.full(len(tight), NARROW_REACH)])

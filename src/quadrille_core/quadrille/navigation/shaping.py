@@ -11,12 +11,12 @@ from scipy.ndimage import uniform_filter1d
 
 from quadrille.geometry import Array, Point, wrap
 from quadrille.limits import limits
-from quadrille.navigation.chart import Chart
 from quadrille.navigation.clearance import clearance_at
 from quadrille.navigation.headings import fitted_headings, natural_headings, tight_samples
+from quadrille.navigation.planning_map import PlanningMap
 from quadrille.navigation.settings import settings
-from quadrille.navigation.smoothing import Ground, round_corners
-from quadrille.navigation.timing import Pace, timed
+from quadrille.navigation.smoothing import SmoothingMap, round_corners
+from quadrille.navigation.timing import MotionBounds, timed
 
 PIVOT_STEP = 0.1  # rad between the poses of a turn on the spot
 EASING = 0.5  # m from the start and the goal, within which it may be as near a wall as they are
@@ -24,7 +24,7 @@ TOUCHING = 0.01  # m
 
 
 @dataclass(frozen=True, eq=False)
-class Launch:
+class StartState:
     """How a new trajectory must begin."""
 
     prefix: Array  # poses that the robot is committed to: its stopping distance, already claimed
@@ -40,7 +40,7 @@ class Launch:
 
 
 @dataclass(frozen=True, eq=False)
-class Manner:
+class PathOptions:
     """How a route is to be walked."""
 
     speed: float
@@ -58,43 +58,50 @@ class TooTightError(Exception):
 
 
 def shape(
-    chart: Chart, ground: Ground, launch: Launch, way: Array, manner: Manner, deepest: float
+    planning_map: PlanningMap,
+    ground: SmoothingMap,
+    start_state: StartState,
+    way: Array,
+    manner: PathOptions,
+    deepest: float,
 ) -> tuple[Array, Array]:
     """The trajectory along `way`, which starts at the lead, and when it passes each waypoint."""
     tracking, motion = settings().tracking, limits().motion
-    prefix = launch.prefix
+    prefix = start_state.prefix
     joined = np.vstack([[*prefix[-1, :2], 0.0, 0.0], way])
-    joined[0, 2:] = min(way[0, 2], launch.time)
+    joined[0, 2:] = min(way[0, 2], start_state.time)
     radius = max(manner.speed**2 / tracking.acceleration, manner.speed / motion.yaw_rate) * 1.3
     path, marks = round_corners(ground, joined, radius, deepest)
     try:
-        yaws = _headings(chart, path, float(prefix[-1, 2]), manner)
+        yaws = _headings(planning_map, path, float(prefix[-1, 2]), manner)
     except TooTightError:
         if not len(manner.bodies):
             raise
         # The way leads through a peer, which is for negotiation to settle.
         yaws = _headings(
-            chart, path, float(prefix[-1, 2]), replace(manner, bodies=manner.bodies[:0])
+            planning_map, path, float(prefix[-1, 2]), replace(manner, bodies=manner.bodies[:0])
         )
     arriving, leaving = yaws.T
     rows, places = _with_pivots(path, arriving, leaving)
     rows = np.vstack([np.column_stack([prefix[:-1], np.zeros((len(prefix) - 1, 2))]), rows])
     poses = np.ascontiguousarray(rows[:, :3])
-    tops = manner.speed * chart.speed_shares(poses[:, :2])
+    tops = manner.speed * planning_map.speed_shares(poses[:, :2])
     margin = settings().routes.squeeze_margin
-    tight = tight_samples(chart.field, manner.bodies[:0], poses, chart.footprint.radius, margin / 2)
+    tight = tight_samples(
+        planning_map.field, manner.bodies[:0], poses, planning_map.footprint.radius, margin / 2
+    )
     tops[tight] = np.minimum(tops[tight], settings().routes.narrow_speed)
     trajectory, reached = timed(
-        poses, np.ascontiguousarray(rows[:, 3:]), tops, launch.speed, _pace()
+        poses, np.ascontiguousarray(rows[:, 3:]), tops, start_state.speed, _pace()
     )
     return trajectory, reached[places[marks[1:]] + len(prefix) - 1]
 
 
-def stopping(launch: Launch) -> Array:
+def stopping(start_state: StartState) -> Array:
     """The trajectory that ends, at rest, with the poses that the robot is committed to."""
-    count = len(launch.prefix)
-    tops = np.full(count, launch.speed + 0.1)
-    return timed(launch.prefix, np.zeros((count, 2)), tops, launch.speed, _pace())[0]
+    count = len(start_state.prefix)
+    tops = np.full(count, start_state.speed + 0.1)
+    return timed(start_state.prefix, np.zeros((count, 2)), tops, start_state.speed, _pace())[0]
 
 
 def sliding(poses: Array) -> Array:
@@ -103,24 +110,28 @@ def sliding(poses: Array) -> Array:
     return timed(poses, np.zeros((len(poses), 2)), tops, 0.0, _pace())[0]
 
 
-def _pace() -> Pace:
+def _pace() -> MotionBounds:
     tracking, motion = settings().tracking, limits().motion
     headroom = tracking.headroom
-    return Pace(motion.crab_speed * headroom, motion.yaw_rate * headroom, tracking.acceleration)
+    return MotionBounds(
+        motion.crab_speed * headroom, motion.yaw_rate * headroom, tracking.acceleration
+    )
 
 
-def _headings(chart: Chart, path: Array, yaw: float, manner: Manner) -> Array:
+def _headings(planning_map: PlanningMap, path: Array, yaw: float, manner: PathOptions) -> Array:
     """On arriving at and on leaving each sample."""
     final = math.nan if manner.yaw is None else manner.yaw
     natural = natural_headings(path, yaw, final, manner.keep_heading)
     margin = settings().routes.squeeze_margin
-    tight = tight_samples(chart.field, manner.bodies, path, chart.footprint.radius, margin)
+    tight = tight_samples(
+        planning_map.field, manner.bodies, path, planning_map.footprint.radius, margin
+    )
     yaws = np.column_stack([natural, natural])
     if tight.any():
-        size = (chart.footprint.length, chart.footprint.width)
-        margins = _wall_margins(chart, path, margin)
+        size = (planning_map.footprint.length, planning_map.footprint.width)
+        margins = _wall_margins(planning_map, path, margin)
         yaws, stuck = fitted_headings(
-            chart.field, manner.bodies, path, natural, final, tight, size, margins
+            planning_map.field, manner.bodies, path, natural, final, tight, size, margins
         )
         if stuck >= 0:
             raise TooTightError((path[stuck, 0], path[stuck, 1]))
@@ -130,10 +141,10 @@ def _headings(chart: Chart, path: Array, yaw: float, manner: Manner) -> Array:
     return yaws
 
 
-def _wall_margins(chart: Chart, path: Array, margin: float) -> Array:
+def _wall_margins(planning_map: PlanningMap, path: Array, margin: float) -> Array:
     """A robot that starts against a wall must be able to leave it."""
     near_start = np.hypot(*(path[:, :2] - path[0, :2]).T) < EASING
-    cramped = clearance_at(chart.field, path[0, 0], path[0, 1]) < chart.room.turn
+    cramped = clearance_at(planning_map.field, path[0, 0], path[0, 1]) < planning_map.room.turn
     return np.where(near_start & cramped, TOUCHING, margin)
 
 

@@ -26,7 +26,7 @@ REVERSAL = 2.2  # rad; a sharper corner is not rounded, and the robot stops at i
 COST_TOLERANCE = 1.01
 
 
-class Ground(NamedTuple):
+class SmoothingMap(NamedTuple):
     """What a shortcut must respect."""
 
     field: Clearance
@@ -37,7 +37,7 @@ class Ground(NamedTuple):
 
 
 @compiled
-def _line_cost(ground: Ground, a: Array, b: Array) -> float:
+def _line_cost(ground: SmoothingMap, a: Array, b: Array) -> float:
     length = math.hypot(b[X] - a[X], b[Y] - a[Y])
     steps = int(2 * length / ground.roadmap.spacing) + 1
     total, weight = 0.0, 1.0
@@ -51,7 +51,7 @@ def _line_cost(ground: Ground, a: Array, b: Array) -> float:
 
 
 @compiled
-def straighten(ground: Ground, way: Array, tracks: Tracks, margin: float) -> Array:
+def straighten(ground: SmoothingMap, way: Array, tracks: Tracks, margin: float) -> Array:
     """Drops each waypoint that a straight line can skip at no more cost and no less clearance."""
     count = len(way)
     room, spent = np.empty(count), np.zeros(count)
@@ -85,7 +85,7 @@ def straighten(ground: Ground, way: Array, tracks: Tracks, margin: float) -> Arr
 
 
 @compiled
-def _corner_cut(ground: Ground, way: Array, i: int, radius: float, deepest: float) -> float:
+def _corner_cut(ground: SmoothingMap, way: Array, i: int, radius: float, deepest: float) -> float:
     """How far before and after waypoint i its rounding starts and ends."""
     corner = way[i, :2]
     back, ahead = way[i - 1, :2] - corner, way[i + 1, :2] - corner
@@ -118,7 +118,7 @@ def _corner_cut(ground: Ground, way: Array, i: int, radius: float, deepest: floa
 
 @compiled
 def round_corners(
-    ground: Ground, way: Array, radius: float, deepest: float
+    ground: SmoothingMap, way: Array, radius: float, deepest: float
 ) -> tuple[Array, NDArray[np.int64]]:
     """The way as closely spaced waypoints, and where among them each of its own falls.
 

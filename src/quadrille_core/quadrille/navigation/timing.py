@@ -17,14 +17,16 @@ LOOK_AHEAD = 12  # samples over which a robot that is early spreads its slowing
 SLOWEST = 0.06  # m/s
 
 
-class Pace(NamedTuple):
+class MotionBounds(NamedTuple):
     crab_speed: float
     yaw_rate: float
     acceleration: float
 
 
 @compiled
-def _speed_limits(poses: Array, times: Array, tops: Array, pace: Pace) -> tuple[Array, Array]:
+def _speed_limits(
+    poses: Array, times: Array, tops: Array, pace: MotionBounds
+) -> tuple[Array, Array]:
     """The arc of each step, and the highest speed at each pose from which the rest can be kept."""
     count = len(poses)
     steps, most = np.zeros(count), np.full(count, math.inf)
@@ -71,7 +73,9 @@ def _speed_on_schedule(times: Array, steps: Array, i: int, now: float) -> float:
 
 
 @compiled
-def timed(poses: Array, times: Array, tops: Array, speed: float, pace: Pace) -> tuple[Array, Array]:
+def timed(
+    poses: Array, times: Array, tops: Array, speed: float, pace: MotionBounds
+) -> tuple[Array, Array]:
     """The trajectory through `poses`, starting at `speed`, and when it reaches each of them.
 
     `times` holds the earliest arrival and departure at each pose, and `tops` the top speed there.

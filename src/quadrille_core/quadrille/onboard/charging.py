@@ -8,22 +8,22 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from quadrille.agent.part import Brief, Handler, Part
 from quadrille.body.model import load_model
+from quadrille.component import Component, Handler, RobotContext
 from quadrille.geometry import Point
 from quadrille.messages.base import Decision, FactValue, Message
 from quadrille.messages.body import Estimate
 from quadrille.messages.orders import Order, Stop, Suspend
 from quadrille.messages.travel import CancelGoto, Goto, GotoResult, Hold
 from quadrille.navigation.astar import costs_from
-from quadrille.navigation.chart import chart_of
+from quadrille.navigation.planning_map import planning_map_of
 from quadrille.world.power import battery_settings
 
 PERIOD = 0.48  # s
 FIRST_REQUEST = 10**9  # above the executor's own ids
 
 
-class Gauge:
+class ChargeGauge:
     """How much charge a metre takes: the model at first, and then what is measured."""
 
     def __init__(self, modelled: float) -> None:
@@ -49,21 +49,27 @@ class Gauge:
         self._last = None
 
 
-class Charging(Part):
+class Charging(Component):
     """It does nothing on a site with no chargers, nor between a stop and the next order."""
 
-    def __init__(self, brief: Brief) -> None:
-        self._name, self._site, self._settings = brief.robot.name, brief.site, battery_settings()
-        if not brief.site.chargers:
+    def __init__(self, context: RobotContext) -> None:
+        self._name, self._site, self._settings = (
+            context.robot.name,
+            context.site,
+            battery_settings(),
+        )
+        if not context.site.chargers:
             return
-        self.period, battery = PERIOD, brief.robot.battery
-        self._gauge = Gauge(1 / ((battery and battery.range) or self._settings.range))
-        self._chart = chart = chart_of(brief.site, load_model(brief.robot.model).footprint)
-        weights, self._fields = np.where(chart.kept_out, math.inf, 1.0), {}
-        for name in brief.site.chargers:
-            at, roadmap = brief.site.places[name].position, chart.roadmap
+        self.period, battery = PERIOD, context.robot.battery
+        self._gauge = ChargeGauge(1 / ((battery and battery.range) or self._settings.range))
+        self._planning_map = planning_map = planning_map_of(
+            context.site, load_model(context.robot.model).footprint
+        )
+        weights, self._fields = np.where(planning_map.kept_out, math.inf, 1.0), {}
+        for name in context.site.chargers:
+            at, roadmap = context.site.places[name].position, planning_map.roadmap
             self._fields[name] = costs_from(
-                roadmap.points, roadmap.links, weights, at, chart.links(at)
+                roadmap.points, roadmap.links, weights, at, planning_map.links(at)
             )
         self._requests = itertools.count(FIRST_REQUEST)
         self._estimate: Estimate | None = None
@@ -101,7 +107,7 @@ class Charging(Part):
             yield from self._consider(now, place, charge)
 
     def _consider(self, now: float, place: Point, charge: float) -> Iterator[Message]:
-        settings, nodes = self._settings, self._chart.links(place)
+        settings, nodes = self._settings, self._planning_map.links(place)
         ways = {n: float(field[nodes].min(initial=math.inf)) for n, field in self._fields.items()}
         ways = {name: way for name, way in ways.items() if way < math.inf}
         if not ways:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from quadrille.geometry import Pose2
-from quadrille.onboard.installation import Installation
+from quadrille.onboard.hardware_config import HardwareConfig
 from quadrille.onboard.kinds import BodyKind, SensorKind
 from quadrille.onboard.settings import hardware_settings
 from quadrille.onboard.watchdog import Watchdog
@@ -29,15 +29,15 @@ class Check:
     remedy: str = ""
 
 
-def link(now: float, body: Watchdog, fault: str, installation: Installation) -> Check:
-    if installation.body is BodyKind.BASE:
+def link(now: float, body: Watchdog, fault: str, hardware: HardwareConfig) -> Check:
+    if hardware.body is BodyKind.BASE:
         remedy = (
-            f"Start the base's driver. If it does not publish /{installation.name}/odom, "
+            f"Start the base's driver. If it does not publish /{hardware.name}/odom, "
             "add --remap odom:=TOPIC."
         )
     else:
         remedy = (
-            f"Check the cable, and that {installation.interface} has an address on the Go2's "
+            f"Check the cable, and that {hardware.interface} has an address on the Go2's "
             "network. After joint control, restart the Go2 to get its own gait back."
         )
     if fault and not body.expired(now):
@@ -45,31 +45,29 @@ def link(now: float, body: Watchdog, fault: str, installation: Installation) -> 
     return _stream("link", "the body", now, body, "odometry", remedy)
 
 
-def sensor(now: float, readings: Watchdog, problem: str, installation: Installation) -> Check:
-    if installation.sensor is SensorKind.NONE:
+def sensor(now: float, readings: Watchdog, problem: str, hardware: HardwareConfig) -> Check:
+    if hardware.sensor is SensorKind.NONE:
         finding = "none, so it sees neither people nor a peer that has fallen silent"
         return Check("sensor", Severity.WARNING, finding, "Use --sensor scan or --sensor cloud.")
-    topic = installation.sensor.value
+    topic = hardware.sensor.value
     if problem:
-        remedy = (
-            f"Publish the sensor's mounting on /{installation.name}/tf_static, or mend its driver."
-        )
+        remedy = f"Publish the sensor's mounting on /{hardware.name}/tf_static, or mend its driver."
         return Check("sensor", Severity.ERROR, problem, remedy)
     remedy = (
-        f"Start the sensor's driver. If it does not publish /{installation.name}/{topic}, "
+        f"Start the sensor's driver. If it does not publish /{hardware.name}/{topic}, "
         f"add --remap {topic}:=TOPIC."
     )
     return _stream("sensor", f"the {topic}", now, readings, "sensor", remedy)
 
 
-def frames(now: float, fixes: Watchdog, installation: Installation) -> Check:
-    if installation.map_from_odom is not None:
+def frames(now: float, fixes: Watchdog, hardware: HardwareConfig) -> Check:
+    if hardware.map_from_odom is not None:
         finding = "map to odom is fixed, so the odometry's drift is never corrected"
         return Check("frames", Severity.WARNING, finding, "Run localisation for more than a trial.")
     if fixes.expired(now):
         remedy = (
             f"Start your localisation and give it a first pose. If it does not publish "
-            f"/{installation.name}/tf, add --remap tf:=/tf --remap tf_static:=/tf_static."
+            f"/{hardware.name}/tf, add --remap tf:=/tf --remap tf_static:=/tf_static."
         )
         return Check("frames", Severity.ERROR, _silence("map to odom", now, fixes), remedy)
     return Check("frames", Severity.OK, "map to odom is fresh")

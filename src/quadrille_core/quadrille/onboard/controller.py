@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from quadrille.agent.part import Brief
+from quadrille.component import RobotContext
 from quadrille.errors import InputError
 from quadrille.geometry import Pose2, Twist2
 from quadrille.limits import limits
@@ -21,39 +21,45 @@ from quadrille.motion.trunk import STILL
 from quadrille.onboard import checks
 from quadrille.onboard.checks import Check, Severity
 from quadrille.onboard.drives import JointDrive, VelocityDrive
-from quadrille.onboard.installation import Installation
+from quadrille.onboard.hardware_config import HardwareConfig
 from quadrille.onboard.interlock import Interlock
 from quadrille.onboard.kinds import BodyKind, SensorKind
 from quadrille.onboard.latch import StopLatch
-from quadrille.onboard.pulse import Frame, Numbered, Pulse, Slot, slot_of
+from quadrille.onboard.link_messages import (
+    Heartbeat,
+    LocomotionFrame,
+    NumberedCommand,
+    Slot,
+    slot_of,
+)
 from quadrille.onboard.readings import Command, Reading, joints_by_name
 from quadrille.onboard.settings import hardware_settings
 from quadrille.onboard.watchdog import Watchdog
 
-NO_PULSE = Pulse(-math.inf, -math.inf)
+NO_PULSE = Heartbeat(-math.inf, -math.inf)
 NO_BODY = Estimate(Pose2(0.0, 0.0), STILL, Level.DYNAMIC, False, 0, 0.0).body
 
 
 class Controller:
     """Its caller passes in what arrives, calls `step` every `period`, and empties `outbox`."""
 
-    def __init__(self, brief: Brief, installation: Installation) -> None:
-        self._installation, settings = installation, hardware_settings()
+    def __init__(self, context: RobotContext, hardware: HardwareConfig) -> None:
+        self._hardware, settings = hardware, hardware_settings()
         self._limits = dogs = settings.watchdogs
-        self._latch = StopLatch(installation.state)
+        self._latch = StopLatch(hardware.state)
         self.interlock = Interlock(self._latch.read())
-        by_joints, rates = installation.body is BodyKind.GO2_JOINTS, limits().rates
+        by_joints, rates = hardware.body is BodyKind.GO2_JOINTS, limits().rates
         self.period = rates.control if by_joints else rates.frame
         self.drive = (
-            JointDrive(brief, self.interlock)
+            JointDrive(context, self.interlock)
             if by_joints
-            else VelocityDrive(brief, self.interlock, installation.least_speed)
+            else VelocityDrive(context, self.interlock, hardware.least_speed)
         )
         self.model = self.drive.walker.locomotion.model
         self._body = Watchdog(dogs.joints if by_joints else dogs.odometry)
         self._fixes, self._pulses = Watchdog(dogs.localisation), Watchdog(dogs.reasoner)
         self.namesake = Watchdog(settings.doctor.namesake)
-        fixed = installation.map_from_odom
+        fixed = hardware.map_from_odom
         self.map_from_odom = None if fixed is None else Pose2(*fixed)
         self._fix_lasts = fixed is not None
         self.reading = Reading()
@@ -62,7 +68,7 @@ class Controller:
         self._pulse = NO_PULSE
         self._their_checks: tuple[Check, ...] = ()
         self._status: RobotStatus | None = None
-        self._commands: dict[Slot, Numbered] = {}
+        self._commands: dict[Slot, NumberedCommand] = {}
         self._driven = math.inf  # when teleoperation last asked for motion
         self._passing_fault = ""
 
@@ -83,7 +89,7 @@ class Controller:
 
     def localise(self, now: float, map_from_odom: Pose2, stamp: float | None) -> None:
         """Without a stamp it is a static transform, which never goes stale."""
-        if self._installation.map_from_odom is not None:
+        if self._hardware.map_from_odom is not None:
             return
         if self.map_from_odom is not None and self.drive.odometry is not None:
             pose = self.drive.odometry.odom_from_trunk
@@ -133,7 +139,7 @@ class Controller:
 
     def hear(self, now: float, item: object) -> None:
         """From the reasoner's process."""
-        if isinstance(item, Pulse):
+        if isinstance(item, Heartbeat):
             self._pulse, self._their_checks = item, item.checks or self._their_checks
             self.stamp_ages["the sensor"] = item.stamp_age
             self._pulses.feed(now)
@@ -141,7 +147,7 @@ class Controller:
             self._status = item
         elif isinstance(item, Stop):
             self.stop(item.latched)
-        elif isinstance(item, Numbered):
+        elif isinstance(item, NumberedCommand):
             self._commands[slot_of(item.message)] = item
             self.outbox += self.drive.walker.deliver(now, item.message)
 
@@ -156,12 +162,12 @@ class Controller:
         return command
 
     def checks(self, now: float) -> list[Check]:
-        installation = self._installation
+        hardware = self._hardware
         return [
-            checks.link(now, self._body, self.reading.fault, installation),
-            checks.frames(now, self._fixes, installation),
+            checks.link(now, self._body, self.reading.fault, hardware),
+            checks.frames(now, self._fixes, hardware),
             checks.clock(self.stamp_ages),
-            checks.name(now, self.namesake, installation.name),
+            checks.name(now, self.namesake, hardware.name),
             checks.reasoner(now, self._pulses),
             *(() if self._pulses.expired(now) else self._their_checks),
         ]
@@ -180,7 +186,7 @@ class Controller:
         pose, odometry = Pose2(0.0, 0.0), self.drive.odometry
         if odometry is not None and self.map_from_odom is not None:
             pose = self.map_from_odom.compose(odometry.odom_from_trunk)
-        name = self._installation.name
+        name = self._hardware.name
         status = self._status or RobotStatus(name, False, False, True, Level.DYNAMIC, pose)
         status = replace(status, stopped=self.interlock.stopped, map_from_trunk=pose)
         if self.interlock.hindrance:
@@ -191,7 +197,7 @@ class Controller:
         passing, self._passing_fault = self._passing_fault, ""
         if now - self._driven > self._limits.teleoperation:
             self._driven, passing = math.inf, "teleoperation fell silent"
-        sensed = self._installation.sensor is not SensorKind.NONE
+        sensed = self._hardware.sensor is not SensorKind.NONE
         for failed, what in (
             (self._body.expired(now), "the body is silent"),
             (self._pulses.expired(now), "the reasoner is silent"),
@@ -221,7 +227,7 @@ class Controller:
         # Many bases keep base_link at the level of the floor.
         odometry = replace(odometry, z=odometry.z or self.model.standing_height)
         map_from_odom = message.map_from_trunk.compose(odometry.odom_from_trunk.inverse())
-        return Frame(now, bare, message.body(), reached, odometry, map_from_odom)
+        return LocomotionFrame(now, bare, message.body(), reached, odometry, map_from_odom)
 
 
 def _is_finite(reading: Reading) -> bool:

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 
 from quadrille.agent.locomotion import Locomotion
-from quadrille.agent.part import Brief
-from quadrille.agent.switchboard import Switchboard
+from quadrille.agent.message_bus import MessageBus
+from quadrille.component import RobotContext
 from quadrille.geometry import Pose2, Twist2
 from quadrille.messages.base import Message
 from quadrille.messages.body import Actuation, Estimate, JointCommand, Level, Odometry, Sense
 from quadrille.messages.orders import Stop
 from quadrille.motion.trunk import STILL
 from quadrille.onboard.interlock import Interlock
-from quadrille.onboard.legs import Legs, Phase
+from quadrille.onboard.joint_sequencer import JointPhase, JointSequencer
 from quadrille.onboard.readings import Command, Mode, Reading
 from quadrille.onboard.settings import hardware_settings
 
@@ -25,13 +25,15 @@ if TYPE_CHECKING:
     from quadrille.motion.dynamic.mechanism import DynamicMechanism
 
 
-class Walker(Switchboard):
+class GatedLocomotion(MessageBus):
     """A Locomotion, which is kept stopped for as long as the robot may not move."""
 
-    def __init__(self, brief: Brief, level: Level, start: Pose2, *, corrected: bool) -> None:
+    def __init__(
+        self, context: RobotContext, level: Level, start: Pose2, *, corrected: bool
+    ) -> None:
         """Unless it is `corrected` by fixes, it takes its odometry to be in the map frame."""
-        robot = replace(brief.robot, level=level, at=start)
-        self.locomotion = Locomotion(replace(brief, robot=robot, boot=2 if corrected else 1))
+        robot = replace(context.robot, level=level, at=start)
+        self.locomotion = Locomotion(replace(context, robot=robot, boot=2 if corrected else 1))
         super().__init__([self.locomotion])
         self._held = False
 
@@ -51,10 +53,12 @@ class VelocityDrive:
 
     fault = ""  # one that has disarmed the robot
 
-    def __init__(self, brief: Brief, interlock: Interlock, least_speed: float = 0.0) -> None:
+    def __init__(
+        self, context: RobotContext, interlock: Interlock, least_speed: float = 0.0
+    ) -> None:
         self._interlock, self._least_speed = interlock, least_speed
         self._settings = hardware_settings()
-        self.walker = Walker(brief, Level.KEYFRAME, brief.robot.at, corrected=False)
+        self.walker = GatedLocomotion(context, Level.KEYFRAME, context.robot.at, corrected=False)
         self.odometry: Odometry | None = None  # in `odom`
         self._zeros_until: float | None = None
 
@@ -115,25 +119,25 @@ class VelocityDrive:
 class JointDrive(VelocityDrive):
     """For a body that takes joint commands. While it is down, a posed walker says where it is."""
 
-    def __init__(self, brief: Brief, interlock: Interlock) -> None:
+    def __init__(self, context: RobotContext, interlock: Interlock) -> None:
         from quadrille.motion.dynamic.warm_up import warm_up  # its solvers load slowly
 
-        super().__init__(brief, interlock)
-        self._brief, self._posed = brief, self.walker
+        super().__init__(context, interlock)
+        self._context, self._posed = context, self.walker
         self._model = self.walker.locomotion.model
         warm_up(self._model)
-        self._legs = Legs(self._model)
+        self._legs = JointSequencer(self._model)
         self._pose = Pose2(0.0, 0.0)  # odom_from_trunk
         self._controller = self._posed
         self._fix_due = -math.inf
 
     @property
     def preparing(self) -> str:
-        return "" if self._legs.phase is Phase.STANDING else "standing up"
+        return "" if self._legs.phase is JointPhase.STANDING else "standing up"
 
     @property
     def is_down(self) -> bool:
-        return self._legs.phase in (Phase.UNTOUCHED, Phase.DAMPED)
+        return self._legs.phase in (JointPhase.UNTOUCHED, JointPhase.DAMPED)
 
     @property
     def is_active(self) -> bool:
@@ -142,14 +146,16 @@ class JointDrive(VelocityDrive):
     def arm(self) -> None:
         self.fault = ""
         if self.is_down:
-            self._controller = Walker(self._brief, Level.DYNAMIC, self._pose, corrected=True)
+            self._controller = GatedLocomotion(
+                self._context, Level.DYNAMIC, self._pose, corrected=True
+            )
 
     def step(
         self, now: float, reading: Reading | None, map_from_odom: Pose2 | None
     ) -> tuple[Command, list[Message]]:
         legs = self._legs
         self._advance(now, reading)
-        if legs.phase is Phase.STANDING and reading is not None:
+        if legs.phase is JointPhase.STANDING and reading is not None:
             joints, said = self._control(now, reading, map_from_odom)
         else:
             self.walker = self._posed
@@ -157,7 +163,7 @@ class JointDrive(VelocityDrive):
             joints, said = legs.ramp(now), self._follow(now, reading, map_from_odom)[1]
         if self.is_down and self._interlock.armed:
             return Command(Mode.CLAIM), said
-        if legs.phase is Phase.UNTOUCHED:
+        if legs.phase is JointPhase.UNTOUCHED:
             return Command(Mode.PASSIVE), said
         if joints is not None and reading is not None and reading.joints is not None:
             joints = legs.limited(joints, reading.joints)
@@ -168,7 +174,7 @@ class JointDrive(VelocityDrive):
 
     def _advance(self, now: float, reading: Reading | None) -> None:
         legs, interlock = self._legs, self._interlock
-        if interlock.stopped and legs.phase is not Phase.STANDING:
+        if interlock.stopped and legs.phase is not JointPhase.STANDING:
             interlock.armed = False  # or a release would be enough to stand it up
         if self.is_down and not interlock.armed:
             return
@@ -179,7 +185,7 @@ class JointDrive(VelocityDrive):
         elif self.is_down:
             if reading.ready:
                 legs.rise(now, reading.joints)
-        elif not interlock.armed and legs.phase is not Phase.LOWERING and self._is_still:
+        elif not interlock.armed and legs.phase is not JointPhase.LOWERING and self._is_still:
             legs.lower(now, reading.joints)
 
     @property
@@ -215,5 +221,5 @@ class JointDrive(VelocityDrive):
     def _fail(self, fault: str) -> None:
         self.fault, self._interlock.armed = fault, False
         self._legs.damp()
-        if self._legs.phase is Phase.DAMPED:
+        if self._legs.phase is JointPhase.DAMPED:
             self._controller = self._posed

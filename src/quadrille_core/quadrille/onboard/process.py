@@ -16,14 +16,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from quadrille.errors import InputError
-from quadrille.onboard.installation import Installation
+from quadrille.onboard.hardware_config import HardwareConfig
 from quadrille.onboard.settings import hardware_settings
 
 BAD_INPUT = 2  # an exit status that a restart would only repeat
 GRACE = 4.0  # s in which to bring the robot to rest; launch sends SIGTERM after 5
 
 
-class Ending:
+class ShutdownSignal:
     """Whether this process has been asked to end: by a signal, or by the death of its parent."""
 
     def __init__(self) -> None:
@@ -52,14 +52,14 @@ class Ending:
         self._since = min(self._since, time.monotonic())
 
 
-def run_process(main: Callable[[Installation, Ending], None]) -> None:
+def run_process(main: Callable[[HardwareConfig, ShutdownSignal], None]) -> None:
     """The first argument is the Installation, in JSON."""
     # Whoever started it read the same files, and has already given their warnings.
     logging.disable(logging.WARNING)
-    ending = Ending()
-    ending.watch_parent()
+    shutdown = ShutdownSignal()
+    shutdown.watch_parent()
     try:
-        main(Installation.model_validate_json(sys.argv[1]), ending)
+        main(HardwareConfig.model_validate_json(sys.argv[1]), shutdown)
     except InputError as error:
         print(error, file=sys.stderr)
         sys.exit(BAD_INPUT)

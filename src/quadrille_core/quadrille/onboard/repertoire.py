@@ -2,4 +2,4 @@
 
 from quadrille.onboard.charging import Charging
 
-FACULTIES = (Charging,)
+COMPONENTS = (Charging,)

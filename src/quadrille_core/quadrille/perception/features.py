@@ -26,7 +26,7 @@ LIKENESS = 0.75  # share of a feature's height or steepness that ground must hav
 Mask = NDArray[np.bool_]
 
 
-class Kind(StrEnum):
+class FeatureKind(StrEnum):
     STEP = "step"
     DROP = "drop"
     GAP = "gap"
@@ -37,7 +37,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Feature:
-    kind: Kind
+    kind: FeatureKind
     at: Point  # where it begins, map frame
     distance: float  # m from the front of the footprint; negative once the robot is on it
     length: float  # m along the way, as far as it has been seen; of a gap, its width
@@ -48,9 +48,12 @@ class Feature:
 
     @property
     def impassable(self) -> bool:
-        if self.kind is Kind.GAP:
+        if self.kind is FeatureKind.GAP:
             return self.length > STEP_ACROSS_WIDTH
-        return self.kind in (Kind.STEP, Kind.DROP) and self.height > STEP_OVER_HEIGHT + 0.005
+        return (
+            self.kind in (FeatureKind.STEP, FeatureKind.DROP)
+            and self.height > STEP_OVER_HEIGHT + 0.005
+        )
 
 
 def features_along(
@@ -106,11 +109,11 @@ class _Profile:
             if end - start > SLOPE_SPAN / 2:
                 rise = abs(float(np.median(rises[start:end])))
                 steepness = math.atan2(rise, SPACING)
-                yield self._feature(Kind.SLOPE, start, end, rise * (end - start), steepness)
+                yield self._feature(FeatureKind.SLOPE, start, end, rise * (end - start), steepness)
         for start, end in _runs(self._bumps > 0):
-            yield self._feature(Kind.ROUGH, start, end, float(self._bumps[start:end].max()))
+            yield self._feature(FeatureKind.ROUGH, start, end, float(self._bumps[start:end].max()))
         for start, end in _runs(self._friction < terrain_settings().friction):
-            yield self._feature(Kind.FLAT, start, end, 0.0)
+            yield self._feature(FeatureKind.FLAT, start, end, 0.0)
 
     def _gap(self, start: int, end: int) -> Feature:
         """A narrow one that is met at a slant is still narrow."""
@@ -120,7 +123,7 @@ class _Profile:
             hole = survey.part(survey.height < -self._settings.step / 2)
             width = (2 * float(ndimage.distance_transform_edt(hole).max()) - 0.5) * SURVEY_SPACING
         return self._feature(
-            Kind.GAP, start, start + round(max(width, 0) / SPACING), depth, math.pi / 2
+            FeatureKind.GAP, start, start + round(max(width, 0) / SPACING), depth, math.pi / 2
         )
 
     def _edges(self, rises: Array) -> Iterator[Feature]:
@@ -132,16 +135,16 @@ class _Profile:
         )
         steps = [edge for edge in edges if abs(edge[1]) >= settings.step]
         for (start, rise), (end, _) in zip(steps, [*steps[1:], (len(rises), 0.0)], strict=False):
-            kind = Kind.STEP if rise > 0 else Kind.DROP
+            kind = FeatureKind.STEP if rise > 0 else FeatureKind.DROP
             yield self._feature(kind, start + 1, end + 1, abs(rise), math.pi / 2)
         bumps = [edge for edge in edges if settings.bump < abs(edge[1]) < settings.step]
         if len(bumps) > 1:
             yield self._feature(
-                Kind.ROUGH, bumps[0][0], bumps[-1][0], max(abs(r) for _, r in bumps)
+                FeatureKind.ROUGH, bumps[0][0], bumps[-1][0], max(abs(r) for _, r in bumps)
             )
 
     def _feature(
-        self, kind: Kind, start: int, end: int, height: float, steepness: float = 0.0
+        self, kind: FeatureKind, start: int, end: int, height: float, steepness: float = 0.0
     ) -> Feature:
         start = min(start, len(self._lane) - 1)
         part = slice(start, max(end, start + 1))
@@ -180,14 +183,14 @@ def outline_of(feature: Feature, heights: HeightMap) -> Array:
     survey, settings = _Survey(heights, feature.at), sensing_settings().profile
     height = survey.height
     spread = ndimage.morphological_gradient(height, size=3)
-    if feature.kind is Kind.GAP:
+    if feature.kind is FeatureKind.GAP:
         alike = height < -settings.step / 2
-    elif feature.kind is Kind.SLOPE:
+    elif feature.kind is FeatureKind.SLOPE:
         alike = spread > LIKENESS * math.tan(feature.steepness) * 2 * SURVEY_SPACING
-    elif feature.kind is Kind.ROUGH:
+    elif feature.kind is FeatureKind.ROUGH:
         bumpy = _of_patches(heights, survey.patch, BUMPS, 0.0) > 0
         alike = bumpy | ndimage.binary_closing(spread > settings.bump, iterations=3)
-    elif feature.kind is Kind.FLAT:
+    elif feature.kind is FeatureKind.FLAT:
         alike = _of_patches(heights, survey.patch, FRICTION, math.inf) <= feature.friction
     else:
         alike = spread > LIKENESS * feature.height

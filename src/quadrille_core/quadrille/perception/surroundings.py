@@ -14,7 +14,7 @@ from quadrille.navigation.clearance import clearance_of
 from quadrille.perception.ground import SeenGround
 from quadrille.perception.height_map import HeightMap
 from quadrille.perception.known_ground import patches_near, patches_of
-from quadrille.perception.outlook import Outlook
+from quadrille.perception.observed_space import ObservedSpace
 from quadrille.perception.returns import ABOVE, BELOW, OBJECT, PEER, Returns, claim_for_bodies, sift
 from quadrille.perception.settings import sensing_settings
 from quadrille.perception.walls import Walls
@@ -42,7 +42,7 @@ class Surroundings:
         self.heights = HeightMap(self._patches)
         self.ground = SeenGround(self.heights, model.legs[0].foot_radius)
         self.walls = Walls()
-        self.outlook = Outlook(model.footprint, self._clearance)
+        self.outlook = ObservedSpace(model.footprint, self._clearance)
 
     def sift(self, points: Array, origin: Array, outlines: Array, reach: float) -> Returns:
         """Points of the map frame, within `reach`. `outlines` are the range sensor's, of peers."""

@@ -13,7 +13,7 @@ from quadrille.geometry import Array, Pose2
 from quadrille.jit import compiled
 from quadrille.messages.travel import Obstruction
 from quadrille.perception.known_ground import known_surface
-from quadrille.perception.outlook import NO_POINTS
+from quadrille.perception.observed_space import NO_POINTS
 from quadrille.perception.returns import ABOVE, GROUND, Labels, Returns
 from quadrille.perception.settings import sensing_settings
 

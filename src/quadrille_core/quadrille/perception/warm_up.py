@@ -8,8 +8,8 @@ import numpy as np
 
 from quadrille.body.model import RobotModel
 from quadrille.geometry import Pose2
+from quadrille.perception.observed_space import NO_POINTS
 from quadrille.perception.optics import pose_matrix
-from quadrille.perception.outlook import NO_POINTS
 from quadrille.perception.surroundings import NO_BODIES, Surroundings
 from quadrille.world.scenario import Obstacle, Shape, Site
 

@@ -15,7 +15,7 @@ from quadrille.geometry import Array
 from quadrille.messages.base import Decision
 from quadrille.report import cdr
 from quadrille.report.mcap_file import McapWriter, read_topics
-from quadrille.report.shots import Shot, with_quaternions
+from quadrille.report.snapshots import FleetSnapshot, with_quaternions
 
 BAG = "run.mcap"
 MAP = "map"
@@ -55,7 +55,7 @@ class Bag:
         )
         self._describe_robots()
 
-    def add_shot(self, shot: Shot) -> None:
+    def add_shot(self, shot: FleetSnapshot) -> None:
         stamp, angles = round(shot.time * cdr.NANO), _rounded(shot.angles)
         limbs = [
             link.translation + link.rotation

@@ -12,11 +12,11 @@ from PIL import Image, ImageDraw, ImageFont
 from quadrille.explain.reasons import is_verdict, won
 from quadrille.geometry import Array
 from quadrille.messages.console import Outlook
-from quadrille.report.board import route_ahead, spoken
+from quadrille.report.fleet_state import route_ahead, spoken
 from quadrille.report.meshes import Mesh, posed_robot, robot_colour, site_meshes, thing_mesh
 from quadrille.report.raster import Canvas, Lens
 from quadrille.report.replay import Replay
-from quadrille.report.shots import Shot, models_of
+from quadrille.report.snapshots import FleetSnapshot, models_of
 from quadrille.stage.stage import Stage
 from quadrille.world.cuboids import pose_at
 
@@ -67,7 +67,7 @@ class Film:
         self._annotate(picture, shot, outlooks)
         return picture
 
-    def _bodies(self, shot: Shot) -> Mesh:
+    def _bodies(self, shot: FleetSnapshot) -> Mesh:
         poses = [pose_at(p[:3], *p[:2:-1]) for p in np.concatenate([shot.trunks, shot.objects])]
         robots = [
             posed_robot(model, shot.angles[index], robot_colour(index))
@@ -80,7 +80,9 @@ class Film:
         count = bisect.bisect_right(own, time, key=lambda entry: entry[0])
         return own[count - 1][1] if count else None
 
-    def _annotate(self, picture: Image.Image, shot: Shot, outlooks: list[Outlook | None]) -> None:
+    def _annotate(
+        self, picture: Image.Image, shot: FleetSnapshot, outlooks: list[Outlook | None]
+    ) -> None:
         pen, names = ImageDraw.Draw(picture), self._replay.names
         for name, place in self._places.items():
             at = self._on_screen((place.position[0], place.position[1] - 0.5, 0.0))

@@ -13,7 +13,7 @@ import numpy as np
 
 from quadrille.explain.wording import account, headline
 from quadrille.messages.base import Decision
-from quadrille.report.board import spoken
+from quadrille.report.fleet_state import spoken
 from quadrille.report.replay import CHANNELS, UNIT, Replay
 from quadrille.report.scenery import outlook_json, scenery
 from quadrille.report.web import build_page

@@ -10,7 +10,7 @@ from quadrille.report.bag import Bag
 from quadrille.report.page import write_report
 from quadrille.report.replay import Replay
 from quadrille.report.settings import report_settings
-from quadrille.report.shots import models_of, movable_objects, take_shot
+from quadrille.report.snapshots import models_of, movable_objects, take_snapshot
 from quadrille.stage.observer import Observer
 from quadrille.stage.recorder import writing
 from quadrille.stage.result import RunResult
@@ -40,7 +40,7 @@ class FullRecords(Observer):
 
     def on_frame(self, run: Run) -> None:
         if self._frames % self._stride == 0:
-            shot = take_shot(run.stage)
+            shot = take_snapshot(run.stage)
             self._replay.add_shot(shot)
             with writing(self._out):
                 self._bag.add_shot(shot)

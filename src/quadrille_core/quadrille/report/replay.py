@@ -18,7 +18,7 @@ from quadrille.messages.base import Decision, Message
 from quadrille.messages.console import Outlook, RuleText
 from quadrille.motion.dynamic.vectors import GRAVITY
 from quadrille.report.settings import report_settings
-from quadrille.report.shots import Shot, models_of
+from quadrille.report.snapshots import FleetSnapshot, models_of
 from quadrille.stage.stage import Stage
 
 UNIT = 1e-3  # a row's numbers are whole mm, mrad and, for energy, J
@@ -45,10 +45,10 @@ class Replay:
         self._settings, self._gauge = settings, _Gauge([model.footprint for model in models])
         self._weights = np.array([model.mass * GRAVITY for model in models])
         self._walked, self._energy = np.zeros((2, len(self.names)))
-        self._last: Shot | None = None
+        self._last: FleetSnapshot | None = None
         self._gap, self._shots, self._stride = math.inf, 0, 1
 
-    def add_shot(self, shot: Shot) -> None:
+    def add_shot(self, shot: FleetSnapshot) -> None:
         self._measure(self._last or shot, shot)
         for index, level in enumerate(shot.levels):
             if self._last is None or level != self._last.levels[index]:
@@ -77,15 +77,15 @@ class Replay:
         if self._last is not None and self._last.time > self.times[-1]:
             self._keep(self._last)
 
-    def shot_at(self, time: float) -> Shot:
+    def shot_at(self, time: float) -> FleetSnapshot:
         """The nearest that it has kept."""
         row = self.rows[int(np.abs(np.array(self.times) - time).argmin())] * UNIT
         robots, objects = np.split(row, [len(self.names) * CHANNELS])
         robots = robots.reshape(-1, CHANNELS)
         trunks, angles, lights = robots[:, :6], robots[:, 6:18], robots[:, 20]
-        return Shot(time, trunks, angles, (), objects.reshape(-1, 6), np.zeros(0), lights)
+        return FleetSnapshot(time, trunks, angles, (), objects.reshape(-1, 6), np.zeros(0), lights)
 
-    def _keep(self, shot: Shot) -> None:
+    def _keep(self, shot: FleetSnapshot) -> None:
         robots = np.c_[shot.trunks, shot.angles, self._walked, self._energy * UNIT, shot.lights]
         row = np.nan_to_num(np.concatenate([robots.ravel(), shot.objects.ravel()]) / UNIT)
         self.rows.append(row.round().clip(-(2**30), 2**30).astype(np.int32))
@@ -93,7 +93,7 @@ class Replay:
         self.gaps.append(self._gap)
         self._gap = math.inf
 
-    def _measure(self, before: Shot, shot: Shot) -> None:
+    def _measure(self, before: FleetSnapshot, shot: FleetSnapshot) -> None:
         """In the physics the motors' work is measured. Elsewhere it is estimated from the walk."""
         moved = shot.trunks[:, :3] - before.trunks[:, :3]
         walked = np.hypot(moved[:, 0], moved[:, 1])

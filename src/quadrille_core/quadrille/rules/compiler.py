@@ -10,7 +10,7 @@ from quadrille.messages.base import FactValue
 from quadrille.rules.expressions import Expression, ExpressionCompiler, facts_read
 from quadrille.rules.ruleset import ActionStep, Control, MemoryStep, Rule, Ruleset
 from quadrille.rules.syntax import Node, Source, branches, tokens
-from quadrille.rules.vocabulary import ActionType, Choice, Fact, Kind, Quantity, Truth, Vocabulary
+from quadrille.rules.vocabulary import ActionType, Boolean, Choice, Fact, Kind, Quantity, Vocabulary
 
 _STEPS = ("action", "add", "delete")
 
@@ -52,7 +52,7 @@ def _own_facts(tree: Node) -> Iterator[Fact]:
             if branches(node):
                 yield Fact(name, Quantity(None), meaning, initial=0.0)
             else:
-                yield Fact(name, Truth(), meaning, initial=False)
+                yield Fact(name, Boolean(), meaning, initial=False)
 
 
 def _constant(value: FactValue, kind: Kind) -> Expression:
@@ -77,7 +77,7 @@ class _RuleCompiler:
             raise self._source.error("this rule has no name. Write one after RULE.", node)
         condition_node, *rest = branches(node)
         try:
-            condition = self._compile(condition_node, Truth())
+            condition = self._compile(condition_node, Boolean())
             steps = tuple(self._step(step) for step in rest if step.data in _STEPS)
             until = None if rest[-1].data in _STEPS else self._until(rest[-1])
         except InputError as error:
@@ -92,7 +92,7 @@ class _RuleCompiler:
     def _until(self, node: Node) -> Expression:
         if not self._vocabulary.takes_until:
             raise self._source.error("this ruleset's actions do not last. Remove the UNTIL.", node)
-        return self._compile(node, Truth())
+        return self._compile(node, Boolean())
 
     def _step(self, node: Node) -> ActionStep | MemoryStep:
         if node.data == "action":
@@ -111,7 +111,7 @@ class _RuleCompiler:
             return MemoryStep(name, None)
         if branches(node):
             return MemoryStep(name, self._compile(branches(node)[0], fact.kind))
-        if fact.kind != Truth():
+        if fact.kind != Boolean():
             raise self._source.error(f'"{name}" is {fact.kind}. Write ADD {name} = VALUE.', node)
         return MemoryStep(name, _constant(True, fact.kind))
 

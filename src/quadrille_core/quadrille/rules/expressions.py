@@ -11,7 +11,7 @@ from typing import Any
 from quadrille.errors import unknown_name
 from quadrille.messages.base import FactValue
 from quadrille.rules.syntax import Node, Source, branches, tokens
-from quadrille.rules.vocabulary import Choice, Fact, Kind, Quantity, Truth
+from quadrille.rules.vocabulary import Boolean, Choice, Fact, Kind, Quantity
 
 Facts = Mapping[str, FactValue]
 
@@ -52,7 +52,7 @@ class ExpressionCompiler:
         kind = expression.kind
         both_numbers = isinstance(kind, Quantity) and isinstance(wanted, Quantity)
         if kind != wanted and not (both_numbers and Quantity(None) in (kind, wanted)):
-            need = "a condition" if wanted == Truth() else str(wanted)
+            need = "a condition" if wanted == Boolean() else str(wanted)
             if wanted == Quantity():
                 need += " with no unit"
             raise self._source.error(
@@ -88,7 +88,7 @@ class ExpressionCompiler:
         if word in self._facts:
             return Expression(word, self._facts[word].kind, operator.itemgetter(word), (word,))
         if word in _TRUTHS:
-            return self._made_of(node, Truth(), lambda _: _TRUTHS[word])
+            return self._made_of(node, Boolean(), lambda _: _TRUTHS[word])
         if isinstance(hint, Choice) and "." not in word:
             raise self._source.error(unknown_name("value", word, hint.values), node)
         raise self._source.error(unknown_name("fact", word, self._facts), node)
@@ -109,7 +109,7 @@ class ExpressionCompiler:
         return self._made_of(node, Quantity(unit), lambda _: value)
 
     def _junction(self, node: Node) -> Expression:
-        parts = [self.compile(child, Truth()) for child in branches(node)]
+        parts = [self.compile(child, Boolean()) for child in branches(node)]
         tests, decisive = [part.evaluate for part in parts], node.data == "any"
 
         def evaluate(facts: Facts) -> bool:
@@ -118,12 +118,12 @@ class ExpressionCompiler:
                     return decisive
             return not decisive
 
-        return self._made_of(node, Truth(), evaluate, *parts)
+        return self._made_of(node, Boolean(), evaluate, *parts)
 
     def _negation(self, node: Node) -> Expression:
-        inner = self.compile(branches(node)[0], Truth())
+        inner = self.compile(branches(node)[0], Boolean())
         test = inner.evaluate
-        return self._made_of(node, Truth(), lambda facts: not test(facts), inner)
+        return self._made_of(node, Boolean(), lambda facts: not test(facts), inner)
 
     def _comparison(self, node: Node) -> Expression:
         first, relation, second = branches(node)
@@ -136,14 +136,14 @@ class ExpressionCompiler:
             right = self.compile(second, left.kind)
         kind, one, other = left.kind, left.evaluate, right.evaluate
         if isinstance(kind, Quantity) or compare in (operator.eq, operator.ne):
-            return self._made_of(node, Truth(), lambda f: compare(one(f), other(f)), left, right)
+            return self._made_of(node, Boolean(), lambda f: compare(one(f), other(f)), left, right)
         if not (isinstance(kind, Choice) and kind.ordered):
             raise self._source.error(
                 f'"{left.text}" is {kind}, which have no order. Use "is" or "is not".', node
             )
         rank = {value: index for index, value in enumerate(kind.values)}
         return self._made_of(
-            node, Truth(), lambda f: compare(rank[one(f)], rank[other(f)]), left, right
+            node, Boolean(), lambda f: compare(rank[one(f)], rank[other(f)]), left, right
         )
 
     def _is_value(self, node: Node) -> bool:

@@ -8,7 +8,7 @@ from quadrille.messages.base import FactValue
 
 
 @dataclass(frozen=True)
-class Truth:
+class Boolean:
     """True or false."""
 
     def __str__(self) -> str:
@@ -36,7 +36,7 @@ class Choice:
         return f"one of {(' < ' if self.ordered else ', ').join(self.values)}"
 
 
-Kind = Truth | Quantity | Choice
+Kind = Boolean | Quantity | Choice
 
 
 @dataclass(frozen=True)

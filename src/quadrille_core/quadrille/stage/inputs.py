@@ -11,7 +11,7 @@ from quadrille.language.address import begins_with_stop
 from quadrille.language.refusal import UnableError
 from quadrille.messages.orders import Order
 from quadrille.tasks.decomposition import passes_the_queue, plan_order
-from quadrille.tasks.forecast import Forecast, IncapableError
+from quadrille.tasks.planning_state import IncapableError, PlanningState
 from quadrille.tasks.routine import Knowledge
 from quadrille.world.loading import load_scenario
 from quadrille.world.scenario import Scenario
@@ -26,7 +26,7 @@ def read_scenario(path: Path) -> Scenario:
         robot = robots.get(order.robot, scenario.robots[0])  # any will do for "anyone"
         known = Knowledge(robot, scenario.site, tuple(robots))
         try:
-            steps = plan_order(Order("", order.text, script=order.script), Forecast.of(known))
+            steps = plan_order(Order("", order.text, script=order.script), PlanningState.of(known))
             at_once = passes_the_queue(steps)
         except UnableError as refusal:  # it is for the robot to refuse, at once if it never could
             at_once = isinstance(refusal, IncapableError) or begins_with_stop(order.text)

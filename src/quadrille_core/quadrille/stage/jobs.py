@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from quadrille.agent.switchboard import EARLY
+from quadrille.agent.message_bus import EARLY
 from quadrille.limits import limits
 from quadrille.messages.base import CancelJob, Job, Message
 from quadrille.world.scenario import Site

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from quadrille.agent.agent import Agent
-from quadrille.agent.part import Brief
+from quadrille.component import RobotContext
 from quadrille.messages.base import CancelJob, Decision, Job, Message, Transmit
 from quadrille.messages.body import Actuation, Sense
 from quadrille.messages.console import Outlook
@@ -46,10 +46,12 @@ class LocalTransport(Transport):
         self._recalled: list[tuple[str, Message]] = []
         self._in_the_air: dict[str, list[Transmit]] = defaultdict(list)
 
-    def start(self, brief: Brief) -> None:
-        name = brief.robot.name
-        receiver = Receiver(name, self.stage.scenario.faults, brief.seed, brief.boot)
-        self.hosts[name] = Host(Agent(brief), JobQueue(brief.site), receiver, self.stage.skew(name))
+    def start(self, context: RobotContext) -> None:
+        name = context.robot.name
+        receiver = Receiver(name, self.stage.scenario.faults, context.seed, context.boot)
+        self.hosts[name] = Host(
+            Agent(context), JobQueue(context.site), receiver, self.stage.skew(name)
+        )
         self._recalled += [(name, message) for message in self._storages[name].recall()]
 
     def halt(self, robot: str) -> None:

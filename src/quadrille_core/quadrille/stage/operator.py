@@ -7,7 +7,7 @@ from collections import defaultdict, deque
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from quadrille.agent.switchboard import EARLY
+from quadrille.agent.message_bus import EARLY
 from quadrille.language.address import read_address
 from quadrille.messages.base import Message
 from quadrille.messages.orders import ANYONE, CancelOrder, Order, OrderStatus, RobotStatus, Status

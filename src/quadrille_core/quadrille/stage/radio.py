@@ -6,7 +6,7 @@ import heapq
 import itertools
 import random
 
-from quadrille.agent.switchboard import EARLY
+from quadrille.agent.message_bus import EARLY
 from quadrille.messages.base import Message
 from quadrille.stage.settings import random_stream, stage_settings
 from quadrille.world.scenario import Faults

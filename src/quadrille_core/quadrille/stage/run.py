@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from dataclasses import replace
 
-from quadrille.agent.switchboard import EARLY
+from quadrille.agent.message_bus import EARLY
 from quadrille.errors import InputError, unknown_name
 from quadrille.limits import limits
 from quadrille.messages.base import Decision, Message

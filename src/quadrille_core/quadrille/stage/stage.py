@@ -7,9 +7,9 @@ from collections.abc import Collection, Mapping
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
-from quadrille.agent.part import Brief
-from quadrille.agent.switchboard import EARLY
+from quadrille.agent.message_bus import EARLY
 from quadrille.body.model import load_model
+from quadrille.component import RobotContext
 from quadrille.geometry import Pose2, wrap
 from quadrille.limits import limits
 from quadrille.messages.body import Actuation, Level, Scan, Sense
@@ -17,11 +17,11 @@ from quadrille.messages.sensing import Depth
 from quadrille.stage.batteries import Batteries
 from quadrille.stage.body import Body
 from quadrille.stage.depth.sensor import DepthSensors
-from quadrille.stage.director import Director
 from quadrille.stage.gazebo.server import check_installed
+from quadrille.stage.kinematic_body import KinematicBody
+from quadrille.stage.level_switcher import LevelSwitcher
 from quadrille.stage.objects.objects import Objects
 from quadrille.stage.options import RunOptions
-from quadrille.stage.posed_body import PosedBody
 from quadrille.stage.scanner import Scanner
 from quadrille.stage.settings import random_stream, stage_settings
 from quadrille.world.scenario import RobotSpec, Scenario
@@ -40,8 +40,10 @@ class Stage:
             check_installed()  # before the records of an earlier run are replaced
         self.bodies: dict[str, Body] = {}
         self.objects = Objects(scenario.world, self.robots, options.seed)
-        self.director = Director(scenario.world, self.robots, options.seed, self._start_physics)
-        self.director.place(scenario.camera)
+        self.switcher = LevelSwitcher(
+            scenario.world, self.robots, options.seed, self._start_physics
+        )
+        self.switcher.place(scenario.camera)
         self.batteries = Batteries(scenario.world, self.robots)
         self.lights = dict.fromkeys(self.robots, 0.0)  # each robot's lamp, from 0 to 1
         self.ticks = 0  # control periods since the start
@@ -86,12 +88,12 @@ class Stage:
         """Seconds by which that robot's clock is ahead of the stage's."""
         return self.scenario.faults.skews.get(robot, 0.0)
 
-    def boot(self, robot: str) -> Brief:
+    def boot(self, robot: str) -> RobotContext:
         """What to tell that robot's software as it starts. Each call gives a new boot id."""
         self._boots[robot] += 1
         self._fix_due[robot] = self.time
         self.depth.switch_on(robot)
-        return Brief(
+        return RobotContext(
             robot=self.robots[robot],
             site=self.scenario.site,
             fleet=tuple(self.robots),
@@ -110,7 +112,7 @@ class Stage:
         if not self.at_frame:
             return {name: body.sense() for name, body in self._dynamic.items() if name in live}
         now = self.time
-        self.director.direct(self.bodies)
+        self.switcher.direct(self.bodies)
         self._dynamic = {n: body for n, body in self.bodies.items() if body.level is Level.DYNAMIC}
         scans = self._scanner.scan(self.poses()) if self.ticks % self._scan_ticks == 0 else {}
         depths = self.depth.frames(now, self.bodies)
@@ -130,7 +132,7 @@ class Stage:
             extras = None
             if name in actuations and not self.batteries.is_flat(name):
                 extras = actuations[name].extras
-                self.director.hear(name, actuations[name], body)
+                self.switcher.hear(name, actuations[name], body)
                 body.act(actuations[name], period)
                 if (gaze := actuations[name].gaze) is not None:
                     self.depth.turn(name, gaze, self.time)
@@ -153,7 +155,7 @@ class Stage:
         charge = self.batteries.charges.get(name)
         if fix is None and scan is None and depth is None and load is None and charge is None:
             return own
-        camera = self.director.told
+        camera = self.switcher.told
         return Sense(
             own.imu,
             own.joints,
@@ -180,7 +182,7 @@ class Stage:
         rng = random_stream(self.options.seed, spec.name, "body")
         if spec.level is not Level.DYNAMIC:
             level = spec.level or Level.KINEMATIC
-            return PosedBody(spec, level, self.scenario.world, rng, self.options.seed)
+            return KinematicBody(spec, level, self.scenario.world, rng, self.options.seed)
         return self._start_physics().add(spec, rng)
 
     def _start_physics(self) -> Physics:

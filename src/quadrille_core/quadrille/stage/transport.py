@@ -14,7 +14,7 @@ from quadrille.messages.base import Message
 from quadrille.stage.result import RunError
 
 if TYPE_CHECKING:
-    from quadrille.agent.part import Brief
+    from quadrille.component import RobotContext
     from quadrille.messages.body import Sense
     from quadrille.stage.stage import Stage
 
@@ -36,7 +36,7 @@ class Transport(ABC):
         self.stage = stage
 
     @abstractmethod
-    def start(self, brief: Brief) -> None:
+    def start(self, context: RobotContext) -> None:
         """Starts one robot's software. It need not be up until the next `exchange` returns."""
 
     @abstractmethod

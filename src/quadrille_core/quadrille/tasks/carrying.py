@@ -9,7 +9,6 @@ from quadrille.geometry import Pose2
 from quadrille.language.refusal import RefusalError, UnableError
 from quadrille.messages.orders import PlanStep
 from quadrille.rules.vocabularies.world import CLEAR, OPEN, STOW
-from quadrille.tasks.forecast import Forecast, IncapableError
 from quadrille.tasks.handling.goals import Goal
 from quadrille.tasks.handling.steps import (
     FollowSide,
@@ -23,15 +22,16 @@ from quadrille.tasks.handling.steps import (
 )
 from quadrille.tasks.items import Item, landmarks
 from quadrille.tasks.manner import Manner
+from quadrille.tasks.planning_state import IncapableError, PlanningState
 from quadrille.tasks.verbs.body import ready_to_walk
 from quadrille.world.objects import BOARD, CONTAINERS
 
 
 @dataclass
-class Carrier:
+class HandlingPlanner:
     """Each method yields steps, and leaves the scene as they would."""
 
-    scene: Forecast
+    scene: PlanningState
     manner: Manner = field(default_factory=Manner)
     limb: str = ""  # that the order names
     face: str = ""
@@ -204,7 +204,7 @@ class Carrier:
         return item
 
 
-def check_at_hand(item: Item, scene: Forecast) -> None:
+def check_at_hand(item: Item, scene: PlanningState) -> None:
     if item.missing:
         raise UnableError(f"{item.name} was looked for, and is not where it should be.")
     if item.carrier not in ("", scene.robot.name):

@@ -28,10 +28,10 @@ from quadrille.language.syntax import Amount, Clause, InTurn, Sentence, While
 from quadrille.language.wording import tidy
 from quadrille.messages.orders import ANYONE, EVERYONE, Order, PlanStep, Standstill, Stop, Withdraw
 from quadrille.messages.traffic import ZoneState
-from quadrille.tasks.forecast import Forecast, IncapableError
 from quadrille.tasks.handling.steps import Reach, Slide, Together, Wave
 from quadrille.tasks.items import landmarks
-from quadrille.tasks.repertoire import repertoire
+from quadrille.tasks.planning_state import IncapableError, PlanningState
+from quadrille.tasks.registry import registry
 from quadrille.tasks.steps import (
     Announce,
     Confirm,
@@ -42,9 +42,9 @@ from quadrille.tasks.steps import (
     Parallel,
     Pause,
     Repeat,
-    StandStill,
     Steps,
     Task,
+    TimedPause,
     inner_steps,
     is_endless,
     leaves,
@@ -73,16 +73,16 @@ UNDER_WAY = (
 )
 
 
-def plan_order(order: Order, scene: Forecast) -> Steps:
+def plan_order(order: Order, scene: PlanningState) -> Steps:
     """Raises InputError."""
     if not order.script:
         return decompose(order.text, scene)
-    if (plan_script := repertoire().plan_script) is None:
+    if (plan_script := registry().plan_script) is None:
         raise RefusalError("scripts cannot be run here.")
     return plan_script(order.script, order.text, scene)
 
 
-def decompose(text: str, scene: Forecast) -> Steps:
+def decompose(text: str, scene: PlanningState) -> Steps:
     """Each clause becomes a Task, which holds the steps that are foreseen for it.
 
     It leaves `scene` as the plan would leave the world. Raises RefusalError.
@@ -91,7 +91,7 @@ def decompose(text: str, scene: Forecast) -> Steps:
     own = to in ((), (scene.robot.name,))
     if word := bare_stop(rest):
         return (HALTS[word],) if own else (_delegated(to, word, (HALTS[word],)),)
-    for hook in repertoire().hooks:
+    for hook in registry().hooks:
         if (steps := hook(text, scene)) is not None:
             return steps
     if own:
@@ -112,7 +112,7 @@ def _delegated(to: tuple[str, ...], text: str, steps: Steps) -> Delegate:
     )
 
 
-def _plan_own(text: str, scene: Forecast) -> Steps:
+def _plan_own(text: str, scene: PlanningState) -> Steps:
     sentence = parse_order(text, scene.names)
     steps = _expand(sentence, scene)
     if begins_with_stop(text) and not passes_the_queue(steps):
@@ -129,7 +129,7 @@ def _plan_own(text: str, scene: Forecast) -> Steps:
 
 def acts_at_once(steps: Steps) -> bool:
     """Whether the whole plan is run as the order arrives, beside the running one."""
-    plain, routines = without_tasks(steps), repertoire().routines
+    plain, routines = without_tasks(steps), registry().routines
     return bool(plain) and all(type(s) in routines and routines[type(s)].at_once for s in plain)
 
 
@@ -141,7 +141,7 @@ def passes_the_queue(steps: Steps) -> bool:
     return acts_at_once(steps)
 
 
-def way_length(steps: Steps, scene: Forecast) -> float:
+def way_length(steps: Steps, scene: PlanningState) -> float:
     """In straight lines from one stop of the plan to the next."""
     stops = [scene.pose.position]
     for step in leaves(steps):
@@ -153,7 +153,7 @@ def way_length(steps: Steps, scene: Forecast) -> float:
     return sum(itertools.starmap(math.dist, itertools.pairwise(stops)))
 
 
-def plan_task(task: Task, scene: Forecast) -> Steps:
+def plan_task(task: Task, scene: PlanningState) -> Steps:
     if task.clause is not None:
         scene.origin = task.origin or scene.origin
         return _steps_of(task.clause, scene)
@@ -173,7 +173,7 @@ def in_words(steps: Steps, indent: str = "") -> Iterator[str]:
             yield from in_words(inner_steps(step) or (), f"{indent}  ")
 
 
-def _expand(sentence: Sentence, scene: Forecast) -> Steps:
+def _expand(sentence: Sentence, scene: PlanningState) -> Steps:
     match sentence:
         case InTurn(parts):
             return _in_turn(parts, scene)
@@ -182,7 +182,7 @@ def _expand(sentence: Sentence, scene: Forecast) -> Steps:
     return (Task(sentence.words, sentence, _steps_of(sentence, scene), scene.origin),)
 
 
-def _in_turn(parts: tuple[Sentence, ...], scene: Forecast) -> Steps:
+def _in_turn(parts: tuple[Sentence, ...], scene: PlanningState) -> Steps:
     """Only an order that is nothing but "stop" latches the stop."""
     steps: Steps = ()
     for index, part in enumerate(parts):
@@ -193,7 +193,7 @@ def _in_turn(parts: tuple[Sentence, ...], scene: Forecast) -> Steps:
         elif _is_bare(part, STOP) or (_is_bare(part, PAUSE) and not steps):
             steps = steps or (REPLACE,)
         elif _is_bare(part, PAUSE) and index + 1 < len(parts):
-            steps += (StandStill(),)
+            steps += (TimedPause(),)
         elif isinstance(part, Clause) and part.verb == "fetch" and index + 1 < len(parts):
             steps += _expand(replace(part, verb="get"), scene)  # the next clause says where to
         else:
@@ -216,7 +216,7 @@ def _check_all(steps: Steps) -> Steps:
     return (Verify(goals),) if len(goals) > 1 else ()
 
 
-def _repeated(clause: Clause, steps: Steps, scene: Forecast) -> Steps:
+def _repeated(clause: Clause, steps: Steps, scene: PlanningState) -> Steps:
     """A count is of all the times, unless it says "more" or "again"."""
     slots = Slots(clause)
     try:
@@ -231,7 +231,7 @@ def _repeated(clause: Clause, steps: Steps, scene: Forecast) -> Steps:
 
 
 def _side_by_side(branches: list[Steps]) -> Steps:
-    routines, feet = repertoire().routines, [leaves(branch) for branch in branches]
+    routines, feet = registry().routines, [leaves(branch) for branch in branches]
     match feet:
         case [[Reach() | Slide() | Wave() as first], [Reach() | Slide() | Wave() as second]]:
             if not first.limb or first.limb != second.limb:
@@ -246,10 +246,10 @@ def _side_by_side(branches: list[Steps]) -> Steps:
     return (Parallel(tuple(branches)),)
 
 
-def _steps_of(clause: Clause, scene: Forecast) -> Steps:
+def _steps_of(clause: Clause, scene: PlanningState) -> Steps:
     slots = Slots(clause)
     try:
-        if (verb := repertoire().verbs.get(clause.verb)) is None:
+        if (verb := registry().verbs.get(clause.verb)) is None:
             slots.refuse(f'nothing tells a robot how to "{clause.verb}"')
         if clause.joint and (robot := _robot_in(clause, scene)):
             raise RefusalError(
@@ -272,7 +272,7 @@ def _steps_of(clause: Clause, scene: Forecast) -> Steps:
         steps = tuple(verb(slots, scene))
         slots.finish()
         for step in leaves(steps):
-            if type(step) not in repertoire().routines:
+            if type(step) not in registry().routines:
                 slots.refuse(f'no routine can "{step}"')
     except MisfitError as cause:
         raise _refusal(clause, cause, scene) from None
@@ -285,7 +285,7 @@ def _steps_of(clause: Clause, scene: Forecast) -> Steps:
     return _limited(steps, duration)
 
 
-def _robot_in(clause: Clause, scene: Forecast) -> str:
+def _robot_in(clause: Clause, scene: PlanningState) -> str:
     nouns = (noun for part in clause.parts for noun in getattr(part, "nouns", ()))
     return next((name for noun in nouns for name in noun.names if name in scene.fleet), "")
 
@@ -294,7 +294,7 @@ def _limited(steps: Steps, duration: float | None) -> Steps:
     return steps if duration is None else (Limit(steps, duration),)
 
 
-def _refusal(clause: Clause, cause: InputError, scene: Forecast) -> RefusalError:
+def _refusal(clause: Clause, cause: InputError, scene: PlanningState) -> RefusalError:
     reader = Reader(tidy(clause.words), index_names(scene.names))
     sorts = {i.name: i.sort for i in (*landmarks(scene.site, scene.fleet), *scene.items.values())}
     return RefusalError(explain_refusal(reader, str(cause), clause.verb, sorts))

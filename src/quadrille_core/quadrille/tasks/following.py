@@ -13,7 +13,7 @@ from quadrille.geometry import Point, Pose2
 from quadrille.limits import limits
 from quadrille.messages.base import Message
 from quadrille.messages.travel import CancelGoto, Goto, GotoResult, Locate, Located
-from quadrille.tasks.routine import Context, Routine
+from quadrille.tasks.routine import Routine, RoutineContext
 from quadrille.tasks.settings import executor_settings
 from quadrille.tasks.steps import Follow
 
@@ -21,12 +21,12 @@ TRAIL_POINTS = 64
 NOTICEABLE = 0.15  # m by which the leader or the goal must move to count
 
 
-class Follower(Routine[Follow]):
+class FollowRoutine(Routine[Follow]):
     """It makes for a point of the leader's own trail, which is known to be free of walls."""
 
     hears = (Located, GotoResult)
 
-    def __init__(self, step: Follow, context: Context) -> None:
+    def __init__(self, step: Follow, context: RoutineContext) -> None:
         super().__init__(step, context)
         self._settings = executor_settings().follow
         self._trail: deque[Point] = deque(maxlen=TRAIL_POINTS)

@@ -9,7 +9,7 @@ from dataclasses import replace
 from quadrille.geometry import Point, Pose2, wrap
 from quadrille.messages.base import Message
 from quadrille.messages.travel import CancelGoto, Goto, GotoProgress, GotoResult, Locate, Located
-from quadrille.tasks.routine import Context, Routine
+from quadrille.tasks.routine import Routine, RoutineContext
 from quadrille.tasks.settings import executor_settings
 from quadrille.tasks.steps import Advance, Face, Navigate, Rotate
 
@@ -19,7 +19,7 @@ Travel = Navigate | Advance | Rotate | Face
 class Navigator(Routine[Travel]):
     hears = (GotoProgress, GotoResult, Located)
 
-    def __init__(self, step: Travel, context: Context) -> None:
+    def __init__(self, step: Travel, context: RoutineContext) -> None:
         super().__init__(step, context)
         self._settings = executor_settings().navigator
         self._tolerance = step.going.tolerance or self._settings.tolerance

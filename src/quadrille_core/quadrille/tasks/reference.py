@@ -11,14 +11,16 @@ from quadrille.language.lexicon import lexicon
 from quadrille.language.refusal import RefusalError, UnableError
 from quadrille.language.syntax import Noun
 from quadrille.language.wording import keys_of, listed
-from quadrille.tasks.forecast import Forecast
 from quadrille.tasks.items import OBJECT, OBSTACLE, PLACE, ROBOT, ZONE, Item, landmarks
+from quadrille.tasks.planning_state import PlanningState
 
 ANYWHERE = (PLACE, OBJECT, ROBOT, ZONE, OBSTACLE)
 Fits = Callable[[Item], bool]
 
 
-def find_one(noun: Noun, scene: Forecast, *sorts: str, fits: Sequence[Fits | None] = ()) -> Item:
+def find_one(
+    noun: Noun, scene: PlanningState, *sorts: str, fits: Sequence[Fits | None] = ()
+) -> Item:
     found = find_all(noun, scene, *sorts, fits=fits)
     if len(found) > 1:
         raise UnableError(_ambiguity(noun, found))
@@ -26,7 +28,7 @@ def find_one(noun: Noun, scene: Forecast, *sorts: str, fits: Sequence[Fits | Non
 
 
 def find_all(
-    noun: Noun, scene: Forecast, *sorts: str, fits: Sequence[Fits | None] = ()
+    noun: Noun, scene: PlanningState, *sorts: str, fits: Sequence[Fits | None] = ()
 ) -> list[Item]:
     """`sorts` are in order of preference, and each of `fits` narrows the choice if there is one."""
     sorts = sorts or ANYWHERE
@@ -50,7 +52,7 @@ def find_all(
     return _chosen(noun, found, plural, scene)
 
 
-def distance_to(item: Item, scene: Forecast) -> float:
+def distance_to(item: Item, scene: PlanningState) -> float:
     return math.dist(item.at.position, scene.pose.position) if item.at else math.inf
 
 
@@ -59,12 +61,12 @@ def is_a(noun: Noun, kind: str) -> bool:
     return not noun.names and _terms(noun.head) == {kind}
 
 
-def is_unnamed_wall(noun: Noun, scene: Forecast) -> bool:
+def is_unnamed_wall(noun: Noun, scene: PlanningState) -> bool:
     """Whether it is "the wall", on a site where nothing is named as one."""
     return is_a(noun, "wall") and not any("wall" in name.casefold() for name in scene.names)
 
 
-def _special(noun: Noun, scene: Forecast) -> list[Item] | None:
+def _special(noun: Noun, scene: PlanningState) -> list[Item] | None:
     if noun.point:
         return [Item("", PLACE, at=Pose2(*noun.point[:2]), size=(0, 0, (*noun.point, 0)[2]))]
     if noun.pronoun == "self":
@@ -121,7 +123,7 @@ def _terms_of(item: Item) -> set[str]:
     return _terms(keys_of(item.name)) | {item.kind, item.sort}
 
 
-def _chosen(noun: Noun, found: list[Item], plural: bool, scene: Forecast) -> list[Item]:
+def _chosen(noun: Noun, found: list[Item], plural: bool, scene: PlanningState) -> list[Item]:
     measures: dict[str, Callable[[Item], float]] = {
         "nearest": lambda item: distance_to(item, scene),
         "farthest": lambda item: -distance_to(item, scene),
@@ -156,7 +158,7 @@ def _chosen(noun: Noun, found: list[Item], plural: bool, scene: Forecast) -> lis
     return found
 
 
-def _is_open(item: Item, scene: Forecast) -> bool:
+def _is_open(item: Item, scene: PlanningState) -> bool:
     lids = [other for other in scene.items.values() if other.kind == "lid"]
     if item.kind in ("door", "lid"):
         return item.open

@@ -48,7 +48,7 @@ class Knowledge:
 
 
 @dataclass(kw_only=True)
-class Context(Knowledge):
+class RoutineContext(Knowledge):
     """What a routine may consult. The executor keeps it current."""
 
     order: Order
@@ -74,7 +74,7 @@ class Routine(Generic[StepT]):
     at_once: ClassVar[bool] = False  # as an order by itself, it passes the queue
     holds_ground = False  # the robot is at work where it stands, and will not make room
 
-    def __init__(self, step: StepT, context: Context) -> None:
+    def __init__(self, step: StepT, context: RoutineContext) -> None:
         self.step, self.context = step, context
         self.progress = 0.0  # 0 to 1
         self.done = False

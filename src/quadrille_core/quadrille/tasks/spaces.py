@@ -10,16 +10,16 @@ import shapely
 
 from quadrille.geometry import Point, Pose2
 from quadrille.language.refusal import UnableError
-from quadrille.tasks.forecast import Forecast
 from quadrille.tasks.handling.goals import SIDES
 from quadrille.tasks.items import OBJECT, OBSTACLE, Item, landmarks
+from quadrille.tasks.planning_state import PlanningState
 from quadrille.tasks.settings import executor_settings
 
 RING_POINTS = 48
 ROOM = 0.6  # share of the stand-off that a spot must have free all round
 
 
-def spot_by(item: Item, relation: str, scene: Forecast) -> Pose2:
+def spot_by(item: Item, relation: str, scene: PlanningState) -> Pose2:
     """The nearest free spot by it, or on that side as seen from the robot. It faces the thing."""
     centre = np.array(item.outline.centroid.coords[0])
     spots = _free(_ring(item), scene)
@@ -36,7 +36,7 @@ def spot_by(item: Item, relation: str, scene: Forecast) -> Pose2:
     return Pose2(*spot, bearing(spot, facing))
 
 
-def way_around(item: Item, scene: Forecast, clockwise: bool) -> list[Point]:
+def way_around(item: Item, scene: PlanningState, clockwise: bool) -> list[Point]:
     """One whole lap, from the nearest point."""
     ring = _ring(item)[:: -1 if clockwise else 1]
     first = min(range(len(ring)), key=lambda index: math.dist(ring[index], scene.pose.position))
@@ -46,7 +46,7 @@ def way_around(item: Item, scene: Forecast, clockwise: bool) -> list[Point]:
     return lap
 
 
-def way_along(item: Item, scene: Forecast) -> list[Point]:
+def way_along(item: Item, scene: PlanningState) -> list[Point]:
     """The ends of the nearest long side that is free, the nearer first."""
     at, (length, width, _) = item.at or scene.pose, item.size
     if width > length:
@@ -64,7 +64,7 @@ def way_along(item: Item, scene: Forecast) -> list[Point]:
     return [way[0], way[-1]]
 
 
-def way_along_wall(scene: Forecast) -> list[Point]:
+def way_along_wall(scene: PlanningState) -> list[Point]:
     """Along the nearest edge of the floor, toward the end that the robot faces."""
     if scene.site.floor is None:
         raise UnableError("a map's walls have no names. Give the points to go to.")
@@ -94,7 +94,7 @@ def _ring(item: Item) -> list[Point]:
     return [(x, y) for x, y in shapely.get_coordinates(points).tolist()]
 
 
-def _free(points: list[Point], scene: Forecast) -> list[Point]:
+def _free(points: list[Point], scene: PlanningState) -> list[Point]:
     site, room = scene.site, ROOM * executor_settings().navigator.stand_off
     walls = {obstacle.name for obstacle in site.obstacles if obstacle.is_wall}
     bodies = [
@@ -111,7 +111,7 @@ def _free(points: list[Point], scene: Forecast) -> list[Point]:
     ]
 
 
-def _on_the_ground(point: Point, room: float, scene: Forecast) -> bool:
+def _on_the_ground(point: Point, room: float, scene: PlanningState) -> bool:
     floor, grid = scene.site.floor, scene.site.grid
     if grid is None:
         return floor is None or all(room <= point[i] <= floor[i] - room for i in (0, 1))

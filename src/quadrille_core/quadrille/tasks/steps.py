@@ -15,7 +15,7 @@ Steps = tuple[PlanStep, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Going:
+class TravelOptions:
     """How to travel."""
 
     gait: str = ""
@@ -23,7 +23,7 @@ class Going:
     tolerance: float | None = None  # m and rad
 
 
-USUAL = Going()
+USUAL = TravelOptions()
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +31,7 @@ class Navigate(PlanStep):
     goal: Point
     yaw: float | None = None
     place: str = ""
-    going: Going = USUAL
+    going: TravelOptions = USUAL
     passing: bool = False  # a waypoint: it is done once near, and another Navigate follows
     relative: bool = False  # its goal was reckoned from where the robot stood
 
@@ -46,7 +46,7 @@ class Advance(PlanStep):
 
     distance: float
     bearing: float = 0.0  # rad to the left of its heading
-    going: Going = USUAL
+    going: TravelOptions = USUAL
 
     def __str__(self) -> str:
         ways = (f"{self.going.gait or 'walk'} forward", "step left", "back up", "step right")
@@ -56,7 +56,7 @@ class Advance(PlanStep):
 @dataclass(frozen=True, slots=True)
 class Rotate(PlanStep):
     angle: float  # rad to the left
-    going: Going = USUAL
+    going: TravelOptions = USUAL
 
     def __str__(self) -> str:
         return f"turn {'right' if self.angle < 0 else 'left'} {math.degrees(abs(self.angle)):.4g}°"
@@ -66,7 +66,7 @@ class Rotate(PlanStep):
 class Face(PlanStep):
     target: float | Point | str  # a heading, a point or a robot
     name: str
-    going: Going = USUAL
+    going: TravelOptions = USUAL
 
     def __str__(self) -> str:
         return f"face {self.name}"
@@ -76,7 +76,7 @@ class Face(PlanStep):
 class Follow(PlanStep):
     leader: str
     distance: float
-    going: Going = USUAL
+    going: TravelOptions = USUAL
     meet: bool = False  # it is done on catching up, whether or not the leader has stopped
 
     def __str__(self) -> str:
@@ -97,7 +97,7 @@ class Countdown(Pause):
 
 
 @dataclass(frozen=True, slots=True)
-class StandStill(PlanStep):
+class TimedPause(PlanStep):
     """Pauses the robot for a time, or until it is told to carry on."""
 
     duration: float = math.inf
@@ -253,7 +253,7 @@ def is_repeatable(step: PlanStep) -> bool:
         return bool(inner) and all(map(is_repeatable, inner))
     if isinstance(step, Navigate):
         return not step.relative
-    return isinstance(step, Face | Follow | Pause | StandStill | Confirm | TakePosture | RaiseLegs)
+    return isinstance(step, Face | Follow | Pause | TimedPause | Confirm | TakePosture | RaiseLegs)
 
 
 def is_endless(steps: Steps) -> bool:

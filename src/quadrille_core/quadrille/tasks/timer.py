@@ -10,7 +10,7 @@ from quadrille.messages.orders import Standstill
 from quadrille.messages.traffic import ZoneNews
 from quadrille.tasks.routine import Routine
 from quadrille.tasks.settings import executor_settings
-from quadrille.tasks.steps import Announce, Confirm, Pause, StandStill
+from quadrille.tasks.steps import Announce, Confirm, Pause, TimedPause
 
 
 class Timer(Routine[Pause]):
@@ -33,7 +33,7 @@ class CountdownTimer(Timer):
     at_once = True
 
 
-class StandingStill(Routine[StandStill]):
+class PauseRoutine(Routine[TimedPause]):
     """It also ends on word to carry on, or a new pause. Cancelled, it leaves the robot paused."""
 
     hears = (Standstill,)
@@ -54,7 +54,7 @@ class StandingStill(Routine[StandStill]):
         return (Standstill(False),) if self.done else ()
 
 
-class Confirming(Routine[Confirm]):
+class ConfirmRoutine(Routine[Confirm]):
     """The zones stay closed if it fails, and beacons go on repeating the news."""
 
     needs = frozenset()

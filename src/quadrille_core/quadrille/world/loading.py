@@ -16,12 +16,12 @@ from quadrille.world.maps import DEFAULT_CELL, load_map
 from quadrille.world.scenario import (
     Faults,
     Grid,
-    Halt,
+    HaltFault,
     Obstacle,
     OrderSpec,
-    Partition,
+    PartitionFault,
     Place,
-    Push,
+    PushFault,
     RobotSpec,
     Scenario,
     Site,
@@ -257,12 +257,12 @@ def _faults(document: Document, written: ScenarioFile, roster: _Roster) -> Fault
     for index, entry in enumerate(written.faults):
         here = ("faults", index, entry.kind)
         if entry.push is not None:
-            pushes.append(Push(roster.find(entry.push, *here), entry.time, entry.impulse))
+            pushes.append(PushFault(roster.find(entry.push, *here), entry.time, entry.impulse))
         elif entry.halt is not None:
-            halts.append(Halt(roster.find(entry.halt, *here), entry.time, entry.duration))
+            halts.append(HaltFault(roster.find(entry.halt, *here), entry.time, entry.duration))
         elif entry.partition is not None and entry.duration is not None:
             robot = roster.find(entry.partition, *here)
-            partitions.append(Partition(robot, entry.time, entry.duration))
+            partitions.append(PartitionFault(robot, entry.time, entry.duration))
         elif entry.skew is not None:
             if (robot := roster.find(entry.skew, *here)) in skews:
                 raise document.error(f'"{robot}" has a skew already. Keep one.', *here)

@@ -14,7 +14,7 @@ from quadrille.geometry import Point, Pose2
 from quadrille.messages.body import Camera, Level
 from quadrille.world.objects import Thing
 from quadrille.world.power import BatteryEntry
-from quadrille.world.troupe_format import GroupEntry, StyleEntry
+from quadrille.world.style_format import GroupEntry, StyleEntry
 
 Size = tuple[float, float, float]  # length, width and height, m
 
@@ -133,21 +133,21 @@ class OrderSpec:
 
 
 @dataclass(frozen=True)
-class Push:
+class PushFault:
     robot: str
     time: float
     impulse: Size  # N s over 0.1 s, map frame
 
 
 @dataclass(frozen=True)
-class Halt:
+class HaltFault:
     robot: str
     time: float
     duration: float | None = None  # after which its software starts afresh
 
 
 @dataclass(frozen=True)
-class Partition:
+class PartitionFault:
     robot: str
     time: float
     duration: float
@@ -157,9 +157,9 @@ class Partition:
 class Faults:
     loss: float = 0.0
     delay: float = 0.0
-    pushes: tuple[Push, ...] = ()
-    halts: tuple[Halt, ...] = ()
-    partitions: tuple[Partition, ...] = ()
+    pushes: tuple[PushFault, ...] = ()
+    halts: tuple[HaltFault, ...] = ()
+    partitions: tuple[PartitionFault, ...] = ()
     skews: Mapping[str, float] = field(default_factory=dict)  # s added to a robot's clock
 
 

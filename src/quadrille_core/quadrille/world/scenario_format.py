@@ -24,7 +24,7 @@ from quadrille.world.schema import (
     one_of,
     problem,
 )
-from quadrille.world.troupe_format import GroupEntry, StyleEntry
+from quadrille.world.style_format import GroupEntry, StyleEntry
 
 MAX_ROBOTS = 5_000
 MAX_ORDERS = 20_000

@@ -15,7 +15,7 @@ from quadrille.body.tree import TRUNK
 from quadrille.geometry import Twist2
 from quadrille.onboard.channel import Channel
 from quadrille.onboard.controller import Controller
-from quadrille.onboard.installation import Installation
+from quadrille.onboard.hardware_config import HardwareConfig
 from quadrille.onboard.readings import Command, Mode, Reading
 from quadrille_ros import standard, topics
 from quadrille_ros.convert import MalformedError
@@ -53,9 +53,9 @@ class VelocityPublisher:
 class BaseLink:
     """A base whose own driver takes cmd_vel, and publishes odom and its frames."""
 
-    def __init__(self, node: Node, controller: Controller, installation: Installation) -> None:
+    def __init__(self, node: Node, controller: Controller, hardware: HardwareConfig) -> None:
         self._node, self._controller = node, controller
-        self._velocity = VelocityPublisher(node, installation.stamped)
+        self._velocity = VelocityPublisher(node, hardware.stamped)
         self._battery: float | None = None
         self.odom_frame = topics.ODOM
         node.create_subscription(Odometry, "odom", self._take_odometry, topics.lossy(1))

@@ -15,16 +15,16 @@ from std_msgs.msg import Int64
 from std_srvs.srv import SetBool
 from tf2_msgs.msg import TFMessage
 
-from quadrille.agent.part import Brief
+from quadrille.component import RobotContext
 from quadrille.geometry import Pose2
 from quadrille.limits import limits
 from quadrille.live.registry import Fleet, announce
-from quadrille.onboard.briefing import brief_for
 from quadrille.onboard.channel import Channel
 from quadrille.onboard.controller import Controller
-from quadrille.onboard.installation import Installation
+from quadrille.onboard.hardware_config import HardwareConfig
 from quadrille.onboard.kinds import BodyKind
-from quadrille.onboard.process import Ending, ask_for_priority, run_process, sole_use
+from quadrille.onboard.process import ShutdownSignal, ask_for_priority, run_process, sole_use
+from quadrille.onboard.robot_context import context_for
 from quadrille_ros import standard, topics
 from quadrille_ros.convert import MalformedError
 from quadrille_ros.hardware import diagnostics
@@ -43,21 +43,21 @@ FAREWELL = 0.2  # s for which zero is still sent at the end
 
 class LocomotionProcess:
     def __init__(
-        self, session: Session, brief: Brief, installation: Installation, held: ExitStack
+        self, session: Session, context: RobotContext, hardware: HardwareConfig, held: ExitStack
     ) -> None:
-        self._session, self._boot, name = session, brief.boot, installation.name
-        self._controller = controller = Controller(brief, installation)
-        self._by_joints = installation.body is BodyKind.GO2_JOINTS
+        self._session, self._boot, name = session, context.boot, hardware.name
+        self._controller = controller = Controller(context, hardware)
+        self._by_joints = hardware.body is BodyKind.GO2_JOINTS
         self._node = node = ManagedNode(
             session, "locomotion", name, lambda: controller.arm(time.monotonic())
         )
-        self._reasoner = held.enter_context(_listen(installation, "reasoner"))
+        self._reasoner = held.enter_context(_listen(hardware, "reasoner"))
         self._state: StatePublisher | None = None
-        fixed = installation.map_from_odom is not None
-        if installation.body is BodyKind.BASE:
-            self._body: BodyLink = BaseLink(node, controller, installation)
+        fixed = hardware.map_from_odom is not None
+        if hardware.body is BodyKind.BASE:
+            self._body: BodyLink = BaseLink(node, controller, hardware)
         else:
-            self._body = AdapterLink(controller, held.enter_context(_listen(installation, "body")))
+            self._body = AdapterLink(controller, held.enter_context(_listen(hardware, "body")))
             self._state = StatePublisher(node, controller, fixed)
         if not fixed:
             node.create_subscription(TFMessage, "tf", self._localise, topics.lossy(topics.QUEUE))
@@ -73,10 +73,10 @@ class LocomotionProcess:
         self._due = self._report_due = self._state_due = time.monotonic()
         self._reported: tuple[object, ...] = ()
 
-    def run(self, ending: Ending) -> None:
+    def run(self, shutdown: ShutdownSignal) -> None:
         ask_for_priority()
-        while not ending.is_overdue(self._controller.drive.is_active):
-            if ending.asked:
+        while not shutdown.is_overdue(self._controller.drive.is_active):
+            if shutdown.asked:
                 self._node.deactivate()
             self._wait()
             self._step(time.monotonic())
@@ -165,16 +165,16 @@ class LocomotionProcess:
             self._controller.namesake.feed(time.monotonic())
 
 
-def _listen(installation: Installation, peer: str) -> closing[Channel]:
-    return closing(Channel(installation.socket(peer), listen=True))
+def _listen(hardware: HardwareConfig, peer: str) -> closing[Channel]:
+    return closing(Channel(hardware.socket(peer), listen=True))
 
 
-def main(installation: Installation, ending: Ending) -> None:
+def main(hardware: HardwareConfig, shutdown: ShutdownSignal) -> None:
     with ExitStack() as held:
-        held.enter_context(sole_use(installation.state))
+        held.enter_context(sole_use(hardware.state))
         held.enter_context(announce(Fleet("ros", str(named_domain() or 0), real=True)))
-        session = held.enter_context(Session(ros_arguments=installation.ros_arguments))
-        LocomotionProcess(session, brief_for(installation), installation, held).run(ending)
+        session = held.enter_context(Session(ros_arguments=hardware.ros_arguments))
+        LocomotionProcess(session, context_for(hardware), hardware, held).run(shutdown)
 
 
 if __name__ == "__main__":

@@ -10,21 +10,21 @@ from quadrille.agent.agent import Agent
 from quadrille.limits import limits
 from quadrille.messages.base import Message
 from quadrille.messages.body import Estimate
-from quadrille.messages.motion import Survey
+from quadrille.messages.motion import GroundMap
 from quadrille.messages.orders import CancelOrder, Order, OrderStatus, Status, Stop
 from quadrille.motion.trunk import STILL
-from quadrille.navigation.chart import chart_of
-from quadrille.onboard.briefing import brief_for
+from quadrille.navigation.planning_map import planning_map_of
 from quadrille.onboard.channel import Channel
 from quadrille.onboard.checks import Check, Severity
-from quadrille.onboard.installation import Installation
+from quadrille.onboard.hardware_config import HardwareConfig
 from quadrille.onboard.journal import Journal
 from quadrille.onboard.kinds import BodyKind
 from quadrille.onboard.latch import StopLatch
-from quadrille.onboard.liaison import Liaison
-from quadrille.onboard.mirror import Mirror
-from quadrille.onboard.process import Ending, run_process
-from quadrille.onboard.pulse import Pulse
+from quadrille.onboard.link_messages import Heartbeat
+from quadrille.onboard.locomotion_proxy import LocomotionProxy
+from quadrille.onboard.locomotion_state import LocomotionState
+from quadrille.onboard.process import ShutdownSignal, run_process
+from quadrille.onboard.robot_context import context_for
 from quadrille.onboard.workers import Workers
 from quadrille.runtime.storage import Storage
 from quadrille.world.scenario import Faults
@@ -47,25 +47,25 @@ FAREWELL = 0.3  # s for the last reports to leave
 
 
 class ReasoningProcess:
-    def __init__(self, session: Session, host: Host, installation: Installation) -> None:
+    def __init__(self, session: Session, host: Host, hardware: HardwareConfig) -> None:
         self._session, self._host, name = session, host, host.name
-        brief, locomotion = host.agent.brief, host.agent.locomotion
+        context, locomotion = host.agent.context, host.agent.locomotion
         self._nodes = {node: ManagedNode(session, node, name) for node in NODES}
         self._diagnostics = {n: diagnostics.Diagnostics(self._nodes[n], name) for n in NODES}
         reasoner = self._nodes["reasoner"]
         PlannerNode(self._nodes["planner"], host)
         ExecutorNode(self._nodes["executor"], host, self._give)
         ReasonerNode(reasoner, host, topics.lossy(RADIO_DEPTH))
-        self._sensor = Sensor(reasoner, installation, brief.site, locomotion.model)
-        assert isinstance(locomotion, Mirror)
-        if installation.body is not BodyKind.GO2_JOINTS:
-            locomotion.takes.discard(Survey)  # its own gait places its feet
-        latch = StopLatch(installation.state)
-        self._liaison = Liaison(locomotion, latch, brief.boot)
-        self._channel = Channel(installation.socket("reasoner"), listen=False)
-        on_topic = installation.body is BodyKind.BASE
-        self._brake = VelocityPublisher(reasoner, installation.stamped) if on_topic else None
-        self._journal = Journal(installation.state, name)
+        self._sensor = Sensor(reasoner, hardware, context.site, locomotion.model)
+        assert isinstance(locomotion, LocomotionState)
+        if hardware.body is not BodyKind.GO2_JOINTS:
+            locomotion.takes.discard(GroundMap)  # its own gait places its feet
+        latch = StopLatch(hardware.state)
+        self._proxy = LocomotionProxy(locomotion, latch, context.boot)
+        self._channel = Channel(hardware.socket("reasoner"), listen=False)
+        on_topic = hardware.body is BodyKind.BASE
+        self._brake = VelocityPublisher(reasoner, hardware.stamped) if on_topic else None
+        self._journal = Journal(hardware.state, name)
         self._checks_due = self._diagnostics_due = self._step_due = -math.inf
         for node in self._nodes.values():
             node.activate()
@@ -76,11 +76,11 @@ class ReasoningProcess:
         for order in resumed:
             host.post(order)
 
-    def run(self, ending: Ending) -> None:
-        while not ending.asked:
+    def run(self, shutdown: ShutdownSignal) -> None:
+        while not shutdown.asked:
             self._session.spin_for(GLANCE)
             self._channel.connect()
-            given, now = self._liaison.inward(self._channel.receive()), time.monotonic()
+            given, now = self._proxy.inward(self._channel.receive()), time.monotonic()
             if given or now >= self._step_due:
                 self._step(now, given)
         for order in self._journal.open_orders:
@@ -91,29 +91,31 @@ class ReasoningProcess:
     def _step(self, now: float, given: list[Message]) -> None:
         self._step_due = now + 2 * limits().rates.frame
         if not self._channel.connected:
-            given += self._liaison.lost()
+            given += self._proxy.lost()
             if self._brake is not None:  # a base may keep to its last command for ever
                 self._brake.publish(STILL)
         for message in given:
             if isinstance(message, Estimate):
-                self._sensor.move(self._liaison.seen_until, message)
+                self._sensor.move(self._proxy.seen_until, message)
         said = self._host.step(now, [*given, *self._sensor.read()])
         for message in (*given, *said):
             self._journal.note(message)
-        self._channel.send(*self._liaison.outward(now, said), self._pulse(now))
+        self._channel.send(*self._proxy.outward(now, said), self._pulse(now))
         if now >= self._diagnostics_due:
             self._diagnostics_due = now + diagnostics.PERIOD
             for name, node in self._nodes.items():
                 state = (Severity.OK, "active") if node.active else (Severity.WARNING, "not active")
                 self._diagnostics[name].publish([Check("state", *state)])
 
-    def _pulse(self, now: float) -> Pulse:
+    def _pulse(self, now: float) -> Heartbeat:
         sensor = self._sensor
         checks: tuple[Check, ...] = ()
         if now >= self._checks_due:
             self._checks_due, checks = now + CHECK_PERIOD, sensor.checks(now)
-        seen_until = self._liaison.seen_until
-        return Pulse(seen_until, sensor.readings.fed, self._inactive(), checks, sensor.stamp_age)
+        seen_until = self._proxy.seen_until
+        return Heartbeat(
+            seen_until, sensor.readings.fed, self._inactive(), checks, sensor.stamp_age
+        )
 
     def _inactive(self) -> str:
         return next((f"the {n} is not active" for n in NODES if not self._nodes[n].active), "")
@@ -129,16 +131,18 @@ class ReasoningProcess:
             self._host.post(order)
 
 
-def main(installation: Installation, ending: Ending) -> None:
-    brief = brief_for(installation)
-    agent = Agent(brief, Mirror(brief))
-    chart_of(brief.site, agent.locomotion.model.footprint)  # once, for the workers to share
+def main(hardware: HardwareConfig, shutdown: ShutdownSignal) -> None:
+    context = context_for(hardware)
+    agent = Agent(context, LocomotionState(context))
+    planning_map_of(
+        context.site, agent.locomotion.model.footprint
+    )  # once, for the workers to share
     with (
-        closing(Workers(brief.site)) as workers,
-        Session(ros_arguments=installation.ros_arguments) as session,
+        closing(Workers(context.site)) as workers,
+        Session(ros_arguments=hardware.ros_arguments) as session,
     ):
-        host = Host(agent, Faults(), workers, Storage(installation.state / "site.json"))
-        ReasoningProcess(session, host, installation).run(ending)
+        host = Host(agent, Faults(), workers, Storage(hardware.state / "site.json"))
+        ReasoningProcess(session, host, hardware).run(shutdown)
 
 
 if __name__ == "__main__":

@@ -18,9 +18,9 @@ from quadrille.messages.base import Message
 from quadrille.messages.body import Estimate
 from quadrille.messages.sensing import Cloud
 from quadrille.onboard import checks
-from quadrille.onboard.installation import Installation
+from quadrille.onboard.hardware_config import HardwareConfig
 from quadrille.onboard.kinds import SensorKind
-from quadrille.onboard.ranging import Ranging
+from quadrille.onboard.scan_filter import ScanFilter
 from quadrille.onboard.settings import hardware_settings
 from quadrille.onboard.watchdog import Watchdog
 from quadrille.perception.warm_up import warm_up
@@ -35,24 +35,22 @@ MOST_POINTS = 20_000  # of a cloud; the rest are skipped evenly
 
 
 class Sensor:
-    def __init__(
-        self, node: Node, installation: Installation, site: Site, model: RobotModel
-    ) -> None:
-        self._node, self._installation = node, installation
-        self._ranging, self._frames = Ranging(site, model), FrameForest()
+    def __init__(self, node: Node, hardware: HardwareConfig, site: Site, model: RobotModel) -> None:
+        self._node, self._hardware = node, hardware
+        self._scan_filter, self._frames = ScanFilter(site, model), FrameForest()
         self.readings = Watchdog(hardware_settings().watchdogs.sensor)
         self.stamp_age = 0.0
         self._latest: tuple[float, LaserScan | PointCloud2] | None = None
         self._problem = ""
-        if installation.sensor is not SensorKind.NONE:
-            kind = LaserScan if installation.sensor is SensorKind.SCAN else PointCloud2
+        if hardware.sensor is not SensorKind.NONE:
+            kind = LaserScan if hardware.sensor is SensorKind.SCAN else PointCloud2
             if kind is PointCloud2:
                 warm_up(model)
-            node.create_subscription(kind, installation.sensor.value, self._take, topics.lossy(1))
+            node.create_subscription(kind, hardware.sensor.value, self._take, topics.lossy(1))
             node.create_subscription(TFMessage, "tf_static", self._mount, topics.latched(100))
 
     def move(self, now: float, estimate: Estimate) -> None:
-        self._ranging.move(now, estimate.map_from_trunk)
+        self._scan_filter.move(now, estimate.map_from_trunk)
 
     def read(self) -> list[Message]:
         """For the agent, from the newest reading if it has not had that."""
@@ -62,17 +60,17 @@ class Sensor:
         try:
             said = self._digest(arrived, message)
         except MalformedError as error:
-            self._problem = f"the {self._installation.sensor} is unusable: {error}"
+            self._problem = f"the {self._hardware.sensor} is unusable: {error}"
             return []
         self._problem = ""
         self.readings.feed(arrived, standard.seconds(message.header.stamp))
         return said
 
     def checks(self, now: float) -> tuple[checks.Check, ...]:
-        ranging = self._ranging
+        scan_filter = self._scan_filter
         return (
-            checks.sensor(now, self.readings, self._problem, self._installation),
-            checks.place(ranging.pose, ranging.in_a_wall, ranging.explained),
+            checks.sensor(now, self.readings, self._problem, self._hardware),
+            checks.place(scan_filter.pose, scan_filter.in_a_wall, scan_filter.explained),
         )
 
     def _take(self, message: LaserScan | PointCloud2) -> None:
@@ -84,9 +82,9 @@ class Sensor:
         is_scan = isinstance(message, LaserScan)
         points = scan_points(message) if is_scan else cloud_points(message)
         points = points @ mount[:3, :3].T + mount[:3, 3]
-        outline = points[:, :2] if is_scan else self._ranging.upright(points)
+        outline = points[:, :2] if is_scan else self._scan_filter.upright(points)
         reach = float(message.range_max) if is_scan else math.inf
-        scan = self._ranging.scan(arrived, self.stamp_age, outline, reach)
+        scan = self._scan_filter.scan(arrived, self.stamp_age, outline, reach)
         if scan is None:
             return []
         return [scan] if is_scan else [scan, Cloud(points, tuple(mount[:3, 3].tolist()))]

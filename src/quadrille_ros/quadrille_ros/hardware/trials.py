@@ -21,8 +21,8 @@ from tf2_msgs.msg import TFMessage
 
 from quadrille.bench.figure import Figure, UnavailableError
 from quadrille.live.registry import Fleet
-from quadrille.onboard.briefing import read_robot
 from quadrille.onboard.process import ask_for_priority
+from quadrille.onboard.robot_context import read_robot
 from quadrille.onboard.sliding import Floor
 from quadrille_ros import network, standard, topics
 from quadrille_ros.client import RosClient

@@ -44,7 +44,7 @@ class ReasonerNode:
         self._calls: deque[tuple[Client, Future]] = deque()
         self._peers = {
             name: node.create_client(srv.Negotiate, topics.negotiate(name))
-            for name in host.agent.brief.fleet
+            for name in host.agent.context.fleet
             if name != host.name
         }
         self._publishers = {}

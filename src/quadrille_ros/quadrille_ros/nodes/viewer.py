@@ -11,8 +11,8 @@ from rclpy.node import Node
 from visualization_msgs.msg import MarkerArray
 
 from quadrille.messages.base import Message
-from quadrille.report.board import Board
-from quadrille.report.shots import take_shot
+from quadrille.report.fleet_state import FleetState
+from quadrille.report.snapshots import take_snapshot
 from quadrille.stage.stage import Stage
 from quadrille_ros.markers import Markers
 
@@ -26,7 +26,7 @@ class ViewerNode:
     """Nothing is worked out while nobody listens."""
 
     def __init__(self, node: Node, stage: Stage) -> None:
-        self._stage, self._board = stage, Board(stage)
+        self._stage, self._board = stage, FleetState(stage)
         self._markers = Markers(stage, self._board)
         self._chosen = self._board.names[0]
         self._due = self._site_due = 0.0
@@ -47,7 +47,9 @@ class ViewerNode:
     def show_frame(self, live: Iterable[str]) -> None:
         now = time.monotonic()
         if now >= self._due and self._moving.get_subscription_count():
-            self._moving.publish(self._markers.update(take_shot(self._stage), self._chosen, live))
+            self._moving.publish(
+                self._markers.update(take_snapshot(self._stage), self._chosen, live)
+            )
             self._due = time.monotonic() + PERIOD
         if now >= self._site_due and self._fixed.get_subscription_count():
             self._site = self._site or self._markers.site()

@@ -9,8 +9,8 @@ import numpy as np
 
 from quadrille.agent.traffic.closures import Closures
 from quadrille.agent.traffic.journey import Journey
-from quadrille.agent.traffic.lookout import Lookout
-from quadrille.agent.traffic.neighbours import Neighbours, Peer, Self
+from quadrille.agent.traffic.neighbours import Neighbours, OwnState, Peer
+from quadrille.agent.traffic.scan_monitor import ScanMonitor
 from quadrille.geometry import Array, Point
 from quadrille.messages.traffic import Activity
 from quadrille.navigation.obstructions import Obstructions
@@ -44,10 +44,10 @@ NONE = Barriers(NO_BARRIERS, ())
 
 def gather_barriers(
     now: float,
-    me: Self,
+    me: OwnState,
     start: Point,
     neighbours: Neighbours,
-    lookout: Lookout,
+    scans: ScanMonitor,
     closures: Closures,
     obstructions: Obstructions,
     journey: Journey,
@@ -67,7 +67,7 @@ def gather_barriers(
             poses = peer.claim.tolist()
             for x, y, yaw in poses[:-1:CLAIM_STRIDE] + poses[-1:]:
                 found.append(((x, y, yaw, length / 2, width / 2, margin), _cause(peer)))
-    for x, y in lookout.standing_points(now):
+    for x, y in scans.standing_points(now):
         margin = radius + rules.guard.gap + me.tolerance + SENSED_MARGIN
         found.append(((x, y, 0.0, 0.0, 0.0, margin), _stranger(neighbours, (x, y))))
     walls = obstructions.rows(radius + rules.routes.squeeze_margin).tolist()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
-from quadrille.agent.part import Brief
+from quadrille.component import RobotContext
 from quadrille.messages.traffic import ZoneNews, ZoneState
 from quadrille.navigation.closed_areas import closed_areas
 
@@ -15,16 +15,16 @@ SCENARIO = "the scenario"  # the author of the closings that hold from the start
 class Closures:
     """One robot's copy of each author's latest closing of each zone. See ZoneState."""
 
-    def __init__(self, brief: Brief) -> None:
-        self._site, self._name, self._fleet = brief.site, brief.robot.name, brief.fleet
+    def __init__(self, context: RobotContext) -> None:
+        self._site, self._name, self._fleet = context.site, context.robot.name, context.fleet
         self._from_the_start = {
             (name, SCENARIO): ZoneState(name, True, 1, SCENARIO)
-            for name, zone in brief.site.zones.items()
+            for name, zone in context.site.zones.items()
             if zone.closed
         }
         self._states = dict(self._from_the_start)
         # A robot that has lost its storage cannot go on counting, so it becomes a new author.
-        self._gather(f"{self._name}/{brief.boot}")
+        self._gather(f"{self._name}/{context.boot}")
 
     def change(self, zone: str, closed: bool) -> None:
         """On an operator's word."""

@@ -5,74 +5,74 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from quadrille.agent.traffic.mind import Mind
-from quadrille.agent.traffic.pilot import Pilot
+from quadrille.agent.traffic.goal_manager import GoalManager
+from quadrille.agent.traffic.state import TrafficState
 from quadrille.messages.base import Message
 from quadrille.messages.traffic import ZoneNews, ZoneState
-from quadrille.messages.travel import Bearing, Obstruction, Pace, SpeedLimit
+from quadrille.messages.travel import Obstruction, Pace, RouteStyle, SpeedLimit
 
 PACES = (0.05, 20.0)  # the least and the most
 
 
 class Conditions:
-    def __init__(self, mind: Mind, pilot: Pilot) -> None:
-        self._mind, self._pilot = mind, pilot
+    def __init__(self, state: TrafficState, goals: GoalManager) -> None:
+        self._state, self._goals = state, goals
 
     def set_pace(self, now: float, pace: Pace) -> Iterator[Message]:
-        mind, goto = self._mind, self._mind.journey.goto
+        state, goto = self._state, self._state.journey.goto
         if 0 < pace.factor < math.inf:
-            old_pace, old_speed = mind.pace, mind.speed_for(goto)
-            mind.pace = min(max(mind.pace * pace.factor, PACES[0]), PACES[1])
-            speed = mind.speed_for(goto)
-            if speed == old_speed and speed < mind.speed_limit:
-                mind.pace = old_pace  # at a bound already, so nothing is stored up
-            self._pilot.retime()
-            yield mind.decision(now, "route", "it is told its pace", "change speed", speed=speed)
+            old_pace, old_speed = state.pace, state.speed_for(goto)
+            state.pace = min(max(state.pace * pace.factor, PACES[0]), PACES[1])
+            speed = state.speed_for(goto)
+            if speed == old_speed and speed < state.speed_limit:
+                state.pace = old_pace  # at a bound already, so nothing is stored up
+            self._goals.retime()
+            yield state.decision(now, "route", "it is told its pace", "change speed", speed=speed)
 
-    def set_bearing(self, now: float, bearing: Bearing) -> tuple[()]:
-        self._mind.bearing = bearing
-        self._pilot.retime()
+    def set_bearing(self, now: float, bearing: RouteStyle) -> tuple[()]:
+        self._state.bearing = bearing
+        self._goals.retime()
         return ()
 
     def limit_speed(self, now: float, limit: SpeedLimit) -> tuple[()]:
-        mind = self._mind
-        mind.speed_limits.pop(limit.source, None)
+        state = self._state
+        state.speed_limits.pop(limit.source, None)
         if limit.speed < math.inf:
-            mind.speed_limits[limit.source] = max(limit.speed, 0.0)
-        mind.least_speeds[limit.source] = limit.least
-        self._pilot.retime()
+            state.speed_limits[limit.source] = max(limit.speed, 0.0)
+        state.least_speeds[limit.source] = limit.least
+        self._goals.retime()
         return ()
 
     def obstruct(self, now: float, obstruction: Obstruction) -> tuple[()]:
-        self._mind.obstructions.take(obstruction)
-        self._pilot.look_ahead()
+        self._state.obstructions.take(obstruction)
+        self._goals.look_ahead()
         return ()
 
     def set_zone(self, now: float, word: ZoneState) -> Iterator[Message]:
-        before = self._mind.closures.news
-        self._mind.closures.change(word.zone, word.closed)
+        before = self._state.closures.news
+        self._state.closures.change(word.zone, word.closed)
         return self._heed(now, before)
 
     def hear_of_zones(self, now: float, states: tuple[ZoneState, ...]) -> Iterator[Message]:
-        before = self._mind.closures.news
-        self._mind.closures.merge(states)
+        before = self._state.closures.news
+        self._state.closures.merge(states)
         return self._heed(now, before)
 
     def recall_zones(self, now: float, news: ZoneNews) -> Iterator[Message]:
         """It hears its own news too, which changes nothing."""
-        if (before := self._mind.closures.news) is not news:
-            self._mind.closures.recall(news)
+        if (before := self._state.closures.news) is not news:
+            self._state.closures.recall(news)
         return self._heed(now, before)
 
     def _heed(self, now: float, before: ZoneNews) -> Iterator[Message]:
-        mind, news = self._mind, self._mind.closures.news
+        state, news = self._state, self._state.closures.news
         if news != before:
             yield news
         for zone in (zone for zone in news.closed if zone not in before.closed):
-            yield mind.decision(now, "route", "a zone is closed", "keep out", zone=zone)
-            self._pilot.leaves_zones = True
-            self._pilot.look_ahead()
+            yield state.decision(now, "route", "a zone is closed", "keep out", zone=zone)
+            self._goals.leaves_zones = True
+            self._goals.look_ahead()
         for zone in (zone for zone in before.closed if zone not in news.closed):
-            yield mind.decision(now, "route", "a zone is open", "use it", zone=zone)
-            if not mind.driver.finished:
-                self._pilot.replan(f"the zone {zone} is open again")
+            yield state.decision(now, "route", "a zone is open", "use it", zone=zone)
+            if not state.path.finished:
+                self._goals.replan(f"the zone {zone} is open again")

@@ -10,13 +10,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from quadrille.agent.traffic.mind import Mind
 from quadrille.agent.traffic.neighbours import Peer
+from quadrille.agent.traffic.state import TrafficState
 from quadrille.geometry import Array, Footprint
 from quadrille.messages.base import Job, Message, Transmit
 from quadrille.messages.traffic import Activity, JointPlan
-from quadrille.navigation.chart import chart_of
 from quadrille.navigation.joint_plans import Member, plan_jointly
+from quadrille.navigation.planning_map import planning_map_of
 from quadrille.navigation.settings import settings
 from quadrille.world.scenario import Site
 
@@ -28,23 +28,27 @@ SOLVED = "+"  # ends the id of a call's plan
 
 
 @dataclass(frozen=True, eq=False)
-class Untied(Message):
+class JointPlanResult(Message):
     plan: JointPlan
 
 
 def untie(
     call: JointPlan, members: list[Member], footprint: Footprint, barriers: Array,
     separation: float, seed: int, site: Site,
-) -> Untied:  # fmt: skip
-    legs, hopeless = plan_jointly(chart_of(site, footprint), members, barriers, separation, seed)
+) -> JointPlanResult:  # fmt: skip
+    legs, hopeless = plan_jointly(
+        planning_map_of(site, footprint), members, barriers, separation, seed
+    )
     names = tuple(member.robot for member in members)
     goals = np.array([member.goal for member in members])
-    return Untied(JointPlan(call.id + SOLVED, call.leader, names, True, goals, legs, hopeless))
+    return JointPlanResult(
+        JointPlan(call.id + SOLVED, call.leader, names, True, goals, legs, hopeless)
+    )
 
 
 class KnotLeader:
-    def __init__(self, mind: Mind) -> None:
-        self._mind, self._rules = mind, settings().knots
+    def __init__(self, state: TrafficState) -> None:
+        self._state, self._rules = state, settings().knots
         self._numbers = itertools.count(1)
         self._news: JointPlan | None = None  # what it is telling the members
         self._since = self._sent = 0.0
@@ -56,7 +60,7 @@ class KnotLeader:
         self._stuck_since = min(self._stuck_since, now) if stuck else math.inf
         if not stuck:
             return None
-        me, peers = self._mind.me, self._drawn_in(conflicts)
+        me, peers = self._state.me, self._drawn_in(conflicts)
         senior = any(peer.beacon.stuck and peer.name < me.name for peer in peers)
         if not peers or (senior and now - self._stuck_since < DEFERENCE):
             return None
@@ -74,16 +78,16 @@ class KnotLeader:
 
     def _drawn_in(self, conflicts: Collection[str]) -> list[Peer]:
         """Those in conflict with it, and all within reach of a robot that is stuck with it."""
-        mind, rules = self._mind, self._rules
-        reach = rules.reach[min(math.ceil(mind.journey.knots), len(rules.reach) - 1)]
+        state, rules = self._state, self._rules
+        reach = rules.reach[min(math.ceil(state.journey.knots), len(rules.reach) - 1)]
         rest = [
             peer
-            for peer in mind.neighbours.peers.values()
+            for peer in state.neighbours.peers.values()
             if peer.mobile and peer.beacon.activity is not Activity.STEERED
         ]
-        rest.sort(key=lambda peer: math.dist(peer.beacon.pose.position, mind.me.position))
+        rest.sort(key=lambda peer: math.dist(peer.beacon.pose.position, state.me.position))
         drawn = [peer for peer in rest if peer.name in conflicts]
-        centres = [mind.me.position, *(peer.beacon.pose.position for peer in drawn)]
+        centres = [state.me.position, *(peer.beacon.pose.position for peer in drawn)]
         for centre in centres:
             for peer in rest:
                 if peer not in drawn and math.dist(peer.beacon.pose.position, centre) < reach:
@@ -95,16 +99,16 @@ class KnotLeader:
     def _announce(self, now: float, news: JointPlan) -> None:
         self._news, self._since, self._sent, self._solving = news, now, -math.inf, False
 
-    def take(self, now: float, untied: Untied) -> bool:
+    def take(self, now: float, result: JointPlanResult) -> bool:
         """Whether that is the plan that it was waiting for."""
-        awaited = self._news is not None and self._news.id + SOLVED == untied.plan.id
+        awaited = self._news is not None and self._news.id + SOLVED == result.plan.id
         if awaited:
-            self._announce(now, untied.plan)
+            self._announce(now, result.plan)
         return awaited
 
     def tick(self, now: float, knot: str) -> Iterator[Message]:
         """`knot` is the one that this robot is in: it stops leading a call that it has left."""
-        news, peers = self._news, self._mind.neighbours.peers
+        news, peers = self._news, self._state.neighbours.peers
         if news is None:
             return
         if now - self._since > SENDING if news.solved else knot != news.id:
@@ -114,7 +118,7 @@ class KnotLeader:
         if now - self._sent >= REPEAT_PERIOD and not self._solving:
             self._sent = now
             yield from (Transmit(news, peer.name) for peer in others if peer.beacon.knot != news.id)
-        if not news.solved and not self._solving and self._mind.driver.finished:
+        if not news.solved and not self._solving and self._state.path.finished:
             ready = [
                 peer
                 for peer in others
@@ -125,8 +129,8 @@ class KnotLeader:
                 yield self._job(now, news, ready)
 
     def _job(self, now: float, call: JointPlan, peers: list[Peer]) -> Job:
-        mind, me = self._mind, self._mind.me
-        members = [Member(me.name, mind.driver.end, me.goal, mind.journey.goto is None)]
+        state, me = self._state, self._state.me
+        members = [Member(me.name, state.path.end, me.goal, state.journey.goto is None)]
         for peer in peers:
             _, x, y = peer.beacon.route[0].tolist()
             members.append(
@@ -141,8 +145,8 @@ class KnotLeader:
         )
         radii = sorted(footprint.radius + tolerance for footprint, tolerance in sizes)
         separation = sum(radii[-2:]) + settings().guard.gap + settings().negotiation.slack
-        barriers = mind.barriers(now, me.position).rows
-        seed = (mind.brief.seed + next(self._numbers)) % 2**31
+        barriers = state.barriers(now, me.position).rows
+        seed = (state.context.seed + next(self._numbers)) % 2**31
         return Job(
             "knot", functools.partial(untie, call, members, footprint, barriers, separation, seed)
         )

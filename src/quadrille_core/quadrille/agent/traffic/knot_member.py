@@ -9,12 +9,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from quadrille.agent.traffic.barriers import Cause
+from quadrille.agent.traffic.goal_manager import GoalManager
 from quadrille.agent.traffic.journey import Journey
 from quadrille.agent.traffic.knot_leader import SOLVED
-from quadrille.agent.traffic.mind import Mind
-from quadrille.agent.traffic.pilot import Pilot
-from quadrille.agent.traffic.searcher import Pending, Searcher
-from quadrille.agent.traffic.searches import Found, Purpose
+from quadrille.agent.traffic.route_client import PendingSearch, RouteClient
+from quadrille.agent.traffic.searches import Purpose, RouteResult
+from quadrille.agent.traffic.state import TrafficState
 from quadrille.messages.base import Message
 from quadrille.messages.traffic import JointPlan, Leg
 from quadrille.messages.travel import SAMPLE_TIME
@@ -27,8 +27,8 @@ CROWD = 8  # members, beyond which a knot counts for less, since crowds merge ag
 
 
 class KnotMember:
-    def __init__(self, mind: Mind, searcher: Searcher, pilot: Pilot) -> None:
-        self._mind, self._searcher, self._pilot = mind, searcher, pilot
+    def __init__(self, state: TrafficState, routes: RouteClient, goals: GoalManager) -> None:
+        self._state, self._routes, self._goals = state, routes, goals
         self._plan: JointPlan | None = None  # or the call, until that comes
         self._seen: deque[str] = deque(maxlen=32)
         self._since = 0.0
@@ -47,16 +47,16 @@ class KnotMember:
         return self._plan is not None and self._plan.solved
 
     def hear(self, now: float, plan: JointPlan) -> Iterator[Message]:
-        mind, current = self._mind, self._plan
-        if plan.id in self._seen or mind.me.name not in plan.members:
+        state, current = self._state, self._plan
+        if plan.id in self._seen or state.me.name not in plan.members:
             return
         if plan.solved:
             if current is not None and current.id + SOLVED == plan.id:
                 yield from self._follow(now, plan)
         elif current is None or current.solved or plan.leader <= current.leader:
             self._join(now, plan)
-            mind.driver.brake()
-            yield mind.decision(
+            state.path.brake()
+            yield state.decision(
                 now,
                 "knot",
                 "pairs cannot untie it",
@@ -67,34 +67,34 @@ class KnotMember:
 
     def _join(self, now: float, plan: JointPlan) -> None:
         self._seen.append(plan.id)
-        self._searcher.forget()
-        self._mind.driver.blocked_since = math.inf
-        self._mind.journey.revisions = 0
+        self._routes.forget()
+        self._state.path.blocked_since = math.inf
+        self._state.journey.revisions = 0
         self._plan, self.knot, self.walked, self._since = plan, plan.id, 0, now
-        self._legs = [leg for leg in plan.legs if leg.robot == self._mind.me.name]
+        self._legs = [leg for leg in plan.legs if leg.robot == self._state.me.name]
         self._rows, self._others = [], {}
 
     def _peers(self, plan: JointPlan) -> list[str]:
-        return sorted(name for name in plan.members if name != self._mind.me.name)
+        return sorted(name for name in plan.members if name != self._state.me.name)
 
     def _follow(self, now: float, plan: JointPlan) -> Iterator[Message]:
-        mind, peers = self._mind, self._peers(plan)
+        state, peers = self._state, self._peers(plan)
         self._join(now, plan)
-        causes = set(mind.barriers(now, mind.me.position).causes)
+        causes = set(state.barriers(now, state.me.position).causes)
         if plan.hopeless and self._may_clear(now, causes):
             self.leave(now)
             return
-        mind.journey.knots += min(1, (CROWD / len(plan.members)) ** 2)
-        exhausted = mind.journey.knots > MOST_KNOTS
-        same_goal = math.dist(plan.goals[plan.members.index(mind.me.name)], mind.me.goal) < 0.02
+        state.journey.knots += min(1, (CROWD / len(plan.members)) ** 2)
+        exhausted = state.journey.knots > MOST_KNOTS
+        same_goal = math.dist(plan.goals[plan.members.index(state.me.name)], state.me.goal) < 0.02
         if exhausted:
             self._legs = []
-        if exhausted or (same_goal and mind.me.name in plan.hopeless):
+        if exhausted or (same_goal and state.me.name in plan.hopeless):
             yield from self._give_up(now, plan, causes)
         if not self._legs:
-            self.leave(now, finished=all(leg.robot != mind.me.name for leg in plan.legs))
+            self.leave(now, finished=all(leg.robot != state.me.name for leg in plan.legs))
             return
-        yield mind.decision(
+        yield state.decision(
             now,
             "knot",
             "the leader's joint plan",
@@ -104,11 +104,11 @@ class KnotMember:
             legs=len(self._legs),
         )
         way = untimed(np.array([self._legs[0].path[0], *(leg.path[-1] for leg in self._legs)]))
-        yield self._searcher.start(now, Purpose.LEGS, way=way)
+        yield self._routes.start(now, Purpose.LEGS, way=way)
 
     def _may_clear(self, now: float, causes: set[Cause]) -> bool:
         """No goal is given up while a stopped or lost robot near by might still move."""
-        journey = self._mind.journey
+        journey = self._state.journey
         journey.hopeless_since = min(journey.hopeless_since, now)
         patience = max((cause.patience for cause in causes), default=0.0)
         if now - journey.hopeless_since >= patience:
@@ -117,32 +117,32 @@ class KnotMember:
         return True
 
     def _give_up(self, now: float, plan: JointPlan, causes: set[Cause]) -> Iterator[Message]:
-        mind = self._mind
+        state = self._state
         peers = sorted({*self._peers(plan), *(cause.robot for cause in causes if cause.robot)})
-        yield mind.decision(
+        yield state.decision(
             now, "knot", "no joint plan reaches its goal", "give up", peers, leader=plan.leader
         )
-        yield from self._pilot.end(now, False, f"there is no way past {' and '.join(peers)}")
+        yield from self._goals.end(now, False, f"there is no way past {' and '.join(peers)}")
         if self._legs:
             x, y = self._legs[-1].path[-1].tolist()
-            mind.begin(Journey((x, y), None, mind.speed_for(None), now))
+            state.begin(Journey((x, y), None, state.speed_for(None), now))
 
-    def take(self, now: float, pending: Pending, found: Found) -> None:
+    def take(self, now: float, pending: PendingSearch, found: RouteResult) -> None:
         """The trajectory along its legs."""
-        driver = self._mind.driver
+        path = self._state.path
         if (
             found.poses is None
             or found.passing is None
-            or not driver.adopt(found.poses, pending.request.trip.launch)
+            or not path.adopt(found.poses, pending.request.trip.start_state)
         ):
             self.leave(now)
             return
-        last = driver.trajectory.last
+        last = path.trajectory.last
         self._rows = [min(math.ceil(time / SAMPLE_TIME), last) for time in found.passing[1:]]
-        self._rows[-1], driver.stop_row = last, 0
+        self._rows[-1], path.stop_row = last, 0
 
     def tick(self, now: float) -> None:
-        plan, driver = self._plan, self._mind.driver
+        plan, path = self._plan, self._state.path
         if plan is None:
             return
         if not self._rows:
@@ -150,14 +150,14 @@ class KnotMember:
                 self.leave(now)
             return
         before = (self.walked, sum(self._others.values()))
-        self.walked = sum(row <= driver.progress / SAMPLE_TIME + 0.05 for row in self._rows)
+        self.walked = sum(row <= path.progress / SAMPLE_TIME + 0.05 for row in self._rows)
         gone = self._hear_progress(plan)
         if before != (self.walked, sum(self._others.values())):
             self._since = now
         released = self.walked
         while released < len(self._legs) and not self._owed(self._legs[released]):
             released += 1
-        driver.stop_row = max(driver.stop_row, self._rows[released - 1] if released else 0)
+        path.stop_row = max(path.stop_row, self._rows[released - 1] if released else 0)
         if self.walked == len(self._legs):
             self.leave(now, finished=True)
         elif now - self._since > QUIET_TIME or (
@@ -169,7 +169,7 @@ class KnotMember:
         """Notes how far the others have got, and returns those that have dropped out."""
         gone = set()
         for name in self._peers(plan):
-            peer = self._mind.neighbours.peers.get(name)
+            peer = self._state.neighbours.peers.get(name)
             if peer is not None and peer.mobile and peer.beacon.knot == plan.id:
                 self._others[name] = max(self._others.get(name, 0), peer.beacon.knot_progress)
             elif peer is None or not peer.mobile or peer.beacon.knot + SOLVED != plan.id:
@@ -184,11 +184,11 @@ class KnotMember:
         if self._plan is None:
             return
         self._plan = None
-        self._searcher.forget()
+        self._routes.forget()
         if not finished:
             self.knot = ""
-        self._mind.journey.revisions = 0
-        if not self._pilot.backing:
+        self._state.journey.revisions = 0
+        if not self._goals.backing:
             if not finished:
-                self._mind.driver.brake()
-            self._pilot.resume()
+                self._state.path.brake()
+            self._goals.resume()

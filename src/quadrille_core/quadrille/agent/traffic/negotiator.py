@@ -6,11 +6,11 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from quadrille.agent.traffic.calls import Calls
-from quadrille.agent.traffic.mind import Mind
+from quadrille.agent.traffic.negotiation_client import NegotiationClient
 from quadrille.agent.traffic.neighbours import on_collision_course
-from quadrille.agent.traffic.searcher import Pending, Searcher
-from quadrille.agent.traffic.searches import Found, Purpose
+from quadrille.agent.traffic.route_client import PendingSearch, RouteClient
+from quadrille.agent.traffic.searches import Purpose, RouteResult
+from quadrille.agent.traffic.state import TrafficState
 from quadrille.messages.base import Message
 from quadrille.messages.traffic import Negotiate, Situation
 from quadrille.navigation.settings import settings
@@ -38,9 +38,11 @@ class Offer:
 
 
 class Negotiator:
-    def __init__(self, mind: Mind, searcher: Searcher) -> None:
-        self._mind, self._searcher, self._rules = mind, searcher, settings().negotiation
-        self.calls = Calls(mind.brief.boot, load_ruleset("priority", mind.brief.rules_dir))
+    def __init__(self, state: TrafficState, routes: RouteClient) -> None:
+        self._state, self._routes, self._rules = state, routes, settings().negotiation
+        self.calls = NegotiationClient(
+            state.context.boot, load_ruleset("priority", state.context.rules_dir)
+        )
         self.conflicts: dict[str, float] = {}  # s until each, soonest first
         self.boxed_in = False  # by a conflict that is near, and that neither robot can avoid
         self._offer: Offer | None = None
@@ -55,18 +57,18 @@ class Negotiator:
 
     def find_conflicts(self, now: float) -> None:
         """With the peers on a collision course, whose timed routes come too near this one."""
-        mind, rules, found = self._mind, self._rules, []
-        if not self.conflicts and now < self._look_due and mind.driver.course == self._course:
+        state, rules, found = self._state, self._rules, []
+        if not self.conflicts and now < self._look_due and state.path.course == self._course:
             return
-        self._look_due, self._course = now + LOOK_PERIOD, mind.driver.course
-        route = mind.driver.route(now)
-        me, speed = mind.me, 0.0 if len(route) == 1 else mind.me.speed
-        for peer in mind.neighbours.peers.values():
+        self._look_due, self._course = now + LOOK_PERIOD, state.path.course
+        route = state.path.route(now)
+        me, speed = state.me, 0.0 if len(route) == 1 else state.me.speed
+        for peer in state.neighbours.peers.values():
             beacon = peer.beacon
             speeds = speed + (0.0 if peer.standing else beacon.speed)
             if not speeds or not peer.mobile:
                 continue
-            there, allowance = beacon.pose[:2], mind.neighbours.separation(peer, rules.slack / 2)
+            there, allowance = beacon.pose[:2], state.neighbours.separation(peer, rules.slack / 2)
             if on_collision_course(me.position, there, speeds, rules.horizon, allowance):
                 allowance = min(allowance, math.dist(me.position, there) - CLOSING)
                 age = now - peer.heard
@@ -82,7 +84,7 @@ class Negotiator:
         self.conflicts, self.boxed_in, self._owing_since, self._offer = {}, False, math.inf, None
 
     def tick(self, now: float) -> Iterator[Message]:
-        me = self._mind.me.name
+        me = self._state.me.name
         winners = {peer: self._winner(now, peer) for peer in self.conflicts}
         owed = [peer for peer, winner in winners.items() if winner == peer]
         undecided = [peer for peer, winner in winners.items() if winner is None]
@@ -97,7 +99,7 @@ class Negotiator:
             ):
                 self.calls.call(now, peer, self._situation(now, peer))
         yield from self.calls.repeat(now, set(self.conflicts))
-        if self._searcher.busy(now):
+        if self._routes.busy(now):
             return
         self._askers = {
             peer: time for peer, time in self._askers.items() if now - time < OFFER_LIFE
@@ -108,12 +110,12 @@ class Negotiator:
             yield self._search(now, Purpose.YIELD, owed[0])
         elif unoffered:
             yield self._search(now, Purpose.OFFER, unoffered[0])
-        elif self._mind.journey.revised and not self.conflicts and now >= self._review_due:
+        elif self._state.journey.revised and not self.conflicts and now >= self._review_due:
             self._review_due = now + self._rules.review_period
             yield self._search(now, Purpose.REVIEW, "")
 
     def _winner(self, now: float, peer: str) -> str | None:
-        if self._mind.neighbours.peers[peer].has_the_way:
+        if self._state.neighbours.peers[peer].has_the_way:
             return peer
         verdict = self.calls.verdict(now, peer)
         return verdict.winner if verdict else None
@@ -121,7 +123,7 @@ class Negotiator:
     def _is_knot(self, now: float, peer: str) -> bool:
         if self.conflicts[peer] > IMMINENT:
             return False
-        if self._mind.neighbours.peers[peer].has_the_way:
+        if self._state.neighbours.peers[peer].has_the_way:
             offer = self._offer_for(now, peer)
             return offer is not None and peer not in offer.avoided
         verdict = self.calls.verdict(now, peer)
@@ -129,13 +131,13 @@ class Negotiator:
 
     def _waits_its_turn(self, now: float, owed: list[str]) -> bool:
         """Losers replan in order: a winner that has lost to a third robot goes first."""
-        peers = self._mind.neighbours.peers
+        peers = self._state.neighbours.peers
         waited = now - max(self._owing_since, self._yield_due)
         patience = min(TURN_WAIT, self.conflicts[owed[0]] / 4)
         return waited < patience and any(peers[name].beacon.revising for name in owed)
 
     def _search(self, now: float, purpose: Purpose, focus: str) -> Message:
-        me, peers = self._mind.me.name, self._mind.neighbours.peers
+        me, peers = self._state.me.name, self._state.neighbours.peers
         beaten = [
             peer for peer in self.conflicts if peer != focus and self._winner(now, peer) == me
         ]
@@ -144,27 +146,27 @@ class Negotiator:
             *self.conflicts,
             *(peer for peer in peers if self._winner(now, peer) == peer),
         }
-        return self._searcher.start(now, purpose, beaten, binding, focus)
+        return self._routes.start(now, purpose, beaten, binding, focus)
 
-    def take(self, now: float, pending: Pending, found: Found) -> Iterator[Message]:
+    def take(self, now: float, pending: PendingSearch, found: RouteResult) -> Iterator[Message]:
         """The result of a search around peers."""
-        mind, request, driver = self._mind, pending.request, self._mind.driver
-        left = driver.trajectory.duration - driver.progress + (now - pending.since)
+        state, request, path = self._state, pending.request, self._state.path
+        left = path.trajectory.duration - path.progress + (now - pending.since)
         detour = found.cost - left if found.poses is not None else self._rules.longest_detour
         if request.purpose is not Purpose.REVIEW:
             self._offer = Offer(now, found.avoided, request.focus, max(detour, 0.0))
         if request.purpose is Purpose.YIELD:
             if found.poses is None or request.focus not in found.avoided:
                 self.calls.expire(request.focus)
-            elif driver.adopt(found.poses, request.trip.launch):
+            elif path.adopt(found.poses, request.trip.start_state):
                 self._offer, self._review_due = None, now + self._rules.review_period
-                mind.journey.revised = True
+                state.journey.revised = True
                 near = self.conflicts.get(request.focus, math.inf) < IMMINENT
-                mind.journey.revisions += 1 if near else DISTANT_REVISION
-                mind.journey.note_distance(now, found.lone_length)
+                state.journey.revisions += 1 if near else DISTANT_REVISION
+                state.journey.note_distance(now, found.lone_length)
                 peers = sorted(found.avoided & {request.focus, *self.conflicts})
-                late = driver.trajectory.duration - left
-                yield mind.decision(
+                late = path.trajectory.duration - left
+                yield state.decision(
                     now,
                     "route",
                     "around those with the right of way",
@@ -177,13 +179,13 @@ class Negotiator:
         elif request.purpose is Purpose.REVIEW and found.poses is not None:
             self._review(found, pending, left)
 
-    def _review(self, found: Found, pending: Pending, left: float) -> None:
+    def _review(self, found: RouteResult, pending: PendingSearch, left: float) -> None:
         assert found.poses is not None
-        mind, journey = self._mind, self._mind.journey
-        arrives = math.dist(mind.driver.end, journey.goal) < 0.02
+        state, journey = self._state, self._state.journey
+        arrives = math.dist(state.path.end, journey.goal) < 0.02
         would_arrive = math.dist(found.poses[-1, :2], journey.goal) < 0.02
         if would_arrive and (found.cost < left - WORTHWHILE or not arrives):
-            mind.driver.adopt(found.poses, pending.request.trip.launch)
+            state.path.adopt(found.poses, pending.request.trip.start_state)
         elif arrives and left < found.lone_length / journey.speed * 1.03 + 2.5:
             journey.revised = False
 
@@ -203,12 +205,12 @@ class Negotiator:
         return offer if peer == offer.focus or peer in offer.avoided else None
 
     def _situation(self, now: float, peer: str) -> Situation:
-        mind, journey, offer = self._mind, self._mind.journey, self._offer_for(now, peer)
-        remaining = mind.driver.trajectory.length_after(mind.driver.progress)
+        state, journey, offer = self._state, self._state.journey, self._offer_for(now, peer)
+        remaining = state.path.trajectory.length_after(state.path.progress)
         able = offer is not None and peer in offer.avoided
         return Situation(
-            mind.me.name,
-            int(mind.brief.robot.priority),
+            state.me.name,
+            int(state.context.robot.priority),
             journey.goto is None,
             journey.completion(remaining),
             remaining,

@@ -22,7 +22,7 @@ IMMOBILE = (Activity.FIXED, Activity.BUSY)
 
 
 @dataclass(slots=True)
-class Self:
+class OwnState:
     """The facts about itself that a robot weighs against a peer's beacon."""
 
     name: str
@@ -80,7 +80,7 @@ def on_collision_course(
 
 
 class Neighbours:
-    def __init__(self, me: Self) -> None:
+    def __init__(self, me: OwnState) -> None:
         self._me = me
         self._settings = settings()
         self.peers: dict[str, Peer] = {}

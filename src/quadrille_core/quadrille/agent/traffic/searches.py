@@ -12,8 +12,8 @@ import numpy as np
 from quadrille.geometry import Array, Footprint, Point
 from quadrille.messages.base import Message
 from quadrille.messages.travel import SAMPLE_TIME
-from quadrille.navigation.chart import chart_of
 from quadrille.navigation.clearance import clearance_at
+from quadrille.navigation.planning_map import planning_map_of
 from quadrille.navigation.routing import Router, Trip
 from quadrille.navigation.settings import settings
 from quadrille.navigation.shaping import TooTightError
@@ -33,7 +33,7 @@ class Purpose(Enum):
 
 
 @dataclass(frozen=True, eq=False)
-class Request:
+class RouteRequest:
     id: int
     purpose: Purpose
     footprint: Footprint
@@ -45,7 +45,7 @@ class Request:
 
 
 @dataclass(frozen=True, eq=False)
-class Found(Message):
+class RouteResult(Message):
     id: int
     poses: Array | None = None
     cost: float = math.inf  # s, with any charges
@@ -58,45 +58,47 @@ class Found(Message):
     way_out: Point | None = None  # of a closed zone that it stands in
 
 
-def search(request: Request, site: Site) -> Found:
-    chart = chart_of(site, request.footprint)
-    room = clearance_at(chart.field, *request.trip.goal)
-    if request.purpose is Purpose.ALONE and room < chart.footprint.width / 2:
+def search(request: RouteRequest, site: Site) -> RouteResult:
+    planning_map = planning_map_of(site, request.footprint)
+    room = clearance_at(planning_map.field, *request.trip.goal)
+    if request.purpose is Purpose.ALONE and room < planning_map.footprint.width / 2:
         reason = "it is too close to a wall" if room > 0.01 else "it is in a wall or off the map"
-        return Found(request.id, reason=reason)
-    router = Router(chart, request.trip)
+        return RouteResult(request.id, reason=reason)
+    router = Router(planning_map, request.trip)
     try:
         if request.way is not None:
             poses, passing = router.along(request.way)
-            return Found(request.id, poses, passing=passing)
+            return RouteResult(request.id, poses, passing=passing)
         if request.purpose is Purpose.ALONE:
             return _alone(request, router)
     except TooTightError as error:
-        return Found(
+        return RouteResult(
             request.id,
             reason="there is no room to pass or turn at ({:.1f}, {:.1f})".format(*error.point),
         )
     return _revision(request, router)
 
 
-def _alone(request: Request, router: Router) -> Found:
+def _alone(request: RouteRequest, router: Router) -> RouteResult:
     if (poses := router.alone()) is not None:
         length, escaping = _lone_length(router), router.is_shut_in
-        return Found(request.id, poses, _duration(poses), lone_length=length, escaping=escaping)
+        return RouteResult(
+            request.id, poses, _duration(poses), lone_length=length, escaping=escaping
+        )
     way_out = router.way_out() if router.is_shut_in else None
     if crossed := tuple(router.crossed_barriers().tolist()):
-        return Found(request.id, crossed=crossed, way_out=way_out)
-    nodes = router.chart.links(request.trip.goal)
-    kept_out = len(nodes) and router.chart.kept_out[nodes].all()
+        return RouteResult(request.id, crossed=crossed, way_out=way_out)
+    nodes = router.planning_map.links(request.trip.goal)
+    kept_out = len(nodes) and router.planning_map.kept_out[nodes].all()
     reason = "it is in a keep-out area" if kept_out else "no route leads there"
-    return Found(request.id, reason=reason, way_out=way_out)
+    return RouteResult(request.id, reason=reason, way_out=way_out)
 
 
-def _revision(request: Request, router: Router) -> Found:
+def _revision(request: RouteRequest, router: Router) -> RouteResult:
     """The cheapest revision, counting a charge for each group of peers that it would disturb."""
     lone_length = _lone_length(router)
     least = lone_length / request.trip.manner.speed if lone_length < math.inf else 0.0
-    best = Found(request.id, lone_length=lone_length)
+    best = RouteResult(request.id, lone_length=lone_length)
     for tracks, delay, charge in _attempts(request):
         if best.cost <= least + charge or (delay and best.poses is not None):
             break
@@ -106,11 +108,11 @@ def _revision(request: Request, router: Router) -> Found:
             cost = _duration(poses) + charge + WAITING_COST * short
             if cost < best.cost:
                 avoided = frozenset(track.robot for track in tracks)
-                best = Found(request.id, poses, cost, avoided, lone_length)
+                best = RouteResult(request.id, poses, cost, avoided, lone_length)
     return best
 
 
-def _attempts(request: Request) -> Iterator[tuple[list[Track], float, float]]:
+def _attempts(request: RouteRequest) -> Iterator[tuple[list[Track], float, float]]:
     """The tracks to avoid, their delay, and the charge for ignoring the rest."""
     charge = settings().negotiation.disturbance
     everyone = list(request.tracks)

@@ -7,10 +7,10 @@ import math
 import numpy as np
 
 from quadrille.agent.traffic.closures import Closures
-from quadrille.agent.traffic.neighbours import Self
+from quadrille.agent.traffic.neighbours import OwnState
 from quadrille.geometry import Array
 from quadrille.messages.travel import SAMPLE_TIME
-from quadrille.navigation.chart import Chart
+from quadrille.navigation.planning_map import PlanningMap
 from quadrille.navigation.settings import settings
 from quadrille.navigation.trajectory import arc_lengths
 
@@ -20,8 +20,8 @@ LEEWAY = 1.05  # times a speed mask's limit, within which a trajectory keeps to 
 class SiteRules:
     """Judges the stretch of trajectory that lies ahead, before locomotion is let onto it."""
 
-    def __init__(self, me: Self, chart: Chart, closures: Closures) -> None:
-        self._me, self._chart, self._closures = me, chart, closures
+    def __init__(self, me: OwnState, planning_map: PlanningMap, closures: Closures) -> None:
+        self._me, self._planning_map, self._closures = me, planning_map, closures
 
     def rows_allowed(self, poses: Array, planned: bool) -> tuple[int, str]:
         """How many of the poses come before a closed area, and that area in words."""
@@ -39,9 +39,9 @@ class SiteRules:
 
     def speed_cap(self, poses: Array, usual: float) -> float:
         """The speed from which the robot can slow to the mask's share of `usual` in time."""
-        if not self._chart.has_speed_mask or len(poses) < 2:
+        if not self._planning_map.has_speed_mask or len(poses) < 2:
             return math.inf
-        shares = self._chart.speed_shares(poses[:, :2])
+        shares = self._planning_map.speed_shares(poses[:, :2])
         shares = np.minimum(shares[:-1], shares[1:])
         speeds = np.hypot(*np.diff(poses[:, :2], axis=0).T) / SAMPLE_TIME
         too_fast = (shares < 1) & (speeds > LEEWAY * usual * shares)

@@ -6,14 +6,14 @@ import functools
 
 import numpy as np
 
-from quadrille.agent.traffic import lookout
+from quadrille.agent.traffic import scan_monitor
 from quadrille.geometry import Footprint, Pose2
-from quadrille.navigation.chart import chart_of
 from quadrille.navigation.guard import Guard, Rival, first_approach
 from quadrille.navigation.joint_plans import Member, plan_jointly
+from quadrille.navigation.planning_map import planning_map_of
 from quadrille.navigation.routing import Router, Trip
 from quadrille.navigation.shapes import NO_BARRIERS, footprint_gap, point_gap
-from quadrille.navigation.shaping import Launch, Manner
+from quadrille.navigation.shaping import PathOptions, StartState
 from quadrille.navigation.tracks import Track, first_conflict
 from quadrille.navigation.trajectory import Trajectory
 from quadrille.world.scenario import Site
@@ -23,10 +23,12 @@ from quadrille.world.scenario import Site
 def warm_up() -> None:
     """The first time on a machine this takes about half a minute; afterwards it loads from disk."""
     footprint, size, goal = Footprint(0.7, 0.3), (0.7, 0.3), (3.0, 1.0)
-    chart = chart_of(Site(floor=(4.0, 3.0)), footprint)
+    planning_map = planning_map_of(Site(floor=(4.0, 3.0)), footprint)
     start = np.array([Pose2(1.0, 0.3)])
     corner = np.array([[4.0, 3.0, 0.0, 0.1, 0.1, 0.1]])
-    router = Router(chart, Trip(Launch(start, (1.0, 0.3), 0.0, 0.1), goal, Manner(0.6), corner))
+    router = Router(
+        planning_map, Trip(StartState(start, (1.0, 0.3), 0.0, 0.1), goal, PathOptions(0.6), corner)
+    )
     route = np.array([[0.0, 2.0, 2.0]])
     poses = router.around([Track("", route, 0.0, 0.5, True)])
     assert poses is not None
@@ -36,7 +38,7 @@ def warm_up() -> None:
     first_approach(poses, size, points, 0.1)
     footprint_gap(start[0], size, route[0], size)
     point_gap(*goal, 0.0, 0.0, 0.0, 0.0, 0.0)
-    lookout.within(points, poses, 1.0)
-    lookout.matches(points, poses, *size)
-    lookout.visible(chart.field, goal, 1.0, points, points)
-    plan_jointly(chart, [Member("", (1.0, 1.0), goal, False)], NO_BARRIERS, 1.0, 0)
+    scan_monitor.within(points, poses, 1.0)
+    scan_monitor.matches(points, poses, *size)
+    scan_monitor.visible(planning_map.field, goal, 1.0, points, points)
+    plan_jointly(planning_map, [Member("", (1.0, 1.0), goal, False)], NO_BARRIERS, 1.0, 0)

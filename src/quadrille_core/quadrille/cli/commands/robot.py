@@ -57,10 +57,10 @@ def robot(
     Nothing here is safety-rated, or has run on hardware. Read docs/real-robots.md first.
     """
     from quadrille.cli.output import say
-    from quadrille.onboard.plan import install, robot_commands
+    from quadrille.onboard.launch_plan import install, robot_commands
     from quadrille.onboard.supervisor import supervise
 
-    installation = install(
+    hardware = install(
         scenario,
         name,
         body=body,
@@ -74,8 +74,8 @@ def robot(
         state=state,
         rules=rules,
     )
-    say(f"Starting {name} ({installation.body}), not armed. Next: quadrille doctor {name}")
-    raise typer.Exit(supervise(robot_commands(installation)))
+    say(f"Starting {name} ({hardware.body}), not armed. Next: quadrille doctor {name}")
+    raise typer.Exit(supervise(robot_commands(hardware)))
 
 
 def stand_in(

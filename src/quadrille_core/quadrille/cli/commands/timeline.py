@@ -35,8 +35,8 @@ def timeline(
     If the robots cannot do it, the schedule is followed by the reason, and the exit status is 2.
     """
     from quadrille.body.model import load_model
-    from quadrille.choreography.chart import bar, draw, scope_in_words
     from quadrille.choreography.rehearsal import Rehearsal
+    from quadrille.choreography.timeline_chart import bar, draw, scope_in_words
     from quadrille.language.cybele.effects import Cast
     from quadrille.language.cybele.program import Program
     from quadrille.language.cybele.syntax import Source

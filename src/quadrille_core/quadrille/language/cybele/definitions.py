@@ -7,7 +7,7 @@ from typing import Any
 
 from quadrille.errors import unknown_name
 from quadrille.language.cybele.effects import Process
-from quadrille.language.cybele.expressions import Frame
+from quadrille.language.cybele.expressions import Scope
 from quadrille.language.cybele.motions import STAND, Key, Motion, keyed, weight_of
 from quadrille.language.cybele.poses import (
     BODY,
@@ -38,7 +38,7 @@ class Definitions(Statements):
     def handlers(self) -> dict[str, Handler]:
         return {**super().handlers(), "key": self._key}
 
-    def defined(self, name: str, arguments: list[Value], frame: Frame) -> Process[Motion]:
+    def defined(self, name: str, arguments: list[Value], frame: Scope) -> Process[Motion]:
         """The motion of that name, or the move into the state of that name."""
         where = self.program.definitions[name]
         frame = replace(frame, keys=[])
@@ -47,21 +47,21 @@ class Definitions(Statements):
         check_count(name, len(arguments), 0, 0)
         return (yield from self._move_into(name, None, frame))
 
-    def transition(self, edge: Edge, frame: Frame) -> Process[Motion]:
+    def transition(self, edge: Edge, frame: Scope) -> Process[Motion]:
         frame = replace(frame, keys=[])
         if edge.by is not None and edge.by.node.data == "motion":
             return (yield from self._motion(edge.by, [], frame))
         return (yield from self._move_into(edge.end, edge.by, frame))
 
-    def _attribute(self, where: Where, name: str, default: Value, frame: Frame) -> Process[Value]:
+    def _attribute(self, where: Where, name: str, default: Value, frame: Scope) -> Process[Value]:
         node = attributes_of(where.node).get(name)
         return default if node is None else (yield from self.value(node, self.inside(where, frame)))
 
-    def _weight(self, where: Where, whole: bool, frame: Frame) -> Process[float]:
+    def _weight(self, where: Where, whole: bool, frame: Scope) -> Process[float]:
         default = weight_of("solo" if whole else "normal")
         return number((yield from self._attribute(where, "weight", default, frame)), "weight", 0, 1)
 
-    def _move_into(self, name: str, by: Where | None, frame: Frame) -> Process[Motion]:
+    def _move_into(self, name: str, by: Where | None, frame: Scope) -> Process[Motion]:
         where, whole = self.program.definitions[name], name in self.program.states
         duration: Value = cybele_settings().timing.transition
         for giver in filter(None, (where, by)):
@@ -71,7 +71,7 @@ class Definitions(Statements):
         weight = yield from self._weight(where, whole, frame)
         return replace(motion, weight=weight, needs=(), reaches=name if whole else "")
 
-    def _motion(self, where: Where, arguments: list[Value], frame: Frame) -> Process[Motion]:
+    def _motion(self, where: Where, arguments: list[Value], frame: Scope) -> Process[Motion]:
         keys: list[Key] = []
         yield from self.enter(where, arguments, replace(frame, keys=keys))
         starts, ends = (self.program.states_in(where, side) for side in ("from", "to"))
@@ -90,7 +90,7 @@ class Definitions(Statements):
             reaches=ends[0] if ends else "",
         )
 
-    def _state(self, name: str, frame: Frame) -> Process[Pose]:
+    def _state(self, name: str, frame: Scope) -> Process[Pose]:
         where = self.program.definitions.get(name)
         if where is None or where.node.data != "state":
             known = [n for n, w in self.program.definitions.items() if w.node.data == "state"]
@@ -101,7 +101,7 @@ class Definitions(Statements):
         whole = name in self.program.states
         return Pose(pose.values, pose.mask | mask_of(TRUNK, LEGS)) if whole else pose
 
-    def _pose(self, node: Node, frame: Frame) -> Process[Pose]:
+    def _pose(self, node: Node, frame: Scope) -> Process[Pose]:
         self.progress.spend(POSE_STEPS)
         settings: dict[str, float] = {}
         place = node
@@ -117,7 +117,7 @@ class Definitions(Statements):
         except ScriptError as error:
             raise Where(frame.source, place).error(str(error)) from None
 
-    def _key(self, node: Node, frame: Frame) -> Process[None]:
+    def _key(self, node: Node, frame: Scope) -> Process[None]:
         if frame.keys is None:
             raise ScriptError("a key pose belongs inside the definition of a motion.")
         duration, pose = node.children

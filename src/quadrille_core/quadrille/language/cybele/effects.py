@@ -75,7 +75,7 @@ class Cast:
 
 
 @dataclass
-class Posture:
+class ScheduledPosture:
     """The whole state that a robot is in once its scheduled motions have ended."""
 
     state: str = STAND
@@ -93,12 +93,12 @@ class Posture:
 class Progress:
     now: float = 0.0
     steps: int = 0
-    postures: dict[str, Posture] = field(default_factory=dict)
+    postures: dict[str, ScheduledPosture] = field(default_factory=dict)
     constraints: list[Constraint] = field(default_factory=list)
     most_steps: int = field(default_factory=lambda: cybele_settings().limits.steps)
 
-    def posture(self, robot: str) -> Posture:
-        return self.postures.setdefault(robot, Posture())
+    def posture(self, robot: str) -> ScheduledPosture:
+        return self.postures.setdefault(robot, ScheduledPosture())
 
     def spend(self, steps: int = 1) -> None:
         self.steps += steps

@@ -16,18 +16,18 @@ from quadrille.language.cybele.effects import Cast, Process, Progress, Read
 from quadrille.language.cybele.motions import Key
 from quadrille.language.cybele.poses import PARTS
 from quadrille.language.cybele.program import Program
-from quadrille.language.cybele.score import Block, Reading
+from quadrille.language.cybele.score import Block, RobotReading
 from quadrille.language.cybele.settings import cybele_settings
 from quadrille.language.cybele.syntax import Node, Source, Where, unquoted
 from quadrille.language.cybele.values import ScriptError, Value
 from quadrille.messages.body import Posture
 from quadrille.motion.postures import posture_offset
 
-ROBOT_FIELDS = (*Reading._fields, "posture", "height", "length", "width", "sitting", "lying")
+ROBOT_FIELDS = (*RobotReading._fields, "posture", "height", "length", "width", "sitting", "lying")
 
 
 @dataclass(frozen=True)
-class Frame:
+class Scope:
     """What a statement inherits from the blocks and calls around it."""
 
     source: Source
@@ -41,7 +41,7 @@ class Frame:
     keys: list[Key] | None = None  # inside a definition, where nothing may take time
     facts: Mapping[str, float] | None = None  # the pose that a constraint is judging
 
-    def inner(self) -> Frame:
+    def inner(self) -> Scope:
         return replace(self, variables=self.variables.new_child())
 
 
@@ -57,11 +57,11 @@ class Evaluator:
             "pi": math.pi,
         }
 
-    def call(self, name: str, arguments: list[Value], frame: Frame) -> Process[Value]:
+    def call(self, name: str, arguments: list[Value], frame: Scope) -> Process[Value]:
         """Runs a function of the script's."""
         raise NotImplementedError
 
-    def value(self, node: Node, frame: Frame) -> Process[Value]:
+    def value(self, node: Node, frame: Scope) -> Process[Value]:
         try:
             self.progress.spend()
             parts: list[Any] = node.children
@@ -96,14 +96,14 @@ class Evaluator:
         except ScriptError as error:
             raise Where(frame.source, node).error(str(error)) from None
 
-    def each(self, node: Node, frame: Frame) -> Process[list[Value]]:
+    def each(self, node: Node, frame: Scope) -> Process[list[Value]]:
         results = []
         for part in node.children:
             results.append((yield from self.value(part, frame)))
         self.progress.spend(sum(len(value) for value in results if isinstance(value, tuple)) // 20)
         return results
 
-    def look_up(self, name: str, frame: Frame) -> Value:
+    def look_up(self, name: str, frame: Scope) -> Value:
         if name in frame.variables:
             return frame.variables[name]
         if name in ("self", "time"):
@@ -116,7 +116,7 @@ class Evaluator:
         advice = "" if self.cast.fleet else f" If it is a robot, write: robots {name};"
         raise ScriptError(unknown_name("variable", name, known) + advice)
 
-    def robots(self, subject: str | None, frame: Frame) -> list[str]:
+    def robots(self, subject: str | None, frame: Scope) -> list[str]:
         """Those meant by the name before a dot: a robot's, or a variable's."""
         if subject is None or subject == "self":
             return [frame.robot]
@@ -127,7 +127,7 @@ class Evaluator:
             )
         return [self.cast.robot(str(name)) for name in names]
 
-    def _field(self, subject: str, field: str, frame: Frame) -> Process[Value]:
+    def _field(self, subject: str, field: str, frame: Scope) -> Process[Value]:
         if frame.facts is not None:
             if (name := f"{subject}.{field}") not in frame.facts:
                 raise ScriptError(unknown_name("measure", name, frame.facts))
@@ -139,7 +139,7 @@ class Evaluator:
             raise ScriptError(unknown_name("reading", field, ROBOT_FIELDS))
         if field == "posture":
             return self.progress.posture(robots[0]).state
-        if field not in Reading._fields:
+        if field not in RobotReading._fields:
             model = self.cast.model_of(robots[0])
             if field in ("sitting", "lying"):
                 return tuple(map(float, posture_offset(model, Posture(field))))
@@ -147,5 +147,5 @@ class Evaluator:
             return float({"height": model.standing_height, "length": length, "width": width}[field])
         if frame.keys is not None:
             raise ScriptError(f"a definition cannot read {field}. Pass it as an argument.")
-        reading: Reading = yield Read(robots[0])
-        return float(reading[Reading._fields.index(field)])
+        reading: RobotReading = yield Read(robots[0])
+        return float(reading[RobotReading._fields.index(field)])

@@ -10,7 +10,7 @@ from quadrille.errors import InputError
 from quadrille.language.cybele import values
 from quadrille.language.cybele.definitions import Definitions, seconds
 from quadrille.language.cybele.effects import Cast, Claim, Fork, Play, Process, Progress, Sleep
-from quadrille.language.cybele.expressions import Frame
+from quadrille.language.cybele.expressions import Scope
 from quadrille.language.cybele.motions import TRAVELS, Motion, english, jump, travel
 from quadrille.language.cybele.poses import BODY
 from quadrille.language.cybele.program import Edge, Program, attributes_of
@@ -31,12 +31,12 @@ class Interpreter(Definitions):
         return {**super().handlers(), "timed": self._timed, "together": self._together}
 
     def main(self, tempo: float) -> Process[None]:
-        frame = Frame(self.program.source, ChainMap(self.globals), self.cast.default, speed=tempo)
+        frame = Scope(self.program.source, ChainMap(self.globals), self.cast.default, speed=tempo)
         leaving = yield from self.run_all(self.program.tree.children, frame)
         if leaving is not None and leaving.kind != "result":
             forbid(leaving, "anything: it is not in a loop")
 
-    def _timed(self, node: Node, frame: Frame) -> Process[Exit | None]:
+    def _timed(self, node: Node, frame: Scope) -> Process[Exit | None]:
         core, given = node.children[0], {}
         for name, expression in attributes_of(node).items():
             given[name] = yield from self.value(expression, frame)
@@ -57,7 +57,7 @@ class Interpreter(Definitions):
         yield from self._fork([(part, frame) for part in core.children])
         return None
 
-    def _block(self, frame: Frame, speed: float, weight: float | None) -> Frame:
+    def _block(self, frame: Scope, speed: float, weight: float | None) -> Scope:
         return replace(
             frame,
             variables=frame.variables.new_child(),
@@ -66,7 +66,7 @@ class Interpreter(Definitions):
             blocks=(*frame.blocks, Block(weight)),
         )
 
-    def _together(self, node: Node, frame: Frame) -> Process[None]:
+    def _together(self, node: Node, frame: Scope) -> Process[None]:
         _require_time(frame)
         name, items, body = node.children
         frame = self._block(frame, frame.speed, None)
@@ -77,15 +77,15 @@ class Interpreter(Definitions):
             ]
         )
 
-    def _fork(self, branches: list[tuple[Node, Frame]]) -> Process[None]:
-        def branch(index: int, node: Node, frame: Frame) -> Process[None]:
+    def _fork(self, branches: list[tuple[Node, Scope]]) -> Process[None]:
+        def branch(index: int, node: Node, frame: Scope) -> Process[None]:
             leaving = yield from self.run(node, replace(frame, rank=(*frame.rank, index)))
             forbid(leaving, "a parallel block")
 
         self.progress.spend(2 * len(branches))
         yield Fork([branch(index, *pair) for index, pair in enumerate(branches)])
 
-    def _action(self, core: Node, placing: Placing, frame: Frame) -> Process[None]:
+    def _action(self, core: Node, placing: Placing, frame: Scope) -> Process[None]:
         arguments: list[Value]
         if core.data == "order":
             name, arguments = "do", [unquoted(str(core.children[1]))]
@@ -99,7 +99,7 @@ class Interpreter(Definitions):
         self.progress.spend(2 * len(robots))
         yield Fork([self._act(name, arguments, placing, replace(frame, robot=r)) for r in robots])
 
-    def _act(self, name: str, given: list[Value], placing: Placing, frame: Frame) -> Process[None]:
+    def _act(self, name: str, given: list[Value], placing: Placing, frame: Scope) -> Process[None]:
         try:
             where = self.program.definitions.get(name)
             if name in values.FUNCTIONS or (where is not None and where.node.data == "function"):
@@ -120,7 +120,7 @@ class Interpreter(Definitions):
             cause = error.message.partition(": ")[2]  # without its column in the bundled file
             raise placing.where.error(f"{name} cannot be done with that: {cause}") from None
 
-    def _motion_called(self, name: str, arguments: list[Value], frame: Frame) -> Process[Motion]:
+    def _motion_called(self, name: str, arguments: list[Value], frame: Scope) -> Process[Motion]:
         if name in TRAVELS:
             return travel(name, arguments)
         if name == "jump":
@@ -130,7 +130,7 @@ class Interpreter(Definitions):
             return english(("say " if name == "say" else "") + values.shown(arguments[0]))
         return (yield from self.defined(name, arguments, frame))
 
-    def _play(self, cue: Cue, frame: Frame) -> Process[None]:
+    def _play(self, cue: Cue, frame: Scope) -> Process[None]:
         """Waits for the cue's scope, and puts before it the transitions that it then needs."""
         start: float = yield Claim(cue)
         if len(self._missing(cue)) > (cue.motion.name in self.program.states):
@@ -173,7 +173,7 @@ class Interpreter(Definitions):
         return edges
 
 
-def _require_time(frame: Frame) -> None:
+def _require_time(frame: Scope) -> None:
     if frame.keys is not None:
         raise ScriptError(
             "a motion or a state is made of key poses. To join motions, write a function."

@@ -30,7 +30,7 @@ from quadrille.language.cybele.effects import (
 from quadrille.language.cybele.interpreter import Interpreter
 from quadrille.language.cybele.poses import PATH
 from quadrille.language.cybele.program import Program
-from quadrille.language.cybele.score import Cue, Question, Reading
+from quadrille.language.cybele.score import Cue, Question, RobotReading
 from quadrille.language.cybele.settings import cybele_settings
 from quadrille.language.cybele.values import ScriptError
 
@@ -54,7 +54,7 @@ class _Scopes:
     """One robot's cues that may not have ended, each with the branches that wait for that."""
 
     waiting: dict[Cue, list[_Branch]] = field(default_factory=dict)
-    reading: tuple[float, Reading] | None = None
+    reading: tuple[float, RobotReading] | None = None
 
 
 class Scheduler:
@@ -83,7 +83,7 @@ class Scheduler:
             heapq.heappop(self._alarms)
         return self._alarms[0][0] if self._alarms else math.inf
 
-    def resume(self, time: float, question: int = 0, reading: Reading | None = None) -> None:
+    def resume(self, time: float, question: int = 0, reading: RobotReading | None = None) -> None:
         """Lets the script run on to `time`, at which that question is answered, if one is named."""
         if self._horizon < math.inf:
             self.progress.steps = self._played = 0

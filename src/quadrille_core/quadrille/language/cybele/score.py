@@ -65,7 +65,7 @@ class Constraint:
     holds: Callable[[Mapping[str, float]], bool]
 
 
-class Reading(NamedTuple):
+class RobotReading(NamedTuple):
     """What a condition can learn of a robot."""
 
     x: float

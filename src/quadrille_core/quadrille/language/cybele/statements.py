@@ -9,13 +9,13 @@ from typing import Any
 
 from quadrille.language.cybele import values
 from quadrille.language.cybele.effects import Call, Process
-from quadrille.language.cybele.expressions import Evaluator, Frame
+from quadrille.language.cybele.expressions import Evaluator, Scope
 from quadrille.language.cybele.score import Constraint
 from quadrille.language.cybele.settings import cybele_settings
 from quadrille.language.cybele.syntax import Node, Where
 from quadrille.language.cybele.values import ScriptError, Value
 
-Handler = Callable[[Node, Frame], Process["Exit | None"]]
+Handler = Callable[[Node, Scope], Process["Exit | None"]]
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Statements(Evaluator):
 
     _handlers: Mapping[str, Handler]
 
-    def run(self, node: Node | None, frame: Frame) -> Process[Exit | None]:
+    def run(self, node: Node | None, frame: Scope) -> Process[Exit | None]:
         if node is None or node.data not in self._handlers:  # a definition, or a lone ";"
             return None
         try:
@@ -57,13 +57,13 @@ class Statements(Evaluator):
         except ScriptError as error:
             raise Where(frame.source, node).error(str(error)) from None
 
-    def run_all(self, nodes: Sequence[Node], frame: Frame) -> Process[Exit | None]:
+    def run_all(self, nodes: Sequence[Node], frame: Scope) -> Process[Exit | None]:
         for node in nodes:
             if (leaving := (yield from self.run(node, frame))) is not None:
                 return leaving
         return None
 
-    def call(self, name: str, arguments: list[Value], frame: Frame) -> Process[Value]:
+    def call(self, name: str, arguments: list[Value], frame: Scope) -> Process[Value]:
         if name in values.FUNCTIONS:
             return values.apply(name, arguments)
         where = self.program.definitions.get(name)
@@ -71,7 +71,7 @@ class Statements(Evaluator):
             raise ScriptError(f"{name} is a motion, so it has no value and no place here.")
         return (yield from self.enter(where, arguments, frame))
 
-    def inside(self, where: Where, frame: Frame) -> Frame:
+    def inside(self, where: Where, frame: Scope) -> Scope:
         """The frame of a definition's body. The bundled ones do not see the script's variables."""
         if frame.calls >= (most := cybele_settings().limits.calls):
             raise ScriptError(
@@ -86,7 +86,7 @@ class Statements(Evaluator):
             calls=frame.calls + 1,
         )
 
-    def enter(self, where: Where, arguments: list[Value], frame: Frame) -> Process[Value]:
+    def enter(self, where: Where, arguments: list[Value], frame: Scope) -> Process[Value]:
         """Runs the body of a function or of a motion."""
         name, declared, body = (where.node.children[index] for index in (0, 1, -1))
         parameters = [] if declared is None else [part.children for part in declared.children]
@@ -105,7 +105,7 @@ class Statements(Evaluator):
         forbid(leaving, "anything: it is not in a loop")
         return None
 
-    def _assign(self, node: Node, frame: Frame) -> Process[None]:
+    def _assign(self, node: Node, frame: Scope) -> Process[None]:
         name = str(node.children[0])
         if name in ("true", "false", "self", "time"):
             raise ScriptError(f'"{name}" cannot be changed. Choose another name.')
@@ -116,17 +116,17 @@ class Statements(Evaluator):
         holders = [] if node.data == "declaration" else frame.variables.maps
         next((scope for scope in holders if name in scope), frame.variables)[name] = value
 
-    def _exit(self, node: Node, frame: Frame) -> Process[Exit]:
+    def _exit(self, node: Node, frame: Scope) -> Process[Exit]:
         result = node.children[0] if node.children else None
         value = None if result is None else (yield from self.value(result, frame))
         return Exit(Where(frame.source, node), value)
 
-    def _branch(self, node: Node, frame: Frame) -> Process[Exit | None]:
+    def _branch(self, node: Node, frame: Scope) -> Process[Exit | None]:
         condition, then, otherwise = node.children
         holds = values.truth((yield from self.value(condition, frame)))
         return (yield from self.run(then if holds else otherwise, frame))
 
-    def _loop(self, node: Node, frame: Frame) -> Process[Exit | None]:
+    def _loop(self, node: Node, frame: Scope) -> Process[Exit | None]:
         parts: list[Any] = node.children
         first, condition, step, body = (
             parts if len(parts) == 4 else (None, parts[0], None, parts[1])
@@ -141,7 +141,7 @@ class Statements(Evaluator):
             yield from self.run(step, frame)
         return None
 
-    def _each(self, node: Node, frame: Frame) -> Process[Exit | None]:
+    def _each(self, node: Node, frame: Scope) -> Process[Exit | None]:
         name, items, body = node.children
         inner = frame.inner()
         for item in values.as_list((yield from self.value(items, frame))):
@@ -152,7 +152,7 @@ class Statements(Evaluator):
                 return leaving if leaving.kind == "result" else None
         return None
 
-    def _constraint(self, node: Node, frame: Frame) -> Process[None]:
+    def _constraint(self, node: Node, frame: Scope) -> Process[None]:
         """It keeps the values that its variables have now."""
         where, variables = Where(frame.source, node), ChainMap(dict(frame.variables))
         for call in node.find_data("call"):

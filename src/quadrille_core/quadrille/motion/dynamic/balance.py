@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quadrille.geometry import Array
-from quadrille.motion.dynamic.footwork import Outlook
+from quadrille.motion.dynamic.footsteps import FootstepInputs
 from quadrille.motion.dynamic.force_qp import Pyramid
-from quadrille.motion.dynamic.mpc import Horizon, Weights, plan_forces
+from quadrille.motion.dynamic.mpc import MpcHorizon, Weights, plan_forces
 from quadrille.motion.dynamic.schedule import CYCLE, NEVER, cut_horizon, foresee
 from quadrille.motion.dynamic.settings import MpcSettings
 from quadrille.motion.dynamic.vectors import GRAVITY
@@ -41,7 +41,12 @@ class Balance:
         return complex(about_y, -about_x) / float(GRAVITY - down)
 
     def replan(
-        self, steps: Array, footing: Array, outlook: Outlook, overhang: complex | None, tick: float
+        self,
+        steps: Array,
+        footing: Array,
+        outlook: FootstepInputs,
+        overhang: complex | None,
+        tick: float,
     ) -> None:
         """`overhang` is from the centre to the true centre of mass, and None unless it stands."""
         settings, (body, reference, plane, _) = self._settings, outlook
@@ -61,7 +66,7 @@ class Balance:
         load = (self._payload - swinging @ self._inertia.of_feet.T) @ turn.T
         tipping = GRAVITY * (overhang or 0j)
         load += (0.0, 0.0, -GRAVITY, -tipping.imag, tipping.real, 0.0)
-        horizon = Horizon(
+        horizon = MpcHorizon(
             times, contact, levers, wanted, load, turn @ self._inertia.response @ turn.T
         )
         pyramid = Pyramid.about(
@@ -81,7 +86,7 @@ class Balance:
         self._spent[interval] += period
         return self._intervals[interval]
 
-    def _learn(self, outlook: Outlook) -> None:
+    def _learn(self, outlook: FootstepInputs) -> None:
         """Compares the last plan with what came of it."""
         body = outlook.body
         velocity = np.array(

@@ -6,7 +6,7 @@ import cmath
 import math
 
 from quadrille.body.model import RobotModel
-from quadrille.motion.dynamic.footwork import Timing
+from quadrille.motion.dynamic.footsteps import SwingTiming
 from quadrille.motion.dynamic.settings import SteppingSettings
 from quadrille.motion.dynamic.vectors import GRAVITY
 from quadrille.motion.gait import Gait, GaitClock
@@ -54,7 +54,7 @@ class Cadence:
 
     def advance(
         self, period: float, stepping: bool, gait: Gait, speed: float, roughness: float
-    ) -> list[Timing | None]:
+    ) -> list[SwingTiming | None]:
         """None for a foot that stays down."""
         if (hop := self._hop(period)) is not None:
             return [hop if hop.land > 0 else None] * 4
@@ -78,16 +78,16 @@ class Cadence:
             stop = 0.0
         return [self._timing(phase, stop) for phase in self._phases]
 
-    def _timing(self, phase: float, stop: float) -> Timing | None:
+    def _timing(self, phase: float, stop: float) -> SwingTiming | None:
         duty, cycle = self.clock.gait.duty, 1 / self._rate
         lift, land = (duty - phase) * cycle, (1 - phase) * cycle
         if lift >= stop:
             return None
         if lift + cycle >= stop:
-            return Timing(lift, land, stance=duty * cycle)
-        return Timing(lift, land, cycle, duty * cycle)
+            return SwingTiming(lift, land, stance=duty * cycle)
+        return SwingTiming(lift, land, cycle, duty * cycle)
 
-    def _hop(self, period: float) -> Timing | None:
+    def _hop(self, period: float) -> SwingTiming | None:
         self._leap_age += period
         if self._leap is not None and self._leap_age >= self._leap.duration:
             self._leap = None
@@ -98,4 +98,4 @@ class Cadence:
         self.clearance = self._leap.rise(self._leap.duration / 2)
         apex = self._leap.duration / 2 - self._leap_age
         ascent = math.sqrt(2 * self.clearance / GRAVITY)
-        return Timing(apex - ascent, apex + ascent, stance=self._leap.duration / 2 - ascent)
+        return SwingTiming(apex - ascent, apex + ascent, stance=self._leap.duration / 2 - ascent)

@@ -19,7 +19,7 @@ from quadrille.motion.dynamic.triples import cross, triple
 from quadrille.motion.dynamic.vectors import GRAVITY, UP
 
 
-class Horizon(NamedTuple):
+class MpcHorizon(NamedTuple):
     """The n intervals ahead, in each of which the same feet stay on the ground."""
 
     times: Array  # (n + 1,) s from now
@@ -43,7 +43,7 @@ class ForcePlan(NamedTuple):
 
 
 def plan_forces(
-    horizon: Horizon, deviation: Array, weights: Weights, pyramid: Pyramid
+    horizon: MpcHorizon, deviation: Array, weights: Weights, pyramid: Pyramid
 ) -> ForcePlan:
     """`deviation` (2, 6) is that of the body's pose and velocity from the reference's.
 
@@ -59,7 +59,7 @@ def plan_forces(
 
 
 @compiled
-def _effects(horizon: Horizon) -> tuple[Array, NDArray[np.intp]]:
+def _effects(horizon: MpcHorizon) -> tuple[Array, NDArray[np.intp]]:
     """For each component of each force: the acceleration (6, m) that it gives, and its interval."""
     contact, response, size = horizon.contact, horizon.response, 0
     for down in contact.flat:
@@ -80,7 +80,7 @@ def _effects(horizon: Horizon) -> tuple[Array, NDArray[np.intp]]:
 
 @compiled
 def _axis_cost(
-    horizon: Horizon, deviation: Array, weights: Weights, axis: int
+    horizon: MpcHorizon, deviation: Array, weights: Weights, axis: int
 ) -> tuple[Array, Array]:
     """A double integrator's curvature (n, n) and slope (n,) in the ground's accelerations."""
     times, count = horizon.times, len(horizon.contact)
@@ -109,7 +109,7 @@ def _since_middle(times: Array, interval: int, end: int) -> float:
 
 @compiled
 def _condense(
-    horizon: Horizon,
+    horizon: MpcHorizon,
     deviation: Array,
     weights: Weights,
     effects: Array,
@@ -141,7 +141,7 @@ def _condense(
 
 
 @compiled
-def _outcome(horizon: Horizon, effects: Array, solution: Array) -> tuple[Array, Array]:
+def _outcome(horizon: MpcHorizon, effects: Array, solution: Array) -> tuple[Array, Array]:
     count, foot = len(horizon.contact), 0
     forces, accelerations = np.zeros((count, 4, 3)), np.zeros((count, 6))
     for interval in range(count):

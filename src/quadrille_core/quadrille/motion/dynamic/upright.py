@@ -9,7 +9,7 @@ from quadrille.messages.body import JointCommand, Offset
 from quadrille.motion.dynamic.balance import Balance
 from quadrille.motion.dynamic.cadence import Cadence
 from quadrille.motion.dynamic.estimator import Estimator
-from quadrille.motion.dynamic.footwork import Footwork, Outlook, Timing
+from quadrille.motion.dynamic.footsteps import FootstepInputs, FootstepPlanner, SwingTiming
 from quadrille.motion.dynamic.plane import Plane
 from quadrille.motion.dynamic.reference import Centroid, Reference
 from quadrille.motion.dynamic.schedule import NEVER, Step, foot_motion
@@ -32,7 +32,7 @@ class Upright:
         self.cadence = Cadence(model, clock, settings.stepping)
         self.support = Support(model.standing_height, settings.support)
         self.balance = Balance(body, settings.mpc)
-        self._footwork = Footwork(model, settings.stepping)
+        self._footwork = FootstepPlanner(model, settings.stepping)
         self.plane = Plane(estimator.footing)
         self.plane.follow(estimator.footing, 1.0)
         height = float(body.centre[2] - model.standing_feet[0, 2])
@@ -63,7 +63,7 @@ class Upright:
             if landed and leg != self.support.lifted:
                 footing[leg] = self._estimator.position + self._body.limbs.feet[leg]
         overhang = self._shift_weight(intent, body, standing, travelling or staggering, frame)
-        outlook = Outlook(body, reference, self.plane, intent.ground)
+        outlook = FootstepInputs(body, reference, self.plane, intent.ground)
         steps = self._footwork.steps(timings, footing, self.cadence.clearance, outlook)
         if not standing:
             ahead = [
@@ -163,7 +163,7 @@ class Upright:
         capture = place + self._footwork.fall_time * velocity
         return abs(capture - complex(x, y)) > settings.balance_margin * self._height
 
-    def _time_steps(self, intent: Intent, stepping: bool, frame: float) -> list[Timing | None]:
+    def _time_steps(self, intent: Intent, stepping: bool, frame: float) -> list[SwingTiming | None]:
         cadence, reference = self.cadence, self.reference
         if self.support.lifted is None:
             cadence.ask_hop(intent.hop)

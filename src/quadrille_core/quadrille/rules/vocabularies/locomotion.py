@@ -6,11 +6,11 @@ import math
 
 from quadrille.rules.vocabulary import (
     ActionType,
+    Boolean,
     Choice,
     Fact,
     Parameter,
     Quantity,
-    Truth,
     Vocabulary,
 )
 
@@ -31,7 +31,7 @@ VOCABULARY = Vocabulary(
         Fact("speed", Quantity("m/s"), "its speed now"),
         Fact("asked_gait", Choice(("none", *GAITS)), "the gait that its order or style names"),
         Fact("asked_speed", Quantity("m/s"), "the speed that its order names, or 0"),
-        Fact("hurried", Truth(), 'whether it has been told "faster" on this journey'),
+        Fact("hurried", Boolean(), 'whether it has been told "faster" on this journey'),
         Fact("urgency", Choice(("low", "normal", "high", "rush"), ordered=True), "its priority"),
         Fact("energy", Quantity(), "the share of its battery's charge that is left"),
         Fact("load", Quantity("kg"), "the mass that it carries"),

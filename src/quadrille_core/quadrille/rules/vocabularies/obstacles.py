@@ -6,11 +6,11 @@ import math
 
 from quadrille.rules.vocabulary import (
     ActionType,
+    Boolean,
     Choice,
     Fact,
     Parameter,
     Quantity,
-    Truth,
     Vocabulary,
 )
 
@@ -26,7 +26,7 @@ VOCABULARY = Vocabulary(
         Fact("steepness", Quantity("deg"), "90 for a step, a drop or a gap"),
         Fact("friction", Quantity(), "as the map gives it, or else the floor's"),
         Fact("distance", Quantity("m"), "from the robot's front; negative once it is there"),
-        Fact("known", Truth(), "whether it is on the map"),
+        Fact("known", Boolean(), "whether it is on the map"),
         Fact("leg", Quantity("m"), "the length of the robot's thigh and calf together"),
         Fact("level", Choice(("keyframe", "kinematic", "dynamic"), ordered=True), "of the robot"),
     ),

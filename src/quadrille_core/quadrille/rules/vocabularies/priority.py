@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from quadrille.rules.vocabulary import ActionType, Choice, Fact, Quantity, Truth, Vocabulary
+from quadrille.rules.vocabulary import ActionType, Boolean, Choice, Fact, Quantity, Vocabulary
 
 ASK = "ask for the right of way"
 GIVE_WAY = "give way"
@@ -15,10 +15,10 @@ _OF_EACH_ROBOT = (
     Fact("completion", Quantity(), "the share of its task that is done, from 0 to 1"),
     Fact("remaining", Quantity("m"), "the length of route ahead of it"),
     Fact("waited", Quantity("s"), "how long it has already waited for others"),
-    Fact("can_replan", Truth(), "whether it has another way, or room to step aside"),
+    Fact("can_replan", Boolean(), "whether it has another way, or room to step aside"),
     Fact("detour", Quantity("s"), "what giving way would cost it"),
-    Fact("awaited", Truth(), "whether the other robot's task depends on this one's"),
-    Fact("first_by_name", Truth(), "whether its name comes before the other's, to break a tie"),
+    Fact("awaited", Boolean(), "whether the other robot's task depends on this one's"),
+    Fact("first_by_name", Boolean(), "whether its name comes before the other's, to break a tie"),
 )
 
 VOCABULARY = Vocabulary(

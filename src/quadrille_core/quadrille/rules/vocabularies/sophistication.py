@@ -5,11 +5,11 @@ from __future__ import annotations
 from quadrille.rules.vocabularies.locomotion import TERRAIN
 from quadrille.rules.vocabulary import (
     ActionType,
+    Boolean,
     Choice,
     Fact,
     Parameter,
     Quantity,
-    Truth,
     Vocabulary,
 )
 
@@ -20,15 +20,15 @@ LEVELS = ("keyframe", "kinematic", "dynamic")
 
 VOCABULARY = Vocabulary(
     facts=(
-        Fact("watched", Truth(), "whether there is a camera"),
-        Fact("in_sight", Truth(), "whether the camera has it in view, or is about to"),
+        Fact("watched", Boolean(), "whether there is a camera"),
+        Fact("in_sight", Boolean(), "whether the camera has it in view, or is about to"),
         Fact("unseen_for", Quantity("s"), "how long it has been out of the camera's sight"),
         Fact("camera_distance", Quantity("m"), "from the camera; infinite if there is none"),
         TERRAIN,
         Fact("flat_for", Quantity("s"), "how long the terrain has been flat"),
         Fact("since_push", Quantity("s"), "how long ago it was last pushed, or fell"),
-        Fact("in_group", Truth(), "whether it has a part in a group task or a hand-over"),
-        Fact("gesturing", Truth(), "whether it has a leg free, is hopping or is not standing"),
+        Fact("in_group", Boolean(), "whether it has a part in a group task or a hand-over"),
+        Fact("gesturing", Boolean(), "whether it has a leg free, is hopping or is not standing"),
         Fact("speed", Quantity("m/s"), "its speed now"),
         Fact("level", Choice(LEVELS, ordered=True), "its level now"),
     ),

@@ -22,7 +22,7 @@ from quadrille.perception.settings import sensing_settings
 from quadrille.stage.depth.scene import pose_of, robot_solids, size_of
 from quadrille.stage.gazebo.errors import PhysicsError
 from quadrille.stage.gazebo.sdf import document, spaced
-from quadrille.stage.gazebo.server import SOCKET_FILE, WORLD_FILE, Server, find_plugin
+from quadrille.stage.gazebo.server import SOCKET_FILE, WORLD_FILE, GazeboServer, find_plugin
 from quadrille.stage.gazebo.settings import gazebo_settings
 from quadrille.stage.gazebo.solids import solids_of
 from quadrille.stage.gazebo.wire import State, Wire
@@ -103,7 +103,7 @@ class GazeboRenderer:
         receive: Receiver,
     ) -> None:
         self._models, self._things, self._receive = models, things, receive
-        self._server = Server(folder)
+        self._server = GazeboServer(folder)
         self._wire = Wire(self._server)
         self._bodies: dict[tuple[str, ...], int] = {}
         self._steps, self._silence = 0, 0.0

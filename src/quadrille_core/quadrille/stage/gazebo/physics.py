@@ -13,8 +13,8 @@ from quadrille.geometry import Pose2
 from quadrille.limits import limits
 from quadrille.stage.gazebo.body import GazeboBody
 from quadrille.stage.gazebo.robot_sdf import robot_sdf
-from quadrille.stage.gazebo.scenery import Scenery
-from quadrille.stage.gazebo.server import Server
+from quadrille.stage.gazebo.scenery import SdfScenery
+from quadrille.stage.gazebo.server import GazeboServer
 from quadrille.stage.gazebo.solids import solids_of
 from quadrille.stage.gazebo.wire import State, Wire
 from quadrille.world.scenario import RobotSpec, Site
@@ -34,10 +34,10 @@ class Physics:
 
     def __enter__(self) -> Self:
         solids = solids_of(self._world, self._seed)
-        self.server = Server(self._external)
+        self.server = GazeboServer(self._external)
         try:
             self.wire = Wire(self.server)
-            self._scenery = Scenery(solids, self.wire)
+            self._scenery = SdfScenery(solids, self.wire)
         except BaseException:
             self.server.close()
             raise

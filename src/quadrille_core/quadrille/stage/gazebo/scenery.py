@@ -16,7 +16,7 @@ from quadrille.stage.gazebo.solids import Solid
 from quadrille.stage.gazebo.wire import Wire
 
 
-class Scenery:
+class SdfScenery:
     def __init__(self, solids: Sequence[Solid], wire: Wire) -> None:
         self._solids, self._wire = solids, wire
         self._tree = shapely.STRtree([solid.outline for solid in solids])

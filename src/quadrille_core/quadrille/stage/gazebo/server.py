@@ -74,7 +74,7 @@ def write_world(world: Site, seed: int, folder: Path) -> Path:
     return path
 
 
-class Server:
+class GazeboServer:
     """A connection to Gazebo, which exits as soon as the connection closes."""
 
     def __init__(self, external: Path | None) -> None:

@@ -15,14 +15,14 @@ from numpy.typing import ArrayLike
 from quadrille.geometry import Array
 from quadrille.messages.body import JointCommand
 from quadrille.stage.gazebo.errors import PhysicsError
-from quadrille.stage.gazebo.server import Server
+from quadrille.stage.gazebo.server import GazeboServer
 
 PROTOCOL_VERSION = 1
 HEAD = struct.Struct("=4I")
 ROOT_NUMBERS = 13
 
 
-class Verb(IntEnum):
+class Opcode(IntEnum):
     STEP = 0
     ADD = 1
     REMOVE = 2
@@ -59,7 +59,7 @@ class Report:
 class Wire:
     """Queues instructions, and sends them all with the next `step`. Bodies go by number."""
 
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: GazeboServer) -> None:
         self._server = server
         self._numbers = itertools.count(1)
         self._queue: list[bytes] = []
@@ -84,32 +84,32 @@ class Wire:
         """Takes it out of the world. Release whatever it holds first."""
         self._joint_counts.pop(body, None)
         self.reports.pop(body, None)
-        self._write(Verb.REMOVE, body)
+        self._write(Opcode.REMOVE, body)
 
     def set_state(self, body: int, state: State) -> None:
         last = self.reports[body]
         self.reports[body] = Report(state, last.effort, last.work)
-        self._write(Verb.SET_STATE, body, state.numbers())
+        self._write(Opcode.SET_STATE, body, state.numbers())
 
     def servo(self, body: int, command: JointCommand) -> None:
         """Holds until the next command."""
         rows = command.position, command.velocity, command.torque
-        self._write(Verb.SERVO, body, np.concatenate((*rows, command.stiffness, command.damping)))
+        self._write(Opcode.SERVO, body, np.concatenate((*rows, command.stiffness, command.damping)))
 
     def push(self, body: int, force: ArrayLike, steps: int) -> None:
         """Applies `force` [N, map frame] at the root link's centre of mass."""
-        self._write(Verb.PUSH, body, np.append(force, steps))
+        self._write(Opcode.PUSH, body, np.append(force, steps))
 
     def grasp(self, body: int, holder: int, link: str) -> None:
         """Welds an object, as it lies, to a link of `holder`. Release it a step before."""
-        self._write(Verb.GRASP, body, [holder], link)
+        self._write(Opcode.GRASP, body, [holder], link)
 
     def release(self, body: int) -> None:
-        self._write(Verb.RELEASE, body)
+        self._write(Opcode.RELEASE, body)
 
     def step(self, steps: int) -> None:
         """Takes that many physics steps, and renews `reports`."""
-        self._write(Verb.STEP, 0, [steps])
+        self._write(Opcode.STEP, 0, [steps])
         self._server.send(b"".join(self._queue))
         self._queue.clear()
         numbers = np.frombuffer(self._server.receive())[1:].copy()
@@ -122,10 +122,10 @@ class Wire:
 
     def _add(self, description: str, joints: Sequence[str]) -> int:
         body = next(self._numbers)
-        self._write(Verb.ADD, body, text="\n".join((*joints, "", description)))
+        self._write(Opcode.ADD, body, text="\n".join((*joints, "", description)))
         return body
 
-    def _write(self, verb: Verb, body: int, numbers: ArrayLike = (), text: str = "") -> None:
+    def _write(self, verb: Opcode, body: int, numbers: ArrayLike = (), text: str = "") -> None:
         values, encoded = np.asarray(numbers, dtype=np.float64), text.encode()
         self._queue += (HEAD.pack(verb, body, values.size, len(encoded)), values.tobytes(), encoded)
 

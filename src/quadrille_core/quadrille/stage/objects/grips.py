@@ -14,8 +14,8 @@ from quadrille.body.tray import trunk_boxes
 from quadrille.geometry import Array, wrap
 from quadrille.motion.dynamic.vectors import UP
 from quadrille.stage.objects.handler import Handler
+from quadrille.stage.objects.object_world import ObjectWorld
 from quadrille.stage.objects.settings import object_settings
-from quadrille.stage.objects.yard import Yard
 from quadrille.world.cuboids import angles_of, pose_at, to_child, to_parent
 from quadrille.world.objects import Kind, Thing
 from quadrille.world.resting import TOUCH
@@ -37,8 +37,8 @@ class Grip:
 
 
 class Grips:
-    def __init__(self, yard: Yard) -> None:
-        self._yard = yard
+    def __init__(self, object_world: ObjectWorld) -> None:
+        self._object_world = object_world
         self.held: dict[tuple[str, int], Grip] = {}
         self.driven: set[str] = set()  # screws that stand in a wall
 
@@ -50,16 +50,16 @@ class Grips:
         foot, limb = handler.feet[leg], handler.model.legs[leg]
         gaps = {
             thing.name: math.dist(thing.nearest(foot), foot) - limb.foot_radius
-            for thing in self._yard.things.values()
+            for thing in self._object_world.things.values()
             if not thing.fixed and thing.name not in self.driven
             if not thing.limb or thing.carrier == handler.name
         }
         name = min(gaps, key=gaps.__getitem__, default="")
         if limb.gripper is None or not name or gaps[name] > object_settings().grip.range:
             return
-        thing = self._yard.things[name]
-        self._yard.on_trays.pop(name, None)
-        self._yard.moving.pop(name, None)
+        thing = self._object_world.things[name]
+        self._object_world.on_trays.pop(name, None)
+        self._object_world.moving.pop(name, None)
         upright = pose_at(thing.position, thing.at.yaw) if thing.loose else thing.pose
         self.held[handler.name, leg] = Grip(
             handler.name,
@@ -70,22 +70,22 @@ class Grips:
             float(thing.position[2]),
         )
         if thing.loose:
-            self._yard.things[name] = replace(
+            self._object_world.things[name] = replace(
                 thing, carrier=handler.name, limb=LEG_NAMES[leg], support="", inside=False
             )
 
     def open(self, robot: str, leg: int) -> None:
         grip = self.held.pop((robot, leg), None)
-        if grip is None or self.on(grip.thing) or not self._yard.things[grip.thing].loose:
+        if grip is None or self.on(grip.thing) or not self._object_world.things[grip.thing].loose:
             return
-        self._yard.let_fall(grip.thing)
-        if (thing := self._yard.things[grip.thing]).kind is Kind.SCREW:
+        self._object_world.let_fall(grip.thing)
+        if (thing := self._object_world.things[grip.thing]).kind is Kind.SCREW:
             self._bite(thing)
 
     def carry(self, handlers: Mapping[str, Handler], period: float) -> None:
         """Moves all that is held. What cannot follow its gripper slips out of it."""
         for name in dict.fromkeys(grip.thing for grip in self.held.values()):
-            grips, thing = self.on(name), self._yard.things[name]
+            grips, thing = self.on(name), self._object_world.things[name]
             handler = handlers[grips[0].robot]
             if thing.hinged:
                 held = to_parent(thing.pose, grips[0].knuckle)
@@ -93,7 +93,7 @@ class Grips:
             else:
                 thing = self._hung(thing, grips, handler, period)
                 self._crank(thing, grips[0])
-            self._yard.put(thing)
+            self._object_world.put(thing)
             for grip in grips:
                 lag = math.dist(to_parent(thing.pose, grip.knuckle), handler.feet[grip.leg])
                 if lag > object_settings().grip.stretch:
@@ -106,14 +106,16 @@ class Grips:
         if thing.mass > settings.lift * len(grips):
             centre[2] = first.taken_at
         trunk = [box.seen_from(handler.map_from_trunk) for box in trunk_boxes(handler.model)]
-        thing = self._yard.cleared(thing.placed(pose_at(centre, angles_of(poses[0])[2])), trunk)
+        thing = self._object_world.cleared(
+            thing.placed(pose_at(centre, angles_of(poses[0])[2])), trunk
+        )
         across = (thing.size[1] > thing.size[0]) * math.pi
         askew = wrap(2 * angles_of(first.swivel_from_thing)[2] + across) / 2
         if len(grips) == 1 and abs(askew) > STALLED and centre[2] > first.taken_at + HANGING:
             turn = -math.copysign(min(abs(askew), settings.swivel * period), askew)
             swivelled = first.swivel_from_thing @ pose_at((0, 0, 0), turn)
             turned = thing.placed(handler.map_from_swivel(first.leg) @ swivelled)
-            if math.dist(self._yard.cleared(turned, trunk).centre, turned.centre) < STALLED:
+            if math.dist(self._object_world.cleared(turned, trunk).centre, turned.centre) < STALLED:
                 first.swivel_from_thing, first.taken_at = swivelled, -math.inf
                 first.knuckle = to_child(swivelled, np.zeros(3))
                 return turned
@@ -121,10 +123,12 @@ class Grips:
 
     def _bite(self, screw: Thing) -> None:
         """A screw that is pressed square to a wall stays there, with its own x pointing in."""
-        settings, yard = object_settings().screw, self._yard
+        settings, object_world = object_settings().screw, self._object_world
         reach = screw.size[0] / 2 + settings.bite
-        walls = [(WALL, box) for box in walls_near(yard.world, screw.position, reach)]
-        walls += [(t.name, box) for t in yard.things.values() if t.fixed for box in t.solids]
+        walls = [(WALL, box) for box in walls_near(object_world.world, screw.position, reach)]
+        walls += [
+            (t.name, box) for t in object_world.things.values() if t.fixed for box in t.solids
+        ]
         for name, box in walls:
             inward = box.nearest(screw.position) - screw.position
             distance = math.hypot(*inward)
@@ -133,16 +137,16 @@ class Grips:
             ):
                 centre = screw.position + inward * (1 - (screw.size[0] / 2 - TOUCH) / distance)
                 seated = screw.placed(pose_at(centre, math.atan2(inward[1], inward[0])))
-                del yard.moving[screw.name]
+                del object_world.moving[screw.name]
                 self.driven.add(screw.name)
-                yard.put(replace(seated, support=name, inside=True))
+                object_world.put(replace(seated, support=name, inside=True))
                 return
 
     def _crank(self, tool: Thing, grip: Grip) -> None:
         """A tool whose tip is on a screw drives it in as the foot circles clockwise."""
         settings = object_settings().screw
         tips = tool.position + np.outer((-0.5, 0.5), tool.size[0] * tool.pose[:3, 0])
-        for screw in (self._yard.things[name] for name in self.driven):
+        for screw in (self._object_world.things[name] for name in self.driven):
             axis = screw.pose[:3, 0]
             head = screw.position - axis * screw.size[0] / 2
             if tool.kind is Kind.TOOL and np.linalg.norm(tips - head, axis=1).min() < settings.seat:
@@ -152,13 +156,15 @@ class Grips:
                 grip.crank = arm
                 moved = screw.shifted(axis * settings.pitch * turned)
                 if self._stands_proud(moved, axis):
-                    self._yard.put(moved)
+                    self._object_world.put(moved)
 
     def _stands_proud(self, screw: Thing, axis: Array) -> bool:
         """Whether its point is still in the wall, and its head still out."""
         head, point = screw.position + np.outer((-0.5, 0.5), axis * screw.size[0])
-        support = self._yard.things.get(screw.support)
-        boxes = support.solids if support else walls_near(self._yard.world, head, screw.size[0])
+        support = self._object_world.things.get(screw.support)
+        boxes = (
+            support.solids if support else walls_near(self._object_world.world, head, screw.size[0])
+        )
         return all(box.distance(head) > 0 for box in boxes) and any(
             box.nearest(head) @ axis <= point @ axis for box in boxes
         )

@@ -11,7 +11,7 @@ from quadrille.body.tray import tray_of
 from quadrille.geometry import Array
 from quadrille.messages.body import Level
 from quadrille.stage.body import Body
-from quadrille.stage.posed_body import PosedBody
+from quadrille.stage.kinematic_body import KinematicBody
 from quadrille.world.cuboids import Cuboid, pose_at, to_parent
 
 if TYPE_CHECKING:
@@ -40,8 +40,8 @@ class Handler:
 
     @property
     def angles(self) -> Array:
-        body = cast("GazeboBody | PosedBody", self.body)
-        return body.angles if isinstance(body, PosedBody) else body.report.state.joint_position
+        body = cast("GazeboBody | KinematicBody", self.body)
+        return body.angles if isinstance(body, KinematicBody) else body.report.state.joint_position
 
     @property
     def tray(self) -> Cuboid:

@@ -15,9 +15,9 @@ from quadrille.messages.body import Actuation, Extras, Load
 from quadrille.stage.body import Body
 from quadrille.stage.objects.grips import Grips
 from quadrille.stage.objects.handler import Handler
+from quadrille.stage.objects.object_world import ObjectWorld
 from quadrille.stage.objects.rigid import RigidBodies
 from quadrille.stage.objects.settings import object_settings
-from quadrille.stage.objects.yard import Yard
 from quadrille.world.objects import Thing
 from quadrille.world.scenario import RobotSpec, Site
 
@@ -32,9 +32,9 @@ class Objects:
     """It owns every object's pose and attachment, and lends Gazebo those near a dynamic robot."""
 
     def __init__(self, world: Site, robots: Mapping[str, RobotSpec], seed: int) -> None:
-        self._yard = Yard(world, seed)
-        self._grips = Grips(self._yard)
-        self._rigid = RigidBodies(self._yard, self._grips)
+        self._object_world = ObjectWorld(world, seed)
+        self._grips = Grips(self._object_world)
+        self._rigid = RigidBodies(self._object_world, self._grips)
         self._models = {name: load_model(spec.model) for name, spec in robots.items()}
         self._told = dict.fromkeys(robots, OPEN)
         self._closed = dict.fromkeys(robots, OPEN)
@@ -43,7 +43,7 @@ class Objects:
     @property
     def things(self) -> Mapping[str, Thing]:
         """Where everything truly is."""
-        return self._yard.things
+        return self._object_world.things
 
     def load(self, robot: str) -> Load | None:
         """What that robot's grippers and tray report. None in a scene without objects."""
@@ -89,18 +89,22 @@ class Objects:
         return {name: Handler(name, self._models[name], bodies[name]) for name in names}
 
     def _move(self, handlers: Mapping[str, Handler], period: float) -> None:
-        yard = self._yard
-        for name, trunk_from_thing in yard.on_trays.items():
-            thing = yard.things[name]
-            yard.put(thing.placed(handlers[thing.carrier].map_from_trunk @ trunk_from_thing))
+        object_world = self._object_world
+        for name, trunk_from_thing in object_world.on_trays.items():
+            thing = object_world.things[name]
+            object_world.put(
+                thing.placed(handlers[thing.carrier].map_from_trunk @ trunk_from_thing)
+            )
         self._grips.carry(handlers, period)
         for name, told in self._told.items():
             if told != self._closed[name]:
                 self._work_grippers(name, told, handlers.get(name))
         for handler in handlers.values():
             self._push(handler, period)
-        for name in [name for name in yard.moving if not self._rigid.governs(name, handlers)]:
-            yard.settle(name, handlers.values(), period)
+        for name in [
+            name for name in object_world.moving if not self._rigid.governs(name, handlers)
+        ]:
+            object_world.settle(name, handlers.values(), period)
 
     def _work_grippers(self, robot: str, told: tuple[bool, ...], handler: Handler | None) -> None:
         for leg, (closed, was_closed) in enumerate(zip(told, self._closed[robot], strict=True)):
@@ -130,4 +134,4 @@ class Objects:
             radius = handler.model.legs[leg].foot_radius
             step = feet[leg] - before[leg]
             for thing in loose:
-                self._yard.shove(self.things[thing.name], feet[leg], step, radius, period)
+                self._object_world.shove(self.things[thing.name], feet[leg], step, radius, period)

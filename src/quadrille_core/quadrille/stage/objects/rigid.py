@@ -19,8 +19,8 @@ from quadrille.stage.gazebo.robot_sdf import link_name
 from quadrille.stage.gazebo.wire import State, Wire
 from quadrille.stage.objects.grips import Grips
 from quadrille.stage.objects.handler import Handler
+from quadrille.stage.objects.object_world import ObjectWorld, tray_below
 from quadrille.stage.objects.settings import object_settings
-from quadrille.stage.objects.yard import Yard, tray_below
 from quadrille.world.cuboids import Cuboid
 from quadrille.world.objects import Kind, Thing
 from quadrille.world.resting import TOUCH
@@ -44,8 +44,8 @@ class RigidBodies:
     The gripper's swivel is modelled by making the weld afresh, level, as the calf turns.
     """
 
-    def __init__(self, yard: Yard, grips: Grips) -> None:
-        self._yard, self._grips = yard, grips
+    def __init__(self, object_world: ObjectWorld, grips: Grips) -> None:
+        self._object_world, self._grips = object_world, grips
         self._lent: dict[str, _Lent] = {}
         self._wire: Wire | None = None
         self._names = (f"object {number}" for number in itertools.count())
@@ -53,32 +53,32 @@ class RigidBodies:
 
     def governs(self, name: str, handlers: Mapping[str, Handler]) -> bool:
         """Whether Gazebo lets it fall: not onto the tray of a robot that has no body there."""
-        below = tray_below(self._yard.things[name], handlers.values())
+        below = tray_below(self._object_world.things[name], handlers.values())
         return name in self._lent and (below is None or below.dynamic)
 
     def read(self, handlers: Mapping[str, Handler]) -> None:
         """Takes the poses of the things that are free."""
-        yard = self._yard
+        object_world = self._object_world
         for name, lent in self._lent.items():
-            if self._wire is None or lent.anchor or not yard.things[name].loose:
+            if self._wire is None or lent.anchor or not object_world.things[name].loose:
                 continue
             state = self._wire.reports[lent.number].state
-            thing = yard.things[name].placed(_pose(state))
+            thing = object_world.things[name].placed(_pose(state))
             resting = math.hypot(*state.velocity) < self._settings.rest_speed
-            yard.things[name] = thing = yard.supported(thing)
+            object_world.things[name] = thing = object_world.supported(thing)
             if resting:
-                yard.moving.pop(name, None)
+                object_world.moving.pop(name, None)
             else:
-                yard.moving[name] = np.zeros(3)
+                object_world.moving[name] = np.zeros(3)
                 self._slow_rolling(thing, lent, state.velocity)
             below = tray_below(thing, handlers.values())
             if below and thing.bounds.bottom < below.tray.top + TOUCH:
-                yard.load(thing, below)
+                object_world.load(thing, below)
 
     def write(self, wire: Wire, handlers: Mapping[str, Handler]) -> None:
         self._wire = wire
-        for name, thing in self._yard.things.items():
-            moved = name in self._yard.moved
+        for name, thing in self._object_world.things.items():
+            moved = name in self._object_world.moved
             wanted = self._belongs(thing, handlers)
             if name in self._lent and (not wanted or (moved and not thing.loose)):
                 self._take_back(wire, name)
@@ -91,7 +91,7 @@ class RigidBodies:
                 )
             elif wanted and thing.loose:
                 self._attach(wire, thing, handlers, moved)
-        self._yard.moved.clear()
+        self._object_world.moved.clear()
 
     def weld(self) -> None:
         """Called at each control step, since a weld must follow a release by a step."""
@@ -105,10 +105,14 @@ class RigidBodies:
             return False
         if thing.carrier:
             return handlers[thing.carrier].dynamic
-        below = tray_below(thing, handlers.values()) if thing.name in self._yard.moving else None
+        below = (
+            tray_below(thing, handlers.values())
+            if thing.name in self._object_world.moving
+            else None
+        )
         if below is not None and not below.dynamic:
             return False
-        base = self._yard.things.get(thing.support, thing)
+        base = self._object_world.things.get(thing.support, thing)
         reach = self._settings.reach + self._settings.slack * (thing.name in self._lent)
         trunks = (h.map_from_trunk[:3, 3] for h in handlers.values() if h.dynamic)
         # What rests on something comes after it and goes before it.

@@ -11,12 +11,12 @@ import numpy as np
 
 from quadrille.geometry import Array, Pose2
 from quadrille.tasks.handling.arm import Arm, Burden
+from quadrille.tasks.handling.context import HandlingError, ManipulationContext
 from quadrille.tasks.handling.goals import FLOOR, NEARBY, SIDES, Goal, top_of
 from quadrille.tasks.handling.grasps import UP, aligned, putting, spread
-from quadrille.tasks.handling.hands import HandlingError, Hands
 from quadrille.tasks.handling.scene import Scene
 from quadrille.tasks.handling.settings import handling_settings
-from quadrille.tasks.handling.stances import QUARTERS, Chart, Work
+from quadrille.tasks.handling.stances import QUARTERS, Chart, LimbTask
 from quadrille.world.cuboids import Cuboid, pose_at, to_parent
 from quadrille.world.objects import CONTAINERS, Thing
 from quadrille.world.resting import free_spots, set_on
@@ -26,15 +26,17 @@ AROUND = 16  # directions from a destination in which to look for floor
 BESIDE_SHARES = (0.35, 0.65)  # of the widest gap that is still "beside"
 
 
-def placing(hands: Hands, thing: Thing, goal: Goal, burden: Burden, legs: tuple[int, ...]) -> Work:
+def placing(
+    context: ManipulationContext, thing: Thing, goal: Goal, burden: Burden, legs: tuple[int, ...]
+) -> LimbTask:
     """Raises HandlingError if there is no free place."""
-    scene = hands.scene
-    bodies = goal.bodies(scene, np.array([*hands.here.position, 0.0]))
-    yaw = math.atan2(bodies[0].pose[1, 0], bodies[0].pose[0, 0]) if bodies else hands.here.yaw
+    scene = context.scene
+    bodies = goal.bodies(scene, np.array([*context.here.position, 0.0]))
+    yaw = math.atan2(bodies[0].pose[1, 0], bodies[0].pose[0, 0]) if bodies else context.here.yaw
     spots = [
         [
             replace(spot, carrier="", limb="")
-            for spot in spots_for(hands, aligned(thing, yaw + quarter), goal)
+            for spot in spots_for(context, aligned(thing, yaw + quarter), goal)
         ]
         for quarter in QUARTERS[:2]
     ]
@@ -52,7 +54,7 @@ def work_at(
     yaw: float,
     legs: tuple[int, ...],
     touches: tuple[str, ...],
-) -> Work:
+) -> LimbTask:
     """`spots` are for a robot that faces along `yaw`, and for one that faces across it."""
     centres = np.array([spot.centre for spots_ in spots for spot in spots_])
     middle, far = centres.mean(axis=0), np.ptp(centres, axis=0).max()
@@ -60,7 +62,7 @@ def work_at(
     edges = {int(np.linalg.norm(centres - point, axis=1).argmin()) for point in outside}
     headings = tuple(yaw + quarter for index, quarter in enumerate(QUARTERS) if spots[index % 2])
     charts = functools.partial(_placings, scene.without_site(), spots, burden, yaw, touches)
-    return Work(what, charts, centres[sorted(edges)] - burden.hang[2] * UP, headings, legs)
+    return LimbTask(what, charts, centres[sorted(edges)] - burden.hang[2] * UP, headings, legs)
 
 
 def _placings(
@@ -80,18 +82,18 @@ def _placings(
             yield putting(scene, aligned(spot, stance.yaw), burden, stance.yaw, touches)
 
 
-def spots_for(hands: Hands, thing: Thing, goal: Goal) -> list[Thing]:
+def spots_for(context: ManipulationContext, thing: Thing, goal: Goal) -> list[Thing]:
     """The thing at rest in each free place, at its present yaw."""
-    scene, settings = hands.scene, handling_settings()
+    scene, settings = context.scene, handling_settings()
     others = scene.others(thing.name)
     target = scene.things.get(goal.destination)
-    near = np.array([*hands.here.position, 0.0]) if thing.carrier else thing.position
+    near = np.array([*context.here.position, 0.0]) if thing.carrier else thing.position
     bodies, point = goal.bodies(scene, near), goal.spot(scene)
     if point is not None and goal.relation not in NEARBY:
-        spots = [_on_ground(hands, thing, np.array(point))]
+        spots = [_on_ground(context, thing, np.array(point))]
     elif goal.destination in FLOOR:
-        ring = Cuboid(pose_at(near, hands.here.yaw), (*hands.model.footprint, 0.0))
-        spots = list(_beside(hands, thing, ring, [settings.goals.beside * BESIDE_SHARES[0]]))
+        ring = Cuboid(pose_at(near, context.here.yaw), (*context.model.footprint, 0.0))
+        spots = list(_beside(context, thing, ring, [settings.goals.beside * BESIDE_SHARES[0]]))
     elif goal.relation in ("on", "in"):
         inside = goal.relation == "in"
         if inside and (target is None or target.kind not in CONTAINERS):
@@ -112,7 +114,7 @@ def spots_for(hands: Hands, thing: Thing, goal: Goal) -> list[Thing]:
             else [settings.goals.beside * s for s in BESIDE_SHARES]
         )
         solids = target.solids if target and touching else bodies
-        spots = [spot for body in solids for spot in _beside(hands, thing, body, gaps, near)]
+        spots = [spot for body in solids for spot in _beside(context, thing, body, gaps, near)]
         spots = [spot for spot in spots if goal.holds(scene.with_thing(spot))]
         if goal.relation in SIDES and spots:
             way = np.array(
@@ -120,17 +122,21 @@ def spots_for(hands: Hands, thing: Thing, goal: Goal) -> list[Thing]:
             )
             spots.sort(key=lambda s: abs(np.cross(way, s.position - bodies[0].pose[:3, 3])[2]))
             spots = spots[:4]
-    return [spot for spot in spots if _is_free(hands, spot, others, goal)]
+    return [spot for spot in spots if _is_free(context, spot, others, goal)]
 
 
-def _on_ground(hands: Hands, thing: Thing, point: Array) -> Thing:
-    ground = Cuboid(pose_at((*point[:2], hands.ground(Pose2(*point[:2])))), (0.0, 0.0, 0.0))
+def _on_ground(context: ManipulationContext, thing: Thing, point: Array) -> Thing:
+    ground = Cuboid(pose_at((*point[:2], context.ground(Pose2(*point[:2])))), (0.0, 0.0, 0.0))
     spot = set_on(thing, ground, 0.0, 0.0, thing.yaw)
     return replace(spot, support="", inside=False, carrier="", limb="")
 
 
 def _beside(
-    hands: Hands, thing: Thing, body: Cuboid, gaps: Sequence[float], near: Array | None = None
+    context: ManipulationContext,
+    thing: Thing,
+    body: Cuboid,
+    gaps: Sequence[float],
+    near: Array | None = None,
 ) -> Iterator[Thing]:
     """On the ground, at each of those gaps from a body: all round it, and straight from `near`."""
     turns = np.linspace(0, math.tau, AROUND, endpoint=False)
@@ -142,17 +148,19 @@ def _beside(
         if (distance := math.dist(outside[:2], edge[:2])) > 0:
             out = (outside - edge) * (1, 1, 0) / distance
             half = np.abs(out @ thing.bounds.pose[:3, :3]) @ thing.size / 2
-            yield from (_on_ground(hands, thing, edge + out * (half + gap)) for gap in gaps)
+            yield from (_on_ground(context, thing, edge + out * (half + gap)) for gap in gaps)
 
 
-def _is_free(hands: Hands, spot: Thing, others: Sequence[Thing], goal: Goal) -> bool:
+def _is_free(
+    context: ManipulationContext, spot: Thing, others: Sequence[Thing], goal: Goal
+) -> bool:
     room = 0.0 if goal.relation == "against" else handling_settings().reach.room
     reach = math.hypot(*spot.size) + room
     close = (other for other in others if other.bounds.distance(spot.position) < reach)
     solids = [
         *(s for other in close for s in other.solids),
-        *walls_near(hands.site, spot.position, reach),
+        *walls_near(context.site, spot.position, reach),
     ]
-    floor = hands.site.floor
+    floor = context.site.floor
     within = floor is None or (0 < spot.centre[0] < floor[0] and 0 < spot.centre[1] < floor[1])
     return within and all(spot.bounds.gap(solid) > room for solid in solids)

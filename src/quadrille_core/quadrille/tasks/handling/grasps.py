@@ -13,11 +13,11 @@ import numpy as np
 from quadrille.body.tray import tray_of
 from quadrille.geometry import Array, Pose2
 from quadrille.tasks.handling.arm import Arm, Burden, packed
-from quadrille.tasks.handling.charts import HOME, Stage
+from quadrille.tasks.handling.limb_trajectories import HOME, LimbGoal
 from quadrille.tasks.handling.postures import solve_posture
 from quadrille.tasks.handling.scene import Scene
 from quadrille.tasks.handling.settings import handling_settings
-from quadrille.tasks.handling.stances import QUARTERS, Chart, Work
+from quadrille.tasks.handling.stances import QUARTERS, Chart, LimbTask
 from quadrille.world.cuboids import point3, pose_at, to_parent
 from quadrille.world.objects import Kind, Thing
 from quadrille.world.resting import free_spots
@@ -70,12 +70,12 @@ def way_through(scene: Scene, thing: Thing, foot: Array, below: float) -> list[A
     return [foot + UP * rise]
 
 
-def taking(scene: Scene, thing: Thing, faces: Sequence[str], legs: tuple[int, ...]) -> Work:
+def taking(scene: Scene, thing: Thing, faces: Sequence[str], legs: tuple[int, ...]) -> LimbTask:
     base = scene.base_of(thing.name)
     focus = thing.position + UP * thing.size[2] / 2
     headings = tuple(base.yaw + quarter for quarter in QUARTERS)
     charts = functools.partial(_takings, scene.without_site(), thing, tuple(faces))
-    return Work(f"reach {thing.name}", charts, focus[None], headings, legs)
+    return LimbTask(f"reach {thing.name}", charts, focus[None], headings, legs)
 
 
 def _takings(
@@ -99,8 +99,8 @@ def _takings(
             way_out = np.array(way_through(scene, thing, foot, foot[2] - thing.bounds.bottom))
             weight = replace(burden, size=(0.0, 0.0, 0.0))  # it leaves by the way that it lies
             yield [
-                Stage(np.array([*way_in, foot]), touches=names, over=over, grip=True),
-                Stage(way_out, False, burden=weight, ignores=names, over=over, then=burden),
+                LimbGoal(np.array([*way_in, foot]), touches=names, over=over, grip=True),
+                LimbGoal(way_out, False, burden=weight, ignores=names, over=over, then=burden),
             ]
 
 
@@ -110,14 +110,14 @@ def from_tray(thing: Thing, arm: Arm, by_the_end: bool = False) -> Chart:
     foot[0] -= by_the_end * min(max(thing.size[:2]) / 2, arm.limb.foot_radius)
     above, burden = foot + UP * handling_settings().reach.approach / 2, burden_of(thing, foot, 0.0)
     return [
-        Stage(np.array([above, foot]), on_trunk=True, ignores=(thing.name,), grip=True),
-        Stage(above[None], False, on_trunk=True, ignores=(thing.name,), then=burden),
+        LimbGoal(np.array([above, foot]), on_trunk=True, ignores=(thing.name,), grip=True),
+        LimbGoal(above[None], False, on_trunk=True, ignores=(thing.name,), then=burden),
     ]
 
 
-def stowing(thing: Thing, burden: Burden, leg: int, stowed: Sequence[Thing]) -> Work:
+def stowing(thing: Thing, burden: Burden, leg: int, stowed: Sequence[Thing]) -> LimbTask:
     charts = functools.partial(_stowings, thing, burden, tuple(stowed))
-    return Work(f"put {thing.name} on its tray", charts, np.zeros((1, 3)), (), (leg,))
+    return LimbTask(f"put {thing.name} on its tray", charts, np.zeros((1, 3)), (), (leg,))
 
 
 def _stowings(
@@ -141,9 +141,11 @@ def _stowings(
         )
         above = foot + UP * settings.reach.approach / 2
         yield [
-            Stage(np.array([above, foot]), on_trunk=True, burden=burden, grip=False, leaves=spot),
-            Stage(above[None], False, on_trunk=True),
-            Stage(HOME),
+            LimbGoal(
+                np.array([above, foot]), on_trunk=True, burden=burden, grip=False, leaves=spot
+            ),
+            LimbGoal(above[None], False, on_trunk=True),
+            LimbGoal(HOME),
         ]
 
 
@@ -175,7 +177,7 @@ def putting(
     way_out = way_through(scene, spot, foot, -hang[2] - spot.size[2] / 2)
     over = spot.bounds.bottom
     return [
-        Stage(
+        LimbGoal(
             np.array([*way_in, foot]),
             burden=burden,
             touches=touches,
@@ -183,5 +185,5 @@ def putting(
             grip=False,
             leaves=spot,
         ),
-        Stage(np.array(way_out), False, touches=touches, over=over, brisk=True),
+        LimbGoal(np.array(way_out), False, touches=touches, over=over, brisk=True),
     ]

@@ -16,16 +16,16 @@ import numpy as np
 from quadrille.body.legs import LEG_NAMES
 from quadrille.geometry import Array, Pose2
 from quadrille.tasks.concept import concept_of
-from quadrille.tasks.handling import footwork, limbs, steps
+from quadrille.tasks.handling import limbs, steps, walking
 from quadrille.tasks.handling.arm import Arm, arm_of
-from quadrille.tasks.handling.charts import Stage, UnreachableError
+from quadrille.tasks.handling.context import HandlingError, ManipulationContext, Script
 from quadrille.tasks.handling.finding import look_for
 from quadrille.tasks.handling.goals import Goal
 from quadrille.tasks.handling.grasps import FACES, UP, touch_points, way_through
-from quadrille.tasks.handling.hands import HandlingError, Hands, Script
+from quadrille.tasks.handling.limb_trajectories import LimbGoal, OutOfReachError
 from quadrille.tasks.handling.scene import Scene
 from quadrille.tasks.handling.settings import handling_settings
-from quadrille.tasks.handling.stances import QUARTERS, Chart, Solved, Work
+from quadrille.tasks.handling.stances import QUARTERS, Chart, LimbTask, Solved
 from quadrille.tasks.handling.working import carry_out, get_set, leave, legs_for, rest
 from quadrille.world.cuboids import Cuboid, point3, to_parent
 from quadrille.world.objects import Kind, Thing
@@ -36,107 +36,115 @@ WAVES = 3
 ARRIVED = 0.02  # m
 
 
-def guide(hands: Hands, step: Guided) -> Script[None]:
-    locked = {leg: r.lock for leg, r in hands.raised.items() if r.lock is not None}
-    busy = [leg for leg in (0, 1) if hands.beliefs.load.held[leg] or leg in locked]
-    legs = _legs(hands, step, busy)
+def guide(context: ManipulationContext, step: Guided) -> Script[None]:
+    locked = {leg: r.lock for leg, r in context.raised.items() if r.lock is not None}
+    busy = [leg for leg in (0, 1) if context.beliefs.load.held[leg] or leg in locked]
+    legs = _legs(context, step, busy)
     if (other := 1 - legs[0]) in locked and len(legs) == 1:
         kept = steps.Reach(point3(locked[other]), LEG_NAMES[other], lock=True)
-        yield from together(hands, steps.Together(kept, replace(step, limb=LEG_NAMES[legs[0]])))
+        yield from together(context, steps.Together(kept, replace(step, limb=LEG_NAMES[legs[0]])))
         return
-    if legs[0] not in hands.raised or not isinstance(step, steps.Slide):
-        yield from rest(hands)
-    make = _work(hands, step, legs)
+    if legs[0] not in context.raised or not isinstance(step, steps.Slide):
+        yield from rest(context)
+    make = _work(context, step, legs)
     if isinstance(step, steps.Reach) and step.frame == "world":
-        solved = yield from get_set(hands, make, _loose_target(hands, step))
+        solved = yield from get_set(context, make, _loose_target(context, step))
     else:
-        solved = yield from solve_or_fail(hands, make())
-    yield from _perform(hands, step, solved)
-    if not any(raised.lock is not None or raised.burden for raised in hands.raised.values()):
-        yield from leave(hands, step.manner)
+        solved = yield from solve_or_fail(context, make())
+    yield from _perform(context, step, solved)
+    if not any(raised.lock is not None or raised.burden for raised in context.raised.values()):
+        yield from leave(context, step.manner)
 
 
-def together(hands: Hands, step: steps.Together) -> Script[None]:
+def together(context: ManipulationContext, step: steps.Together) -> Script[None]:
     tasks = [step.first, step.second]
-    named = [legs_for(hands, task.limb) for task in tasks]
+    named = [legs_for(context, task.limb) for task in tasks]
     if len(named[0]) == 1 and named[0] == named[1]:
         raise HandlingError(f"both tasks need {step.first.limb}", final=True)
     first = named[0][0] if len(named[0]) == 1 or len(named[1]) == 2 else 1 - named[1][0]
     makers = [
-        _work(hands, task, (leg,)) for task, leg in zip(tasks, (first, 1 - first), strict=True)
+        _work(context, task, (leg,)) for task, leg in zip(tasks, (first, 1 - first), strict=True)
     ]
     aimed = [
         (make, task)
         for make, task in zip(makers, tasks, strict=True)
         if isinstance(task, steps.Reach) and task.frame == "world"
     ]
-    looks = [name for _, task in aimed for name in _loose_target(hands, task)]
-    yield from _sit_at(hands, aimed[0][0] if aimed else None, looks)
+    looks = [name for _, task in aimed for name in _loose_target(context, task)]
+    yield from _sit_at(context, aimed[0][0] if aimed else None, looks)
     solutions = []
     for make in makers:
-        solutions.append((yield from solve_or_fail(hands, make())))
-    yield from at_once([_perform(hands, *pair) for pair in zip(tasks, solutions, strict=True)])
-    if all(raised.lock is None for raised in hands.raised.values()):
-        yield from leave(hands)
+        solutions.append((yield from solve_or_fail(context, make())))
+    yield from at_once([_perform(context, *pair) for pair in zip(tasks, solutions, strict=True)])
+    if all(raised.lock is None for raised in context.raised.values()):
+        yield from leave(context)
 
 
-def unlock(hands: Hands, step: steps.Unlock) -> Script[None]:
-    for leg in legs_for(hands, step.limb):
-        if leg in hands.raised:
-            hands.raised[leg].lock = None
-    if all(raised.lock is None for raised in hands.raised.values()):
-        yield from leave(hands)
+def unlock(context: ManipulationContext, step: steps.Unlock) -> Script[None]:
+    for leg in legs_for(context, step.limb):
+        if leg in context.raised:
+            context.raised[leg].lock = None
+    if all(raised.lock is None for raised in context.raised.values()):
+        yield from leave(context)
         return
-    for leg in legs_for(hands, step.limb):
-        if leg in hands.raised:
-            yield from limbs.retrace(hands, leg)
+    for leg in legs_for(context, step.limb):
+        if leg in context.raised:
+            yield from limbs.retrace(context, leg)
 
 
-def knock(hands: Hands, step: steps.Knock) -> Script[None]:
-    yield from rest(hands)
-    here = np.array([*hands.here.position, hands.ground(hands.here) + hands.settings.push.handle])
+def knock(context: ManipulationContext, step: steps.Knock) -> Script[None]:
+    yield from rest(context)
+    here = np.array(
+        [*context.here.position, context.ground(context.here) + context.settings.push.handle]
+    )
 
-    def work() -> Work:
-        return _touching(hands, step.target, "", here, legs_for(hands, ""), step.times)
+    def work() -> LimbTask:
+        return _touching(context, step.target, "", here, legs_for(context, ""), step.times)
 
-    solved = yield from get_set(hands, work, _loose_target(hands, step))
-    yield from carry_out(hands, solved.leg, solved.moves, step.manner)
-    yield from leave(hands, step.manner)
+    solved = yield from get_set(context, work, _loose_target(context, step))
+    yield from carry_out(context, solved.leg, solved.moves, step.manner)
+    yield from leave(context, step.manner)
 
 
-def _loose_target(hands: Hands, step: steps.Reach | steps.Knock) -> list[str]:
+def _loose_target(context: ManipulationContext, step: steps.Reach | steps.Knock) -> list[str]:
     return (
-        [step.target] if isinstance(step.target, str) and step.target in hands.scene.things else []
+        [step.target]
+        if isinstance(step.target, str) and step.target in context.scene.things
+        else []
     )
 
 
-def _legs(hands: Hands, step: Guided, busy: Sequence[int]) -> tuple[int, ...]:
-    legs = legs_for(hands, step.limb)
+def _legs(context: ManipulationContext, step: Guided, busy: Sequence[int]) -> tuple[int, ...]:
+    legs = legs_for(context, step.limb)
     if len(legs) > 1 and busy:
         return (busy[0] if isinstance(step, steps.Slide) else 1 - busy[0],)
     if len(legs) > 1 and not (isinstance(step, steps.Reach) and step.frame == "world"):
-        return (LEG_NAMES.index(concept_of(hands.robot).preferred_limb),)
+        return (LEG_NAMES.index(concept_of(context.robot).preferred_limb),)
     return legs
 
 
-def solve_or_fail(hands: Hands, work: Work) -> Script[Solved]:
+def solve_or_fail(context: ManipulationContext, work: LimbTask) -> Script[Solved]:
     try:
-        return (yield from limbs.solve(hands, work))
-    except UnreachableError as error:
+        return (yield from limbs.solve(context, work))
+    except OutOfReachError as error:
         raise HandlingError(f"cannot {work.what}: {error}", final=True) from None
 
 
-def _sit_at(hands: Hands, make: Callable[[], Work] | None, look_at: Sequence[str]) -> Script[None]:
-    if hands.seat is not None:
+def _sit_at(
+    context: ManipulationContext, make: Callable[[], LimbTask] | None, look_at: Sequence[str]
+) -> Script[None]:
+    if context.seat is not None:
         return
-    yield from rest(hands)
+    yield from rest(context)
     for _ in range(2 if make else 0):
         assert make is not None
-        approach = yield from footwork.find_stance(hands, make(), seat=limbs.expected_seat(hands))
-        yield from footwork.take_stance(hands, approach)
+        approach = yield from walking.find_stance(
+            context, make(), seat=limbs.expected_seat(context)
+        )
+        yield from walking.take_stance(context, approach)
         for name in look_at:
-            yield from look_for(hands, name)
-    yield from limbs.sit(hands)
+            yield from look_for(context, name)
+    yield from limbs.sit(context)
 
 
 def at_once(scripts: list[Script[None]]) -> Script[None]:
@@ -151,51 +159,53 @@ def at_once(scripts: list[Script[None]]) -> Script[None]:
         yield None
 
 
-def _perform(hands: Hands, step: Guided, solved: Solved) -> Script[None]:
+def _perform(context: ManipulationContext, step: Guided, solved: Solved) -> Script[None]:
     """A foot that falls short of its goal has gone as near as it can, and the step fails."""
-    yield from carry_out(hands, solved.leg, solved.moves, step.manner)
+    yield from carry_out(context, solved.leg, solved.moves, step.manner)
     if isinstance(step, steps.Wave):
         return
-    yield from hands.pause(DWELL / step.manner.speed)
-    foot = limbs.foot_of(hands, solved.leg)
+    yield from context.pause(DWELL / step.manner.speed)
+    foot = limbs.foot_of(context, solved.leg)
     if (short := math.dist(foot, solved.moves[-1].stage.points[-1])) > ARRIVED:
         raise HandlingError(
             f"the foot went as far as it can, and is {short:.2f} m short", final=True
         )
-    hands.raised[solved.leg].lock = foot if step.lock else None
+    context.raised[solved.leg].lock = foot if step.lock else None
 
 
-def _work(hands: Hands, step: Guided, legs: tuple[int, ...]) -> Callable[[], Work]:
-    arm, start = arm_of(hands.robot.model, legs[0]), np.array([*hands.here.position, 0.0])
+def _work(
+    context: ManipulationContext, step: Guided, legs: tuple[int, ...]
+) -> Callable[[], LimbTask]:
+    arm, start = arm_of(context.robot.model, legs[0]), np.array([*context.here.position, 0.0])
 
-    def work() -> Work:
-        stance = hands.map_from_stance
+    def work() -> LimbTask:
+        stance = context.map_from_stance
         if isinstance(step, steps.Wave):
             return limbs.fixed_work("wave", arm.leg, *_waving(arm))
         if isinstance(step, steps.Slide):
-            up = arm.leg in hands.raised and hands.seat is None
+            up = arm.leg in context.raised and context.seat is None
             foot = (
-                limbs.foot_of(hands, arm.leg)
-                if up or hands.seat
+                limbs.foot_of(context, arm.leg)
+                if up or context.seat
                 else to_parent(stance, arm.model.standing_feet[arm.leg])
             )
             end = (foot + stance[:3, :3] @ step.by)[None]
             return limbs.fixed_work(
-                "move its foot there", arm.leg, Stage(end, not up, brisk=True, nearest=True)
+                "move its foot there", arm.leg, LimbGoal(end, not up, brisk=True, nearest=True)
             )
         if isinstance(step.target, str):
-            return _touching(hands, step.target, step.face, start, legs)
+            return _touching(context, step.target, step.face, start, legs)
         if step.frame != "world":
             point = to_parent(stance, step.target + arm.limb.shoulder * (step.frame == "limb"))
-            return limbs.fixed_work("reach there", arm.leg, Stage(point[None], nearest=True))
+            return limbs.fixed_work("reach there", arm.leg, LimbGoal(point[None], nearest=True))
         point = np.array(step.target)
         heading = math.atan2(point[1] - start[1], point[0] - start[0])
-        charts = functools.partial(limbs.only, [Stage(point[None])])
-        return Work(
+        charts = functools.partial(limbs.only, [LimbGoal(point[None])])
+        return LimbTask(
             "reach there",
             charts,
             point[None],
-            (hands.here.yaw, *(heading + q for q in QUARTERS)),
+            (context.here.yaw, *(heading + q for q in QUARTERS)),
             legs,
         )
 
@@ -206,21 +216,26 @@ def _waving(arm: Arm) -> Chart:
     middle = arm.limb.shoulder + arm.length * np.array([0.68, 0.1 * arm.side, -0.25])
     sway = np.array([0.0, handling_settings().push.wave, 0.0])
     return [
-        Stage((middle - sway)[None], on_trunk=True, nearest=True),
+        LimbGoal((middle - sway)[None], on_trunk=True, nearest=True),
         *(
-            Stage((middle + side * sway)[None], False, True, brisk=True, nearest=True)
+            LimbGoal((middle + side * sway)[None], False, True, brisk=True, nearest=True)
             for side in (1, -1) * WAVES
         ),
     ]
 
 
 def _touching(
-    hands: Hands, target: str, face: str, near: Array, legs: tuple[int, ...], knocks: int = 0
-) -> Work:
+    context: ManipulationContext,
+    target: str,
+    face: str,
+    near: Array,
+    legs: tuple[int, ...],
+    knocks: int = 0,
+) -> LimbTask:
     """Of something large, it touches the part that is nearest."""
-    scene = hands.scene
+    scene = context.scene
     if target in scene.things:
-        thing = hands.thing(target)
+        thing = context.thing(target)
     elif bodies := Goal("against", "", target).bodies(scene, near):
         thing = Thing(target, Kind.WALL, bodies[0].size, 0.0, (0, 0, 0), fixed=True).placed(
             bodies[0].pose
@@ -233,19 +248,19 @@ def _touching(
         (face,)
         if face
         else FACES[:2]
-        if thing.bounds.top < near[2] + hands.model.standing_height
+        if thing.bounds.top < near[2] + context.model.standing_height
         else FACES[1:2]
     )
-    gap = hands.model.legs[0].foot_radius
+    gap = context.model.legs[0].foot_radius
     touches = [
         t
         for f in faces
-        for t in _touches(thing, f, gap, np.r_[near[:2], hands.settings.push.handle])
+        for t in _touches(thing, f, gap, np.r_[near[:2], context.settings.push.handle])
     ]
     yaw = scene.base_of(target).at.yaw if target in scene.things else thing.yaw
     charts = functools.partial(_touchings, scene.without_site(), thing, touches, knocks)
     foci = np.array([foot for foot, _ in touches])
-    return Work(
+    return LimbTask(
         f"{'knock on' if knocks else 'reach'} {target}",
         charts,
         foci,
@@ -279,10 +294,10 @@ def _touchings(
         off, names = foot + normal * handling_settings().push.knock, (thing.name,)
         way_in = way_through(scene, thing, foot, 0.0)[::-1] if thing.inside else [off]
         rap = [
-            Stage(p[None], False, touches=names, over=thing.bounds.bottom, brisk=True)
+            LimbGoal(p[None], False, touches=names, over=thing.bounds.bottom, brisk=True)
             for p in (off, foot)
         ]
-        first = Stage(
+        first = LimbGoal(
             np.array([*way_in, foot]), touches=names, over=thing.bounds.bottom, brisk=knocks > 0
         )
         yield [first, *(rap * knocks)[:-1]]

@@ -6,22 +6,22 @@ from collections.abc import Iterator
 
 from quadrille.messages.base import Message
 from quadrille.messages.orders import PlanStep
-from quadrille.tasks.handling.faculty import Handling, Outcome, Undertake
 from quadrille.tasks.handling.scene import Scene
 from quadrille.tasks.handling.scripts import SCRIPTS
+from quadrille.tasks.handling.skill_runner import RunSkill, SkillResult, SkillRunner
 from quadrille.tasks.routine import Routine
 
 
-class Undertaking(Routine[PlanStep]):
-    hears = (Outcome,)
+class SkillRoutine(Routine[PlanStep]):
+    hears = (SkillResult,)
     _request = 0
 
     def start(self, now: float) -> Iterator[Message]:
         self._request = next(self.context.request_ids)
-        yield Undertake(self._request, self.step)
+        yield RunSkill(self._request, self.step)
 
     def hear(self, now: float, message: Message) -> tuple[()]:
-        if isinstance(message, Outcome) and message.id == self._request:
+        if isinstance(message, SkillResult) and message.id == self._request:
             self.done, self.failure, self.final = (
                 not message.failure,
                 message.failure,
@@ -30,9 +30,9 @@ class Undertaking(Routine[PlanStep]):
         return ()
 
     def cancel(self) -> Iterator[Message]:
-        yield Undertake(self._request)
+        yield RunSkill(self._request)
 
 
-ROUTINES = dict.fromkeys(SCRIPTS, Undertaking)
+ROUTINES = dict.fromkeys(SCRIPTS, SkillRoutine)
 WATCHED = (Scene,)
-FACULTIES = (Handling,)
+COMPONENTS = (SkillRunner,)

@@ -12,14 +12,14 @@ import numpy as np
 from quadrille.geometry import Array, Pose2
 from quadrille.tasks.handling import limbs, steps
 from quadrille.tasks.handling.arm import Arm, Burden, arm_of
-from quadrille.tasks.handling.charts import Stage, UnreachableError
-from quadrille.tasks.handling.courses import unit
+from quadrille.tasks.handling.context import HandlingError, ManipulationContext, Script
 from quadrille.tasks.handling.fetching import take_from_tray, verify
 from quadrille.tasks.handling.finding import measure_stub
 from quadrille.tasks.handling.grasps import UP, from_tray
-from quadrille.tasks.handling.hands import HandlingError, Hands, Script
+from quadrille.tasks.handling.limb_trajectories import LimbGoal, OutOfReachError
+from quadrille.tasks.handling.push_paths import unit
 from quadrille.tasks.handling.settings import handling_settings
-from quadrille.tasks.handling.stances import Chart, Work
+from quadrille.tasks.handling.stances import Chart, LimbTask
 from quadrille.tasks.handling.working import carry_out, get_set, leave, legs_for, rest
 from quadrille.world.cuboids import point3, pose_at
 from quadrille.world.objects import Thing
@@ -29,27 +29,27 @@ DEPTH = 0.85  # share of its length that a screw is driven in
 CRANK_POINTS = 10  # in a turn
 
 
-def screw(hands: Hands, step: steps.Screw) -> Script[None]:
+def screw(context: ManipulationContext, step: steps.Screw) -> Script[None]:
     name, tool, goal = step.object, step.implement, step.goal
-    started = hands.thing(name).support == goal.destination
+    started = context.thing(name).support == goal.destination
     for needed in (tool, name)[: 2 - started]:
-        if hands.thing(needed).carrier != hands.name:
-            raise HandlingError(f"{hands.name} does not have {needed}")
-    yield from rest(hands)
-    hole, inward = _hole(hands, step, started)
-    length, legs = max(hands.thing(name).size), legs_for(hands, "", grasping=True)
+        if context.thing(needed).carrier != context.name:
+            raise HandlingError(f"{context.name} does not have {needed}")
+    yield from rest(context)
+    hole, inward = _hole(context, step, started)
+    length, legs = max(context.thing(name).size), legs_for(context, "", grasping=True)
     driving = functools.partial(_driving, hole - inward * length, inward, length * DEPTH, name)
     setting = functools.partial(_setting, hole, inward, goal.destination)
     plans = [(name, setting), (tool, driving)][started:]
-    burdens = {held: _burden(hands, held) for held, _ in plans}
+    burdens = {held: _burden(context, held) for held, _ in plans}
     charts = functools.partial(
         _in_turn, [functools.partial(make, burdens[held]) for held, make in plans]
     )
     focus, heading = (
-        hole - inward * (length + max(hands.thing(tool).size) / 2),
+        hole - inward * (length + max(context.thing(tool).size) / 2),
         math.atan2(inward[1], inward[0]),
     )
-    work = Work(
+    work = LimbTask(
         f"screw {name} {goal}",
         charts,
         focus[None],
@@ -59,49 +59,53 @@ def screw(hands: Hands, step: steps.Screw) -> Script[None]:
         square=True,
         between_feet=True,
     )
-    yield from get_set(hands, lambda: work)
+    yield from get_set(context, lambda: work)
     for held, make in plans:
-        leg = hands.leg_by(held) if len(legs) > 1 else legs[0]
-        yield from take_from_tray(hands, held, leg, step.manner, by_the_end=True)
+        leg = context.leg_by(held) if len(legs) > 1 else legs[0]
+        yield from take_from_tray(context, held, leg, step.manner, by_the_end=True)
         try:
-            solved = yield from limbs.solve(hands, limbs.fixed_work("", leg, *make(burdens[held])))
-        except UnreachableError as error:
-            raise HandlingError(f"cannot {work.what}: {error}") from None
-        yield from carry_out(hands, leg, solved.moves, step.manner)
-        if held == name:
-            hands.beliefs.learn(
-                _standing(hands.thing(name), hole, inward, length, goal.destination)
+            solved = yield from limbs.solve(
+                context, limbs.fixed_work("", leg, *make(burdens[held]))
             )
-    yield from rest(hands, step.manner)
-    proud = yield from measure_stub(hands, hole, inward, length)
+        except OutOfReachError as error:
+            raise HandlingError(f"cannot {work.what}: {error}") from None
+        yield from carry_out(context, leg, solved.moves, step.manner)
+        if held == name:
+            context.beliefs.learn(
+                _standing(context.thing(name), hole, inward, length, goal.destination)
+            )
+    yield from rest(context, step.manner)
+    proud = yield from measure_stub(context, hole, inward, length)
     if proud is None:
         raise HandlingError(f"it cannot see how far {name} has gone in")
-    hands.beliefs.learn(_standing(hands.thing(name), hole, inward, proud, goal.destination))
-    yield from leave(hands, step.manner)
-    verify(hands, goal)
+    context.beliefs.learn(_standing(context.thing(name), hole, inward, proud, goal.destination))
+    yield from leave(context, step.manner)
+    verify(context, goal)
 
 
-def _hole(hands: Hands, step: steps.Screw, started: bool) -> tuple[Array, Array]:
+def _hole(context: ManipulationContext, step: steps.Screw, started: bool) -> tuple[Array, Array]:
     """The point of the destination's face that is nearest, and the direction into it."""
-    here, thing = hands.here, hands.thing(step.object)
-    near = np.array([*here.position, hands.ground(here) + hands.settings.push.handle])
+    here, thing = context.here, context.thing(step.object)
+    near = np.array([*here.position, context.ground(here) + context.settings.push.handle])
     near = thing.position - thing.pose[:3, 0] * max(thing.size) if started else near
-    solids = step.goal.solids(hands.scene, near)
+    solids = step.goal.solids(context.scene, near)
     if not solids:
         raise HandlingError(f"there is no {step.goal.destination} to screw into", final=True)
     solid = min(solids, key=lambda box: float(box.distance(near)))
     local = (near - solid.pose[:3, 3]) @ solid.pose[:3, :3]
     half = np.divide(solid.size, 2)
     axis = int(np.argmax((np.abs(local) - half)[:2]))
-    inner = np.maximum(half - 2 * hands.settings.reach.room, 0.0)
+    inner = np.maximum(half - 2 * context.settings.reach.room, 0.0)
     point = np.clip(local, -inner, inner)
     point[axis] = math.copysign(half[axis], local[axis])
     inward = unit(-solid.pose[:3, axis] * local[axis])
     return solid.pose[:3, 3] + solid.pose[:3, :3] @ point, inward
 
 
-def _burden(hands: Hands, name: str) -> Burden:
-    burden = from_tray(hands.on_tray(name), arm_of(hands.robot.model, 0), by_the_end=True)[-1].then
+def _burden(context: ManipulationContext, name: str) -> Burden:
+    burden = from_tray(context.on_tray(name), arm_of(context.robot.model, 0), by_the_end=True)[
+        -1
+    ].then
     assert burden is not None
     return burden
 
@@ -125,9 +129,9 @@ def _setting(hole: Array, inward: Array, wall: str, burden: Burden) -> Chart:
     foot = _foot_for(hole + inward * PRESS, inward, burden)
     back = foot - inward * handling_settings().reach.approach
     return [
-        Stage(back[None], burden=burden),
-        Stage(foot[None], False, touches=(wall,), grip=False),
-        Stage((back + UP * PRESS)[None], False, touches=(wall,), brisk=True),
+        LimbGoal(back[None], burden=burden),
+        LimbGoal(foot[None], False, touches=(wall,), grip=False),
+        LimbGoal((back + UP * PRESS)[None], False, touches=(wall,), brisk=True),
     ]
 
 
@@ -143,9 +147,9 @@ def _driving(head: Array, inward: Array, depth: float, name: str, burden: Burden
     helix = seated + settings.push.crank * circle + inward * depth * shares
     back = helix[0] - inward * settings.reach.approach
     return [
-        Stage(back[None], burden=burden, ignores=(name,)),
-        Stage(helix, False, ignores=(name,)),
-        Stage(
+        LimbGoal(back[None], burden=burden, ignores=(name,)),
+        LimbGoal(helix, False, ignores=(name,)),
+        LimbGoal(
             (helix[-1] - inward * (depth + settings.reach.approach))[None],
             False,
             ignores=(name,),

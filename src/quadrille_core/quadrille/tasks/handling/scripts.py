@@ -16,9 +16,9 @@ from quadrille.tasks.handling import (
     steps,
     swinging,
 )
-from quadrille.tasks.handling.hands import Hands, Script
+from quadrille.tasks.handling.context import ManipulationContext, Script
 
-SCRIPTS: Mapping[type[PlanStep], Callable[[Hands, Any], Script[None]]] = {
+SCRIPTS: Mapping[type[PlanStep], Callable[[ManipulationContext, Any], Script[None]]] = {
     steps.GoNear: fetching.go_near,
     steps.LineUp: fetching.line_up,
     steps.FollowSide: fetching.follow_side,

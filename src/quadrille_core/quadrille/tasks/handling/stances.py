@@ -14,11 +14,17 @@ import shapely
 from quadrille.body.model import load_model
 from quadrille.geometry import Array, Pose2, wrap
 from quadrille.tasks.handling.arm import Arm, arm_of
-from quadrille.tasks.handling.charts import Charter, Move, Stage, UnreachableError, Workspace
+from quadrille.tasks.handling.limb_trajectories import (
+    LimbGoal,
+    LimbMove,
+    LimbTrajectoryGenerator,
+    OutOfReachError,
+    Workspace,
+)
 from quadrille.tasks.handling.settings import handling_settings
 from quadrille.world.cuboids import Cuboid, angles_of, pose_at
 
-Chart = list[Stage]
+Chart = list[LimbGoal]
 QUARTERS = (0.0, math.pi / 2, math.pi, -math.pi / 2)
 UNDER_THE_NOSE = 0.68  # share of the standing height, below which the head may overhang a thing
 LONGEST_WAY_IN = 1.6  # m
@@ -27,7 +33,7 @@ TRAVEL_COST = 0.25  # discomfort that a metre of walking is worth
 
 
 @dataclass(frozen=True, eq=False)
-class Work:
+class LimbTask:
     """Something for a foot to do. It goes to another process, so `charts` must pickle."""
 
     what: str  # as in "cannot reach the wrench"
@@ -56,10 +62,10 @@ class Approach:
 @dataclass(frozen=True, eq=False)
 class Solved:
     leg: int
-    moves: list[Move]
+    moves: list[LimbMove]
 
 
-class Floor:
+class StanceObstacles:
     """What a robot's footprint has to keep off."""
 
     def __init__(
@@ -109,7 +115,7 @@ class Floor:
 
 def solve_here(
     model: str,
-    work: Work,
+    work: LimbTask,
     workspace: Workspace,
     map_from_stance: Array,
     starts: dict[int, Array],
@@ -120,21 +126,28 @@ def solve_here(
     side = stance.inverse().apply(work.foci[:, :2])[:, 1].mean()
     reasons = []
     for leg in sorted(work.legs, key=lambda leg: -arm_of(model, leg).side * side):
-        charter = Charter(arm_of(model, leg), map_from_stance, workspace, thorough=True)
-        for chart in work.charts(charter.arm, stance):
+        generator = LimbTrajectoryGenerator(
+            arm_of(model, leg), map_from_stance, workspace, thorough=True
+        )
+        for chart in work.charts(generator.arm, stance):
             try:
-                return Solved(leg, charter.solve(chart, starts.get(leg)))
-            except UnreachableError as error:
+                return Solved(leg, generator.solve(chart, starts.get(leg)))
+            except OutOfReachError as error:
                 reasons.append(str(error))
-    raise UnreachableError(reasons[0] if reasons else "it is beyond the limb's reach")
+    raise OutOfReachError(reasons[0] if reasons else "it is beyond the limb's reach")
 
 
 def choose_stance(
-    model: str, work: Work, workspace: Workspace, here: Pose2, ground: float, tried: Sequence[Pose2]
+    model: str,
+    work: LimbTask,
+    workspace: Workspace,
+    here: Pose2,
+    ground: float,
+    tried: Sequence[Pose2],
 ) -> Approach:
     """Of the stances from which the whole work can be done, one that is near and comfortable."""
     settings, height = handling_settings().stance, ground + load_model(model).standing_height
-    floor = Floor(
+    floor = StanceObstacles(
         model,
         [*(box for name, box in workspace.boxes if name != work.straddles), *work.sweeps],
         ground,
@@ -150,16 +163,16 @@ def choose_stance(
     for cost, leg, stance in sorted(fresh):
         if len(found) == GOOD_ENOUGH or reasons.total() >= settings.most_tried:
             break
-        charter = Charter(
+        generator = LimbTrajectoryGenerator(
             arm_of(model, leg), pose_at((*stance.position, height), stance.yaw), workspace
         )
         try:
-            discomfort = _discomfort(charter, work.charts(charter.arm, stance))
+            discomfort = _discomfort(generator, work.charts(generator.arm, stance))
             found.append((cost + discomfort, _approach(floor, here, stance, leg)))
-        except UnreachableError as error:
+        except OutOfReachError as error:
             reasons[str(error)] += 1
     if not found:
-        raise UnreachableError(next(iter(reasons), "there is no room to stand near it"))
+        raise OutOfReachError(next(iter(reasons), "there is no room to stand near it"))
     return min(found, key=lambda entry: entry[0])[1]
 
 
@@ -167,17 +180,17 @@ def _travel(start: Pose2, end: Pose2) -> float:
     return math.dist(start.position, end.position) + abs(wrap(end.yaw - start.yaw)) / 3
 
 
-def _discomfort(charter: Charter, charts: Iterable[Chart]) -> float:
-    error = UnreachableError("there is no free place within reach")
+def _discomfort(generator: LimbTrajectoryGenerator, charts: Iterable[Chart]) -> float:
+    error = OutOfReachError("there is no free place within reach")
     for chart in charts:
         try:
-            return charter.discomfort(charter.solve(chart))
-        except UnreachableError as failed:
+            return generator.discomfort(generator.solve(chart))
+        except OutOfReachError as failed:
             error = failed
     raise error
 
 
-def _approach(floor: Floor, here: Pose2, stance: Pose2, leg: int) -> Approach:
+def _approach(floor: StanceObstacles, here: Pose2, stance: Pose2, leg: int) -> Approach:
     behind = stance.compose(Pose2(-handling_settings().stance.line_up, 0.0))
     for lined_up in (behind, stance):
         clear = floor.room([lined_up])[0] >= handling_settings().stance.clearance - 1e-3
@@ -185,10 +198,12 @@ def _approach(floor: Floor, here: Pose2, stance: Pose2, leg: int) -> Approach:
             return Approach(entry, lined_up, stance, leg)
     if floor.can_glide(here, stance):
         return Approach(here, here, stance, leg)
-    raise UnreachableError("there is no way in to where it could be reached from")
+    raise OutOfReachError("there is no way in to where it could be reached from")
 
 
-def _candidates(model: str, work: Work, floor: Floor) -> Iterator[tuple[float, int, Pose2]]:
+def _candidates(
+    model: str, work: LimbTask, floor: StanceObstacles
+) -> Iterator[tuple[float, int, Pose2]]:
     """For each focus, heading and leg, the stances that are as close as there is room for."""
     clearance = handling_settings().stance.clearance
     for focus, heading, leg in itertools.product(work.foci, work.headings, work.legs):
@@ -201,7 +216,7 @@ def _candidates(model: str, work: Work, floor: Floor) -> Iterator[tuple[float, i
                 yield 3 * stretch**2 + 0.5 * (index > clear[0]), leg, stances[index]
 
 
-def _places(arm: Arm, work: Work) -> Iterator[Array]:
+def _places(arm: Arm, work: LimbTask) -> Iterator[Array]:
     """Lines of places for the focus in the stance frame, each leading away from the shoulder."""
     x, y, _ = arm.limb.shoulder
     away = np.arange(0.26, 0.95, 0.025) * arm.length

@@ -12,10 +12,10 @@ import numpy as np
 from quadrille.geometry import Array, Pose2
 from quadrille.tasks.handling import steps
 from quadrille.tasks.handling.arm import Arm
-from quadrille.tasks.handling.charts import Stage
-from quadrille.tasks.handling.hands import HandlingError, Hands, Script
+from quadrille.tasks.handling.context import HandlingError, ManipulationContext, Script
+from quadrille.tasks.handling.limb_trajectories import LimbGoal
 from quadrille.tasks.handling.settings import handling_settings
-from quadrille.tasks.handling.stances import QUARTERS, Chart, Work
+from quadrille.tasks.handling.stances import QUARTERS, Chart, LimbTask
 from quadrille.tasks.handling.working import MissedError, carry_out, get_set, leave, legs_for, rest
 from quadrille.world.cuboids import to_parent
 from quadrille.world.objects import AJAR, WIDE_OPEN, Kind, Thing
@@ -26,33 +26,36 @@ OVERSHOOT = 0.012  # m past the stop, so that an error of position does not leav
 ARC_STEP = 0.12  # rad
 
 
-def swing(hands: Hands, step: steps.Swing) -> Script[None]:
+def swing(context: ManipulationContext, step: steps.Swing) -> Script[None]:
     name = step.object
-    if not hands.thing(name).hinged:
+    if not context.thing(name).hinged:
         raise HandlingError(f"{name} has no hinge", final=True)
-    if riders := [other.name for other in hands.scene.others() if other.support == name]:
+    if riders := [other.name for other in context.scene.others() if other.support == name]:
         raise HandlingError(f"{riders[0]} is on top of {name}")
-    legs, wanted = legs_for(hands, "", grasping=True), WIDE_OPEN[hands.thing(name).kind] * step.open
+    legs, wanted = (
+        legs_for(context, "", grasping=True),
+        WIDE_OPEN[context.thing(name).kind] * step.open,
+    )
     misses = 0
-    while abs((thing := hands.thing(name)).swing - wanted) > AJAR / 2:
-        yield from rest(hands)
+    while abs((thing := context.thing(name)).swing - wanted) > AJAR / 2:
+        yield from rest(context)
         arc = abs(wanted - thing.swing) * _lever(thing)
-        strokes = math.ceil(arc / (STROKES[thing.kind] * hands.settings.push.stroke))
+        strokes = math.ceil(arc / (STROKES[thing.kind] * context.settings.push.stroke))
         end = thing.swing + (wanted - thing.swing) / strokes
-        work = functools.partial(_swinging, hands, name, end, legs, misses)
-        solved = yield from get_set(hands, work)
+        work = functools.partial(_swinging, context, name, end, legs, misses)
+        solved = yield from get_set(context, work)
         try:
-            yield from carry_out(hands, solved.leg, solved.moves[:2], step.manner)
+            yield from carry_out(context, solved.leg, solved.moves[:2], step.manner)
         except MissedError:
-            if (misses := misses + 1) == hands.settings.reach.tries:
+            if (misses := misses + 1) == context.settings.reach.tries:
                 raise
             continue
-        held = hands.beliefs.load.held[solved.leg] == name
-        hands.beliefs.learn(replace(thing, swing=end if held else (thing.swing + end) / 2))
-        yield from carry_out(hands, solved.leg, solved.moves[2:], step.manner)
+        held = context.beliefs.load.held[solved.leg] == name
+        context.beliefs.learn(replace(thing, swing=end if held else (thing.swing + end) / 2))
+        yield from carry_out(context, solved.leg, solved.moves[2:], step.manner)
         if not held:
             raise HandlingError(f"{name} slipped out of the gripper")
-    yield from leave(hands, step.manner)
+    yield from leave(context, step.manner)
 
 
 def _lever(thing: Thing) -> float:
@@ -76,8 +79,10 @@ def _holds(thing: Thing, gap: float) -> Iterator[tuple[Array, Array]]:
             )
 
 
-def _swinging(hands: Hands, name: str, end: float, legs: tuple[int, ...], misses: int) -> Work:
-    thing = hands.thing(name)
+def _swinging(
+    context: ManipulationContext, name: str, end: float, legs: tuple[int, ...], misses: int
+) -> LimbTask:
+    thing = context.thing(name)
     middle = replace(thing, swing=(thing.swing + end) / 2)
     foci = to_parent(middle.pose, np.array([foot for foot, _ in _holds(thing, 0.03)]))
     sweeps = tuple(
@@ -87,7 +92,7 @@ def _swinging(hands: Hands, name: str, end: float, legs: tuple[int, ...], misses
     headings = tuple(thing.yaw + angle + quarter for angle in ends for quarter in QUARTERS)
     charts = functools.partial(_swings, thing, end, misses)
     verb = "open" if end > thing.swing else "close"
-    return Work(f"{verb} {name}", charts, foci, headings, legs, sweeps=sweeps)
+    return LimbTask(f"{verb} {name}", charts, foci, headings, legs, sweeps=sweeps)
 
 
 def _swings(thing: Thing, end: float, misses: int, arm: Arm, stance: Pose2) -> Iterator[Chart]:
@@ -108,15 +113,15 @@ def _swings(thing: Thing, end: float, misses: int, arm: Arm, stance: Pose2) -> I
         )
         touches = (thing.support,)
         yield [
-            Stage(
+            LimbGoal(
                 np.array([to_parent(poses[0], off), arc[0]]),
                 touches=(*names, *touches),
                 ignores=names[:misses],
                 grip=True,
             ),
-            Stage(arc[1:], False, touches=touches, ignores=names),
-            Stage(arc[-1:], False, touches=touches, ignores=names, grip=False),
-            Stage(
+            LimbGoal(arc[1:], False, touches=touches, ignores=names),
+            LimbGoal(arc[-1:], False, touches=touches, ignores=names, grip=False),
+            LimbGoal(
                 to_parent(poses[-1], off)[None], False, touches=touches, ignores=names, brisk=True
             ),
         ]

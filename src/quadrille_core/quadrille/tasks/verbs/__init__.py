@@ -1,1 +1,1 @@
-"""What each verb comes to. See quadrille.tasks.repertoire for what a module here may define."""
+"""What each verb comes to. See quadrille.tasks.registry for what a module here may define."""

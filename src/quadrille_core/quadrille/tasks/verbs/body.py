@@ -10,12 +10,12 @@ from quadrille.language.slots import Slots
 from quadrille.messages.body import Posture
 from quadrille.messages.orders import PlanStep
 from quadrille.rules.vocabularies.world import LOWER, STAND, STOW
-from quadrille.tasks.forecast import Forecast
 from quadrille.tasks.handling.goals import Goal
 from quadrille.tasks.handling.steps import Place, Unlock
 from quadrille.tasks.manner import take_manner
+from quadrille.tasks.planning_state import PlanningState
 from quadrille.tasks.posing import Hopper, LegRaiser, Poser
-from quadrille.tasks.repertoire import repertoire
+from quadrille.tasks.registry import registry
 from quadrille.tasks.settings import executor_settings
 from quadrille.tasks.steps import Limit, Pause, RaiseLegs, Repeat, Spring, TakePosture
 
@@ -23,7 +23,7 @@ POSTURES = {"stand": Posture.STANDING, "sit": Posture.SITTING, "lie": Posture.LY
 WHERE = ("at", "on", "in", "by", "beside", "left of", "right of", "in front of", "behind")
 
 
-def ready_to_walk(scene: Forecast) -> Iterator[PlanStep]:
+def ready_to_walk(scene: PlanningState) -> Iterator[PlanStep]:
     """What the rules of the world put before a step that walks."""
     scene.require("travel", "travel")
     me = scene.robot.name
@@ -40,15 +40,15 @@ def ready_to_walk(scene: Forecast) -> Iterator[PlanStep]:
             yield TakePosture(Posture.STANDING)
 
 
-def go_there_first(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def go_there_first(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     """For "sit at the dock" and "wait by the door"."""
     if phrase := slots.phrase(*WHERE):
         going = Slots.of("go", phrase)
-        yield from repertoire().verbs["go"](going, scene)
+        yield from registry().verbs["go"](going, scene)
         going.finish()
 
 
-def take_posture(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def take_posture(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     posture = POSTURES[slots.verb]
     if posture is not Posture.STANDING:
         scene.require("posture", "sit or lie down")
@@ -62,7 +62,7 @@ def take_posture(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
         yield Pause(duration)
 
 
-def hop(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def hop(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     scene.require("posture", "hop")
     slots.direction("up")
     slots.manner("in place")
@@ -74,9 +74,9 @@ def hop(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     yield step if duration is None else Limit((Repeat((step,)),), duration)
 
 
-def raise_leg(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def raise_leg(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     if (limb := slots.limb()) is None:
-        yield from repertoire().verbs["pick up"](slots, scene)
+        yield from registry().verbs["pick up"](slots, scene)
         return
     scene.require("reach", "raise a leg")
     slots.direction("up")
@@ -92,11 +92,11 @@ def raise_leg(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
         yield from _raise(others, scene)
 
 
-def lower_leg(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def lower_leg(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     limb = slots.limb()
     if limb is None and (noun := slots.noun()) and not (noun.pronoun and scene.raised):
         slots.parts.append(Slots.phrase_of(noun))
-        yield from repertoire().verbs["put"](slots, scene)
+        yield from registry().verbs["put"](slots, scene)
         return
     slots.direction("down")
     if limb is not None and not scene.raised:  # guided control may have locked it
@@ -107,7 +107,7 @@ def lower_leg(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     yield RaiseLegs(left, take_manner(slots).speed)
 
 
-def _raise(legs: tuple[str, ...], scene: Forecast, speed: float = 1.0) -> Iterator[PlanStep]:
+def _raise(legs: tuple[str, ...], scene: PlanningState, speed: float = 1.0) -> Iterator[PlanStep]:
     if legs or scene.raised:
         scene.raised = legs
         yield RaiseLegs(legs, speed)

@@ -12,11 +12,11 @@ from quadrille.language.wording import listed
 from quadrille.messages.orders import Mention, PlanStep, Raised, Standstill, Stop, Withdraw
 from quadrille.messages.traffic import ZoneNews, ZoneState
 from quadrille.messages.travel import Pace
-from quadrille.tasks.forecast import Forecast, IncapableError
+from quadrille.tasks.composites import ParallelRoutine, RepeatRoutine, TaskRoutine, TimeLimitRoutine
 from quadrille.tasks.items import OBJECT, ROBOT, ZONE
-from quadrille.tasks.performance import Limiting, Planning, Repeating, SideBySide
+from quadrille.tasks.planning_state import IncapableError, PlanningState
 from quadrille.tasks.reference import find_all
-from quadrille.tasks.repertoire import repertoire
+from quadrille.tasks.registry import registry
 from quadrille.tasks.settings import executor_settings
 from quadrille.tasks.steps import (
     Announce,
@@ -26,10 +26,10 @@ from quadrille.tasks.steps import (
     Parallel,
     Pause,
     Repeat,
-    StandStill,
     Task,
+    TimedPause,
 )
-from quadrille.tasks.timer import Announcer, Confirming, CountdownTimer, StandingStill, Timer
+from quadrille.tasks.timer import Announcer, ConfirmRoutine, CountdownTimer, PauseRoutine, Timer
 from quadrille.tasks.verbs import travel
 from quadrille.tasks.verbs.body import go_there_first
 
@@ -37,7 +37,7 @@ AN_HOUR = 3600.0
 ENDINGS = {"stop following": "follow", "stop patrolling": "patrol", "stop waiting": "wait"}
 
 
-def wait(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def wait(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     """With more to them, "stop at the door" is a place to go and "stop for 5 s" a pause."""
     slots.manner("in place")
     slots.manner("exactly")
@@ -46,7 +46,7 @@ def wait(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     if duration is None and slots.manner("slightly"):
         duration = executor_settings().manner.moment
     if duration is not None:
-        steps.append(Pause(duration) if slots.verb == "wait" else StandStill(duration))
+        steps.append(Pause(duration) if slots.verb == "wait" else TimedPause(duration))
     elif slots.verb == PAUSE or (slots.verb == STOP and endless):
         steps.append(Announce(Standstill(True), "pause"))
     elif endless:
@@ -58,19 +58,19 @@ def wait(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     yield from steps
 
 
-def stop(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def stop(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     if slots.parts:
         yield from wait(slots, scene)
     else:
         yield Announce(Stop(latched=True), "stop")
 
 
-def resume(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def resume(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     yield Announce(Stop(latched=False), "lift the stop")
     yield Announce(Standstill(False), "carry on")
 
 
-def carry_on(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def carry_on(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     if (scene.latest(Stop) or Stop(latched=False)).latched:
         raise IncapableError(
             f"{scene.robot.name} is stopped, which has ended its orders. Release it first."
@@ -78,7 +78,7 @@ def carry_on(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     yield Announce(Standstill(False), "carry on")
 
 
-def cancel(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def cancel(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     """As in "cancel", "cancel the dock" and "stop following bo"."""
     every, verb = slots.verb == "cancel all", ENDINGS.get(slots.verb, "")
     items = [item for noun in slots.nouns() for item in find_all(noun, scene)]
@@ -92,14 +92,14 @@ def cancel(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     yield Announce(Withdraw(every, names, verb), f"cancel {words}{which}")
 
 
-def change_pace(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def change_pace(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     settings = executor_settings().manner
     factor = settings.slight_pace if slots.manner("slightly") else settings.pace
     slots.direction("up" if slots.verb == "speed up" else "down")
     yield Announce(Pace(factor if slots.verb == "speed up" else 1 / factor), slots.verb)
 
 
-def go_or_change_pace(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def go_or_change_pace(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     """With nowhere to go, "walk faster" changes the pace."""
     meanings = {getattr(part, "meaning", "") for part in slots.parts}
     if meanings - {"slightly"} in ({"faster"}, {"slower"}):
@@ -108,7 +108,7 @@ def go_or_change_pace(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     return travel.go(slots, scene)
 
 
-def open_or_close(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def open_or_close(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     slots.name_modifiers()
     nouns = slots.nouns() or slots.lacks(f"what to {slots.verb}")
     slots.direction("up", "down")
@@ -121,10 +121,10 @@ def open_or_close(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
         for zone in scene.it:
             yield Announce(ZoneState(zone, slots.verb == "close"), f"{slots.verb} {zone}")
     if slots.has(""):
-        yield from repertoire().verbs["swing"](slots, scene)
+        yield from registry().verbs["swing"](slots, scene)
 
 
-def repeat(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def repeat(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     slots.refuse("nothing comes before it that could be repeated")
 
 
@@ -142,12 +142,12 @@ VERBS = {
 ROUTINES = {
     Pause: Timer,
     Countdown: CountdownTimer,
-    StandStill: StandingStill,
-    Confirm: Confirming,
+    TimedPause: PauseRoutine,
+    Confirm: ConfirmRoutine,
     Announce: Announcer,
-    Task: Planning,
-    Repeat: Repeating,
-    Limit: Limiting,
-    Parallel: SideBySide,
+    Task: TaskRoutine,
+    Repeat: RepeatRoutine,
+    Limit: TimeLimitRoutine,
+    Parallel: ParallelRoutine,
 }
 WATCHED = (Mention, Raised, Standstill, Stop, ZoneNews)

@@ -11,12 +11,12 @@ from quadrille.language.slots import Slots
 from quadrille.messages.base import Message
 from quadrille.messages.orders import PlanStep
 from quadrille.messages.travel import Locate, Located
-from quadrille.tasks.forecast import Forecast
+from quadrille.tasks.composites import Composite
 from quadrille.tasks.handling.steps import Knock, Reach, Slide, Wave
 from quadrille.tasks.items import OBJECT, OBSTACLE, PLACE, ROBOT, ZONE, Item
 from quadrille.tasks.looking import SCAN_DISTANCE, LookAt, Looker, Survey
 from quadrille.tasks.navigator import unheard
-from quadrille.tasks.performance import Composite
+from quadrille.tasks.planning_state import PlanningState
 from quadrille.tasks.reference import find_all, find_one, is_unnamed_wall
 from quadrille.tasks.settings import executor_settings
 from quadrille.tasks.steps import Face, Limit, Repeat, Watch
@@ -58,12 +58,12 @@ class PeerLooker(Composite[Watch]):
         yield from ()
 
 
-def scan(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def scan(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     slots.particle("around")
     yield from _lasting(Survey(), slots)
 
 
-def look(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def look(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     if noun := slots.noun("", "at", "to", "towards", "in", "on"):
         item = find_one(noun, scene)
         scene.it = (item.name,) if item.name else scene.it
@@ -83,7 +83,7 @@ def look(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     yield from _lasting(LookAt((*spot.position, height), f"what is {way or 'there'}"), slots)
 
 
-def inspect(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def inspect(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     """Goes to each thing and looks at it, or to each place and looks all round."""
     going = take_going(slots, scene)
     slots.name_modifiers()
@@ -95,13 +95,13 @@ def inspect(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
         yield step if duration is None else Limit((Repeat((step,)),), duration)
 
 
-def _look_at(item: Item, height: float, scene: Forecast) -> PlanStep:
+def _look_at(item: Item, height: float, scene: PlanningState) -> PlanStep:
     if item.sort == ROBOT:
         return Watch(item.name)
     return LookAt((*(item.at or scene.pose).position, height), item.name)
 
 
-def wave(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def wave(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     scene.require("reach", "wave")
     carrier = take_carrier(slots, scene, face=False)
     slots.manner("greeting")
@@ -112,7 +112,7 @@ def wave(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     yield from _lasting(Wave(carrier.limb, carrier.manner), slots)
 
 
-def knock(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def knock(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     scene.require("reach", "knock")
     carrier, times = take_carrier(slots, scene, limb=False, face=False), slots.count()
     target = _body(slots, scene, "what to knock on")
@@ -120,7 +120,7 @@ def knock(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     yield Knock(target, times or KNOCKS, carrier.manner)
 
 
-def reach(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def reach(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     scene.require("reach", "reach")
     slots.direction("out")
     carrier, lock = take_carrier(slots, scene), bool(slots.manner("locked"))
@@ -139,7 +139,7 @@ def reach(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     yield Reach(target, carrier.limb, carrier.manner, carrier.face, frame, lock)
 
 
-def slide(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def slide(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     """As in "move the left foot 10 cm up"."""
     scene.require("reach", "move a foot")
     carrier, lock = take_carrier(slots, scene, face=False), bool(slots.manner("locked"))
@@ -150,7 +150,7 @@ def slide(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     yield Slide((x, y, z), carrier.limb, carrier.manner, lock)
 
 
-def _body(slots: Slots, scene: Forecast, what: str) -> str:
+def _body(slots: Slots, scene: PlanningState, what: str) -> str:
     slots.particle("on", "at", "for", "to")
     noun = slots.noun("", "on", "at", "against", "for", "to", "in", "towards") or slots.lacks(what)
     if is_unnamed_wall(noun, scene):

@@ -12,12 +12,12 @@ from quadrille.body.legs import LEG_NAMES
 from quadrille.language.refusal import RefusalError, UnableError
 from quadrille.language.slots import Slots
 from quadrille.language.syntax import Noun, Phrase
-from quadrille.tasks.carrying import Carrier
-from quadrille.tasks.forecast import Forecast
+from quadrille.tasks.carrying import HandlingPlanner
 from quadrille.tasks.handling.goals import SIDES, Goal
 from quadrille.tasks.handling.grasps import FACES
 from quadrille.tasks.items import OBJECT, OBSTACLE, PLACE, ROBOT, ZONE, Item
 from quadrille.tasks.manner import Manner, take_manner
+from quadrille.tasks.planning_state import PlanningState
 from quadrille.tasks.reference import Fits, find_all, find_one, is_a, is_unnamed_wall
 from quadrille.tasks.settings import executor_settings
 from quadrille.world.objects import CONTAINERS
@@ -35,16 +35,18 @@ def _take_limb(slots: Slots) -> str:
     return limb if limb in LEG_NAMES else ""
 
 
-def take_carrier(slots: Slots, scene: Forecast, limb: bool = True, face: bool = True) -> Carrier:
+def take_carrier(
+    slots: Slots, scene: PlanningState, limb: bool = True, face: bool = True
+) -> HandlingPlanner:
     """A verb that has no use for a `limb` or a `face` leaves it, so that it refuses the order."""
     chosen = (_take_limb(slots) if limb else "", slots.manner(*FACES) if face else "")
-    return Carrier(scene, take_manner(slots), *chosen)
+    return HandlingPlanner(scene, take_manner(slots), *chosen)
 
 
 def find_objects(
     nouns: Sequence[Noun],
     slots: Slots,
-    scene: Forecast,
+    scene: PlanningState,
     prefer: Fits | None,
     sources: tuple[str, ...] = SOURCES,
 ) -> list[Item]:
@@ -69,7 +71,7 @@ def find_objects(
     return found
 
 
-def take_destination(slots: Slots, scene: Forecast, objects: Sequence[Noun]) -> Phrase | None:
+def take_destination(slots: Slots, scene: PlanningState, objects: Sequence[Noun]) -> Phrase | None:
     """In "put the block in the box on the table", the scene tells which phrase is which."""
     phrases = [p for p in slots.parts if isinstance(p, Phrase) and p.relation in DESTINATIONS]
     phrases = [phrase for phrase in phrases if phrase.nouns]
@@ -91,7 +93,7 @@ def take_destination(slots: Slots, scene: Forecast, objects: Sequence[Noun]) -> 
     return chosen
 
 
-def goal_for(item: Item, where: Phrase | None, scene: Forecast, manner: Manner) -> Goal:
+def goal_for(item: Item, where: Phrase | None, scene: PlanningState, manner: Manner) -> Goal:
     """With no phrase, the goal is the floor."""
     if where is None or is_a(where.nouns[0], "floor") or where.nouns[0].words == "here":
         return Goal("on", item.name, exact=manner.exact)
@@ -117,7 +119,7 @@ def goal_for(item: Item, where: Phrase | None, scene: Forecast, manner: Manner) 
     return Goal(relation, item.name, target.name, None, viewpoint, None, manner.exact)
 
 
-def is_at(item: Item, source: Item, scene: Forecast) -> bool:
+def is_at(item: Item, source: Item, scene: PlanningState) -> bool:
     if source.sort == ROBOT or item.carrier:
         return item.carrier == source.name
     if source.sort != OBJECT:
@@ -126,12 +128,12 @@ def is_at(item: Item, source: Item, scene: Forecast) -> bool:
     return below is not None and (below.name == source.name or is_at(below, source, scene))
 
 
-def _source(noun: Noun, scene: Forecast) -> Item | None:
+def _source(noun: Noun, scene: PlanningState) -> Item | None:
     """None is the floor."""
     return None if is_a(noun, "floor") else find_one(noun, scene, *TARGETS)
 
 
-def _is_found_at(item: Item, phrase: Phrase, source: Item | None, scene: Forecast) -> bool:
+def _is_found_at(item: Item, phrase: Phrase, source: Item | None, scene: PlanningState) -> bool:
     if source is None:
         return not (item.support or item.carrier)
     if phrase.relation in ("beside", "by", "at") and source.sort != ROBOT:

@@ -12,14 +12,14 @@ from quadrille.language.slots import Slots
 from quadrille.language.syntax import Noun, Phrase
 from quadrille.messages.base import Message
 from quadrille.messages.orders import PlanStep
-from quadrille.tasks.carrying import Carrier
-from quadrille.tasks.forecast import Forecast
+from quadrille.tasks.carrying import HandlingPlanner
 from quadrille.tasks.handling.goals import Goal
 from quadrille.tasks.handling.scene import Scene
 from quadrille.tasks.handling.steps import AwaitLoad, LiftWithBoth, Screw
 from quadrille.tasks.items import OBJECT, PLACE, ROBOT, Item
+from quadrille.tasks.planning_state import PlanningState
 from quadrille.tasks.reference import find_all, find_one
-from quadrille.tasks.repertoire import repertoire
+from quadrille.tasks.registry import registry
 from quadrille.tasks.routine import Routine
 from quadrille.tasks.steps import Navigate
 from quadrille.tasks.verbs.body import ready_to_walk
@@ -57,12 +57,12 @@ class Verifier(Routine[Verify]):
         yield from ()
 
 
-def get(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def get(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     """It ends in the gripper for "pick up", on the tray for "get", and brought back for "fetch"."""
     objects = [part for part in slots.parts if isinstance(part, Phrase) and not part.relation]
     if not objects and any(getattr(part, "of", "") == "length" for part in slots.parts):
         slots.verb = "step"  # as in "take two steps back"
-        yield from repertoire().verbs["step"](slots, scene)
+        yield from registry().verbs["step"](slots, scene)
         return
     if slots.has("to", "for") or len(objects) > 1:
         yield from put(slots, scene)
@@ -88,10 +88,10 @@ def get(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
         yield from _come_back(scene)
 
 
-def put(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def put(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     down = bool(slots.direction("down")) or slots.verb in ("put down", "lower")
     if down and slots.has_limb(""):
-        yield from repertoire().verbs["lower"](slots, scene)
+        yield from registry().verbs["lower"](slots, scene)
         return
     slots.said("back")
     slots.particle("over", "from")
@@ -115,7 +115,7 @@ def put(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
         yield from _come_back(scene)
 
 
-def stack(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def stack(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     """In a list the first is the lowest. Of "the blocks", the largest is."""
     slots.direction("up")
     carrier, nouns = take_carrier(slots, scene), slots.nouns() or slots.lacks("what to stack")
@@ -136,7 +136,7 @@ def stack(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     yield from reach_goals(goals, carrier)
 
 
-def fill(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def fill(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     slots.direction("up")
     carrier = take_carrier(slots, scene)
     box = find_one(slots.noun() or slots.lacks("what to fill"), scene, OBJECT)
@@ -146,7 +146,7 @@ def fill(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     yield from reach_goals([Goal("in", item.name, box.name) for item in items], carrier)
 
 
-def empty(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def empty(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     slots.direction("out")
     carrier = take_carrier(slots, scene)
     box = find_one(slots.noun() or slots.lacks("what to empty"), scene, OBJECT)
@@ -157,7 +157,7 @@ def empty(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     yield from reach_goals([goal_for(i, where, scene, carrier.manner) for i in items], carrier)
 
 
-def screw(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def screw(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     carrier = take_carrier(slots, scene)
     scene.require("screw", "drive a screw")
     slots.particle("in")
@@ -177,7 +177,7 @@ def screw(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     scene.it = (item.name,)
 
 
-def swing(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def swing(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     """The half of "open" and "close" that is not about zones."""
     carrier = take_carrier(slots, scene, limb=False, face=False)
     owner = find_one(noun, scene, OBJECT) if (noun := slots.noun("of", "on")) else None
@@ -193,19 +193,19 @@ def swing(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
         scene.it = (item.name,)
 
 
-def await_load(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def await_load(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     noun = slots.noun("with", "for", "") or slots.lacks("what it is to be loaded with")
     item = find_one(noun, scene, OBJECT)
     if by := slots.noun("by", "from"):
         find_one(by, scene, ROBOT)
     if phrase := slots.phrase("at", "in", "beside"):
-        yield from repertoire().verbs["go"](Slots.of("go", phrase), scene)
+        yield from registry().verbs["go"](Slots.of("go", phrase), scene)
     yield AwaitLoad(item.name)
     scene.change(item.name, carrier=scene.robot.name, limb="", support="", inside=False)
     scene.it = (item.name,)
 
 
-def reach_goals(goals: list[Goal], carrier: Carrier) -> Iterator[PlanStep]:
+def reach_goals(goals: list[Goal], carrier: HandlingPlanner) -> Iterator[PlanStep]:
     """It leaves alone what is in place, and checks them all at the end."""
     scene = carrier.scene
     for goal in goals:
@@ -216,7 +216,7 @@ def reach_goals(goals: list[Goal], carrier: Carrier) -> Iterator[PlanStep]:
     yield Verify(tuple(goals))
 
 
-def _put_one(carrier: Carrier, goal: Goal, verb: str) -> Iterator[PlanStep]:
+def _put_one(carrier: HandlingPlanner, goal: Goal, verb: str) -> Iterator[PlanStep]:
     scene = carrier.scene
     item = scene.items[goal.source]
     if verb == "give" and goal.destination not in scene.fleet:
@@ -226,18 +226,18 @@ def _put_one(carrier: Carrier, goal: Goal, verb: str) -> Iterator[PlanStep]:
         there = (
             Noun("", (goal.destination,)) if goal.destination else Noun("", point=goal.point or ())
         )
-        yield from repertoire().verbs["go"](Slots.of("go", Slots.phrase_of(there, "to")), scene)
+        yield from registry().verbs["go"](Slots.of("go", Slots.phrase_of(there, "to")), scene)
     else:
         yield from carrier.put(goal)
 
 
-def _come_back(scene: Forecast) -> Iterator[PlanStep]:
+def _come_back(scene: PlanningState) -> Iterator[PlanStep]:
     yield from ready_to_walk(scene)
     yield Navigate(scene.origin.position, None, "where it started", relative=True)
     scene.pose = scene.origin
 
 
-def _is(item: Item, where: Phrase | None, scene: Forecast) -> bool:
+def _is(item: Item, where: Phrase | None, scene: PlanningState) -> bool:
     """Whether it is already there, or is itself the destination."""
     if where is None:
         return not item.carrier
@@ -248,11 +248,11 @@ def _is(item: Item, where: Phrase | None, scene: Forecast) -> bool:
     return item.name == target.name or is_at(item, target, scene)
 
 
-def _is_recipient(noun: Noun, scene: Forecast) -> bool:
+def _is_recipient(noun: Noun, scene: PlanningState) -> bool:
     return noun.pronoun == "here" or any(name in scene.fleet for name in noun.names)
 
 
-def _height_in_pile(item: Item, scene: Forecast) -> int:
+def _height_in_pile(item: Item, scene: PlanningState) -> int:
     below = scene.items.get(item.support)
     return 0 if below is None else 1 + _height_in_pile(below, scene)
 

@@ -11,13 +11,13 @@ from quadrille.language.refusal import RefusalError
 from quadrille.language.slots import Slots
 from quadrille.language.syntax import Phrase
 from quadrille.messages.orders import PlanStep
-from quadrille.tasks.carrying import Carrier, check_at_hand
-from quadrille.tasks.forecast import Forecast, IncapableError
+from quadrille.tasks.carrying import HandlingPlanner, check_at_hand
 from quadrille.tasks.handling.goals import Goal
 from quadrille.tasks.handling.steps import Push
 from quadrille.tasks.items import OBJECT, OBSTACLE, ROBOT, ZONE, Item
+from quadrille.tasks.planning_state import IncapableError, PlanningState
 from quadrille.tasks.reference import find_all, find_one
-from quadrille.tasks.repertoire import repertoire
+from quadrille.tasks.registry import registry
 from quadrille.tasks.settings import executor_settings
 from quadrille.tasks.spaces import bearing
 from quadrille.tasks.verbs.body import ready_to_walk
@@ -28,13 +28,13 @@ from quadrille.tasks.verbs.travel import BEARINGS, COMPASS
 STATES = {"open": "open", "closed": "close"}
 
 
-def push(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def push(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     if slots.has_limb(""):
-        yield from repertoire().verbs["slide"](slots, scene)
+        yield from registry().verbs["slide"](slots, scene)
         return
     if state := slots.state(*STATES):  # as in "push the door shut"
         slots.verb = STATES[state]
-        yield from repertoire().verbs["swing"](slots, scene)
+        yield from registry().verbs["swing"](slots, scene)
         return
     carrier = take_carrier(slots, scene)
     partner = find_one(noun, scene, ROBOT).name if (noun := slots.noun("with")) else ""
@@ -52,7 +52,7 @@ def push(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
             )
 
 
-def move(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def move(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     """With no object it is the robot that moves."""
     nouns = [n for p in slots.parts if isinstance(p, Phrase) and not p.relation for n in p.nouns]
     if nouns and nouns[0].pronoun != "self" and not nouns[0].point:
@@ -61,23 +61,23 @@ def move(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     if nouns and nouns[0].pronoun:
         slots.noun()
     slots.particle("over")
-    yield from repertoire().verbs["go"](slots, scene)
+    yield from registry().verbs["go"](slots, scene)
 
 
-def drive(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
-    yield from repertoire().verbs["screw" if slots.has("") else "go"](slots, scene)
+def drive(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
+    yield from registry().verbs["screw" if slots.has("") else "go"](slots, scene)
 
 
-def achieve(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def achieve(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     """A state to reach. What holds already is only checked."""
     nouns = slots.nouns() or slots.lacks("what should be so")
     if nouns[0].pronoun == "self" or scene.robot.name in nouns[0].names:
-        yield from repertoire().verbs["go"](slots, scene)
+        yield from registry().verbs["go"](slots, scene)
     elif state := slots.state(*STATES):
         slots.verb = STATES[state]
         for item in (i for noun in nouns for i in find_all(noun, scene, OBJECT, ZONE)):
             slots.parts.append(Slots.phrase_of(item.name))
-        yield from repertoire().verbs[slots.verb](slots, scene)
+        yield from registry().verbs[slots.verb](slots, scene)
     else:
         carrier = take_carrier(slots, scene)
         holder = slots.phrase("with")
@@ -92,13 +92,15 @@ def achieve(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
                 yield from (*_shove(item, goal, "push", "", carrier), Verify((goal,)))
 
 
-def _is_lifted(item: Item, goal: Goal, carrier: Carrier) -> bool:
+def _is_lifted(item: Item, goal: Goal, carrier: HandlingPlanner) -> bool:
     """Whether to carry it there rather than push it."""
     able = not (carrier.why_not_lift(item) or carrier.scene.concept.lack("grasp"))
     return able or bool(item.support or item.carrier) or goal.relation in ("on", "in")
 
 
-def _goals(items: list[Item], where: Phrase | None, slots: Slots, carrier: Carrier) -> list[Goal]:
+def _goals(
+    items: list[Item], where: Phrase | None, slots: Slots, carrier: HandlingPlanner
+) -> list[Goal]:
     scene, settings = carrier.scene, executor_settings().manner
     distance = slots.amount("length") or (settings.step if slots.manner("slightly") else None)
     if where is not None:
@@ -121,7 +123,7 @@ def _goals(items: list[Item], where: Phrase | None, slots: Slots, carrier: Carri
     return goals
 
 
-def _heading(at: Pose2, way: str, phrase: Phrase | None, verb: str, scene: Forecast) -> float:
+def _heading(at: Pose2, way: str, phrase: Phrase | None, verb: str, scene: PlanningState) -> float:
     """Forward is away from the robot, as it now sees the object."""
     if phrase is not None:
         mark = scene.pose if phrase.nouns[0].pronoun == "self" else None
@@ -133,7 +135,7 @@ def _heading(at: Pose2, way: str, phrase: Phrase | None, verb: str, scene: Forec
     return bearing(scene.pose.position, at.position) + turn
 
 
-def _as_far_as(where: Phrase, scene: Forecast) -> Phrase:
+def _as_far_as(where: Phrase, scene: PlanningState) -> Phrase:
     """What is pushed to a body ends against it."""
     try:
         solid = find_one(where.nouns[0], scene).sort in (OBJECT, OBSTACLE)
@@ -142,7 +144,9 @@ def _as_far_as(where: Phrase, scene: Forecast) -> Phrase:
     return replace(where, relation="against") if solid else where
 
 
-def _shove(item: Item, goal: Goal, how: str, partner: str, carrier: Carrier) -> Iterator[PlanStep]:
+def _shove(
+    item: Item, goal: Goal, how: str, partner: str, carrier: HandlingPlanner
+) -> Iterator[PlanStep]:
     scene, me = carrier.scene, carrier.me
     scene.require("grasp" if how == "pull" else "push", f"{how} {item.name}")
     check_at_hand(item, scene)

@@ -13,15 +13,24 @@ from quadrille.language.syntax import Noun
 from quadrille.limits import limits
 from quadrille.messages.orders import PlanStep
 from quadrille.tasks import spaces
-from quadrille.tasks.following import Follower
-from quadrille.tasks.forecast import Forecast, IncapableError
+from quadrille.tasks.following import FollowRoutine
 from quadrille.tasks.handling.goals import SIDES
 from quadrille.tasks.items import OBJECT, OBSTACLE, PLACE, ROBOT, ZONE, Item, landmarks
 from quadrille.tasks.manner import take_manner
 from quadrille.tasks.navigator import Navigator
+from quadrille.tasks.planning_state import IncapableError, PlanningState
 from quadrille.tasks.reference import find_all, find_one, is_a
 from quadrille.tasks.settings import executor_settings
-from quadrille.tasks.steps import Advance, Face, Follow, Going, Limit, Navigate, Repeat, Rotate
+from quadrille.tasks.steps import (
+    Advance,
+    Face,
+    Follow,
+    Limit,
+    Navigate,
+    Repeat,
+    Rotate,
+    TravelOptions,
+)
 from quadrille.tasks.verbs.body import ready_to_walk
 
 BEARINGS = {"forward": 0.0, "left": math.pi / 2, "backward": math.pi, "right": -math.pi / 2}
@@ -35,7 +44,7 @@ STANDING_BY = ("beside", "by", *SIDES)
 WALKABLE = ("platform", "ramp", "rough")
 
 
-def take_going(slots: Slots, scene: Forecast) -> Going:
+def take_going(slots: Slots, scene: PlanningState) -> TravelOptions:
     manner, settings = take_manner(slots), executor_settings()
     gait = GAIT_MANNERS.get(slots.manner(*GAIT_MANNERS)) or GAITS.get(slots.verb, "")
     factor = settings.manner.speeds.get(IMPLIED_MANNERS.get(slots.verb, ""), manner.speed)
@@ -47,7 +56,7 @@ def take_going(slots: Slots, scene: Forecast) -> Going:
     tolerance = slots.amount("length", "in")
     if manner.exact or tolerance is not None:
         tolerance = max(tolerance or 0.0, settings.navigator.exact_tolerance)
-    return Going(gait, speed, tolerance)
+    return TravelOptions(gait, speed, tolerance)
 
 
 def take_angle(slots: Slots, *relations: str) -> float | None:
@@ -58,14 +67,14 @@ def take_angle(slots: Slots, *relations: str) -> float | None:
     return slots.amount("angle", *relations, signed=True)
 
 
-def go(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def go(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     going = take_going(slots, scene)
     steps = [*_to_places(slots, scene, going)] or [*_by_distance(slots, scene, going)]
     yield from ready_to_walk(scene)
     yield from steps
 
 
-def patrol(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def patrol(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     going, times = take_going(slots, scene), slots.count()
     slots.manner("forever")
     slots.manner("back and forth")
@@ -82,7 +91,7 @@ def patrol(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     yield Repeat(tuple(stops), times)
 
 
-def follow(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def follow(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     going = take_going(slots, scene)
     noun = slots.noun("", "behind", "after") or slots.lacks("whom to follow")
     if is_a(noun, "wall") or find_one(noun, scene, ROBOT, OBSTACLE, OBJECT).sort != ROBOT:
@@ -100,7 +109,7 @@ def follow(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     yield step if duration is None else Limit((step,), duration)
 
 
-def climb(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def climb(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     going = take_going(slots, scene)
     down = slots.direction("up", "down") == "down" or slots.verb == "descend"
     slots.particle("from")
@@ -120,7 +129,7 @@ def climb(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
         yield _navigate(_position(item), item.yaw, item.name, scene, going)
 
 
-def _to_places(slots: Slots, scene: Forecast, going: Going) -> Iterator[PlanStep]:
+def _to_places(slots: Slots, scene: PlanningState, going: TravelOptions) -> Iterator[PlanStep]:
     if len(slots.parts) == 1:
         slots.name_modifiers()
     steps: list[PlanStep] = []
@@ -170,7 +179,9 @@ def _has_a_way(slots: Slots) -> bool:
     return any(getattr(part, "relation", "x") or not hasattr(part, "nouns") for part in slots.parts)
 
 
-def _finish(last: PlanStep, slots: Slots, scene: Forecast, going: Going) -> Iterator[PlanStep]:
+def _finish(
+    last: PlanStep, slots: Slots, scene: PlanningState, going: TravelOptions
+) -> Iterator[PlanStep]:
     """The last stop, with the heading that the order asks for."""
     yaw = take_angle(slots, "facing")
     if slots.particle("facing"):
@@ -191,7 +202,7 @@ def _finish(last: PlanStep, slots: Slots, scene: Forecast, going: Going) -> Iter
     scene.pose = scene.pose._replace(yaw=scene.pose.yaw if yaw is None else wrap(yaw))
 
 
-def _by_distance(slots: Slots, scene: Forecast, going: Going) -> Iterator[PlanStep]:
+def _by_distance(slots: Slots, scene: PlanningState, going: TravelOptions) -> Iterator[PlanStep]:
     sideways = slots.direction("sideways")
     direction = slots.direction(*BEARINGS, *COMPASS)
     slots.direction("up")
@@ -227,14 +238,18 @@ def _distance(slots: Slots, direction: str = "away") -> float:
     return slots.lacks("how far" if direction else "where to go")
 
 
-def _arrive(noun: Noun, relation: str, scene: Forecast, going: Going) -> Iterator[PlanStep]:
+def _arrive(
+    noun: Noun, relation: str, scene: PlanningState, going: TravelOptions
+) -> Iterator[PlanStep]:
     if len(noun.point) > 2:
         raise RefusalError(f'{noun.words} is no point of the floor. Say "(x, y) facing ANGLE".')
     for item in find_all(noun, scene):
         yield from arrive_at(item, relation, scene, going)
 
 
-def arrive_at(item: Item, relation: str, scene: Forecast, going: Going) -> Iterator[PlanStep]:
+def arrive_at(
+    item: Item, relation: str, scene: PlanningState, going: TravelOptions
+) -> Iterator[PlanStep]:
     scene.it = (item.name,) if item.name else scene.it
     if item.sort == ROBOT or (item.carrier and item.carrier != scene.robot.name):
         if relation in SIDES:
@@ -253,14 +268,14 @@ def arrive_at(item: Item, relation: str, scene: Forecast, going: Going) -> Itera
         yield _navigate(spot.position, spot.yaw, words, scene, going)
 
 
-def _around(noun: Noun, slots: Slots, scene: Forecast, going: Going) -> list[Navigate]:
+def _around(noun: Noun, slots: Slots, scene: PlanningState, going: TravelOptions) -> list[Navigate]:
     clockwise = slots.direction("clockwise", "anticlockwise") == "clockwise"
     item = find_one(noun, scene, OBJECT, OBSTACLE, ZONE, PLACE)
     lap = spaces.way_around(item, scene, clockwise)
     return [replace(_navigate(point, None, "", scene, going), passing=True) for point in lap]
 
 
-def _along(noun: Noun, scene: Forecast, going: Going) -> list[Navigate]:
+def _along(noun: Noun, scene: PlanningState, going: TravelOptions) -> list[Navigate]:
     walls = [item for item in landmarks(scene.site, scene.fleet) if "wall" in item.name.lower()]
     if is_a(noun, "wall") and not walls:
         start, end = spaces.way_along_wall(scene)
@@ -270,12 +285,16 @@ def _along(noun: Noun, scene: Forecast, going: Going) -> list[Navigate]:
     return [_navigate(point, heading, "", scene, going) for point in (start, end)]
 
 
-def _on_heading(heading: float, distance: float, scene: Forecast, going: Going) -> Navigate:
+def _on_heading(
+    heading: float, distance: float, scene: PlanningState, going: TravelOptions
+) -> Navigate:
     end = scene.pose._replace(yaw=heading).compose(Pose2(distance, 0.0))
     return replace(_navigate(end.position, end.yaw, "", scene, going), relative=True)
 
 
-def _navigate(goal: Point, yaw: float | None, name: str, scene: Forecast, going: Going) -> Navigate:
+def _navigate(
+    goal: Point, yaw: float | None, name: str, scene: PlanningState, going: TravelOptions
+) -> Navigate:
     scene.pose = Pose2(*goal, spaces.bearing(scene.pose.position, goal) if yaw is None else yaw)
     return Navigate(goal, yaw, name, going)
 
@@ -290,13 +309,13 @@ def _position(item: Item) -> Point:
     return item.at.position
 
 
-def _peer(item: Item, scene: Forecast) -> str:
+def _peer(item: Item, scene: PlanningState) -> str:
     if item.name == scene.robot.name:
         raise IncapableError(f"{item.name} is the robot that has the order.")
     return item.name
 
 
-def _nearest_ground(scene: Forecast) -> Item:
+def _nearest_ground(scene: PlanningState) -> Item:
     here = Item("", PLACE, at=scene.pose).outline
     ground = [item for item in landmarks(scene.site, scene.fleet) if item.kind in WALKABLE[:2]]
     if not ground:
@@ -306,4 +325,4 @@ def _nearest_ground(scene: Forecast) -> Item:
 
 GOING = ("go", *GAITS, *IMPLIED_MANNERS, "advance", "back up", "step", "circle")
 VERBS = {"patrol": patrol, "follow": follow, "climb": climb, "descend": climb}
-ROUTINES = {**dict.fromkeys((Navigate, Advance, Rotate, Face), Navigator), Follow: Follower}
+ROUTINES = {**dict.fromkeys((Navigate, Advance, Rotate, Face), Navigator), Follow: FollowRoutine}

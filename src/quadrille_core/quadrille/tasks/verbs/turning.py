@@ -9,11 +9,11 @@ from quadrille.geometry import Pose2, wrap
 from quadrille.language.refusal import RefusalError
 from quadrille.language.slots import Slots
 from quadrille.messages.orders import PlanStep
-from quadrille.tasks.forecast import Forecast
+from quadrille.tasks.planning_state import PlanningState
 from quadrille.tasks.reference import find_one
 from quadrille.tasks.settings import executor_settings
 from quadrille.tasks.spaces import bearing
-from quadrille.tasks.steps import Face, Going, Rotate
+from quadrille.tasks.steps import Face, Rotate, TravelOptions
 from quadrille.tasks.verbs.body import ready_to_walk
 from quadrille.tasks.verbs.travel import COMPASS, take_angle, take_going
 
@@ -21,7 +21,7 @@ SENSES = {"left": 1, "anticlockwise": 1, "right": -1, "clockwise": -1}
 MOST_TURNS = 100
 
 
-def turn(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
+def turn(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     going = take_going(slots, scene)
     slots.manner("in place")
     step = _toward(slots, scene, going) or _by_angle(slots, scene, going)
@@ -29,7 +29,7 @@ def turn(slots: Slots, scene: Forecast) -> Iterator[PlanStep]:
     yield step
 
 
-def _toward(slots: Slots, scene: Forecast, going: Going) -> Face | None:
+def _toward(slots: Slots, scene: PlanningState, going: TravelOptions) -> Face | None:
     facing = slots.verb == "face"
     slots.particle("to", "towards", "facing")
     heading = take_angle(slots, "to", "towards", "facing", *[""] * facing)
@@ -55,7 +55,7 @@ def _toward(slots: Slots, scene: Forecast, going: Going) -> Face | None:
     )
 
 
-def _by_angle(slots: Slots, scene: Forecast, going: Going) -> Rotate:
+def _by_angle(slots: Slots, scene: PlanningState, going: TravelOptions) -> Rotate:
     sense, angle = SENSES.get(slots.direction(*SENSES)), take_angle(slots)
     about = slots.particle("around") | bool(slots.direction("backward"))
     if angle is None:

@@ -1,0 +1,105 @@
+"""Runs the obstacles ruleset on the ground along the course."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from quadrille.body.model import RobotModel
+from quadrille.component import RobotContext
+from quadrille.geometry import Array, Pose2
+from quadrille.messages.base import Decision, FactValue, Message
+from quadrille.messages.body import Level
+from quadrille.messages.travel import SpeedLimit
+from quadrille.navigation.settings import settings
+from quadrille.perception.features import Feature, features_along, outline_of
+from quadrille.perception.settings import sensing_settings
+from quadrille.perception.surroundings import Surroundings
+from quadrille.perception.walls import FOR_GOOD
+from quadrille.rules.library import load_ruleset
+from quadrille.rules.vocabularies.obstacles import GO_ROUND, STEP_OVER
+
+SOURCE = "obstacles"
+SLOWEST = 0.05  # m/s: a rule cannot halt a robot for ever
+WALLED = 0.2  # m from a feature, within which a wall already stands for it
+TOO_LATE = 0.05  # m: what begins nearer to the robot's front can only be crossed
+
+
+class ObstacleRules:
+    def __init__(
+        self, context: RobotContext, model: RobotModel, surroundings: Surroundings
+    ) -> None:
+        self._name, self._footprint, self._surroundings = (
+            context.robot.name,
+            model.footprint,
+            surroundings,
+        )
+        self._rules = load_ruleset(SOURCE, context.rules_dir)
+        self._settings, self._braking = sensing_settings().profile, settings().tracking.braking
+        self._leg = round(float(sum(model.legs[0].lengths[-2:])), 3)
+        self._limit = math.inf
+        self._fired: dict[tuple[str, str], float] = {}  # when each rule last did, for each kind
+
+    def ahead(self, speed: float) -> float:
+        return self._settings.ahead + speed * speed / (2 * self._braking)
+
+    def review(
+        self, now: float, poses: Array, speed: float, level: Level, map_from_odom: Pose2
+    ) -> Iterator[Message]:
+        """`poses` are what is left of the course."""
+        ground, heights = self._surroundings.ground, self._surroundings.heights
+        limit, keep_off = math.inf, []
+        for feature in features_along(heights, poses, self._footprint, self.ahead(speed)):
+            decisions, actions = self._judge(now, feature, level)
+            yield from (d for d in decisions if self._is_news(now, d.rule, feature))
+            if GO_ROUND in actions and feature.distance > TOO_LATE:
+                self._wall_off(feature)
+                break
+            if STEP_OVER in actions:
+                keep_off.append(feature.at)
+            limit = min(limit, *actions.values(), math.inf)
+        ground.keep_off = map_from_odom.inverse().apply(np.array(keep_off).reshape(-1, 2))
+        yield from self.limit_to(max(limit, SLOWEST))
+
+    def limit_to(self, speed: float) -> list[Message]:
+        if speed == self._limit:
+            return []
+        self._limit = speed
+        return [SpeedLimit(SOURCE, speed)]
+
+    def _wall_off(self, feature: Feature) -> None:
+        walls = self._surroundings.walls
+        if not (np.linalg.norm(walls.points - feature.at, axis=1) < WALLED).any():
+            outline = outline_of(feature, self._surroundings.heights)
+            walls.add(np.c_[outline, np.full(len(outline), FOR_GOOD)])
+
+    def _judge(
+        self, now: float, feature: Feature, level: Level
+    ) -> tuple[list[Decision], dict[str, float]]:
+        """The decisions, and each action that they ask for with its speed."""
+        facts: dict[str, FactValue] = {
+            "kind": feature.kind.value,
+            "height": round(feature.height, 3),
+            "length": round(feature.length, 3),
+            "steepness": round(math.degrees(feature.steepness), 1),
+            "friction": feature.friction,
+            "distance": round(feature.distance, 2),
+            "known": feature.known,
+            "leg": self._leg,
+            "level": level.value,
+        }
+        if feature.impassable:
+            decision = Decision(now, self._name, "sight", "no legs could cross it", GO_ROUND, facts)
+            return [decision], {GO_ROUND: math.inf}
+        firings = self._rules.run(facts)
+        decisions = [replace(f.decision(now, self._name), facts=facts) for f in firings]
+        actions = (action for firing in firings for action in firing.actions)
+        return decisions, {a.name: float(a.arguments.get("speed", math.inf)) for a in actions}
+
+    def _is_news(self, now: float, rule: str, feature: Feature) -> bool:
+        last = self._fired.get((rule, feature.kind), -math.inf)
+        self._fired[rule, feature.kind] = now
+        return now - last > self._settings.forget

@@ -1,0 +1,299 @@
+"""Asks for each depth frame, takes it in, and tells the other parts what it shows."""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+
+import numpy as np
+
+from quadrille.agent.locomotion import Locomotion
+from quadrille.agent.message_bus import EARLY
+from quadrille.agent.sensing.obstacle_rules import ObstacleRules
+from quadrille.agent.sensing.retreat import Retreat
+from quadrille.agent.sensing.sensor_requests import SensorRequests
+from quadrille.agent.sensing.view_limiter import ViewLimiter
+from quadrille.body.solids import transform_points
+from quadrille.component import Component, Handler, RobotContext
+from quadrille.geometry import Array, Pose2
+from quadrille.limits import limits
+from quadrille.messages.base import Message
+from quadrille.messages.body import Estimate, Level, Scan
+from quadrille.messages.motion import GroundMap
+from quadrille.messages.sensing import Cloud, Depth, Find, Gaze, Look, Watch
+from quadrille.messages.travel import CancelGoto, FollowPath, Goto, GotoResult, TrajectoryCommand
+from quadrille.perception.observed_space import NO_POINTS
+from quadrille.perception.optics import Attitude, optics_of, pose_matrix
+from quadrille.perception.settings import sensing_settings
+from quadrille.perception.surroundings import NO_BODIES, Surroundings
+
+ALL_ROUND = (math.tau / 3, -math.tau / 3)  # rad: with the frame ahead, these show every side
+REST = 0.24  # s between frames that are needed soon but not at once
+REVIEW_PERIOD = 0.24  # s between runs of the obstacles ruleset
+STRAIGHT_ON = 0.5  # rad: a point nearer than this to the middle of the view needs no turn
+OWN_MARGIN = 0.06  # m round the footprint within which a real sensor sees the robot's own legs
+
+
+class Perception(Component):
+    """It does nothing until the first frame comes, so a robot with no depth sensor still walks."""
+
+    def __init__(
+        self,
+        context: RobotContext,
+        locomotion: Locomotion,
+        peers: Callable[[], Array] = lambda: NO_BODIES,
+    ) -> None:
+        self.period = limits().rates.reasoner
+        self._locomotion, self._model = locomotion, locomotion.model
+        self._optics, self._settings = optics_of(self._model), sensing_settings()
+        self.surroundings = Surroundings(context.site, self._model, peers)
+        self._lookahead = ViewLimiter(self.surroundings)
+        self._footing = ObstacleRules(context, self._model, self.surroundings)
+        self._requests = SensorRequests(self._optics)
+        self._retreat = Retreat(context.robot.name, self._model.footprint, context.site)
+        self._estimate: Estimate | None = None
+        self._scan: tuple[Scan, Pose2] | None = None
+        self._started = False
+        self._pans = deque((*ALL_ROUND, 0.0))
+        self._asked = self._framed = self._reviewed = -math.inf
+        self._framed_at = context.robot.at
+        self._fine = False
+
+    def handlers(self) -> dict[type[Message], Handler]:
+        return {
+            Estimate: self._on_estimate,
+            Scan: self._on_scan,
+            TrajectoryCommand: self._on_course,
+            Depth: self._on_depth,
+            Cloud: self._on_cloud,
+            Goto: self._on_journey,
+            FollowPath: self._on_journey,
+            GotoResult: self._retreat.end,
+            CancelGoto: self._retreat.end,
+            Look: self._requests.take,
+            Find: self._requests.take,
+            Watch: self._requests.watch,
+        }
+
+    def tick(self, now: float) -> Iterable[Message]:
+        said = self._requests.overdue(now)
+        if self._started:
+            if self._follow().short:
+                said += self._lookahead.update()
+            if len(self.surroundings.walls.points) or self._retreat.active:
+                said += self._reconsider(now)
+            said += self._review(now)
+            said += self._ask(now)
+        return said
+
+    def _reconsider(self, now: float) -> list[Message]:
+        """A wall may have been a robot, or have been taken away since."""
+        surroundings, lookahead = self.surroundings, self._lookahead
+        if not lookahead.all_round:
+            surroundings.excuse_peers(self._outlines())
+        if not lookahead.all_round and self._retreat.is_stranded(now, lookahead.travelling):
+            surroundings.doubt(self._pose.position)
+            self._pans = deque((*ALL_ROUND, 0.0))
+        said: list[Message] = [*surroundings.walls.news()]
+        if said:
+            said += lookahead.update()
+        return said + self._retreat.tick(now, lookahead.held, self._pose, surroundings.walls.points)
+
+    def _outlines(self) -> Array:
+        """Where the range sensor last showed other robots, in the map frame."""
+        if self._scan is None or not len(self._scan[0].points):
+            return NO_POINTS
+        return self._scan[1].apply(self._scan[0].points)
+
+    def _on_estimate(self, now: float, estimate: Estimate) -> tuple[()]:
+        self._estimate = estimate
+        return ()
+
+    def _on_scan(self, now: float, scan: Scan) -> tuple[()]:
+        if self._estimate is not None:
+            self._scan = (scan, self._estimate.map_from_trunk)
+        return ()
+
+    def _on_journey(self, now: float, request: Goto | FollowPath) -> tuple[()]:
+        self._lookahead.touching = isinstance(request, FollowPath) and request.touching
+        self._retreat.begin(request)
+        return ()
+
+    def _on_course(self, now: float, course: TrajectoryCommand) -> list[Message]:
+        changed = self._lookahead.take(course)
+        return self._follow().update() if changed and self._started else []
+
+    def _follow(self) -> ViewLimiter:
+        lookahead, estimate = self._lookahead, self._estimate
+        if estimate is not None and lookahead.course is not None:
+            lookahead.speed = estimate.twist.speed
+            if estimate.course == lookahead.course.id:
+                lookahead.progress = estimate.progress
+        return lookahead
+
+    def _on_depth(self, now: float, depth: Depth) -> Iterator[Message]:
+        gaze, optics = depth.gaze, self._optics
+        yield from self._start()
+        self._asked = -math.inf
+        if not self._oriented or len(depth.depths) != gaze.rows * gaze.columns or not gaze.rows:
+            return
+        trunk = self._attitude()
+        eye = optics.pose(trunk, gaze)
+        yield from self._requests.answer(depth, eye, self._pose)
+        if gaze.zoom == 1:
+            width, height = optics.spread(gaze)
+            reach = self._settings.walls.least_target * gaze.rows / (2 * height)
+            view = (math.atan2(eye[1, 0], eye[0, 0]), width, min(reach, optics.settings.range))
+            fine = gaze.rows >= self._settings.frames.fine_rows
+            yield from self._take_in(now, optics.points(depth, eye), eye[:3, 3].copy(), view, fine)
+            if self._pans and gaze.pan == self._pans[0] and (fine or not self._fine):
+                self._pans.popleft()
+        yield from self._ask(now)
+
+    def _on_cloud(self, now: float, cloud: Cloud) -> Iterator[Message]:
+        self._lookahead.all_round = True
+        yield from self._start()
+        points = np.asarray(cloud.points, float).reshape(-1, 3)
+        own = (np.abs(points[:, :2]) < np.divide(self._model.footprint, 2) + OWN_MARGIN).all(axis=1)
+        points = points[np.isfinite(points).all(axis=1) & ~own]
+        if self._oriented:
+            trunk = pose_matrix(*self._attitude())
+            origin = transform_points(trunk, np.array(cloud.origin, float))
+            points = transform_points(trunk, points)
+            yield from self._requests.answer_from_cloud(points, origin, self._pose)
+            yield from self._take_in(now, points, origin, None, True)
+
+    def _start(self) -> list[Message]:
+        started, self._started = self._started, True
+        return (
+            []
+            if started
+            else [GroundMap(self.surroundings.ground, "odom"), *self._lookahead.update()]
+        )
+
+    @property
+    def _oriented(self) -> bool:
+        return self._estimate is not None and self._estimate.ready
+
+    @property
+    def _pose(self) -> Pose2:
+        assert self._estimate is not None
+        return self._estimate.map_from_trunk
+
+    def _attitude(self) -> Attitude:
+        odometry, map_from_odom = self._locomotion.odometry, self._locomotion.map_from_odom
+        heights = self.surroundings.heights
+        heights.place(map_from_odom)
+        x, y, yaw = map(float, map_from_odom.compose(odometry.odom_from_trunk))
+        return x, y, odometry.z + heights.lift, float(odometry.roll), float(odometry.pitch), yaw
+
+    def _take_in(
+        self,
+        now: float,
+        points: Array,
+        origin: Array,
+        view: tuple[float, float, float] | None,
+        fine: bool,
+    ) -> Iterator[Message]:
+        """`view` is the heading, the spread and the reach of a frame; a cloud has none."""
+        surroundings, level = self.surroundings, self._locomotion.level
+        if level is Level.DYNAMIC or view is None:
+            surroundings.heights.level_with(points, origin)
+        outlines = self._outlines() if view else NO_POINTS  # a real Scan shows unmapped walls too
+        returns = surroundings.sift(points, origin, outlines, view[2] if view else 0.0)
+        self._fine = bool(returns.surprises or len(surroundings.walls.points))
+        self._fine |= surroundings.ground.surprising
+        if returns.surprises and not fine:
+            self._framed = -math.inf  # so that it is taken again, finely
+            return
+        self._framed, self._framed_at = now, self._pose
+        if fine:
+            map_from_odom = self._locomotion.map_from_odom
+            surroundings.learn(
+                returns, map_from_odom, self._bare_for() < self._settings.height_map.reach
+            )
+            yield from surroundings.walls.news()
+        if view is not None:
+            surroundings.outlook.add(returns, surroundings.heights.patches, *view)
+        yield from self._follow().update(looked=True)
+
+    def _bare_for(self) -> float:
+        x, y, _ = self._locomotion.odometry.odom_from_trunk
+        return self.surroundings.ground.bare_for(float(x), float(y))
+
+    def _review(self, now: float) -> list[Message]:
+        lookahead, surroundings = self._lookahead, self.surroundings
+        if now - self._reviewed < REVIEW_PERIOD - EARLY or not lookahead.travelling:
+            return []
+        self._reviewed = now
+        plain = not (len(surroundings.heights.patches) or surroundings.ground.surprising)
+        reach = self._footing.ahead(lookahead.speed) + self._model.footprint.length
+        if plain or lookahead.touching or self._bare_for() > reach:
+            return self._footing.limit_to(math.inf)
+        level, map_from_odom = self._locomotion.level, self._locomotion.map_from_odom
+        said = list(
+            self._footing.review(now, lookahead.poses, lookahead.speed, level, map_from_odom)
+        )
+        if news := list(surroundings.walls.news()):
+            said += [*news, *lookahead.update()]
+        return said
+
+    def _ask(self, now: float) -> list[Message]:
+        waiting = now - self._asked < self._settings.frames.patience
+        if waiting or self._lookahead.all_round or not self._oriented:
+            return []
+        if (gaze := self._next_gaze(now)) is None:
+            return []
+        self._asked = now
+        return [gaze]
+
+    def _next_gaze(self, now: float) -> Gaze | None:
+        """Safety first, then a task's request, then the routine frame."""
+        lookahead, frames, since = self._lookahead, self._settings.frames, now - self._framed
+        if self._pans:
+            return self._scanning(self._pans[0])
+        unseen = lookahead.prospect.unseen
+        if unseen is not None and lookahead.short and (since > REST or lookahead.urgent):
+            return self._scanning(self._pan_to(*unseen))
+        if self._requests.pending:
+            return self._requests.gaze(self._attitude())
+        level = self._locomotion.level
+        stride = frames.stride[level]
+        if self._fine or (len(self.surroundings.heights.patches) and level is Level.DYNAMIC):
+            stride = 2 * frames.fine_stride if level is Level.KEYFRAME else frames.fine_stride
+        pose, held = self._pose, lookahead.held
+        due = since > (2 * REST if held else frames.idle_period)
+        if due or math.hypot(pose.x - self._framed_at.x, pose.y - self._framed_at.y) > stride:
+            return self._scanning(self._pan_ahead())
+        if self._requests.watched is not None and since > REST:
+            return self._scanning(*self._requests.aim(self._attitude(), self._requests.watched))
+        return None
+
+    def _pan_ahead(self) -> float:
+        """Toward where the course leads, be that sideways or backwards."""
+        lookahead, pose = self._lookahead, self._pose
+        if not lookahead.travelling:
+            return 0.0
+        x, y = lookahead.ahead(1.5)
+        if math.hypot(x - pose.x, y - pose.y) < 0.05:
+            return 0.0
+        pan = math.remainder(math.atan2(y - pose.y, x - pose.x) - pose.yaw, math.tau)
+        return 0.0 if abs(pan) < STRAIGHT_ON else pan
+
+    def _pan_to(self, x: float, y: float) -> float:
+        spot = self._pose.inverse().compose(Pose2(x, y))
+        pan = self._optics.aim(np.array([spot.x, spot.y, 0.0]))[0]
+        return 0.0 if abs(pan) < STRAIGHT_ON else pan
+
+    def _scanning(self, pan: float, tilt: float = 0.0) -> Gaze:
+        """A whole frame, with rows enough to see as far as the robot needs to stop."""
+        frames, level = self._settings.frames, self._locomotion.level
+        spacing = self._settings.walls.least_target / (
+            self._lookahead.distance + frames.stride[level]
+        )
+        needed = math.ceil(2 * math.tan(self._optics.settings.vertical_fov / 2) / spacing)
+        rows = max(
+            frames.fine_rows if self._fine else frames.rows[level], min(needed, frames.most_rows)
+        )
+        return self._optics.feasible(Gaze(pan, tilt, frames.columns, rows))

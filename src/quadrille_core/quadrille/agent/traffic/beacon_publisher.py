@@ -1,0 +1,64 @@
+"""Sends a robot's beacons: at once when there is news, and oftener the more a peer needs them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from quadrille.agent.message_bus import EARLY
+from quadrille.agent.traffic.knot_member import KnotMember
+from quadrille.agent.traffic.negotiator import Negotiator
+from quadrille.agent.traffic.neighbours import Peer
+from quadrille.agent.traffic.state import TrafficState
+from quadrille.messages.base import Transmit
+from quadrille.messages.traffic import Activity, Beacon, Echo
+from quadrille.navigation.settings import settings
+
+
+class BeaconPublisher:
+    def __init__(self, state: TrafficState, negotiator: Negotiator, member: KnotMember) -> None:
+        self._state, self._negotiator, self._member = state, negotiator, member
+        self._radio = settings().radio
+        self._sequence = 0
+        self._sent = -math.inf
+        self._news: tuple[object, ...] = ()
+
+    def tick(self, now: float, activity: Activity, stuck: bool) -> Iterator[Transmit]:
+        state, radio, since = self._state, self._radio, now - self._sent + EARLY
+        revising, close = self._negotiator.revising, state.neighbours.close()
+        news: tuple[object, ...] = (state.path.course, activity, stuck, revising)
+        news += (self._member.knot, state.me.docking, state.closures.news)
+        if (
+            news != self._news
+            or since >= (radio.busy_period if close else radio.quiet_period)
+            or state.path.short
+            or any(peer.is_short for peer in close)
+        ):
+            self._sent, self._news = now, news
+            yield Transmit(self._beacon(now, activity, stuck, close))
+
+    def _beacon(self, now: float, activity: Activity, stuck: bool, close: list[Peer]) -> Beacon:
+        state, me = self._state, self._state.me
+        self._sequence += 1
+        claim, held = state.path.claim(self._sequence)
+        return Beacon(
+            robot=me.name,
+            boot=me.boot,
+            sequence=self._sequence,
+            pose=state.path.estimate.map_from_trunk,
+            footprint=me.footprint,
+            tolerance=me.tolerance,
+            speed=me.speed,
+            activity=activity,
+            goal=me.goal,
+            claim=claim,
+            held=held,
+            route=state.path.route(now),
+            revising=self._negotiator.revising,
+            echoes=tuple(Echo(p.name, p.beacon.boot, p.beacon.sequence) for p in close),
+            stuck=stuck,
+            knot=self._member.knot,
+            knot_progress=self._member.walked,
+            zones=state.closures.news.states,
+            docking=me.docking,
+        )

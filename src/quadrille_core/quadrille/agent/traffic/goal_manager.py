@@ -1,0 +1,265 @@
+"""Sees a journey through: its route alone, arrival, a barred way, and going back to its place."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+
+from quadrille.agent.traffic.journey import Journey
+from quadrille.agent.traffic.route_client import PendingSearch, RouteClient
+from quadrille.agent.traffic.searches import Purpose, RouteResult
+from quadrille.agent.traffic.state import TrafficState
+from quadrille.geometry import wrap
+from quadrille.messages.base import Message
+from quadrille.messages.traffic import Activity
+from quadrille.messages.travel import Goto, GotoProgress, GotoResult
+from quadrille.navigation.backing import back_off
+from quadrille.navigation.shapes import barrier_gaps
+from quadrille.navigation.shaping import sliding
+
+CHECK_PERIOD = 0.5  # s between looks at the way ahead
+RETRY_PERIOD = 1.5  # s between searches for a way that is barred
+SETTLING_TIME = 2.0  # s after which the whole tolerance will do
+GIVING_UP_TIME = 10.0  # s at the end of its trajectory, and still outside the tolerance
+BACKING_WAIT = 2.5  # s
+AT_REST = 0.08  # m/s
+INTRUSION = 0.08  # m into a barrier's margin at which a route is searched again
+
+
+class GoalManager:
+    def __init__(self, state: TrafficState, routes: RouteClient) -> None:
+        self._state, self._routes = state, routes
+        self._check_due = self._retry_due = -math.inf
+        self._finished_since = self._astray_since = math.inf
+        self._why = "a new goal"
+        self._backing, self._backing_due = 0, -math.inf  # the course on which it backs off
+        self.leaves_zones = True  # False after a stop, since a release alone moves nothing
+
+    def go(self, now: float, goto: Goto) -> None:
+        state = self._state
+        goal = (float(goto.goal[0]), float(goto.goal[1]))
+        state.begin(Journey(goal, goto.yaw, state.speed_for(goto), now, goto))
+        self.replan("a new goal")
+        self.leaves_zones = True
+
+    def retime(self) -> None:
+        """After a change of pace or of a speed limit."""
+        state, journey = self._state, self._state.journey
+        speed = state.speed_for(journey.goto)
+        if abs(speed - journey.speed) > 0.05 * journey.speed:
+            journey.speed = speed
+            state.me.speed = max(speed, state.path.speed())
+            if not journey.planned:
+                self._routes.forget()  # its search is for the old speed
+                self.replan(self._why)
+            elif not state.path.finished:
+                self.replan(f"its speed is now {speed:.2g} m/s")
+
+    @property
+    def backing(self) -> bool:
+        return self._backing == self._state.path.course and not self._state.path.finished
+
+    def make_space(self, now: float) -> bool:
+        """Backs away from a peer that holds it up from too near to turn. Whether it is doing so."""
+        state, path, neighbours = self._state, self._state.path, self._state.neighbours
+        held_up = now - path.blocked_since > BACKING_WAIT
+        if self.backing and not held_up:
+            return True
+        peer = neighbours.peers.get(path.blocker)
+        if not held_up or peer is None or now < self._backing_due:
+            return False
+        self._backing_due, pose = now + BACKING_WAIT, path.trajectory.pose(path.progress)
+        if math.dist(pose.position, peer.beacon.pose.position) > neighbours.distance(peer):
+            return False
+        bodies, wanted = neighbours.bodies_near(pose)
+        if not len(bodies) or (slide := back_off(state.planning_map, pose, bodies, wanted)) is None:
+            return False
+        self._routes.forget()
+        path.set_off(sliding(slide))
+        path.blocked_since, self._backing = math.inf, path.course
+        self.replan("it has backed away from a peer")
+        return True
+
+    def look_ahead(self) -> None:
+        """At the next tick, since a barrier has changed."""
+        self._check_due = -math.inf
+
+    def replan(self, why: str) -> None:
+        self._state.journey.planned, self._why, self._retry_due = False, why, -math.inf
+
+    def resume(self) -> None:
+        """After a knot, wherever that left the robot."""
+        if not self.at_goal or self._state.journey.goto is not None:
+            self._state.journey.planned = True
+            if not self._goal_is_taken():
+                self.replan("the knot is over")
+
+    def end(self, now: float, arrived: bool, reason: str = "") -> Iterator[Message]:
+        """The robot brakes, and keeps the place where it stops."""
+        state = self._state
+        if state.journey.goto is not None:
+            yield GotoResult(state.journey.goto.id, arrived, reason)
+        self._routes.forget()
+        state.path.brake()
+        state.settle(now)
+
+    @property
+    def at_goal(self) -> bool:
+        """Whether the trajectory ends there."""
+        return math.dist(self._state.path.end, self._state.journey.goal) < 0.02
+
+    @property
+    def moves_unasked(self) -> bool:
+        """Whether an idle robot is moving, or will as soon as it has a route."""
+        state = self._state
+        return state.journey.goto is None and (
+            not state.path.finished or not (self.at_goal or self._goal_is_taken())
+        )
+
+    def tick(self, now: float) -> Iterator[Message]:
+        state, journey = self._state, self._state.journey
+        if now >= self._check_due:
+            self._check_due = now + CHECK_PERIOD
+            yield from self._check(now)
+        if not journey.planned:
+            if now >= self._retry_due:
+                self._retry_due = now + RETRY_PERIOD
+                yield self._routes.start(now, Purpose.ALONE)
+        elif journey.goto is not None and state.path.finished and self.at_goal:
+            yield from self._arrive(now, journey.goto)
+        else:
+            self._finished_since = math.inf
+
+    def _check(self, now: float) -> Iterator[Message]:
+        path, journey = self._state.path, self._state.journey
+        if journey.goto is not None and journey.length:
+            remaining = path.trajectory.length_after(path.progress)
+            yield GotoProgress(journey.goto.id, remaining, path.trajectory.duration - path.progress)
+            if self.at_goal:
+                journey.note_distance(now, remaining)
+        self._astray_since = min(self._astray_since, now) if path.astray else math.inf
+        if journey.looking and now - path.blocked_since > SETTLING_TIME:
+            journey.looking, journey.looked = False, True
+        if journey.squeezing and self._is_wedged(now):
+            journey.squeezing = False
+            self.replan("it cannot squeeze past")
+        if not journey.planned:
+            return
+        if now - self._astray_since > SETTLING_TIME:
+            self._astray_since = math.inf
+            self.replan("it was moved off its route")
+        elif path.finished and not self.at_goal and not self._goal_is_taken():
+            self.replan("its goal is free again" if journey.goto else "it goes back to its place")
+        elif (cause := self._barrier_ahead(now)) is not None:
+            self.replan(f"the way is barred by {cause}")
+        elif path.fenced and now - path.blocked_since > SETTLING_TIME:
+            yield from self.end(now, False, f"the way is blocked by {path.blocker}")
+        elif journey.goto is None and self.leaves_zones and self._is_shut_in(now):
+            self.replan("its place is in a closed zone")
+
+    def _is_wedged(self, now: float) -> bool:
+        """Held up by a peer that cannot move."""
+        path = self._state.path
+        peer = self._state.neighbours.peers.get(path.blocker)
+        return peer is not None and not peer.mobile and now - path.blocked_since > SETTLING_TIME
+
+    def _goal_is_taken(self) -> bool:
+        """By a peer that this robot must wait for. An idle one makes room for one with an order."""
+        state = self._state
+        for peer in state.neighbours.peers.values():
+            movable = state.journey.goto is not None and peer.beacon.activity is Activity.IDLE
+            if peer.mobile and not movable:
+                track = state.neighbours.track(peer.heard, peer, (math.inf, math.inf))
+                if track.covers(state.journey.goal):
+                    return True
+        return False
+
+    def _barrier_ahead(self, now: float) -> str | None:
+        path = self._state.path
+        if (
+            path.finished
+            or not (barriers := self._state.barriers(now, self._state.me.position)).causes
+        ):
+            return None
+        ahead = path.trajectory.poses[path.row :: 3]
+        for row, cause in zip(barriers.rows, barriers.causes, strict=True):
+            gaps = barrier_gaps(row[None], ahead)
+            if gaps.min() < -INTRUSION and (
+                gaps[0] >= -INTRUSION or gaps[-1] < 0 or not self._state.journey.escaping
+            ):
+                return cause.words
+        return None
+
+    def _is_shut_in(self, now: float) -> bool:
+        if not self._state.closures.zones:
+            return False
+        rows = self._state.barriers(now, self._state.me.position).rows
+        return bool(barrier_gaps(rows, self._state.path.trajectory.poses[-1:])[0] < -INTRUSION)
+
+    def _arrive(self, now: float, goto: Goto) -> Iterator[Message]:
+        estimate = self._state.path.estimate
+        self._finished_since = min(self._finished_since, now)
+        error = math.dist(estimate.map_from_trunk.position, goto.goal)
+        if goto.yaw is not None:
+            error = max(error, abs(wrap(estimate.map_from_trunk.yaw - goto.yaw)))
+        waited = now - self._finished_since
+        allowed = goto.tolerance * (0.5 if waited < SETTLING_TIME else 0.8)
+        if error <= allowed and estimate.twist.speed < AT_REST:
+            yield from self.end(now, True)
+        elif waited > GIVING_UP_TIME:
+            yield from self.end(
+                now, False, f"it cannot settle within {goto.tolerance:g} m of the goal"
+            )
+
+    def take(self, now: float, pending: PendingSearch, found: RouteResult) -> Iterator[Message]:
+        """The result of a search for its route alone."""
+        state, journey = self._state, self._state.journey
+        if found.poses is None:
+            yield from self._barred(now, pending, found)
+        elif not state.path.adopt(found.poses, pending.request.trip.start_state):
+            self._retry_due = now
+        else:
+            journey.planned, journey.revised, journey.blocked_since = True, False, math.inf
+            journey.escaping = found.escaping
+            journey.length = max(journey.length, found.lone_length, 1e-3)
+            self._finished_since = math.inf
+            yield state.decision(
+                now, "route", "the cheapest route", "take a new route",
+                why=self._why, length=found.lone_length, time=found.cost,
+                goal_x=journey.goal[0], goal_y=journey.goal[1],
+                avoiding=_listed(cause.words for cause in pending.barriers.causes),
+            )  # fmt: skip
+
+    def _barred(self, now: float, pending: PendingSearch, found: RouteResult) -> Iterator[Message]:
+        state, journey = self._state, self._state.journey
+        causes = [pending.barriers.causes[index] for index in found.crossed]
+        reason = (
+            f"the way is blocked by {_listed(c.words for c in causes)}" if causes else found.reason
+        )
+        peers = sorted({cause.robot for cause in causes if cause.robot})
+        patience = max((cause.patience for cause in causes), default=0.0)
+        if causes and all(cause.unseen for cause in causes) and not journey.looked:
+            journey.looking = True
+            self.replan(f"it goes to look for {_listed(peers)}")
+            return
+        if journey.blocked_since == math.inf:
+            journey.blocked_since = now
+            state.path.brake()
+            if patience:
+                yield state.decision(
+                    now, "route", "no way for now", "wait", peers, why=reason, patience=patience
+                )
+        if now - journey.blocked_since >= patience:
+            if peers and journey.goto is not None and not journey.squeezed:
+                journey.squeezing = journey.squeezed = True
+                self.replan(f"it tries to squeeze past {_listed(peers)}")
+                return
+            yield state.decision(now, "route", "no way", "give up", peers, why=reason)
+            yield from self.end(now, False, reason)
+            if found.way_out is not None:
+                state.begin(Journey(found.way_out, None, state.cruise_speed, now))
+                self.replan("it leaves a closed zone")
+
+
+def _listed(words: Iterable[str]) -> str:
+    return " and ".join(sorted(set(words)))

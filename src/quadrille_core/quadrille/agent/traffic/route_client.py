@@ -1,0 +1,138 @@
+"""Turns what a robot knows into a search job, and matches each result to its search."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from quadrille.agent.traffic.barriers import Barriers
+from quadrille.agent.traffic.neighbours import SPARE_GAP
+from quadrille.agent.traffic.searches import Purpose, RouteRequest, RouteResult, search
+from quadrille.agent.traffic.state import TrafficState
+from quadrille.geometry import Array, Point
+from quadrille.messages.base import Job
+from quadrille.messages.traffic import Activity
+from quadrille.navigation.roadmap import node_at
+from quadrille.navigation.routing import Trip
+from quadrille.navigation.shaping import PathOptions, StartState
+from quadrille.navigation.tracks import Track
+
+LOST_JOB = 20.0  # s after which a job's result is no longer waited for
+FAMILIAR_CELLS = [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)]
+
+
+@dataclass(frozen=True)
+class PendingSearch:
+    request: RouteRequest
+    barriers: Barriers
+    since: float
+
+
+class RouteClient:
+    """One search runs at a time; starting another cancels it."""
+
+    def __init__(self, state: TrafficState) -> None:
+        self._state = state
+        self._ids = itertools.count(1)
+        self._pending: PendingSearch | None = None
+        self._familiar = np.zeros(len(state.planning_map.roadmap.points), bool)
+        self._trodden = (math.inf, math.inf)
+
+    def busy(self, now: float) -> bool:
+        return self._pending is not None and now - self._pending.since < LOST_JOB
+
+    def forget(self) -> None:
+        self._pending = None
+
+    def tread(self) -> None:
+        """Remembers the ground underfoot, which later routes prefer."""
+        roadmap, (x, y) = self._state.planning_map.roadmap, self._state.me.position
+        if math.dist((x, y), self._trodden) >= roadmap.spacing * 0.8:
+            self._trodden = (x, y)
+            for dx, dy in FAMILIAR_CELLS:
+                if (
+                    node := node_at(roadmap, x + dx * roadmap.spacing, y + dy * roadmap.spacing)
+                ) >= 0:
+                    self._familiar[node] = True
+
+    def start(
+        self,
+        now: float,
+        purpose: Purpose,
+        ignored: Collection[str] = (),
+        binding: Collection[str] = (),
+        focus: str = "",
+        way: Array | None = None,
+    ) -> Job:
+        state, journey = self._state, self._state.journey
+        start_state = state.path.start_state()
+        barriers = state.barriers(now, start_state.lead)
+        keep_heading = journey.goto is not None and journey.goto.keep_heading
+        manner = PathOptions(
+            journey.speed, journey.yaw, keep_heading, self._bodies(start_state, journey.goal)
+        )
+        trip = Trip(
+            start_state,
+            journey.goal,
+            manner,
+            barriers.rows,
+            self._familiar.copy(),
+            state.context.robot.planner,
+            state.bearing.clearance,
+        )
+        alone = purpose in (Purpose.ALONE, Purpose.LEGS)
+        tracks = () if alone else self._tracks(now, start_state.lead, ignored)
+        request = RouteRequest(
+            next(self._ids),
+            purpose,
+            state.me.footprint,
+            trip,
+            tracks,
+            frozenset(binding),
+            focus,
+            way,
+        )
+        self._pending = PendingSearch(request, barriers, now)
+        return Job("route", functools.partial(search, request))
+
+    def finish(self, found: RouteResult) -> PendingSearch | None:
+        """The search that this answers, unless it was cancelled."""
+        pending = self._pending
+        if pending is None or pending.request.id != found.id:
+            return None
+        self._pending = None
+        return pending
+
+    def _tracks(self, now: float, start: Point, ignored: Collection[str]) -> tuple[Track, ...]:
+        """Waiting for an idle robot to leave the goal would be for ever, so that one must yield."""
+        neighbours, journey = self._state.neighbours, self._state.journey
+        tracks = []
+        for peer in neighbours.peers.values():
+            if peer.mobile and peer.name not in ignored:
+                track = neighbours.track(now, peer, start)
+                squats = peer.beacon.activity is Activity.IDLE and track.covers(journey.goal)
+                if not (squats and journey.goto is not None):
+                    tracks.append(track)
+        return tuple(tracks)
+
+    def _bodies(self, start_state: StartState, goal: Point) -> Array:
+        """Peers that stand so near the start, or beside the goal, that not every heading fits."""
+        neighbours, pose = self._state.neighbours, start_state.prefix[-1]
+        rows = []
+        for peer in neighbours.peers.values():
+            if not len(peer.claim):
+                continue
+            there, full = peer.claim[0], neighbours.distance(peer)
+            at_start = math.dist(there[:2], pose[:2]) < full + SPARE_GAP
+            at_goal = (
+                neighbours.separation(peer, 0.0) < full
+                and math.dist(there[:2], peer.beacon.goal) < 0.05
+            )
+            if at_start or at_goal:
+                rows.append(neighbours.body(peer, pose))
+        return np.array(rows, float).reshape(-1, 6)

@@ -1,0 +1,108 @@
+"""What the pilot, the negotiator and the knot member of one robot all work from."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+
+from quadrille.agent.traffic.barriers import Barriers, gather_barriers
+from quadrille.agent.traffic.closures import Closures
+from quadrille.agent.traffic.journey import Journey
+from quadrille.agent.traffic.neighbours import Neighbours, OwnState
+from quadrille.agent.traffic.scan_monitor import ScanMonitor
+from quadrille.agent.traffic.site_rules import SiteRules
+from quadrille.agent.traffic.trajectory_manager import TrajectoryManager
+from quadrille.agent.traffic.warm_up import warm_up
+from quadrille.body.model import load_model
+from quadrille.component import RobotContext
+from quadrille.geometry import Point, Twist2
+from quadrille.limits import limits
+from quadrille.messages.base import Decision, FactValue
+from quadrille.messages.body import Estimate, Level
+from quadrille.messages.travel import Goto, RouteStyle
+from quadrille.motion.settings import locomotion_settings
+from quadrille.navigation.obstructions import Obstructions
+from quadrille.navigation.planning_map import planning_map_of
+from quadrille.navigation.settings import settings
+
+SLOWEST = 0.05  # m/s
+COURSES_A_BOOT = 1 << 20  # so that a restarted reasoner's course is never taken for an old one
+
+
+class TrafficState:
+    def __init__(self, context: RobotContext) -> None:
+        robot, pose = context.robot, context.robot.at
+        first = Estimate(pose, Twist2(), robot.level or Level.KINEMATIC, False, 0, 0.0)
+        footprint = load_model(robot.model).footprint
+        self.context = context
+        self.cruise_speed = robot.speed or limits().motion.cruise_speed
+        self.speed_limits: dict[str, float] = {}
+        self.least_speeds: dict[str, float] = {}
+        self.pace = 1.0
+        self.bearing = RouteStyle()
+        tolerance = settings().guard.tolerance[first.level]
+        self.me = OwnState(
+            robot.name,
+            context.boot,
+            footprint,
+            tolerance,
+            self.cruise_speed,
+            pose.position,
+            pose.position,
+        )
+        warm_up()
+        self.planning_map = planning_map_of(context.site, footprint)
+        self.neighbours = Neighbours(self.me)
+        self.scans = ScanMonitor(self.me, self.neighbours, self.planning_map.field)
+        self.closures = Closures(context)
+        self.obstructions = Obstructions(context.site)
+        self.site_rules = SiteRules(self.me, self.planning_map, self.closures)
+        self.path = TrajectoryManager(
+            self.me, self.site_rules, first, context.boot % 1024 * COURSES_A_BOOT
+        )
+        self.journey = Journey(pose.position, pose.yaw, self.cruise_speed, 0.0)
+
+    @property
+    def speed_limit(self) -> float:
+        return min(self.speed_limits.values(), default=math.inf)
+
+    def speed_for(self, goto: Goto | None) -> float:
+        """At which to plan that journey."""
+        cruise = max([self.cruise_speed * self.bearing.pace, *self.least_speeds.values()])
+        asked = goto.speed if goto is not None and goto.speed else cruise
+        top = self.context.robot.speed or locomotion_settings().top_speed
+        return max(min(asked * self.pace, top, self.speed_limit), SLOWEST)
+
+    def observe(self, now: float, estimate: Estimate) -> None:
+        """Software that restarts keeps the place where it finds its body, not the scenario's."""
+        path, first = self.path, not self.path.located
+        path.observe(estimate)
+        if first and path.astray:
+            path.rest()
+            if self.journey.goto is None:
+                self.settle(now)
+
+    def begin(self, journey: Journey) -> None:
+        self.journey = journey
+        self.me.goal, self.me.speed = journey.goal, journey.speed
+
+    def settle(self, now: float) -> None:
+        """The robot is idle, and keeps the place where its trajectory ends."""
+        yaw = float(self.path.trajectory.poses[-1, 2])
+        self.begin(Journey(self.path.end, yaw, self.speed_for(None), now))
+
+    def barriers(self, now: float, start: Point) -> Barriers:
+        known = (self.neighbours, self.scans, self.closures, self.obstructions)
+        return gather_barriers(now, self.me, start, *known, self.journey)
+
+    def decision(
+        self,
+        now: float,
+        mechanism: str,
+        rule: str,
+        action: str,
+        peers: Iterable[str] = (),
+        **facts: FactValue,
+    ) -> Decision:
+        rounded = {key: round(v, 2) if isinstance(v, float) else v for key, v in facts.items()}
+        return Decision(now, self.me.name, mechanism, rule, action, rounded, tuple(peers))

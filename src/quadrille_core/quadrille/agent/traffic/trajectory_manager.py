@@ -1,0 +1,258 @@
+"""Keeps the robot's trajectory, and lets locomotion walk what the guard and the site allow."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from quadrille.agent.traffic.neighbours import Neighbours, OwnState
+from quadrille.agent.traffic.scan_monitor import ScanMonitor
+from quadrille.agent.traffic.site_rules import SiteRules
+from quadrille.geometry import Array, Point, Pose2, wrap
+from quadrille.limits import limits
+from quadrille.messages.body import Estimate
+from quadrille.messages.travel import SAMPLE_TIME, TrajectoryCommand
+from quadrille.navigation.guard import Guard, first_approach
+from quadrille.navigation.settings import settings
+from quadrille.navigation.shaping import StartState, stopping
+from quadrille.navigation.tracks import ROW_TIME
+from quadrille.navigation.trajectory import Trajectory, arc_lengths
+
+STANDING = 0.02  # m/s
+SPARE_SPEED = 0.15  # m/s that the robot might gain while a search runs
+LEAD_TIME = 0.4  # s
+ASTRAY = 0.15  # m and rad from its reference, beyond which a robot plans from where it is
+LAST_RESORT = 0.12  # m: nothing sensed is approached nearer than this, whoever owns it
+SENSED_MARGIN = 0.06  # m more from a strange body, for the gaps between its points
+LONGEST_DELAY = 3.0  # s by which a robot that is held up says that it will be late
+SQUEEZE_WAIT = 1.5  # s
+SQUEEZE = 0.0  # m of slack between turning circles, once it has been held up for that long
+SHORT_TIME = 0.9  # s
+STRIDE = round(ROW_TIME / SAMPLE_TIME)
+
+
+class TrajectoryManager:
+    def __init__(self, me: OwnState, site_rules: SiteRules, first: Estimate, course: int) -> None:
+        self._me, self._site_rules, self._settings = me, site_rules, settings()
+        self.estimate = first
+        self.located = False  # until locomotion first says where the robot is
+        self.course = course
+        self._sent: TrajectoryCommand | None = None
+        self._before = 0.0  # progress one frame ago
+        self._old_claim: Array | None = None  # until locomotion has left the last course
+        self.blocked_since = math.inf
+        self.blocker = ""
+        self.planned = True  # False while the trajectory is a FollowPath's or a Drive's
+        self.usual_speed = me.speed  # m/s, of which a speed mask allows a share
+        self.steered = (
+            False  # by a FollowPath, a Drive or a joint plan, which choose their distances
+        )
+        self._squeezing_until = -math.inf
+        self.short = False  # of acknowledged ground, so that it has to slow
+        self._stand(first.map_from_trunk)
+
+    def _stand(self, pose: Pose2) -> None:
+        self._begin(Trajectory.standing(pose), 0, 0.0)
+
+    def _begin(self, trajectory: Trajectory, held: int, progress: float) -> None:
+        self.trajectory = trajectory
+        self.guard = Guard(self._me.footprint, trajectory, held)
+        self.course += 1
+        self.progress = self._before = progress
+        self.fenced = False  # whether what holds it up is a closed area
+        self.stop_row = trajectory.last  # a joint plan lowers this
+
+    def observe(self, estimate: Estimate) -> None:
+        self.estimate, self.located = estimate, True
+        if estimate.course == self.course:
+            self._before, self.progress = self.progress, estimate.progress
+            self._old_claim = None
+
+    @property
+    def row(self) -> int:
+        return self.trajectory.index(self.progress)
+
+    @property
+    def finished(self) -> bool:
+        return self.progress >= self.trajectory.duration - 1e-6
+
+    @property
+    def end(self) -> Point:
+        x, y, _ = self.trajectory.poses[-1].tolist()
+        return (x, y)
+
+    @property
+    def astray(self) -> bool:
+        return self.error() > ASTRAY
+
+    @property
+    def moved(self) -> bool:
+        """Whether the robot is no longer within its tolerance of its reference."""
+        return self.error() > self._me.tolerance
+
+    def error(self) -> float:
+        reference, pose = self.trajectory.pose(self.progress), self.estimate.map_from_trunk
+        turned = abs(wrap(reference.yaw - pose.yaw)) / 3
+        return max(math.dist(reference.position, pose.position), turned)
+
+    def speed(self) -> float:
+        if self.progress == self._before and self._old_claim is not None:
+            return self.estimate.twist.speed
+        arcs = self.trajectory.arc_at(self.progress) - self.trajectory.arc_at(self._before)
+        return max(arcs, 0.0) / limits().rates.frame
+
+    def committed_row(self, delay: float) -> int:
+        """The row by which the robot could stop, if it began to brake after `delay`."""
+        trajectory, braking = self.trajectory, self._settings.tracking.braking
+        fastest = self.speed() + SPARE_SPEED
+        needed = trajectory.arc_at(self.progress) + fastest * (delay + fastest / braking / 2)
+        until = min(
+            trajectory.time_at(needed) + SAMPLE_TIME, self.progress + delay + 2 * fastest / braking
+        )
+        return max(min(trajectory.index(until), self.guard.held), self.row)
+
+    def start_state(self) -> StartState:
+        """The start of any trajectory that is to replace this one."""
+        trajectory, speed, delay = self.trajectory, self.speed(), limits().rates.job
+        here = trajectory.pose(self.progress)
+        if speed < STANDING:
+            here = self.estimate.map_from_trunk if self.astray else here
+            return StartState(np.array([here]), here.position, 0.0, delay)
+        last = self.committed_row(delay)
+        prefix = np.vstack([here, trajectory.poses[self.row + 1 : last + 1]])
+        prefix = prefix[np.diff(arc_lengths(prefix), prepend=-1.0) > 2e-3]
+        lead = last if self.blocker else min(last + round(LEAD_TIME / SAMPLE_TIME), self.stop_row)
+        x, y, _ = trajectory.poses[lead].tolist() if lead > last else prefix[-1].tolist()
+        return StartState(prefix, (x, y), speed, max(lead * SAMPLE_TIME - self.progress, delay))
+
+    def adopt(self, poses: Array, start_state: StartState) -> bool:
+        """Switches to a trajectory made from `launch`, unless the robot has outrun that since."""
+        committed, speed = float(arc_lengths(start_state.prefix)[-1]), self.speed()
+        here = self.trajectory.pose(self.progress)
+        moved = float(arc_lengths(np.array([start_state.prefix[0], here]))[-1])
+        if start_state.speed == 0 and speed < STANDING and self.astray:
+            moved = 0.0
+        braking = limits().motion.acceleration
+        if moved + speed * speed / braking / 2 > committed + 0.03:
+            return False
+        trajectory = Trajectory(poses)
+        held = trajectory.index(trajectory.time_at(committed + 1e-6))
+        if self._old_claim is None:
+            self._old_claim = self.trajectory.poses[
+                min(self.row, self.guard.held) : self.guard.held + 1
+            ]
+        progress = min(trajectory.time_at(moved), LEAD_TIME) if speed >= STANDING else 0.0
+        self._begin(trajectory, held, progress)
+        return True
+
+    def set_off(self, poses: Array) -> None:
+        """From standing."""
+        self._begin(Trajectory(poses), 0, 0.0)
+
+    def splice(self, row: int, poses: Array) -> None:
+        """Keeps the trajectory and its claim up to `row`, and goes on with `poses`."""
+        self.trajectory = Trajectory(np.vstack([self.trajectory.poses[: row + 1], poses]))
+        self.guard.splice(self.trajectory, row)
+        self.stop_row, self._sent = self.trajectory.last, None
+
+    def brake(self) -> None:
+        """Stops on the present path, as soon as it can."""
+        if not self.finished:
+            start_state = self.start_state()
+            if not self.adopt(stopping(start_state), start_state):
+                self.stop_row = self.guard.held
+
+    def rest(self) -> None:
+        """Takes the robot's pose as its place, after something else has moved it."""
+        self._old_claim = None
+        self.blocked_since, self.blocker = math.inf, ""
+        self._stand(self.estimate.map_from_trunk)
+
+    def steer(
+        self, now: float, neighbours: Neighbours, scans: ScanMonitor, cap: float, tolerance: float
+    ) -> TrajectoryCommand | None:
+        """Extends the claim, and gives the course if it has changed. All motion passes here."""
+        trajectory, guard, row = self.trajectory, self.guard, self.row
+        permit, blocker, area, rules = guard.held, "", "", self._settings
+        if row < trajectory.last:
+            ahead = rules.guard.lookahead + self._me.speed / rules.tracking.braking / 2
+            target = min(trajectory.index(self.progress + ahead), self.stop_row)
+            if trajectory.arc[row] <= trajectory.arc[guard.held]:
+                guard.held = max(guard.held, row)  # it has only stood there
+            stretch = trajectory.poses[row : max(target, guard.held, row) + 1]
+            allowed, area = self._site_rules.rows_allowed(stretch, self.planned)
+            cap = min(cap, self._site_rules.speed_cap(stretch, self.usual_speed))
+            edge = row + allowed - 1
+            target = min(target, edge)
+            extent = trajectory.arc[max(target, row)] - trajectory.arc[row] + ASTRAY
+            rivals = neighbours.rivals(now, float(extent), self._courtesy(now))
+            guard.give_back(row, rivals)
+            guard.extend(target, rivals)
+            self._note_answers(now, neighbours)
+            permit = self._clear_of_returns(row, guard.held, scans)
+            blocker = "a body in its sight" if permit < guard.held else guard.blocker
+            if area and edge <= permit:
+                permit, blocker = edge, area
+        self.short = bool(guard.awaited) and permit < row + round(SHORT_TIME / SAMPLE_TIME)
+        held_up = bool(blocker) and trajectory.arc[permit] - trajectory.arc_at(self.progress) < 0.02
+        self.blocker = blocker if held_up else ""
+        self.fenced = held_up and blocker == area
+        self.blocked_since = min(self.blocked_since, now) if held_up else math.inf
+        sent, time, cap = self._sent, permit * SAMPLE_TIME, min(cap, scans.speed_cap)
+        if sent and (sent.id, sent.permit, sent.speed_cap) == (self.course, time, cap):
+            return None
+        self._sent = TrajectoryCommand(self.course, trajectory.poses, time, cap, tolerance)
+        return self._sent
+
+    def _courtesy(self, now: float) -> float | None:
+        """A robot stops a little short of a peer, to have slack for getting past it later."""
+        if now - self.blocked_since > SQUEEZE_WAIT:
+            self._squeezing_until = now + SQUEEZE_WAIT
+        if self.steered:
+            return None
+        return SQUEEZE if now < self._squeezing_until else self._settings.negotiation.slack / 3
+
+    def _note_answers(self, now: float, neighbours: Neighbours) -> None:
+        """A peer that goes on owing an answer does not hear us, and is no longer waited for."""
+        for peer in neighbours.peers.values():
+            if peer.name in self.guard.awaited:
+                peer.awaited_since = min(peer.awaited_since, now)
+            elif peer.awaited_since < math.inf and peer.trusted(now):
+                peer.awaited_since = math.inf
+
+    def _clear_of_returns(self, row: int, held: int, scans: ScanMonitor) -> int:
+        if not len(scans.returns) or held <= row:
+            return held
+        ahead, size = self.trajectory.poses[row : held + 1], tuple(self._me.footprint)
+        least = self._settings.guard.docking_gap / 3 if self._me.docking else LAST_RESORT
+        clear = first_approach(ahead, (size[0], size[1]), scans.returns, least)
+        if len(scans.strange):
+            gap = self._settings.guard.gap + self._me.tolerance + SENSED_MARGIN
+            clear = min(clear, first_approach(ahead, (size[0], size[1]), scans.strange, gap))
+        return row + clear - 1
+
+    def claim(self, beacon: int) -> tuple[Array, int]:
+        """For a beacon: the poses claimed, and how many of them are held."""
+        poses, held = self.guard.announce(beacon, self.row)
+        extra = [] if self._old_claim is None else [self._old_claim]
+        pose = self.estimate.map_from_trunk
+        if (
+            math.dist(pose.position, self.trajectory.pose(self.progress).position)
+            > self._me.tolerance
+        ):
+            extra.append(np.array([pose]))
+        return (np.vstack([*extra, poses]), held + sum(map(len, extra))) if extra else (poses, held)
+
+    def route(self, now: float) -> Array:
+        """The timed route for a beacon. A robot that is held up expects to be for as long again."""
+        row, poses = self.row, self.trajectory.poses
+        end = max(self.stop_row, row)
+        horizon = row + round(self._settings.negotiation.route_horizon / SAMPLE_TIME) + 2 * STRIDE
+        rows = np.arange(row, min(end, horizon) + STRIDE, STRIDE)
+        rows[-1] = min(rows[-1], end)
+        delay = min(now - self.blocked_since, LONGEST_DELAY) if self.blocker else 0.0
+        route = np.empty((len(rows), 3))
+        route[:, 0] = rows * SAMPLE_TIME + (delay - min(self.progress, end * SAMPLE_TIME))
+        route[:, 1:] = poses[rows, :2]
+        return route

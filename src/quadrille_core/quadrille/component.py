@@ -1,0 +1,44 @@
+"""The shape that the four nodes share: time and messages in, messages out."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from quadrille.messages.base import Message
+from quadrille.world.scenario import RobotSpec, Site
+
+Handler = Callable[[float, Any], Iterable[Message]]
+
+
+@dataclass(frozen=True)
+class RobotContext:
+    """All that a robot is told when its software starts."""
+
+    robot: RobotSpec
+    site: Site
+    fleet: tuple[str, ...] = ()  # the names that orders may mention, its own included
+    rules_dir: Path | None = None  # a file there replaces the bundled one of the same name
+    seed: int = 0
+    boot: int = 1  # differs each time that its software starts
+
+
+class Component:
+    """A node, or one faculty of a node.
+
+    A part never blocks, sleeps, reads a wall clock or sees another robot's state. `now` is its own
+    robot's clock, in seconds.
+    """
+
+    period: float = math.inf  # s between ticks
+    children: Sequence[Component] = ()
+
+    def handlers(self) -> dict[type[Message], Handler]:
+        """The method to call with `(now, message)` for each type of message that it takes."""
+        return {}
+
+    def tick(self, now: float) -> Iterable[Message]:
+        return ()

@@ -1,0 +1,82 @@
+"""The mechanism of the moment, and what it last sensed and did."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from quadrille.body.model import RobotModel
+from quadrille.geometry import Array, Pose2
+from quadrille.limits import limits
+from quadrille.messages.body import Actuation, Joints, Level, Odometry, Sense
+from quadrille.motion.levels import Splice, coasted, hand_over, level_of_body, make_mechanism
+from quadrille.motion.mechanism import Intent
+from quadrille.motion.trunk import STILL, without_offset
+
+
+class MechanismSwitcher:
+    """On `auto`, its mechanism changes when the readings show that the body has been changed."""
+
+    def __init__(self, model: RobotModel, start: Pose2, level: Level | None) -> None:
+        self._model, self._auto, self._rates = model, level is None, limits().rates
+        self.mechanism = make_mechanism(level or Level.KINEMATIC, model, start)
+        self.odometry = self.stance = Odometry(start, STILL, model.standing_height)
+        self.period = self._period()  # s of a control step
+        self._measured: Joints | None = None
+        self._posed = self._posing = Actuation(self.mechanism.level)  # the last but one, the last
+        self._splice: Splice | None = None
+        self._begun = False
+
+    def observe(self, now: float, sense: Sense) -> None:
+        """`stance` is `odometry` without the trunk's offset."""
+        if self._auto:
+            if (level := level_of_body(sense, self.mechanism.level)) is not self.mechanism.level:
+                self._follow_body(level, sense)
+            if self._splice is not None:
+                sense = self._splice.join(sense)
+        self.odometry = self.mechanism.observe(now, sense)
+        if not self._begun and sense.odometry is not None and any(sense.odometry.offset):
+            self.change_to(now, self.mechanism.level)  # a restart may find the body sitting
+        self.stance = without_offset(self.odometry, self.mechanism.offset)
+        self._measured = sense.joints or self._measured
+        self._posed, self._begun = self._posing, True
+
+    def act(self, intent: Intent) -> Actuation:
+        self._posing = self.mechanism.act(intent, self.period)
+        return self._posing
+
+    def change_to(self, now: float, level: Level) -> None:
+        """From one of the cheaper levels to the other, which need no other body."""
+        self.mechanism = hand_over(
+            self.mechanism, level, self._model, self.odometry, self.angles(), self.mechanism.offset
+        )
+        self.mechanism.observe(now, Sense(odometry=self.odometry))
+
+    def angles(self) -> Array:
+        """As measured, or else as posed at the instant of `odometry`."""
+        return self._measured.position if self._measured else self._angles_of(self._posed)
+
+    def joints(self) -> Joints:
+        if self._measured is not None:
+            return self._measured
+        now, following = self._angles_of(self._posed), self._angles_of(self._posing)
+        return Joints(now, (following - now) / self.period, np.zeros_like(now))
+
+    def _follow_body(self, level: Level, sense: Sense) -> None:
+        odometry = self.odometry
+        if self._posing.twist is not None:
+            odometry = replace(odometry, twist=self._posing.twist)
+        odometry = coasted(odometry, self.period)
+        angles = sense.joints.position if sense.joints else self.angles()
+        offset = sense.odometry.offset if sense.odometry else self.mechanism.offset
+        self.mechanism = hand_over(self.mechanism, level, self._model, odometry, angles, offset)
+        self._splice = Splice(odometry, sense.odometry) if sense.odometry else None
+        self._measured, self.period = None, self._period()
+        self._posing = Actuation(level, limbs=angles.copy)
+
+    def _period(self) -> float:
+        return self._rates.control if self.mechanism.level is Level.DYNAMIC else self._rates.frame
+
+    def _angles_of(self, actuation: Actuation) -> Array:
+        return self._model.standing_pose if actuation.limbs is None else actuation.limbs()

@@ -1,0 +1,124 @@
+"""All that route searches know of a site for one footprint, worked out once."""
+
+from __future__ import annotations
+
+import math
+import weakref
+from collections import OrderedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from quadrille.geometry import Array, Footprint, Point
+from quadrille.navigation.astar import costs_from
+from quadrille.navigation.clearance import Clearance, clearance_of
+from quadrille.navigation.closed_areas import REACH, closed_areas
+from quadrille.navigation.roadmap import Nodes, Room, build_roadmap, nodes_linked_to
+from quadrille.navigation.settings import settings
+from quadrille.navigation.shapes import NO_BARRIERS, barrier_gaps
+from quadrille.navigation.visibility import VisibilityGraph
+from quadrille.world.scenario import Grid, Obstacle, Shape, Site
+
+REMEMBERED_NODES = 12_000_000  # over all the cost-to-go fields that a chart keeps
+SLOWEST_SHARE = 0.05  # of top speed, whatever a speed mask says
+
+
+class PlanningMap:
+    def __init__(self, site: Site, footprint: Footprint, field: Clearance | None = None) -> None:
+        """`field` takes the place of the site's own walls."""
+        routes = settings().routes
+        self.footprint = footprint
+        self.field = field or clearance_of(site)
+        self.room = Room(
+            footprint.width / 2 + routes.squeeze_margin + self.field.step / 4,
+            footprint.radius + routes.wall_margin,
+            footprint.radius + routes.comfort_margin,
+        )
+        self.roadmap = build_roadmap(self.field, self.room, routes.spacing)
+        points = self.roadmap.points
+        self.narrow = self.roadmap.clearance < self.room.turn
+        self._speed_mask = site.speed_mask
+        self.has_speed_mask = site.speed_mask is not None
+        self._floor = site.floor
+        self._walls = [obstacle for obstacle in site.obstacles if obstacle.is_wall]
+        self._visibility: tuple[bytes, VisibilityGraph] | None = None
+        self.speed_share = self.speed_shares(points)
+        self.weights = _energy(site, points) / self.speed_share
+        self.weights[self.narrow] *= routes.narrow_cost
+        self.kept_out = np.zeros(len(points), bool)  # an edge from there could enter the mask
+        for mask in closed_areas(site, ()):
+            least = max(1.5 * self.roadmap.spacing, footprint.radius + routes.squeeze_margin)
+            self.kept_out = mask.gaps(points) < min(least, REACH)
+        self.weights[self.kept_out] = math.inf
+        self._to_go: OrderedDict[tuple[Point, int], NDArray[np.float32]] = OrderedDict()
+
+    def speed_shares(self, points: Array) -> Array:
+        """The share of its top speed that a robot may use at each point."""
+        if self._speed_mask is None:
+            return np.ones(len(points))
+        percent = _mask_values(self._speed_mask, points)
+        return np.where(percent > 0, np.maximum(percent / 100, SLOWEST_SHARE), 1.0)
+
+    def visibility(self, barriers: Array) -> VisibilityGraph | None:
+        """None where the site is not made of shapes alone."""
+        if self._floor is None or self.kept_out.any():
+            return None
+        key = barriers.tobytes()
+        if self._visibility is None or self._visibility[0] != key:
+            self._visibility = (
+                key,
+                VisibilityGraph(self._floor, self._walls, self.room.turn, barriers),
+            )
+        return self._visibility[1]
+
+    def links(self, point: Point, barriers: Array = NO_BARRIERS) -> Nodes:
+        return nodes_linked_to(self.roadmap, self.field, self.room, barriers, *point)
+
+    def times_to_go(self, goal: Point, last: Nodes, slowness: Array) -> NDArray[np.float32]:
+        """From each node to the goal, in seconds at 1 m/s. A robot asks again and again."""
+        key = (goal, hash(slowness.tobytes() + last.tobytes()))
+        if key not in self._to_go:
+            costs = costs_from(self.roadmap.points, self.roadmap.links, slowness, goal, last)
+            self._to_go[key] = costs.astype(np.float32)
+            if len(self._to_go) > min(REMEMBERED_NODES // max(len(costs), 1), 256) + 1:
+                self._to_go.popitem(last=False)
+        self._to_go.move_to_end(key)
+        return self._to_go[key]
+
+
+_charts: weakref.WeakKeyDictionary[Site, dict[Footprint, PlanningMap]] = weakref.WeakKeyDictionary()
+
+
+def planning_map_of(site: Site, footprint: Footprint) -> PlanningMap:
+    charts = _charts.setdefault(site, {})
+    if footprint not in charts:
+        charts[footprint] = PlanningMap(site, footprint)
+    return charts[footprint]
+
+
+def _energy(site: Site, points: Array) -> Array:
+    """Of a metre at each point, against 1 on open floor."""
+    energy = np.ones(len(points))
+    for obstacle in site.obstacles:
+        if not obstacle.is_wall:
+            outline = np.array([[*obstacle.at, obstacle.size[0] / 2, obstacle.size[1] / 2, 0.15]])
+            on = barrier_gaps(outline, points) < 0
+            energy[on] = np.maximum(energy[on], _energy_of(obstacle))
+    return energy
+
+
+def _energy_of(terrain: Obstacle) -> float:
+    routes = settings().routes
+    if terrain.shape is Shape.RAMP:
+        return 1 + routes.climb_cost * terrain.size[2] / terrain.size[0]
+    return 1.0 if terrain.shape is Shape.PLATFORM else routes.rough_cost
+
+
+def _mask_values(mask: Grid, points: Array) -> NDArray[np.int8]:
+    """0 beyond the mask."""
+    columns, rows = np.floor(mask.map_from_grid.inverse().apply(points) / mask.resolution).T
+    height, width = mask.cells.shape
+    inside = (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)
+    values = np.zeros(len(points), np.int8)
+    values[inside] = mask.cells[rows[inside].astype(int), columns[inside].astype(int)]
+    return values

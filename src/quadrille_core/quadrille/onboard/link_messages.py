@@ -1,0 +1,47 @@
+"""What a robot's two processes say to each other, besides the agent's own messages."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from quadrille.geometry import Pose2
+from quadrille.messages.base import Message
+from quadrille.messages.body import BodyState, Estimate, Odometry
+from quadrille.onboard.checks import Check
+
+Slot = tuple[type, str]  # a command's type and source: each replaces the last in its slot
+
+
+def slot_of(message: Message) -> Slot:
+    return type(message), getattr(message, "source", "")
+
+
+@dataclass(frozen=True, slots=True)
+class NumberedCommand:
+    """A message for locomotion. Its number stands for its identity in `Frame.reached`."""
+
+    number: int
+    message: Message
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class LocomotionFrame:
+    """An Estimate, with the parts of it that cannot be pickled set apart."""
+
+    time: float
+    estimate: Estimate
+    body: BodyState
+    reached: tuple[int, ...]
+    odometry: Odometry
+    map_from_odom: Pose2
+
+
+@dataclass(frozen=True, slots=True)
+class Heartbeat:
+    """From the reasoner's process, after each of its steps."""
+
+    seen_until: float  # the time of the last Frame that it has acted on
+    sensed: float  # when the guard last had a reading
+    fault: str = ""
+    checks: tuple[Check, ...] = ()  # empty if they are as before
+    stamp_age: float = 0.0  # s, of the sensor's last reading

@@ -1,0 +1,80 @@
+"""The reasoner's process's dealings with locomotion's: to the agent, it is as if they were one."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from quadrille.messages.base import Message
+from quadrille.messages.body import Estimate
+from quadrille.messages.motion import GroundMap, Style
+from quadrille.messages.orders import RobotStatus, Stop
+from quadrille.messages.travel import TrajectoryCommand
+from quadrille.motion.trunk import STILL
+from quadrille.onboard.latch import StopLatch
+from quadrille.onboard.link_messages import LocomotionFrame, NumberedCommand, Slot, slot_of
+from quadrille.onboard.locomotion_state import LocomotionState
+
+REPEAT_PERIOD = 1.0  # s between repeats of what lasts, for a Locomotion that is new
+COURSES = 1 << 32  # ids for each boot
+
+
+class LocomotionProxy:
+    def __init__(self, remote: LocomotionState, latch: StopLatch, boot: int) -> None:
+        self._remote, self._latch = remote, latch
+        self._first_course = boot * COURSES  # locomotion remembers the last boot's courses
+        self._numbers = itertools.count(1)
+        self._commands: dict[Slot, NumberedCommand] = {}
+        self._repeat_due = -math.inf
+        self._estimate: Estimate | None = None
+
+    @property
+    def seen_until(self) -> float:
+        return -math.inf if self._remote.frame is None else self._remote.frame.time
+
+    def inward(self, items: Iterable[object]) -> list[Message]:
+        """For the agent. Of estimates that have piled up, it gets the last."""
+        messages, earlier = [], self._remote.frame
+        for item in items:
+            if isinstance(item, LocomotionFrame):
+                self._remote.frame = item
+            elif isinstance(item, Message):
+                messages.append(item)
+                if isinstance(item, Stop):
+                    self._latch.flush()
+        if self._remote.frame is not None and self._remote.frame is not earlier:
+            self._estimate = self._whole(self._remote.frame)
+            messages.insert(0, self._estimate)
+        return messages
+
+    def lost(self) -> list[Message]:
+        """For the agent, while locomotion is not there. Peers go on hearing where it stands."""
+        if self._estimate is None:
+            return []
+        return [replace(self._estimate, ready=False, twist=STILL, course=0)]
+
+    def outward(self, now: float, said: Iterable[Message]) -> Iterator[object]:
+        for message in said:
+            if isinstance(message, Stop):
+                self._latch.write(message.latched)  # locomotion may be restarting
+            if isinstance(message, (Stop, RobotStatus)):
+                yield message
+            elif type(message) in self._remote.takes:
+                if isinstance(message, TrajectoryCommand):
+                    message = replace(message, id=message.id + self._first_course)
+                self._commands[slot_of(message)] = NumberedCommand(next(self._numbers), message)
+                yield self._commands[slot_of(message)]
+        if now >= self._repeat_due:
+            self._repeat_due = now + REPEAT_PERIOD
+            yield from (c for c in self._commands.values() if type(c.message) in (Style, GroundMap))
+
+    def _whole(self, frame: LocomotionFrame) -> Estimate:
+        course = frame.estimate.course - self._first_course
+        return replace(
+            frame.estimate,
+            course=course if 0 < course < COURSES else 0,
+            reached=tuple(c.message for c in self._commands.values() if c.number in frame.reached),
+            body=lambda: frame.body,
+        )

@@ -1,0 +1,172 @@
+"""The released names of all that has been moved or renamed. They still import, with a warning."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import re
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib.abc import MetaPathFinder
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from types import ModuleType
+from typing import Any
+
+# A row is a released module, then "> HOME" if it has moved, then OLD=NEW or OLD=MODULE:NEW for each
+# name that has changed. Modules are under `quadrille`, unless they begin with that word.
+TABLE = """
+agent.part > component Brief=RobotContext Part=Component
+agent.reporter > agent.status_reporter NO_ERRAND=NO_OWN_MOTION Work=Workload Reporter=StatusReporter
+agent.sight > agent.sensing
+agent.sight.errands > agent.sensing.sensor_requests Errands=SensorRequests
+agent.sight.footing > agent.sensing.obstacle_rules Footing=ObstacleRules
+agent.sight.lookahead > agent.sensing.view_limiter Lookahead=ViewLimiter
+agent.sight.peers > agent.sensing.peers
+agent.sight.retreat > agent.sensing.retreat
+agent.sight.sight > agent.sensing.perception Sight=Perception
+agent.switchboard > agent.message_bus Switchboard=MessageBus
+agent.tendering > agent.auction Caller=Auctioneer
+agent.traffic.calls > agent.traffic.negotiation_client Call=NegotiationCall Calls=NegotiationClient
+agent.traffic.driver > agent.traffic.trajectory_manager Driver=TrajectoryManager
+agent.traffic.helm > agent.traffic.direct_control Helm=DirectControl
+agent.traffic.herald > agent.traffic.beacon_publisher Herald=BeaconPublisher
+agent.traffic.knot_leader Untied=JointPlanResult
+agent.traffic.lookout > agent.traffic.scan_monitor Lookout=ScanMonitor
+agent.traffic.mind > agent.traffic.state Mind=TrafficState
+agent.traffic.neighbours Self=OwnState
+agent.traffic.pilot > agent.traffic.goal_manager Pilot=GoalManager
+agent.traffic.searcher > agent.traffic.route_client Pending=PendingSearch Searcher=RouteClient
+agent.traffic.searches Request=RouteRequest Found=RouteResult
+choreography.chart > choreography.timeline_chart
+choreography.checks > choreography.motion_checks Inspector=MotionChecker
+choreography.flocking Simulation=FlockSimulation
+choreography.formations Stage=FormationMove Marshal=FormationPlanner
+choreography.group_plan Request=GroupRequest Planned=GroupPlanResult
+choreography.joining Recruit=InvitationHandler
+choreography.mixing Mixer=CueMixer
+choreography.repertoire FACULTIES=COMPONENTS
+choreography.scripts Onstage=ActiveCast
+choreography.show Gliding=PathProgress
+choreography.style Demeanour=CurrentStyle Temperament=StyleManager
+console.server Server=ConsoleServer
+language.cybele.effects Posture=ScheduledPosture
+language.cybele.expressions Frame=Scope
+language.cybele.score Reading=RobotReading
+messages.motion Survey=GroundMap
+messages.travel Glide=FollowPath Bearing=RouteStyle Errand=OwnMotion Course=TrajectoryCommand
+motion.carriage > motion.trunk_controller Carriage=TrunkController
+motion.conductor > motion.command_arbiter Conductor=CommandArbiter
+motion.dynamic.footwork > motion.dynamic.footsteps Timing=SwingTiming Outlook=FootstepInputs
+    Footwork=FootstepPlanner
+motion.dynamic.mpc Horizon=MpcHorizon
+motion.governor > motion.velocity_limiter Governor=VelocityLimiter
+motion.ground Going=GroundAhead Lookahead=GroundPreview
+motion.legwork > motion.mechanism_switcher Legwork=MechanismSwitcher
+navigation.chart > navigation.planning_map Chart=PlanningMap chart_of=planning_map_of
+navigation.follower Follower=TrajectoryFollower
+navigation.shaping Launch=StartState Manner=PathOptions
+navigation.smoothing Ground=SmoothingMap
+navigation.timing Pace=MotionBounds
+onboard.briefing > onboard.robot_context brief_for=context_for
+onboard.charging Gauge=ChargeGauge
+onboard.drives Walker=GatedLocomotion
+onboard.installation > onboard.hardware_config Installation=HardwareConfig
+onboard.legs > onboard.joint_sequencer Phase=JointPhase Legs=JointSequencer
+onboard.liaison > onboard.locomotion_proxy Liaison=LocomotionProxy
+onboard.mirror > onboard.locomotion_state Mirror=LocomotionState
+onboard.plan > onboard.launch_plan
+onboard.process Ending=ShutdownSignal
+onboard.pulse > onboard.link_messages Numbered=NumberedCommand Frame=LocomotionFrame Pulse=Heartbeat
+onboard.ranging > onboard.scan_filter Ranging=ScanFilter
+onboard.repertoire FACULTIES=COMPONENTS
+perception.features Kind=FeatureKind
+perception.outlook > perception.observed_space Prospect=ClearStretch Outlook=ObservedSpace
+report.board > report.fleet_state Board=FleetState
+report.shots > report.snapshots Shot=FleetSnapshot take_shot=take_snapshot
+rules.vocabulary Truth=Boolean
+stage.director > stage.level_switcher Director=LevelSwitcher
+stage.gazebo.scenery Scenery=SdfScenery
+stage.gazebo.server Server=GazeboServer
+stage.gazebo.wire Verb=Opcode
+stage.objects.yard > stage.objects.object_world Yard=ObjectWorld
+stage.posed_body > stage.kinematic_body PosedBodySettings=KinematicBodySettings
+    PosedBody=KinematicBody
+tasks.carrying Carrier=HandlingPlanner
+tasks.following Follower=FollowRoutine
+tasks.forecast > tasks.planning_state Forecast=PlanningState
+tasks.handling.charts > tasks.handling.limb_trajectories UnreachableError=OutOfReachError
+    Stage=LimbGoal Move=LimbMove Charter=LimbTrajectoryGenerator
+tasks.handling.courses > tasks.handling.push_paths
+tasks.handling.dealings > tasks.handling.peer_requests Dealings=PeerRequests
+tasks.handling.faculty > tasks.handling.skill_runner Undertake=RunSkill Outcome=SkillResult
+    Handling=SkillRunner
+tasks.handling.footwork > tasks.handling.walking
+tasks.handling.hands > tasks.handling.context Raised=RaisedLimb Hands=ManipulationContext
+tasks.handling.repertoire Undertaking=SkillRoutine FACULTIES=COMPONENTS
+tasks.handling.stances Work=LimbTask Floor=StanceObstacles
+tasks.performance > tasks.composites Performance=SequenceRoutine Planning=TaskRoutine
+    Repeating=RepeatRoutine Limiting=TimeLimitRoutine SideBySide=ParallelRoutine
+tasks.repertoire > tasks.registry Repertoire=Registry repertoire=registry
+tasks.routine Context=RoutineContext
+tasks.steps Going=TravelOptions
+world.scenario Push=PushFault Halt=HaltFault Partition=PartitionFault
+world.troupe_format > world.style_format
+quadrille_ros.launched_stage Outcome=StageExit
+"""
+
+
+def _in_full(module: str) -> str:
+    return module if module.startswith("quadrille") else f"quadrille.{module}"
+
+
+@functools.cache
+def _rows() -> dict[str, tuple[str, dict[str, str]]]:
+    """For each released module, its home and its changed names."""
+    rows = {}
+    for module, *rest in map(str.split, re.split(r"\n(?! )", TABLE.strip())):
+        home = rest[1] if rest[0] == ">" else module
+        names = dict(word.split("=") for word in rest if "=" in word)
+        rows[_in_full(module)] = (_in_full(home), names)
+    return rows
+
+
+def _look_up(module: str, name: str) -> Any:
+    """The `__getattr__` of a module in the table."""
+    home, names = _rows()[module]
+    if name not in names and (home == module or name.startswith("__")):
+        raise AttributeError(f"module {module!r} has no attribute {name!r}")
+    elsewhere, _, new = names.get(name, name).rpartition(":")
+    home = _in_full(elsewhere or home)
+    found = getattr(importlib.import_module(home), new)
+    warnings.warn(f"{module}.{name} is now {home}.{new}", DeprecationWarning, stacklevel=2)
+    return found
+
+
+class _Loader(SourceFileLoader):
+    """Gives a module of the table its `__getattr__`. One that has moved has no file to run."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        vars(module)["__getattr__"] = functools.partial(_look_up, self.name)
+        if self.path:
+            super().exec_module(module)
+        else:
+            message = f"{self.name} is now {_rows()[self.name][0]}"
+            warnings.warn(message, DeprecationWarning, stacklevel=2)
+
+
+class _Finder(MetaPathFinder):
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if not name.startswith("quadrille") or name not in _rows():
+            return None
+        if _rows()[name][0] != name:
+            return ModuleSpec(name, _Loader(name, ""), is_package=True)
+        if (spec := PathFinder.find_spec(name, path)) is not None and spec.origin:
+            spec.loader = _Loader(name, spec.origin)
+        return spec
+
+
+def install() -> None:
+    sys.meta_path.insert(0, _Finder())

@@ -1,0 +1,79 @@
+"""The fleet at one instant, as the records and the displays take it from the stage."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, cast
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from quadrille.body.model import RobotModel, load_model
+from quadrille.geometry import Array
+from quadrille.messages.body import Level
+from quadrille.stage.body import Body
+from quadrille.stage.kinematic_body import KinematicBody
+from quadrille.stage.stage import Stage
+from quadrille.world.cuboids import angles_of
+from quadrille.world.objects import Thing
+
+if TYPE_CHECKING:
+    from quadrille.stage.gazebo.body import GazeboBody
+
+
+@dataclass(frozen=True, eq=False)
+class FleetSnapshot:
+    """Robots come in the scenario's order. A pose is x, y, z, roll, pitch and yaw."""
+
+    time: float
+    trunks: Array  # (robots, 6)
+    angles: Array  # (robots, 12)
+    levels: tuple[str, ...]
+    objects: Array  # (movable objects, 6)
+    work: Array  # J done so far by each robot's motors; NaN unless it is in the physics
+    lights: Array  # (robots,), from 0 to 1
+
+
+def take_snapshot(stage: Stage) -> FleetSnapshot:
+    bodies = stage.bodies.values()
+    return FleetSnapshot(
+        stage.time,
+        np.array([body.truth for body in bodies]),
+        np.array([_angles(body) for body in bodies]),
+        tuple(body.level.value for body in bodies),
+        object_rows(stage.objects.things[name] for name in movable_objects(stage)),
+        np.array([_work(body) for body in bodies]),
+        np.array(list(stage.lights.values())),
+    )
+
+
+def object_rows(things: Iterable[Thing]) -> Array:
+    return np.array([[*thing.pose[:3, 3], *angles_of(thing.pose)] for thing in things]).reshape(
+        -1, 6
+    )
+
+
+def _angles(body: Body) -> Array:
+    if body.level is Level.DYNAMIC:
+        return cast("GazeboBody", body).report.state.joint_position
+    return cast(KinematicBody, body).angles
+
+
+def _work(body: Body) -> float:
+    return cast("GazeboBody", body).report.work if body.level is Level.DYNAMIC else np.nan
+
+
+def models_of(stage: Stage) -> dict[str, RobotModel]:
+    return {name: load_model(spec.model) for name, spec in stage.robots.items()}
+
+
+def movable_objects(stage: Stage) -> list[str]:
+    return [thing.name for thing in stage.scenario.world.objects if not thing.fixed]
+
+
+def with_quaternions(poses: Array) -> Array:
+    """(n, 7): each position, then its quaternion x, y, z, w."""
+    if not len(poses):
+        return np.zeros((0, 7))
+    return np.asarray(np.c_[poses[:, :3], Rotation.from_euler("xyz", poses[:, 3:]).as_quat()])

@@ -1,0 +1,265 @@
+"""The part of the executor that handles objects, one script at a time."""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from quadrille.messages.base import CancelJob, Message
+from quadrille.messages.body import Estimate, Load, Sense
+from quadrille.messages.handling import Deal, Phase, Tidings
+from quadrille.messages.motion import Animate
+from quadrille.messages.orders import PlanStep, Standstill, Stop
+from quadrille.messages.sensing import Depth, Looked, Sighting, Watch
+from quadrille.messages.travel import CancelGoto, Drive, FollowPath, Goto, GotoResult, Hold, Located
+from quadrille.tasks.handling import handover, limbs, pushing
+from quadrille.tasks.handling.context import (
+    FIRST_ID,
+    SOURCE,
+    HandlingError,
+    ManipulationContext,
+    Script,
+    Worked,
+)
+from quadrille.tasks.handling.scripts import SCRIPTS
+from quadrille.tasks.handling.working import leave, rest
+
+LINGER = 1.0  # s between two steps, after which no more is coming
+
+
+@dataclass(frozen=True, slots=True)
+class RunSkill(Message):
+    """Asks for a step to be run, or with no step, withdraws the request of that id."""
+
+    id: int
+    step: PlanStep | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class SkillResult(Message):
+    id: int
+    failure: str = ""
+    final: bool = False
+
+
+@dataclass
+class _Task:
+    script: Script[None]
+    id: int | None = None  # None for what it does unasked
+    for_peer: bool = False
+
+
+class SkillRunner:
+    """It outlives orders: a robot goes on holding things, and takes what peers bring it."""
+
+    period = math.inf  # each Estimate wakes it
+    children = ()
+
+    def __init__(self, context: Any) -> None:
+        self.context = ManipulationContext(context.robot, context.site, context.boot)
+        self._tasks: deque[_Task] = deque()
+        self._journeys: set[int] = set()  # that other routines have asked for
+        self._stopped = False
+        self._untidy_since: float | None = None
+        self._paused_at, self._paused_for = math.inf, 0.0
+
+    def handlers(self) -> Mapping[type[Message], Callable[[float, Any], Iterable[Message]]]:
+        replies = (Worked, Sighting, Looked, GotoResult, Located)
+        return {
+            Estimate: self._frame,
+            RunSkill: self._undertake,
+            Stop: self._stop,
+            Standstill: self._pause,
+            Sense: self._sense,
+            **dict.fromkeys((Goto, FollowPath, Drive), self._be_sent),
+            **dict.fromkeys((*replies, Load, Depth, Tidings, CancelGoto), self._note),
+        }
+
+    def tick(self, now: float) -> tuple[()]:
+        return ()
+
+    def _sense(self, now: float, sense: Sense) -> tuple[()]:
+        if sense.fix is not None and self._tasks:
+            self.context.fixes.append(sense.fix)
+        return ()
+
+    def _note(self, now: float, message: Any) -> Iterator[Message]:
+        context = self.context
+        if isinstance(message, Load):
+            context.beliefs.load = message
+        elif isinstance(message, Depth):
+            context.depth = message
+        elif isinstance(message, Tidings):
+            context.peers.hear(self._clock(now), message)
+        elif isinstance(message, Located):
+            context.replies[Located, message.robot] = message
+        elif message.id >= FIRST_ID and not isinstance(message, CancelGoto):
+            context.replies[type(message), message.id] = message
+        elif isinstance(message, GotoResult | CancelGoto):
+            self._journeys.discard(message.id)
+        return iter(())
+
+    def _undertake(self, now: float, request: RunSkill) -> Iterator[Message]:
+        if request.step is not None:
+            self._tasks.append(
+                _Task(SCRIPTS[type(request.step)](self.context, request.step), request.id)
+            )
+        elif self._tasks and self._tasks[0].id == request.id:
+            yield from self._break_off()
+        else:
+            self._tasks = deque(task for task in self._tasks if task.id != request.id)
+
+    def _be_sent(self, now: float, message: Goto | FollowPath | Drive) -> Iterator[Message]:
+        """Another routine wants to walk, so every foot is needed."""
+        if not isinstance(message, Drive):
+            if message.id >= FIRST_ID:
+                return
+            self._journeys = {message.id}
+        self.context.anchor = None
+        self.context.seen.clear()
+        if self._tasks and self._tasks[0].for_peer:
+            yield from self._break_off()
+        elif self.context.raised and not self._tasks:
+            self._tasks.append(_Task(self._tidy()))
+
+    def _stop(self, now: float, stop: Stop) -> Iterator[Message]:
+        """Locomotion puts the feet down by itself. The grippers open when the stop is lifted."""
+        context, self._stopped = self.context, stop.latched
+        if stop.latched:
+            yield from self._forget()
+        elif not context.raised:
+            for leg in (leg for leg, name in enumerate(context.beliefs.load.held) if name):
+                self._tasks.append(_Task(limbs.grip(context, leg, False)))
+
+    def _pause(self, now: float, standstill: Standstill) -> tuple[()]:
+        self._paused_for += max(now - self._paused_at, 0.0)
+        self._paused_at = now if standstill.active else math.inf
+        return ()
+
+    def _clock(self, now: float) -> float:
+        """The time less all pauses, so that a limb goes on from where it froze."""
+        return min(now, self._paused_at) - self._paused_for
+
+    def _frame(self, now: float, estimate: Estimate) -> Iterator[Message]:
+        context, paused, now = self.context, self._paused_at < math.inf, self._clock(now)
+        if paused or not (context.scene.things or self._tasks or context.raised):
+            context.estimate = estimate
+            return
+        context.now, context.estimate = now, estimate
+        context.beliefs.reconcile(estimate.map_from_trunk)
+        if estimate.fallen and (self._tasks or context.raised):
+            yield from (
+                SkillResult(task.id, "the robot has fallen")
+                for task in self._tasks
+                if task.id is not None
+            )
+            yield from self._forget()
+        self._answer_peers(now)
+        outcome = yield from self._run()
+        self._tidy_if_idle(now)
+        yield from context.beliefs.announcements()
+        yield from context.peers.speak(now)
+        yield from outcome
+
+    def _run(self) -> Generator[Message, None, list[SkillResult]]:
+        if not self._tasks:
+            return []
+        task = self._tasks[0]
+        try:
+            if self.context.check is not None:
+                self.context.check()
+            for said in task.script:
+                if said is None:
+                    return []
+                yield said
+        except HandlingError as error:
+            if task.id is None and not task.for_peer:
+                yield from self._forget(keep_waiting=True)
+            else:
+                yield from self._break_off(error)
+            return []
+        self._tasks.popleft()
+        self._untidy_since = self.context.now
+        return [] if task.id is None else [SkillResult(task.id)]
+
+    def _break_off(self, error: HandlingError | None = None) -> Iterator[Message]:
+        """A step fails only once the robot is on its feet, so that a new plan starts clean."""
+        task, context = self._tasks.popleft(), self.context
+        task.script.close()
+        context.check = None
+        yield CancelJob(SOURCE)
+        if context.walk:
+            yield CancelGoto(context.walk)
+        failed = (
+            SkillResult(task.id, str(error), error.final) if error and task.id is not None else None
+        )
+        if not self._stopped:
+            self._tasks.appendleft(_Task(self._tidy(failed)))
+
+    def _tidy(self, failed: SkillResult | None = None) -> Script[None]:
+        context = self.context
+        try:
+            if context.walk:
+                context.walk = 0
+                yield from context.until(lambda: context.estimate.twist.speed == 0, LINGER)
+            yield from rest(context)
+            if self._journeys:
+                context.peers.mine.clear()
+                yield Hold(False)
+            else:
+                yield from leave(context)
+        except HandlingError:
+            context.raised.clear()
+            yield Hold(False)
+        yield Animate(SOURCE, (), context.settings.reach.lift_time)
+        context.peer_boxes.clear()
+        context.prepared.clear()
+        if failed is not None:
+            yield failed
+
+    def _tidy_if_idle(self, now: float) -> None:
+        """A plan may end, or be cancelled, between two steps. A foot that has a use stays up."""
+        context = self.context
+        if self._tasks or self._untidy_since is None or now < self._untidy_since + LINGER:
+            return
+        self._untidy_since = None
+        in_use = any(raised.burden or raised.lock is not None for raised in context.raised.values())
+        if context.peers.leads or (not in_use and (context.raised or context.seen)):
+            self._tasks.append(_Task(self._tidy()))
+
+    def _forget(self, keep_waiting: bool = False) -> Iterator[Message]:
+        context = self.context
+        self._tasks = deque(list(self._tasks)[1:] if keep_waiting else ())
+        context.check, context.seat, self._untidy_since = None, None, None
+        for state in (context.raised, context.peer_boxes, context.prepared, context.peers.mine):
+            state.clear()
+        yield from (CancelJob(SOURCE), Animate(SOURCE), Watch(None), Hold(False))
+        if context.walk:
+            yield CancelGoto(context.walk)
+
+    def _answer_peers(self, now: float) -> None:
+        context, mine = self.context, self.context.peers.mine
+        requests = dict(context.peers.requests(now))
+        for peer in [
+            p for p, deal in mine.items() if deal.phase is Phase.BUSY or deal.phase is Phase.REFUSED
+        ]:
+            if peer not in requests or requests[peer].number != mine[peer].number:
+                del mine[peer]
+        for peer, deal in requests.items():
+            if peer in mine and mine[peer].phase is not Phase.BUSY:
+                continue
+            reason = "it is stopped" if self._stopped else handover.refusal(context, deal)
+            busy = (
+                self._tasks
+                or self._journeys
+                or context.raised
+                or context.estimate.twist.speed > 0.05
+            )
+            phase = Phase.REFUSED if reason else Phase.BUSY if busy else Phase.COMING
+            mine[peer] = Deal(peer, deal.number, phase, deal.object, reason=reason)
+            if phase is Phase.COMING:
+                script = handover.receive if deal.phase is Phase.OFFER else pushing.help_push
+                self._tasks.append(_Task(script(context, peer, deal), for_peer=True))

@@ -1,0 +1,71 @@
+"""How things will stand when a step starts, as far as the planner can foresee."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from quadrille.geometry import Pose2
+from quadrille.language.refusal import UnableError
+from quadrille.messages.base import FactValue
+from quadrille.messages.body import Estimate, Posture
+from quadrille.messages.orders import Mention, Raised
+from quadrille.rules.library import load_ruleset
+from quadrille.rules.ruleset import Firing
+from quadrille.rules.vocabularies.world import VOCABULARY
+from quadrille.tasks.items import Item, items_of, names_of
+from quadrille.tasks.routine import Knowledge
+
+_load_ruleset = functools.lru_cache(maxsize=8)(load_ruleset)
+
+
+class IncapableError(UnableError):
+    """This robot could never do it, so the order need not wait for its turn to be refused."""
+
+
+@dataclass
+class PlanningState(Knowledge):
+    """Each verb changes it as its steps would change the world."""
+
+    pose: Pose2 = field(default_factory=lambda: Pose2(0.0, 0.0))
+    origin: Pose2 = field(default_factory=lambda: Pose2(0.0, 0.0))  # where the order was given
+    posture: Posture = Posture.STANDING
+    raised: tuple[str, ...] = ()
+    it: tuple[str, ...] = ()
+    earlier: tuple[str, ...] = ()  # what "it" meant before this clause named its objects
+    items: dict[str, Item] = field(default_factory=dict)  # the objects
+    firings: list[Firing] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, known: Knowledge) -> PlanningState:
+        estimate = known.latest(Estimate)
+        pose = estimate.map_from_trunk if estimate else known.robot.at
+        return cls(
+            *(known.robot, known.site, known.fleet, known.seed, known.rules_dir, known.heard),
+            pose=pose,
+            origin=pose,
+            posture=estimate.posture if estimate else Posture.STANDING,
+            raised=(known.latest(Raised) or Raised()).legs,
+            it=(known.latest(Mention) or Mention(())).names,
+            items=items_of(known),
+        )
+
+    @property
+    def names(self) -> frozenset[str]:
+        return names_of(self.site, self.fleet)
+
+    def change(self, name: str, **fields: object) -> None:
+        self.items[name] = replace(self.items[name], **fields)  # type: ignore[arg-type]
+
+    def require(self, skill: str, doing: str) -> None:
+        if lack := self.concept.lack(skill):
+            raise IncapableError(f"{self.robot.name} cannot {doing}: {lack}.")
+
+    def consult(self, facts: Mapping[str, FactValue]) -> list[str]:
+        """The actions that the rules of the world put before a step."""
+        known: dict[str, FactValue] = {fact.name: False for fact in VOCABULARY.facts}
+        known |= {"posture": self.posture.value, "leg_raised": bool(self.raised), "limb_free": True}
+        firings = _load_ruleset("world", self.rules_dir).run(known | dict(facts))
+        self.firings += firings
+        return [action.name for firing in firings for action in firing.actions]
