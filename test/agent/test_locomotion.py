@@ -7,7 +7,7 @@ import pytest
 
 from quadrille.messages.body import Actuation, Estimate, Level, Scan, Sense
 from quadrille.messages.orders import Stop
-from quadrille.motion import legwork
+from quadrille.motion import mechanism_switcher
 from quadrille.motion.keyframe import KeyframeMechanism
 from support.walking import FRAME, Walker, circuit
 
@@ -29,7 +29,9 @@ def test_it_follows_a_course_and_knows_where_it_is(level):
 
 def test_each_sense_gets_one_actuation_and_each_frame_one_estimate(monkeypatch):
     monkeypatch.setattr(KeyframeMechanism, "level", Level.DYNAMIC)
-    monkeypatch.setattr(legwork, "make_mechanism", lambda _, *rest: KeyframeMechanism(*rest))
+    monkeypatch.setattr(
+        mechanism_switcher, "make_mechanism", lambda _, *rest: KeyframeMechanism(*rest)
+    )
     board = Walker(Level.DYNAMIC).board
     said = [board.deliver(7 + step * 0.008, Sense()) for step in range(50)]
     frame = [[Actuation, Estimate]] + [[Actuation]] * 4

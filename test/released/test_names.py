@@ -30,7 +30,7 @@ def test_released_names_import(package):
             missing += [
                 (module, name) for name in names if name[0] != "-" and not hasattr(loaded, name)
             ]
-        except ModuleNotFoundError as error:
+        except ImportError as error:
             if not error.name.startswith(OPTIONAL) or error.name.startswith(f"{package}."):
                 raise
     assert not missing

@@ -14,7 +14,6 @@ from quadrille.onboard.journal import Journal
 from quadrille.onboard.latch import StopLatch
 from quadrille.onboard.link_messages import Heartbeat
 from quadrille.onboard.locomotion_proxy import LocomotionProxy
-from quadrille.onboard.locomotion_state import LocomotionState
 from quadrille.onboard.readings import Mode, Reading
 from quadrille.onboard.robot_context import context_for
 from quadrille.onboard.settings import hardware_settings
@@ -72,9 +71,8 @@ class Rig:
 
     def restart_reasoner(self):
         context, state = context_for(self.hardware), self.hardware.state
-        remote = LocomotionState(context)
-        self._agent, self._jobs = Agent(context, remote), JobQueue(context.site)
-        self._proxy = LocomotionProxy(remote, StopLatch(state), context.boot)
+        self._proxy = LocomotionProxy(context, StopLatch(state))
+        self._agent, self._jobs = Agent(context, self._proxy), JobQueue(context.site)
         self.journal = Journal(state, "ada")
         resumed, ended = self.journal.recover()
         self.reports |= {report.id: report for report in ended}

@@ -9,13 +9,13 @@ from quadrille.agent.planner import Planner
 from quadrille.agent.reasoner import Reasoner
 from quadrille.agent.sensing.peers import bodies_of
 from quadrille.agent.sensing.perception import Perception
-from quadrille.component import RobotContext
+from quadrille.component import Component, RobotContext
 
 
 class Agent(MessageBus):
     """The four nodes and sight. Each control step, a transport delivers the Sense, then ticks."""
 
-    def __init__(self, context: RobotContext, locomotion: Locomotion | None = None) -> None:
+    def __init__(self, context: RobotContext, locomotion: Component | None = None) -> None:
         """On hardware, `locomotion` stands for one that runs in another process."""
         self.context = context
         self.planner = Planner(context)
@@ -23,7 +23,7 @@ class Agent(MessageBus):
         self.reasoner = Reasoner(context)
         self.locomotion = locomotion or Locomotion(context)
         neighbours = self.reasoner.navigation.traffic.state.neighbours
-        self.perception = Perception(context, self.locomotion, lambda: bodies_of(neighbours))
+        self.perception = Perception(context, lambda: bodies_of(neighbours))
         super().__init__(
             [self.planner, self.executor, self.reasoner, self.locomotion, self.perception]
         )

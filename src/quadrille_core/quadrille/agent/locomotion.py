@@ -18,6 +18,7 @@ from quadrille.messages.body import (
     Actuation,
     BodyState,
     Estimate,
+    Fix,
     Joints,
     Level,
     Load,
@@ -31,8 +32,8 @@ from quadrille.messages.orders import Stop
 from quadrille.messages.sensing import Gaze, Horizon
 from quadrille.messages.travel import CancelGoto, Goto, GotoResult, Hold, Pace, TrajectoryCommand
 from quadrille.motion.command_arbiter import CommandArbiter
-from quadrille.motion.figure import Snapshot
-from quadrille.motion.ground import GroundPreview
+from quadrille.motion.figure import Sample, Snapshot
+from quadrille.motion.ground_preview import GroundPreview
 from quadrille.motion.localiser import Localiser
 from quadrille.motion.mechanism import Intent, Mechanism
 from quadrille.motion.mechanism_switcher import MechanismSwitcher
@@ -43,6 +44,9 @@ from quadrille.motion.velocity_limiter import VelocityLimiter
 from quadrille.navigation.follower import TrajectoryFollower
 
 NOTHING: tuple[()] = ()
+COMMANDS = (Animate, Assume, Style, Gaze, Horizon, GroundMap)
+NEWS = (GotoResult, CancelGoto, Pace, Hold, Teamwork)
+TAKES = frozenset((TrajectoryCommand, Goto, *COMMANDS, *NEWS))  # from the other nodes, with Stop
 
 
 class Locomotion(Component):
@@ -62,7 +66,7 @@ class Locomotion(Component):
         self._follower = TrajectoryFollower()
         self._limiter = VelocityLimiter(robot.speed or locomotion_settings().top_speed)
         self._arbiter = CommandArbiter(model)
-        self._lookahead = GroundPreview(context.site, model)
+        self._preview = GroundPreview(context.site, model)
         self._skills = SkillChooser(context)
         self._auto = None if robot.level else Sophistication(context, model.footprint.radius)
         self._frame_due = self._rules_due = -math.inf
@@ -102,10 +106,7 @@ class Locomotion(Component):
         return self._legs.joints()
 
     def body(self) -> BodyState:
-        figure, extras = self._figure(), self._arbiter.mixer.extras
-        pose, support = figure.map_from_trunk, tuple(not free for free in self.mechanism.free)
-        feet = figure.feet_in(pose)
-        return BodyState(pose, figure.offset, figure.angles, feet, support, extras, self._load)
+        return self._sample().state()
 
     def handlers(self) -> dict[type[Message], Handler]:
         return {
@@ -113,8 +114,8 @@ class Locomotion(Component):
             TrajectoryCommand: self._on_course,
             Stop: self._on_stop,
             Goto: self._on_goto,
-            **dict.fromkeys((Animate, Assume, Style, Gaze, Horizon, GroundMap), self._on_command),
-            **dict.fromkeys((GotoResult, CancelGoto, Pace, Hold, Teamwork), self._on_context),
+            **dict.fromkeys(COMMANDS, self._on_command),
+            **dict.fromkeys(NEWS, self._on_context),
         }
 
     def _on_sense(self, now: float, sense: Sense) -> list[Message]:
@@ -146,7 +147,8 @@ class Locomotion(Component):
             self._skills.energy = sense.battery
         if sense.camera is not None and self._auto is not None:
             self._auto.camera = sense.camera if sense.camera.field_of_view > 0 else None
-        return [extra for extra in (sense.scan, sense.depth, sense.load) if extra is not None]
+        extras = (sense.fix and Fix(sense.fix), sense.scan, sense.depth, sense.load)
+        return [extra for extra in extras if extra is not None]
 
     def _think(self, now: float) -> list[Message]:
         """Notices falls and pushes, and runs the rules when they are due."""
@@ -167,7 +169,7 @@ class Locomotion(Component):
         return said
 
     def _run_rules(self, now: float) -> list[Message]:
-        pose, speed, look = self._localiser.map_from_trunk, self.command.speed, self._lookahead
+        pose, speed, look = self._localiser.map_from_trunk, self.command.speed, self._preview
         said: list[Message] = []
         if self._must_look or self.mechanism.clock.running:
             self._must_look = False
@@ -185,7 +187,7 @@ class Locomotion(Component):
         if skills.goto is not None:
             here = self._localiser.map_from_trunk.position
             distance = max(distance, math.dist(skills.goto.goal, here))
-        going = self._lookahead.going
+        going = self._preview.going
         said = skills.choose(now, going, distance, self.command.speed, arbiter.styled_gait)
         arbiter.use_gait(skills.gait)
         return said
@@ -198,7 +200,7 @@ class Locomotion(Component):
         twist = self._limiter.limit(
             follower.step(self._frame, pose) if going else STILL, self._frame
         )
-        ground = self._lookahead.underfoot
+        ground = self._preview.underfoot
         arbiter.step(twist, ground, mechanism, self._figure, self._route.leads_on, self._frame)
         return Estimate(
             pose,
@@ -212,7 +214,9 @@ class Locomotion(Component):
             self._fallen,
             arbiter.reached,
             self._skills.energy,
-            self.body,
+            self._sample(),
+            self._legs.odometry,
+            self._localiser.map_from_odom,
         )
 
     def _dress(self, actuation: Actuation) -> Actuation:
@@ -254,6 +258,17 @@ class Locomotion(Component):
         if felt is asked or self._legs.mechanism.level is Level.DYNAMIC:
             return False
         return math.dist(felt[:2], asked[:2]) > self._settings.felt_push
+
+    def _sample(self) -> Sample:
+        legs, mechanism = self._legs, self._legs.mechanism
+        figure = (
+            self.model,
+            legs.stance,
+            mechanism.offset,
+            self._localiser.map_from_odom,
+            legs.limbs,
+        )
+        return Sample(*figure, mechanism.free, self._arbiter.mixer.extras, self._load)
 
     def _figure(self) -> Snapshot:
         legs = self._legs
@@ -308,7 +323,7 @@ class Locomotion(Component):
             case Horizon(time):
                 self._follower.horizon = time
             case GroundMap():
-                self._lookahead.survey, self._must_look = command, True
+                self._must_look |= self._preview.take(command)
         return NOTHING
 
     def _can_obey(self, command: Animate | Assume) -> bool:

@@ -8,7 +8,7 @@ from quadrille.component import RobotContext
 from quadrille.messages.base import Message
 from quadrille.messages.travel import Goto, SpeedLimit
 from quadrille.motion.gait import TROT
-from quadrille.motion.ground import GroundAhead
+from quadrille.motion.ground_preview import GroundAhead
 from quadrille.rules.expressions import Facts
 from quadrille.rules.lasting import Lasting
 from quadrille.rules.library import load_ruleset

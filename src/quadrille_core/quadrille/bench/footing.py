@@ -94,7 +94,7 @@ def follow(model: str, orders: Sequence[str]) -> Footing:
 
 
 def locomotion_of(run: Run, robot: str) -> Locomotion:
-    return cast(LocalTransport, run.transport).hosts[robot].agent.locomotion
+    return cast(Locomotion, cast(LocalTransport, run.transport).hosts[robot].agent.locomotion)
 
 
 def _margin(centre: Array, feet: Sequence[Array]) -> float:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from quadrille.geometry import Array, Pose2, Twist2
 from quadrille.messages.base import Message
@@ -137,6 +137,9 @@ class Odometry:
     offset: Offset = NO_OFFSET  # the part of that pose which is Actuation.trunk
 
 
+NO_ODOMETRY = Odometry(Pose2(0.0, 0.0), Twist2())
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Scan(Message):
     """What the range sensor sees all round, less what the map explains."""
@@ -190,9 +193,21 @@ class BodyState:
     extras: Extras
     load: Load
 
+    def state(self) -> BodyState:
+        return self
 
-def _no_body() -> BodyState:
-    raise LookupError("this estimate did not come from locomotion")
+
+class BodySample(Protocol):
+    """The body at one instant, from which its state is worked out if anyone wants it."""
+
+    def state(self) -> BodyState: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Fix(Message):
+    """One reading of localisation, as it came."""
+
+    map_from_trunk: Pose2
 
 
 @dataclass(frozen=True, slots=True)
@@ -210,4 +225,12 @@ class Estimate(Message):
     fallen: bool = False  # down, or getting up
     reached: tuple[Message, ...] = ()  # the commands in force that have taken full effect
     battery: float = 1.0
-    body: Callable[[], BodyState] = _no_body  # worked out when called, for the latest frame
+    sample: BodySample | None = None
+    odometry: Odometry = NO_ODOMETRY
+    map_from_odom: Pose2 = NO_ODOMETRY.odom_from_trunk
+
+    def body(self) -> BodyState:
+        """The whole body in this frame. Raises LookupError if the estimate is not locomotion's."""
+        if self.sample is None:
+            raise LookupError("this estimate did not come from locomotion")
+        return self.sample.state()

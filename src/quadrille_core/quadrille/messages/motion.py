@@ -76,7 +76,7 @@ class Ground(Protocol):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class GroundMap(Message):
-    """Gives locomotion a ground in place of the site's. The same object may change later."""
+    """The ground as it has been seen, in place of the site's or the last one. It never changes."""
 
     ground: Ground
     frame: str = "map"  # or "odom"

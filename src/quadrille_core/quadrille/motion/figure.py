@@ -5,13 +5,14 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from quadrille.body.model import RobotModel
 from quadrille.body.solids import transform_points
 from quadrille.geometry import Array, Pose2
-from quadrille.messages.body import Odometry, Offset
+from quadrille.messages.body import BodyState, Extras, Load, Odometry, Offset
 from quadrille.motion.process import Frame
 from quadrille.motion.trunk import matrix, odom_from_trunk, with_offset
 
@@ -71,3 +72,22 @@ class Snapshot:
             return self.angles
         pose = self.odom_from_trunk
         return self.model.kinematics.inverse((self.spots - pose[:3, 3]) @ pose[:3, :3])
+
+
+class Sample(NamedTuple):
+    """The BodySample of a frame. Posing limbs is costly, so it waits until they are wanted."""
+
+    model: RobotModel
+    stance: Odometry
+    offset: Offset
+    map_from_odom: Pose2
+    angles: Callable[[], Array]  # it gives the same answer whenever it is called
+    free: tuple[bool, ...]
+    extras: Extras
+    load: Load
+
+    def state(self) -> BodyState:
+        figure = Snapshot(*self[:5])
+        pose, support = figure.map_from_trunk, tuple(not free for free in self.free)
+        feet = figure.feet_in(pose)
+        return BodyState(pose, self.offset, figure.angles, feet, support, self.extras, self.load)

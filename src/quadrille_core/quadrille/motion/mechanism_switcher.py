@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -55,7 +56,14 @@ class MechanismSwitcher:
 
     def angles(self) -> Array:
         """As measured, or else as posed at the instant of `odometry`."""
-        return self._measured.position if self._measured else self._angles_of(self._posed)
+        return self.limbs()
+
+    @property
+    def limbs(self) -> Callable[[], Array]:
+        """What gives those angles, now or later."""
+        if self._measured:
+            return self._measured.position.copy
+        return self._posed.limbs or self._model.standing_pose.copy
 
     def joints(self) -> Joints:
         if self._measured is not None:

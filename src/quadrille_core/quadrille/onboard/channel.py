@@ -13,6 +13,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import zstandard
+
 from quadrille.errors import InputError
 
 LENGTH = struct.Struct("=I")
@@ -28,6 +30,9 @@ class Channel:
         self._listener = _listener(path) if listen else None
         self._socket: socket.socket | None = None
         self._in, self._out = bytearray(), bytearray()
+        # A height map is over a megabyte as it stands, and would hold up the courses behind it.
+        self._pack = zstandard.ZstdCompressor(level=1).compress
+        self._unpack = zstandard.ZstdDecompressor().decompress
 
     @property
     def connected(self) -> bool:
@@ -47,7 +52,7 @@ class Channel:
         if self._socket is None:
             return
         for item in objects:
-            data = pickle.dumps(item, pickle.HIGHEST_PROTOCOL)
+            data = self._pack(pickle.dumps(item, pickle.HIGHEST_PROTOCOL))
             self._out += LENGTH.pack(len(data)) + data
         try:
             while self._out:
@@ -65,7 +70,7 @@ class Channel:
             end = LENGTH.size + LENGTH.unpack_from(self._in)[0]
             if len(self._in) < end:
                 break
-            objects.append(pickle.loads(self._in[LENGTH.size : end]))
+            objects.append(pickle.loads(self._unpack(self._in[LENGTH.size : end])))
             del self._in[:end]
         if ended:
             self._drop()

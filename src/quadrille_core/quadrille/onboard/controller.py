@@ -37,7 +37,6 @@ from quadrille.onboard.settings import hardware_settings
 from quadrille.onboard.watchdog import Watchdog
 
 NO_PULSE = Heartbeat(-math.inf, -math.inf)
-NO_BODY = Estimate(Pose2(0.0, 0.0), STILL, Level.DYNAMIC, False, 0, 0.0).body
 
 
 class Controller:
@@ -220,14 +219,19 @@ class Controller:
             if any(command.message is done for done in message.reached)
         )
         ready = message.ready and not self.interlock.hindrance
-        # A real body strays from its path as one under dynamics does, whatever moves it.
-        bare = replace(message, ready=ready, level=Level.DYNAMIC, reached=(), body=NO_BODY)
         odometry = self.drive.odometry
         assert odometry is not None
-        # Many bases keep base_link at the level of the floor.
-        odometry = replace(odometry, z=odometry.z or self.model.standing_height)
-        map_from_odom = message.map_from_trunk.compose(odometry.odom_from_trunk.inverse())
-        return LocomotionFrame(now, bare, message.body(), reached, odometry, map_from_odom)
+        estimate = replace(
+            message,
+            ready=ready,
+            level=Level.DYNAMIC,  # a real body strays as one under dynamics does, whatever moves it
+            reached=(),
+            sample=message.body(),
+            # Many bases keep base_link at the level of the floor.
+            odometry=replace(odometry, z=odometry.z or self.model.standing_height),
+            map_from_odom=message.map_from_trunk.compose(odometry.odom_from_trunk.inverse()),
+        )
+        return LocomotionFrame(now, estimate, reached)
 
 
 def _is_finite(reading: Reading) -> bool:

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from quadrille.geometry import Pose2
 from quadrille.messages.base import Message
-from quadrille.messages.body import BodyState, Estimate, Odometry
+from quadrille.messages.body import Estimate
 from quadrille.onboard.checks import Check
 
 Slot = tuple[type, str]  # a command's type and source: each replaces the last in its slot
@@ -26,14 +25,11 @@ class NumberedCommand:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class LocomotionFrame:
-    """An Estimate, with the parts of it that cannot be pickled set apart."""
+    """An Estimate on its way to the reasoner, with the numbers of the commands in `reached`."""
 
     time: float
     estimate: Estimate
-    body: BodyState
     reached: tuple[int, ...]
-    odometry: Odometry
-    map_from_odom: Pose2
 
 
 @dataclass(frozen=True, slots=True)

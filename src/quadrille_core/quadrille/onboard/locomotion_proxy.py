@@ -7,6 +7,8 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from quadrille.agent.locomotion import TAKES
+from quadrille.component import Component, RobotContext
 from quadrille.messages.base import Message
 from quadrille.messages.body import Estimate
 from quadrille.messages.motion import GroundMap, Style
@@ -15,37 +17,36 @@ from quadrille.messages.travel import TrajectoryCommand
 from quadrille.motion.trunk import STILL
 from quadrille.onboard.latch import StopLatch
 from quadrille.onboard.link_messages import LocomotionFrame, NumberedCommand, Slot, slot_of
-from quadrille.onboard.locomotion_state import LocomotionState
 
 REPEAT_PERIOD = 1.0  # s between repeats of what lasts, for a Locomotion that is new
 COURSES = 1 << 32  # ids for each boot
 
 
-class LocomotionProxy:
-    def __init__(self, remote: LocomotionState, latch: StopLatch, boot: int) -> None:
-        self._remote, self._latch = remote, latch
-        self._first_course = boot * COURSES  # locomotion remembers the last boot's courses
+class LocomotionProxy(Component):
+    """Stands for locomotion in the reasoner's process, and translates both ways over their link."""
+
+    def __init__(self, context: RobotContext, latch: StopLatch) -> None:
+        self._latch = latch
+        self._takes = TAKES if context.robot.joint_control else TAKES - {GroundMap}
+        self._first_course = context.boot * COURSES  # locomotion remembers the last boot's courses
         self._numbers = itertools.count(1)
         self._commands: dict[Slot, NumberedCommand] = {}
         self._repeat_due = -math.inf
         self._estimate: Estimate | None = None
-
-    @property
-    def seen_until(self) -> float:
-        return -math.inf if self._remote.frame is None else self._remote.frame.time
+        self.seen_until = -math.inf  # the time of the last frame
 
     def inward(self, items: Iterable[object]) -> list[Message]:
         """For the agent. Of estimates that have piled up, it gets the last."""
-        messages, earlier = [], self._remote.frame
+        messages, frame = [], None
         for item in items:
             if isinstance(item, LocomotionFrame):
-                self._remote.frame = item
+                frame = item
             elif isinstance(item, Message):
                 messages.append(item)
                 if isinstance(item, Stop):
                     self._latch.flush()
-        if self._remote.frame is not None and self._remote.frame is not earlier:
-            self._estimate = self._whole(self._remote.frame)
+        if frame is not None:
+            self.seen_until, self._estimate = frame.time, self._whole(frame)
             messages.insert(0, self._estimate)
         return messages
 
@@ -61,7 +62,7 @@ class LocomotionProxy:
                 self._latch.write(message.latched)  # locomotion may be restarting
             if isinstance(message, (Stop, RobotStatus)):
                 yield message
-            elif type(message) in self._remote.takes:
+            elif type(message) in self._takes:
                 if isinstance(message, TrajectoryCommand):
                     message = replace(message, id=message.id + self._first_course)
                 self._commands[slot_of(message)] = NumberedCommand(next(self._numbers), message)
@@ -76,5 +77,4 @@ class LocomotionProxy:
             frame.estimate,
             course=course if 0 < course < COURSES else 0,
             reached=tuple(c.message for c in self._commands.values() if c.number in frame.reached),
-            body=lambda: frame.body,
         )

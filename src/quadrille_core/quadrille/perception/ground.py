@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import math
 
 import numpy as np
@@ -47,6 +48,19 @@ class SeenGround:
     @property
     def surprising(self) -> bool:
         return bool(self._squares)
+
+    def snapshot(self) -> SeenGround:
+        """A copy that stays as it is now. Arrays are replaced and never written, so it is cheap."""
+        frozen = copy.copy(self)
+        frozen._heights, frozen._squares = copy.copy(self._heights), set(self._squares)
+        return frozen
+
+    def answers_as(self, other: SeenGround) -> bool:
+        """Whether nothing that the feet could notice has changed since that snapshot."""
+        mine, theirs = self._heights, other._heights
+        placed = mine.placement is theirs.placement or not len(mine.patches)
+        same = mine.cells is theirs.cells and mine.patches is theirs.patches
+        return same and placed and mine.lift == theirs.lift and self.keep_off is other.keep_off
 
     def note(self, surprises: Array, eye: Point, reach: float) -> None:
         """Remembers where the ground is not as mapped, and forgets what is out of reach."""

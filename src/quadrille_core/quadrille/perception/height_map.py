@@ -51,7 +51,7 @@ class HeightMap:
 
     def place(self, map_from_odom: Pose2) -> None:
         x, y, yaw = map_from_odom
-        self.placement[:CELL] = math.cos(yaw), math.sin(yaw), x, y
+        self.placement = np.array([math.cos(yaw), math.sin(yaw), x, y, self.cell])
 
     def level_with(self, points: Array, origin: Array) -> None:
         """Corrects the lift, and these map-frame returns with it, by the ground already known."""
@@ -64,8 +64,8 @@ class HeightMap:
 
     def add(self, returns: Returns) -> None:
         settings = self._settings
-        if len(self.cells) == 1:
-            self.cells = np.full((settings.cells, settings.cells, PENDING + 1), np.nan, np.float32)
+        shape = (settings.cells, settings.cells, PENDING + 1)
+        self.cells = np.broadcast_to(self.cells, shape).copy()  # snapshots keep the old ones
         points, labels, origin = returns.points, returns.labels, returns.origin
         _add(self.layers, points, labels, origin, settings.reach, settings.change)
 

@@ -7,10 +7,10 @@ import time
 from contextlib import closing
 
 from quadrille.agent.agent import Agent
+from quadrille.body.model import load_model
 from quadrille.limits import limits
 from quadrille.messages.base import Message
 from quadrille.messages.body import Estimate
-from quadrille.messages.motion import GroundMap
 from quadrille.messages.orders import CancelOrder, Order, OrderStatus, Status, Stop
 from quadrille.motion.trunk import STILL
 from quadrille.navigation.planning_map import planning_map_of
@@ -22,7 +22,6 @@ from quadrille.onboard.kinds import BodyKind
 from quadrille.onboard.latch import StopLatch
 from quadrille.onboard.link_messages import Heartbeat
 from quadrille.onboard.locomotion_proxy import LocomotionProxy
-from quadrille.onboard.locomotion_state import LocomotionState
 from quadrille.onboard.process import ShutdownSignal, run_process
 from quadrille.onboard.robot_context import context_for
 from quadrille.onboard.workers import Workers
@@ -49,19 +48,16 @@ FAREWELL = 0.3  # s for the last reports to leave
 class ReasoningProcess:
     def __init__(self, session: Session, host: Host, hardware: HardwareConfig) -> None:
         self._session, self._host, name = session, host, host.name
-        context, locomotion = host.agent.context, host.agent.locomotion
+        context, proxy = host.agent.context, host.agent.locomotion
         self._nodes = {node: ManagedNode(session, node, name) for node in NODES}
         self._diagnostics = {n: diagnostics.Diagnostics(self._nodes[n], name) for n in NODES}
         reasoner = self._nodes["reasoner"]
         PlannerNode(self._nodes["planner"], host)
         ExecutorNode(self._nodes["executor"], host, self._give)
         ReasonerNode(reasoner, host, topics.lossy(RADIO_DEPTH))
-        self._sensor = Sensor(reasoner, hardware, context.site, locomotion.model)
-        assert isinstance(locomotion, LocomotionState)
-        if hardware.body is not BodyKind.GO2_JOINTS:
-            locomotion.takes.discard(GroundMap)  # its own gait places its feet
-        latch = StopLatch(hardware.state)
-        self._proxy = LocomotionProxy(locomotion, latch, context.boot)
+        self._sensor = Sensor(reasoner, hardware, context.site, load_model(context.robot.model))
+        assert isinstance(proxy, LocomotionProxy)
+        self._proxy, latch = proxy, StopLatch(hardware.state)
         self._channel = Channel(hardware.socket("reasoner"), listen=False)
         on_topic = hardware.body is BodyKind.BASE
         self._brake = VelocityPublisher(reasoner, hardware.stamped) if on_topic else None
@@ -133,9 +129,9 @@ class ReasoningProcess:
 
 def main(hardware: HardwareConfig, shutdown: ShutdownSignal) -> None:
     context = context_for(hardware)
-    agent = Agent(context, LocomotionState(context))
+    agent = Agent(context, LocomotionProxy(context, StopLatch(hardware.state)))
     planning_map_of(
-        context.site, agent.locomotion.model.footprint
+        context.site, load_model(context.robot.model).footprint
     )  # once, for the workers to share
     with (
         closing(Workers(context.site)) as workers,

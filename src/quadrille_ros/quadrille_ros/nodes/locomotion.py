@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import cast
+
 from geometry_msgs.msg import Twist
 from nav_msgs.msg import Odometry
 from rclpy.node import Node
@@ -9,6 +11,7 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import Float32, Header, String
 from tf2_msgs.msg import TFMessage
 
+from quadrille.agent.locomotion import Locomotion
 from quadrille.messages.body import Estimate
 from quadrille_ros import standard, topics
 from quadrille_ros.host import Host
@@ -18,7 +21,7 @@ DEPTH = 10
 
 class LocomotionNode:
     def __init__(self, node: Node, host: Host) -> None:
-        self._host, self._locomotion = host, host.agent.locomotion
+        self._host, self._locomotion = host, cast("Locomotion", host.agent.locomotion)
         self._model = model = self._locomotion.model
         self._streams = [
             (node.create_publisher(Twist, "cmd_vel", DEPTH), self._command),

@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
-from quadrille.agent.locomotion import Locomotion
 from quadrille.agent.message_bus import EARLY
 from quadrille.agent.sensing.obstacle_rules import ObstacleRules
 from quadrille.agent.sensing.retreat import Retreat
 from quadrille.agent.sensing.sensor_requests import SensorRequests
 from quadrille.agent.sensing.view_limiter import ViewLimiter
+from quadrille.body.model import load_model
 from quadrille.body.solids import transform_points
 from quadrille.component import Component, Handler, RobotContext
 from quadrille.geometry import Array, Pose2
@@ -23,6 +23,7 @@ from quadrille.messages.body import Estimate, Level, Scan
 from quadrille.messages.motion import GroundMap
 from quadrille.messages.sensing import Cloud, Depth, Find, Gaze, Look, Watch
 from quadrille.messages.travel import CancelGoto, FollowPath, Goto, GotoResult, TrajectoryCommand
+from quadrille.perception.ground import SeenGround
 from quadrille.perception.observed_space import NO_POINTS
 from quadrille.perception.optics import Attitude, optics_of, pose_matrix
 from quadrille.perception.settings import sensing_settings
@@ -41,11 +42,10 @@ class Perception(Component):
     def __init__(
         self,
         context: RobotContext,
-        locomotion: Locomotion,
         peers: Callable[[], Array] = lambda: NO_BODIES,
     ) -> None:
         self.period = limits().rates.reasoner
-        self._locomotion, self._model = locomotion, locomotion.model
+        self._model = load_model(context.robot.model)
         self._optics, self._settings = optics_of(self._model), sensing_settings()
         self.surroundings = Surroundings(context.site, self._model, peers)
         self._lookahead = ViewLimiter(self.surroundings)
@@ -55,6 +55,7 @@ class Perception(Component):
         self._estimate: Estimate | None = None
         self._scan: tuple[Scan, Pose2] | None = None
         self._started = False
+        self._shared: SeenGround | None = None  # the ground as locomotion has it
         self._pans = deque((*ALL_ROUND, 0.0))
         self._asked = self._framed = self._reviewed = -math.inf
         self._framed_at = context.robot.at
@@ -84,6 +85,7 @@ class Perception(Component):
             if len(self.surroundings.walls.points) or self._retreat.active:
                 said += self._reconsider(now)
             said += self._review(now)
+            said += self._share_ground()
             said += self._ask(now)
         return said
 
@@ -166,11 +168,19 @@ class Perception(Component):
 
     def _start(self) -> list[Message]:
         started, self._started = self._started, True
-        return (
-            []
-            if started
-            else [GroundMap(self.surroundings.ground, "odom"), *self._lookahead.update()]
-        )
+        return [] if started else [*self._share_ground(), *self._lookahead.update()]
+
+    def _share_ground(self) -> list[Message]:
+        ground = self.surroundings.ground
+        if self._shared is not None and ground.answers_as(self._shared):
+            return []
+        self._shared = ground.snapshot()
+        return [GroundMap(self._shared, "odom")]
+
+    @property
+    def _body(self) -> Estimate:
+        assert self._estimate is not None
+        return self._estimate
 
     @property
     def _oriented(self) -> bool:
@@ -178,11 +188,10 @@ class Perception(Component):
 
     @property
     def _pose(self) -> Pose2:
-        assert self._estimate is not None
-        return self._estimate.map_from_trunk
+        return self._body.map_from_trunk
 
     def _attitude(self) -> Attitude:
-        odometry, map_from_odom = self._locomotion.odometry, self._locomotion.map_from_odom
+        odometry, map_from_odom = self._body.odometry, self._body.map_from_odom
         heights = self.surroundings.heights
         heights.place(map_from_odom)
         x, y, yaw = map(float, map_from_odom.compose(odometry.odom_from_trunk))
@@ -197,7 +206,7 @@ class Perception(Component):
         fine: bool,
     ) -> Iterator[Message]:
         """`view` is the heading, the spread and the reach of a frame; a cloud has none."""
-        surroundings, level = self.surroundings, self._locomotion.level
+        surroundings, level = self.surroundings, self._body.level
         if level is Level.DYNAMIC or view is None:
             surroundings.heights.level_with(points, origin)
         outlines = self._outlines() if view else NO_POINTS  # a real Scan shows unmapped walls too
@@ -209,17 +218,18 @@ class Perception(Component):
             return
         self._framed, self._framed_at = now, self._pose
         if fine:
-            map_from_odom = self._locomotion.map_from_odom
+            map_from_odom = self._body.map_from_odom
             surroundings.learn(
                 returns, map_from_odom, self._bare_for() < self._settings.height_map.reach
             )
             yield from surroundings.walls.news()
         if view is not None:
             surroundings.outlook.add(returns, surroundings.heights.patches, *view)
+        yield from self._share_ground()
         yield from self._follow().update(looked=True)
 
     def _bare_for(self) -> float:
-        x, y, _ = self._locomotion.odometry.odom_from_trunk
+        x, y, _ = self._body.odometry.odom_from_trunk
         return self.surroundings.ground.bare_for(float(x), float(y))
 
     def _review(self, now: float) -> list[Message]:
@@ -231,7 +241,7 @@ class Perception(Component):
         reach = self._footing.ahead(lookahead.speed) + self._model.footprint.length
         if plain or lookahead.touching or self._bare_for() > reach:
             return self._footing.limit_to(math.inf)
-        level, map_from_odom = self._locomotion.level, self._locomotion.map_from_odom
+        level, map_from_odom = self._body.level, self._body.map_from_odom
         said = list(
             self._footing.review(now, lookahead.poses, lookahead.speed, level, map_from_odom)
         )
@@ -258,7 +268,7 @@ class Perception(Component):
             return self._scanning(self._pan_to(*unseen))
         if self._requests.pending:
             return self._requests.gaze(self._attitude())
-        level = self._locomotion.level
+        level = self._body.level
         stride = frames.stride[level]
         if self._fine or (len(self.surroundings.heights.patches) and level is Level.DYNAMIC):
             stride = 2 * frames.fine_stride if level is Level.KEYFRAME else frames.fine_stride
@@ -288,7 +298,7 @@ class Perception(Component):
 
     def _scanning(self, pan: float, tilt: float = 0.0) -> Gaze:
         """A whole frame, with rows enough to see as far as the robot needs to stop."""
-        frames, level = self._settings.frames, self._locomotion.level
+        frames, level = self._settings.frames, self._body.level
         spacing = self._settings.walls.least_target / (
             self._lookahead.distance + frames.stride[level]
         )
