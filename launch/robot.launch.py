@@ -6,15 +6,16 @@ from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction
 
 from quadrille.errors import InputError
-from quadrille.onboard.kinds import BodyKind, SensorKind
+from quadrille.onboard.kinds import SensorKind
 from quadrille.onboard.launch_plan import install, robot_commands
 from quadrille.onboard.settings import hardware_settings
+from quadrille.registry import registry
 from quadrille_ros.launching import execute, path_argument
 from quadrille_ros.processes import Process
 
 SWITCH = ["false", "true"]
 ARGUMENTS = {  # the choices, of which the first is the default, and the description
-    "body": (["auto", *(kind.value for kind in BodyKind)], "auto is go2 for a Go2, or else base."),
+    "body": (["auto", *registry().bodies], "auto is the model's own, such as go2, or else base."),
     "sensor": ([kind.value for kind in SensorKind], "What feeds the guard."),
     "stamped": (SWITCH, "Whether cmd_vel is a TwistStamped."),
     "fixed_odom": (SWITCH, "No localisation: odom's origin is the robot's `at`."),
@@ -39,7 +40,7 @@ def start_robot(context: LaunchContext) -> list[Action]:
     hardware = install(
         scenario,
         given["namespace"].strip("/"),
-        body=None if given["body"] == "auto" else BodyKind(given["body"]),
+        body=None if given["body"] == "auto" else given["body"],
         sensor=SensorKind(given["sensor"]),
         interface=given["interface"],
         vendor_domain=domain,

@@ -12,5 +12,8 @@ setup(
         ("share/quadrille_core", ["package.xml"]),
     ],
     extras_require={"test": ["pytest"]},
-    entry_points={"console_scripts": ["quadrille = quadrille.cli.main:main"]},
+    entry_points={
+        "console_scripts": ["quadrille = quadrille.cli.main:main"],
+        "quadrille.plugins": ["built-in = quadrille.built_in:PLUGINS"],
+    },
 )

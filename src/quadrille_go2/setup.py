@@ -12,4 +12,5 @@ setup(
         ("share/quadrille_go2", ["package.xml"]),
     ],
     extras_require={"test": ["pytest", "mujoco"]},
+    entry_points={"quadrille.plugins": ["go2 = quadrille_go2.plugin:PLUGIN"]},
 )

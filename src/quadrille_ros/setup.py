@@ -13,6 +13,8 @@ setup(
     ],
     extras_require={"test": ["pytest"]},
     entry_points={
+        "quadrille.benchmarks": ["hardware = quadrille_ros.standin.trials:measure"],
+        "quadrille.plugins": ["ros = quadrille_ros.plugin:PLUGIN"],
         "quadrille.transports": ["ros = quadrille_ros.transport:RosTransport"],
         "quadrille.limb_planners": ["moveit = quadrille_ros.moveit_planner:plan"],
         "quadrille.clients": ["ros = quadrille_ros.client:RosClient"],

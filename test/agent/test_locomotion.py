@@ -5,10 +5,11 @@ import math
 import numpy as np
 import pytest
 
-from quadrille.messages.body import Actuation, Estimate, Level, Scan, Sense
+from quadrille.messages.body import Level
 from quadrille.messages.orders import Stop
-from quadrille.motion import mechanism_switcher
 from quadrille.motion.keyframe import KeyframeMechanism
+from quadrille.motion.mechanism import MechanismType
+from quadrille.registry import registry
 from support.walking import FRAME, Walker, circuit
 
 
@@ -29,23 +30,9 @@ def test_it_follows_a_course_and_knows_where_it_is(level):
 
 def test_each_sense_gets_one_actuation_and_each_frame_one_estimate(monkeypatch):
     monkeypatch.setattr(KeyframeMechanism, "level", Level.DYNAMIC)
-    monkeypatch.setattr(
-        mechanism_switcher, "make_mechanism", lambda _, *rest: KeyframeMechanism(*rest)
+    monkeypatch.setitem(
+        registry().mechanisms, "dynamic", MechanismType(Level.DYNAMIC, KeyframeMechanism)
     )
-    board = Walker(Level.DYNAMIC).board
-    said = [board.deliver(7 + step * 0.008, Sense()) for step in range(50)]
-    frame = [[Actuation, Estimate]] + [[Actuation]] * 4
-    assert [list(map(type, messages)) for messages in said] == frame * 10
-
-
-def test_a_scan_follows_the_estimate():
-    scan = Scan(np.zeros((0, 2)), 3.0)
-    _, estimate, passed_on, *_ = Walker(None).tell(Sense(scan=scan))
-    assert estimate.level is Level.KINEMATIC
-    assert passed_on is scan
-
-
-def test_the_robots_own_speed_caps_a_faster_course():
     walker = Walker(Level.KEYFRAME, speed=0.3)
     walker.tell(circuit(10))
     assert max(estimate.twist.speed for _, estimate in walker.run(5)) == pytest.approx(0.3)

@@ -5,13 +5,13 @@ import os
 
 import pytest
 
+from quadrille.body.readings import Mode, Reading
 from quadrille.geometry import Pose2, Twist2
 from quadrille.messages.body import Odometry
 from quadrille.messages.orders import Order
 from quadrille.messages.travel import Drive
 from quadrille.onboard.checks import Severity
 from quadrille.onboard.journal import Journal
-from quadrille.onboard.readings import Mode, Reading
 from support.rig import START, Base, Rig
 
 

@@ -11,11 +11,11 @@ pytest.importorskip("cyclonedds")
 pytest.importorskip("mujoco")
 
 from quadrille.body.model import load_model
+from quadrille.body.readings import joints_by_name
 from quadrille.errors import InputError
 from quadrille.geometry import Pose2
 from quadrille.messages.body import JointCommand, Joints
 from quadrille.onboard.joint_sequencer import JointSequencer
-from quadrille.onboard.readings import joints_by_name
 from quadrille_go2 import wire
 from quadrille_go2.crc import checksum
 from quadrille_go2.gait import VendorGait

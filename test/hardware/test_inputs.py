@@ -13,7 +13,6 @@ from quadrille.body.model import load_model
 from quadrille.errors import InputError
 from quadrille.geometry import Pose2
 from quadrille.onboard.dds import wifi_profile
-from quadrille.onboard.kinds import BodyKind
 from quadrille.onboard.launch_plan import install
 from quadrille.onboard.scan_filter import ScanFilter
 from quadrille.world.scenario import Site
@@ -29,7 +28,7 @@ from support.runs import robot, write_scenario
         ("dog", {}, "needs --interface"),
         ("dog", {"interface": "l0"}, "network interface"),
         ("dog", {"interface": "lo", "vendor_domain": 9}, "ROS_DOMAIN_ID"),
-        ("ada", {"body": BodyKind.GO2_JOINTS}, "model: go2"),
+        ("ada", {"body": "go2-joints"}, "model: go2"),
         ("ada", {"remaps": ["odom=/odom"]}, "odom:=/odom"),
         ("ada", {"least_speed": math.nan}, "--least-speed"),
     ],

@@ -222,7 +222,7 @@ def test_styles_multiply(walker):
 
 def test_each_of_the_papers_processes_has_a_bit_in_its_limbs_vector():
     paper = "rise fall jump swing hop lean pivot flex bend turn push pull grasp release"
-    assert set(paper.split()) <= set(processes.discovered())
+    assert set(paper.split()) <= {kind.__name__.lower() for kind in processes.PROCESSES}
     mixer = Mixer(Walker(Level.KEYFRAME).locomotion.model)
     mixer.take(Animate("a", [Rise(0.01), Bend(2, RAISED)]))
     mixer.take(Animate("b", [Flex(2, RAISED)]))

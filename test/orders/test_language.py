@@ -12,7 +12,7 @@ from quadrille.language.address import is_halt, read_address
 from quadrille.language.lexicon import SECTIONS, USER_LEXICON, lexicon
 from quadrille.language.parser import parse_order
 from quadrille.language.refusal import RefusalError
-from quadrille.tasks.registry import registry
+from quadrille.registry import registry
 from support.orders import plan_of, steps_of
 from support.runs import ROOT
 

@@ -59,7 +59,7 @@ def test_a_robot_that_has_lost_its_storage_can_still_close_a_zone():
 def test_closings_are_kept_on_disk_and_a_damaged_file_is_set_aside(tmp_path):
     ada, file = copy_of("ada"), tmp_path / "site.json"
     ada.change("aisle", closed=True)
-    Storage(file).keep([ada.news])
+    Storage(file).keep(ada.news)
     assert Storage(file).recall() == [ada.news]
     file.write_text("{")
     assert Storage(file).recall() == []

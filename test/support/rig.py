@@ -4,8 +4,9 @@ import itertools
 import pickle
 
 from quadrille.agent.agent import Agent
+from quadrille.body.readings import Mode, Reading
 from quadrille.geometry import Pose2
-from quadrille.messages.base import CancelJob, Job
+from quadrille.messages.base import Job
 from quadrille.messages.body import Odometry
 from quadrille.messages.orders import Order, OrderStatus, Stop
 from quadrille.onboard.controller import Controller
@@ -14,10 +15,11 @@ from quadrille.onboard.journal import Journal
 from quadrille.onboard.latch import StopLatch
 from quadrille.onboard.link_messages import Heartbeat
 from quadrille.onboard.locomotion_proxy import LocomotionProxy
-from quadrille.onboard.readings import Mode, Reading
 from quadrille.onboard.robot_context import context_for
 from quadrille.onboard.settings import hardware_settings
 from quadrille.onboard.sliding import SlidingBase
+from quadrille.runtime.host import Host
+from quadrille.runtime.storage import Storage
 from quadrille.stage.jobs import JobQueue
 from support.runs import robot, write_scenario
 
@@ -72,7 +74,9 @@ class Rig:
     def restart_reasoner(self):
         context, state = context_for(self.hardware), self.hardware.state
         self._proxy = LocomotionProxy(context, StopLatch(state))
-        self._agent, self._jobs = Agent(context, self._proxy), JobQueue(context.site)
+        self._host = Host(
+            Agent(context, self._proxy), JobQueue(context.site), Storage(state / "site.json")
+        )
         self.journal = Journal(state, "ada")
         resumed, ended = self.journal.recover()
         self.reports |= {report.id: report for report in ended}
@@ -130,12 +134,11 @@ class Rig:
         given = self._proxy.inward(across(self.controller.outbox))
         self.controller.outbox.clear()
         posted, self.inbox = self.inbox, []
-        said = self._agent.deliver(now, *given, *posted, *self._jobs.results(now))
-        said += self._agent.tick(now)
+        said = self._host.step(now, [*given, *posted])
         for message in said:
             self.journal.note(message)
-            if isinstance(message, (Job, CancelJob)):
-                self._jobs.take(now, *across([message]))
+            if isinstance(message, Job):
+                across([message])  # as a worker's process would get it
             elif isinstance(message, OrderStatus):
                 self.reports[message.id] = message
         self._sensed = self._sensed if "sensor" in self.silent else now

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from quadrille.errors import InputError, unknown_name
 from quadrille.messages.base import Message
-from quadrille.world.scenario import RobotSpec, Site
+from quadrille.world.scenario import RobotSpec, Scenario, Site
 
 Handler = Callable[[float, Any], Iterable[Message]]
 
@@ -24,6 +25,27 @@ class RobotContext:
     rules_dir: Path | None = None  # a file there replaces the bundled one of the same name
     seed: int = 0
     boot: int = 1  # differs each time that its software starts
+
+    @classmethod
+    def of(
+        cls,
+        scenario: Scenario,
+        robot: RobotSpec,
+        rules_dir: Path | None,
+        seed: int = 0,
+        boot: int = 1,
+    ) -> RobotContext:
+        """For one of a scenario's robots. It gets the site as mapped, and not the true world."""
+        fleet = tuple(peer.name for peer in scenario.robots)
+        return cls(robot, scenario.site, fleet, rules_dir, seed, boot)
+
+
+def robot_named(scenario: Scenario, name: str) -> RobotSpec:
+    """Raises InputError."""
+    robots = {robot.name: robot for robot in scenario.robots}
+    if name not in robots:
+        raise InputError(unknown_name("robot", name, robots), scenario.path)
+    return robots[name]
 
 
 class Component:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import importlib.util
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -38,3 +39,13 @@ def unknown_name(kind: str, name: str, known: Iterable[str]) -> str:
         return f"{text} There are no {kind}s."
     more = ", ..." if len(names) > LISTED_NAMES else "."
     return f"{text} {kind.capitalize()}s: {', '.join(names[:LISTED_NAMES])}{more}"
+
+
+def require(*packages: str) -> None:
+    """Raises InputError for the first that is not installed."""
+    for package in packages:
+        if importlib.util.find_spec(package) is None:
+            advice = "Use ./quadrille, or build and source a ROS 2 workspace."
+            if package in ("cyclonedds", "mujoco"):
+                advice = f"Run: pip install {package}"
+            raise InputError(f"this needs the package {package}. {advice}")

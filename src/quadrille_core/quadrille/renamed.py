@@ -40,12 +40,13 @@ agent.traffic.searcher > agent.traffic.route_client Pending=PendingSearch Search
 agent.traffic.searches Request=RouteRequest Found=RouteResult
 choreography.chart > choreography.timeline_chart
 choreography.checks > choreography.motion_checks Inspector=MotionChecker
+choreography.faculty > component Faculty=Component
 choreography.flocking Simulation=FlockSimulation
 choreography.formations Stage=FormationMove Marshal=FormationPlanner
 choreography.group_plan Request=GroupRequest Planned=GroupPlanResult
 choreography.joining Recruit=InvitationHandler
 choreography.mixing Mixer=CueMixer
-choreography.repertoire FACULTIES=COMPONENTS
+choreography.repertoire > choreography.plugin
 choreography.scripts Onstage=ActiveCast
 choreography.show Gliding=PathProgress
 choreography.style Demeanour=CurrentStyle Temperament=StyleManager
@@ -61,25 +62,30 @@ motion.dynamic.footwork > motion.dynamic.footsteps Timing=SwingTiming Outlook=Fo
     Footwork=FootstepPlanner
 motion.dynamic.mpc Horizon=MpcHorizon
 motion.governor > motion.velocity_limiter Governor=VelocityLimiter
-motion.ground Going=GroundAhead Lookahead=GroundPreview
+motion.ground SLOPE_SAMPLES=motion.ground_preview:SLOPE_SAMPLES
+    Going=motion.ground_preview:GroundAhead FLAT=motion.ground_preview:FLAT
+    going_along=motion.ground_preview:going_along Lookahead=motion.ground_preview:GroundPreview
 motion.legwork > motion.mechanism_switcher Legwork=MechanismSwitcher
+motion.processes bit_of=motion.process:bit_of
 navigation.chart > navigation.planning_map Chart=PlanningMap chart_of=planning_map_of
 navigation.follower Follower=TrajectoryFollower
 navigation.shaping Launch=StartState Manner=PathOptions
 navigation.smoothing Ground=SmoothingMap
 navigation.timing Pace=MotionBounds
 onboard.briefing > onboard.robot_context brief_for=context_for
-onboard.charging Gauge=ChargeGauge
+onboard.charging > tasks.charging Gauge=ChargeGauge
 onboard.drives Walker=GatedLocomotion
 onboard.installation > onboard.hardware_config Installation=HardwareConfig
+    check_interface=quadrille_go2.network:check_interface
 onboard.legs > onboard.joint_sequencer Phase=JointPhase Legs=JointSequencer
 onboard.liaison > onboard.locomotion_proxy Liaison=LocomotionProxy
-onboard.mirror > onboard.locomotion_state Mirror=LocomotionState
-onboard.plan > onboard.launch_plan
+onboard.mirror > onboard.locomotion_proxy Mirror=LocomotionProxy
+onboard.plan > onboard.launch_plan LAST_DOMAIN=quadrille_go2.plugin:LAST_DOMAIN
 onboard.process Ending=ShutdownSignal
 onboard.pulse > onboard.link_messages Numbered=NumberedCommand Frame=LocomotionFrame Pulse=Heartbeat
 onboard.ranging > onboard.scan_filter Ranging=ScanFilter
-onboard.repertoire FACULTIES=COMPONENTS
+onboard.readings > body.readings
+onboard.repertoire > built_in
 perception.features Kind=FeatureKind
 perception.outlook > perception.observed_space Prospect=ClearStretch Outlook=ObservedSpace
 report.board > report.fleet_state Board=FleetState
@@ -103,16 +109,24 @@ tasks.handling.faculty > tasks.handling.skill_runner Undertake=RunSkill Outcome=
     Handling=SkillRunner
 tasks.handling.footwork > tasks.handling.walking
 tasks.handling.hands > tasks.handling.context Raised=RaisedLimb Hands=ManipulationContext
-tasks.handling.repertoire Undertaking=SkillRoutine FACULTIES=COMPONENTS
+tasks.handling.repertoire > tasks.handling.plugin Undertaking=SkillRoutine
 tasks.handling.stances Work=LimbTask Floor=StanceObstacles
 tasks.performance > tasks.composites Performance=SequenceRoutine Planning=TaskRoutine
     Repeating=RepeatRoutine Limiting=TimeLimitRoutine SideBySide=ParallelRoutine
-tasks.repertoire > tasks.registry Repertoire=Registry repertoire=registry
+tasks.repertoire > registry Repertoire=Registry repertoire=registry
 tasks.routine Context=RoutineContext
 tasks.steps Going=TravelOptions
+tasks.verbs.pushing move=tasks.verbs.states:move drive=tasks.verbs.states:drive
+    achieve=tasks.verbs.states:achieve
 world.scenario Push=PushFault Halt=HaltFault Partition=PartitionFault
 world.troupe_format > world.style_format
+quadrille_go2.adapter > onboard.adapter
+quadrille_ros.hardware.standin > quadrille_ros.standin.base
+quadrille_ros.hardware.state > quadrille_ros.nodes.state
+quadrille_ros.hardware.trials > quadrille_ros.standin.trials
+quadrille_ros.host > runtime.host
 quadrille_ros.launched_stage Outcome=StageExit
+quadrille_ros.nodes.locomotion > quadrille_ros.nodes.state LocomotionNode=StatePublisher
 """
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 
+from quadrille.body.readings import Command, Mode, Reading
 from quadrille.geometry import Pose2, Twist2
 from quadrille.messages.body import Odometry
-from quadrille.onboard.readings import Command, Mode, Reading
 from quadrille_go2 import wire
 from quadrille_go2.joints import battery_of, joints_of, overheated
 from quadrille_go2.network import Network, take

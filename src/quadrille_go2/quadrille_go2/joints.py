@@ -9,10 +9,10 @@ from contextlib import suppress
 
 import numpy as np
 
+from quadrille.body.readings import Command, Mode, Reading, indices
 from quadrille.errors import InputError
 from quadrille.limits import limits
 from quadrille.messages.body import Imu, JointCommand, Joints
-from quadrille.onboard.readings import Command, Mode, Reading, indices
 from quadrille_go2 import wire
 from quadrille_go2.crc import checksum
 from quadrille_go2.network import QUEUE, Network, take

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import socket
 from typing import Any
 from xml.sax.saxutils import quoteattr
 
@@ -13,8 +14,7 @@ from cyclonedds.qos import Policy, Qos
 from cyclonedds.sub import DataReader
 from cyclonedds.topic import Topic
 
-from quadrille.errors import InputError
-from quadrille.onboard.hardware_config import check_interface
+from quadrille.errors import InputError, unknown_name
 
 LOOPBACK = "lo"
 UNICAST = """
@@ -53,3 +53,14 @@ class Network:
 def take(reader: DataReader[Any], most: int = QUEUE) -> list[Any]:
     """What has arrived, less the notices that a writer has gone."""
     return [sample for sample in reader.take(most) if not isinstance(sample, InvalidSample)]
+
+
+def check_interface(name: str) -> None:
+    """There is no default, so nothing reaches a real robot unless the user says where it is."""
+    known = [interface for _, interface in socket.if_nameindex()]
+    if not name:
+        raise InputError(
+            f"a Go2 needs --interface, to say where it is. This computer has: {', '.join(known)}."
+        )
+    if name not in known:
+        raise InputError(unknown_name("network interface", name, known))

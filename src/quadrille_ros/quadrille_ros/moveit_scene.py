@@ -11,9 +11,9 @@ from rclpy.node import Node
 from shape_msgs.msg import SolidPrimitive
 
 from quadrille.motion.limb_planning import Block
+from quadrille.runtime.host import Host
 from quadrille.tasks.handling.scene import Scene
 from quadrille_ros import topics
-from quadrille_ros.host import Host
 
 
 def collision_object(name: str, frame: str, blocks: Iterable[Block]) -> CollisionObject:

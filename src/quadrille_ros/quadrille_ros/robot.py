@@ -2,33 +2,30 @@
 
 from __future__ import annotations
 
-import importlib.util
 import logging
 import signal
 import sys
 from dataclasses import replace
+from typing import cast
 
 import quadrille_msgs.msg as wire
 
-from quadrille.agent.agent import Agent
-from quadrille.component import RobotContext
-from quadrille.errors import InputError, unknown_name
+from quadrille.agent.locomotion import Locomotion
+from quadrille.component import RobotContext, robot_named
+from quadrille.errors import InputError
+from quadrille.messages.body import Estimate
 from quadrille.messages.orders import RobotStatus, Stop
+from quadrille.runtime.host import Host
 from quadrille.runtime.storage import Storage
 from quadrille.stage.inputs import read_scenario
-from quadrille.stage.jobs import JobQueue
-from quadrille.stage.local import REPORTED
-from quadrille.stage.options import RunOptions
-from quadrille.world.scenario import Faults, Scenario
-from quadrille_ros import topics
+from quadrille.stage.local import REPORTED, simulated_host
+from quadrille.world.scenario import Faults
+from quadrille_ros import standard, topics
 from quadrille_ros.arguments import run_options, scenario_parser
 from quadrille_ros.convert import MalformedError, pack, unpack
-from quadrille_ros.host import Host
-from quadrille_ros.nodes.executor import ExecutorNode
-from quadrille_ros.nodes.locomotion import LocomotionNode
-from quadrille_ros.nodes.planner import PlannerNode
-from quadrille_ros.nodes.reasoner import ReasonerNode
+from quadrille_ros.nodes.assembly import NODES, assemble
 from quadrille_ros.nodes.refusal import refuse
+from quadrille_ros.nodes.state import StatePublisher
 from quadrille_ros.nodes.stop import serve_stop
 from quadrille_ros.processes import end_with_parent, linger_on_interrupt
 from quadrille_ros.session import Session
@@ -39,28 +36,14 @@ DISCOVERY_PATIENCE = 30.0  # s of wall time for which the first step waits for p
 class Robot:
     """One boot of a robot's software."""
 
-    def __init__(
-        self,
-        session: Session,
-        context: RobotContext,
-        faults: Faults,
-        storage: Storage | None = None,
-    ) -> None:
-        self._session, self._boot = session, context.boot
-        self._host = host = Host(Agent(context), faults, JobQueue(context.site), storage)
-        namespace = f"/{host.name}"
-        self._node = session.node("locomotion", namespace)
-        LocomotionNode(self._node, host)
+    def __init__(self, session: Session, host: Host) -> None:
+        self._session, self._host, self._boot = session, host, host.agent.context.boot
+        self._node = session.node("locomotion", f"/{host.name}")
+        state = StatePublisher(self._node, cast(Locomotion, host.agent.locomotion))
+        host.watch(Estimate, lambda _: state.publish(standard.stamp(host.time)))
         status = serve_stop(self._node, host.name, lambda latched: host.post(Stop(latched)))
         host.watch(RobotStatus, status)
-        planner = session.node("planner", namespace)
-        PlannerNode(planner, host)
-        if importlib.util.find_spec("moveit_msgs"):
-            from quadrille_ros.moveit_scene import ScenePublisher
-
-            ScenePublisher(planner, host)
-        ExecutorNode(session.node("executor", namespace), host)
-        self._reasoner = ReasonerNode(session.node("reasoner", namespace), host)
+        self._reasoner = assemble({n: session.node(n, f"/{host.name}") for n in NODES}, host)
         self._step: wire.Step | None = None
         self._answers = self._node.create_publisher(
             wire.Answer, topics.answer(host.name), topics.latched()
@@ -69,10 +52,10 @@ class Robot:
             wire.Step, topics.step(host.name), self._take, topics.latched()
         )
 
-    def run(self) -> None:
+    def run(self, faults: Faults) -> None:
         """Answers the stage's steps until it is halted."""
         step = self._next_step()
-        peers = set(self._host.agent.context.fleet) - _halted(self._host.faults, step.time)
+        peers = set(self._host.agent.context.fleet) - _halted(faults, step.time)
         self._session.spin_until(lambda: self._reasoner.reaches(peers), DISCOVERY_PATIENCE)
         while step.boot == self._boot and not step.halt:
             self._answer(step)
@@ -116,14 +99,6 @@ def _await_restart(robot: str, last_boot: int) -> int:
     return int(steps[-1].boot)
 
 
-def _context(scenario: Scenario, robot: str, options: RunOptions) -> RobotContext:
-    specs = {spec.name: spec for spec in scenario.robots}
-    if robot not in specs:
-        raise InputError(unknown_name("robot", robot, specs), scenario.path)
-    spec = options.resolve(specs[robot])
-    return RobotContext(spec, scenario.site, tuple(specs), options.rules_dir, options.seed)
-
-
 def main() -> None:
     end_with_parent(signal.SIGKILL)
     linger_on_interrupt()
@@ -133,11 +108,13 @@ def main() -> None:
     arguments, ros_arguments = parser.parse_known_args()
     scenario = read_scenario(arguments.scenario)
     name, faults = arguments.robot, scenario.faults
-    context = _context(scenario, name, run_options(arguments))
+    options = run_options(arguments)
+    robot = options.resolve(robot_named(scenario, name))
+    context = RobotContext.of(scenario, robot, options.rules_dir, options.seed)
     storage = Storage()
     while True:
         with Session(ros_arguments=ros_arguments) as session:
-            Robot(session, context, faults, storage).run()
+            Robot(session, simulated_host(context, faults, storage)).run(faults)
         if not any(halt.robot == name and halt.duration is not None for halt in faults.halts):
             return
         context = replace(context, boot=_await_restart(name, context.boot))

@@ -32,9 +32,9 @@ from quadrille.messages.orders import (
     Stop,
     Tender,
 )
+from quadrille.registry import registry
 from quadrille.tasks.decomposition import decompose, way_length
 from quadrille.tasks.planning_state import PlanningState
-from quadrille.tasks.registry import registry
 from quadrille.tasks.settings import executor_settings
 
 CALL, AWARD, CANCEL = "call", "award", "cancel"

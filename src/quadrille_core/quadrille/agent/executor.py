@@ -13,7 +13,7 @@ from quadrille.agent.status_reporter import PAUSED, StatusReporter, Workload
 from quadrille.component import Component, Handler, RobotContext
 from quadrille.language.address import begins_with_stop, read_address
 from quadrille.limits import limits
-from quadrille.messages.base import Decision, Message
+from quadrille.messages.base import ComponentFault, Decision, Message
 from quadrille.messages.body import Estimate
 from quadrille.messages.motion import Fell
 from quadrille.messages.orders import (
@@ -35,10 +35,10 @@ from quadrille.messages.orders import (
     TaskStarted,
     Withdraw,
 )
-from quadrille.messages.travel import Hold, OwnMotion
+from quadrille.messages.travel import CancelGoto, FollowPath, Goto, Hold, OwnMotion
+from quadrille.registry import registry
 from quadrille.tasks.composites import SequenceRoutine
 from quadrille.tasks.decomposition import acts_at_once, passes_the_queue
-from quadrille.tasks.registry import registry
 from quadrille.tasks.routine import RoutineContext
 from quadrille.tasks.settings import executor_settings
 from quadrille.tasks.steps import Confirm, Delegate, Steps, is_repeatable, without_tasks
@@ -52,7 +52,7 @@ class Executor(Component):
 
     def __init__(self, context: RobotContext) -> None:
         self.period = limits().rates.frame
-        self.children = [make(context) for make in (Auctioneer, Bidder, *registry().children)]
+        self.children = [Auctioneer(context), Bidder(context), *registry().components(context)]
         self._known = knowledge_of(context)
         self._name = context.robot.name
         self._settings = executor_settings()
@@ -65,6 +65,8 @@ class Executor(Component):
         self._task = -1
         self._step: PlanStep | None = None  # the last that started
         self._spared = self._suspended = ""
+        self._at_hand = ""  # the order that runs at once, while its routines are being called
+        self._travel = 0  # the id of the last Goto or FollowPath that a routine said
         self._last_ready = -math.inf
         self._stopped = self._holding = False
         self._reporter = StatusReporter(self._name)
@@ -85,6 +87,7 @@ class Executor(Component):
             Withdraw: self._withdraw,
             Stop: self._stop,
             Suspend: self._suspend,
+            ComponentFault: self._fail,
         }
 
     def tick(self, now: float) -> Iterator[Message]:
@@ -208,7 +211,9 @@ class Executor(Component):
 
     def _see_to(self, now: float, entry: OpenOrder, said: Iterable[Message]) -> Iterator[Message]:
         """Passes on what an order that runs at once says, and ends it if it is over."""
+        self._at_hand = entry.order.id
         yield from (message for message in said if not isinstance(message, StepStarted))
+        self._at_hand = ""
         if (routine := entry.routine) is not None and routine.ended:
             status = Status.DONE if routine.done else Status.FAILED
             yield from self._end(now, entry, status, routine.failure)
@@ -264,6 +269,17 @@ class Executor(Component):
         elif was_stopped:
             yield from self._call_off(now, self._work_passed_on(), reason)
 
+    def _fail(self, now: float, fault: ComponentFault) -> Iterator[Message]:
+        """A routine that has raised may not be able to withdraw its journey, so this does."""
+        about, self._at_hand = self._at_hand or fault.about, ""
+        if about in self._book.ended:
+            yield CancelGoto(self._travel)
+            return
+        entry = self._book.open.get(about) or self._book.first()
+        if entry is not None and (entry.order.id == about or self._running or self._starting):
+            yield from [CancelGoto(self._travel)] * (entry is self._book.first())
+            yield from self._end(now, entry, Status.FAILED, f"{fault.source} raised {fault.error}")
+
     def _give_up(self, now: float, estimate: Estimate) -> Iterator[Message]:
         """Orders that wait for a robot which is only starting up go on waiting."""
         fall = self._known.latest(Fell) if estimate.fallen else None
@@ -299,6 +315,7 @@ class Executor(Component):
             yield TaskStarted(order.id, order.resume_at + self._task, repeatable)
         for message in said:
             self._step = message.step if isinstance(message, StepStarted) else self._step
+            self._travel = message.id if isinstance(message, Goto | FollowPath) else self._travel
             yield message
         if running is not None and running.ended:
             status = Status.DONE if running.done else Status.FAILED
@@ -326,7 +343,7 @@ class Executor(Component):
             self._starting = None
         if routine is not None:
             self._running = None if routine is self._running else self._running
-            yield from self._review(now, () if routine.ended else routine.cancel())
+            yield from self._review(now, () if routine.ended else _cancelled(routine))
         if status in (Status.FAILED, Status.REFUSED):
             rule, action = ("failed", "fail") if status is Status.FAILED else ("refused", "refuse")
             facts = {"order": order.text, "step": last.step, "reason": reason}
@@ -352,3 +369,11 @@ class Executor(Component):
             yield status
             for entry in self._book.open.values():
                 yield from [self._open_status(entry)] if entry.routine else ()
+
+
+def _cancelled(routine: SequenceRoutine) -> Iterator[Message]:
+    """What it says as it is cancelled. If it raises, its order still ends, and a stop goes on."""
+    try:
+        yield from routine.cancel()
+    except Exception as error:
+        yield ComponentFault.of(Executor.__name__, error, routine.context.order)

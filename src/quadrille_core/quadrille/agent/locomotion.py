@@ -18,6 +18,7 @@ from quadrille.messages.body import (
     Actuation,
     BodyState,
     Estimate,
+    Extras,
     Fix,
     Joints,
     Level,
@@ -42,6 +43,7 @@ from quadrille.motion.settings import Drift, locomotion_settings, skill_settings
 from quadrille.motion.trunk import STILL
 from quadrille.motion.velocity_limiter import VelocityLimiter
 from quadrille.navigation.follower import TrajectoryFollower
+from quadrille.registry import registry
 
 NOTHING: tuple[()] = ()
 COMMANDS = (Animate, Assume, Style, Gaze, Horizon, GroundMap)
@@ -60,7 +62,8 @@ class Locomotion(Component):
         self.model = model = load_model(robot.model)
         self.stopped, self._joint_control = False, robot.joint_control
         self._name, self._frame, self._settings = robot.name, limits().rates.frame, skill_settings()
-        self._legs = MechanismSwitcher(model, robot.at, robot.level)
+        mechanisms = [registry().mechanisms[name] for name in (*Level, robot.mechanism) if name]
+        self._legs = MechanismSwitcher(model, robot.at, robot.level, mechanisms)
         # Software that restarts cannot know how far its body got from the scenario's start.
         self._localiser = Localiser(robot.at, self._drift(), trusted=context.boot == 1)
         self._follower = TrajectoryFollower()
@@ -107,6 +110,10 @@ class Locomotion(Component):
 
     def body(self) -> BodyState:
         return self._sample().state()
+
+    @property
+    def extras(self) -> Extras:
+        return self._arbiter.mixer.extras
 
     def handlers(self) -> dict[type[Message], Handler]:
         return {

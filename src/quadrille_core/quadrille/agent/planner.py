@@ -10,9 +10,9 @@ from quadrille.language.refusal import UnableError
 from quadrille.messages.base import Message
 from quadrille.messages.body import Estimate
 from quadrille.messages.orders import Mention, Order, Plan, PlanRequest
+from quadrille.registry import registry
 from quadrille.tasks.decomposition import decompose, in_words, plan_order, plan_task
 from quadrille.tasks.planning_state import IncapableError, PlanningState
-from quadrille.tasks.registry import registry
 from quadrille.tasks.routine import Knowledge
 from quadrille.tasks.steps import Task
 
@@ -44,7 +44,10 @@ class Planner(Component):
                 steps = plan_order(subject, scene)
         except InputError as error:
             passing = isinstance(error, UnableError) and not isinstance(error, IncapableError)
-            yield Plan(request.id, refusal="" if request.arriving and passing else str(error))
+            failed = "".join(f' The plugin "{name}" failed to load.' for name in registry().failed)
+            yield Plan(
+                request.id, refusal="" if request.arriving and passing else f"{error}{failed}"
+            )
             return
         if isinstance(subject, Task) and subject.clause is not None:
             yield from (firing.decision(now, scene.robot.name) for firing in scene.firings)

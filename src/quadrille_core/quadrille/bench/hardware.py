@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from importlib import import_module
+from importlib.metadata import entry_points
 
 from quadrille.bench.figure import Figure, UnavailableError
-from quadrille.errors import InputError
-from quadrille.onboard.launch_plan import require
+from quadrille.errors import InputError, require
 
 SUMMARY = "Stops, lost links and a Go2's trot, in real time against stand-ins on loopback"
 
@@ -15,9 +14,6 @@ SUMMARY = "Stops, lost links and a Go2's trot, in real time against stand-ins on
 def measure(quick: bool) -> Iterator[Figure]:
     try:
         require("rclpy", "quadrille_ros")
-        trials = import_module("quadrille_ros.hardware.trials")
-        yield from trials.stops(repeats=2 if quick else 5)
-        require("cyclonedds", "quadrille_go2", "mujoco")
-        yield from trials.trot()
+        yield from entry_points(group="quadrille.benchmarks")["hardware"].load()(quick)
     except InputError as error:
         raise UnavailableError(str(error)) from None

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from quadrille.choreography.faculty import Faculty
 from quadrille.choreography.group_orders import Flock
 from quadrille.choreography.groups import Flocking
 from quadrille.choreography.scripts import ActiveCast, Perform, Performing
 from quadrille.choreography.settings import settings
 from quadrille.choreography.show import Show
+from quadrille.component import Component, Handler, RobotContext
 from quadrille.errors import InputError
 from quadrille.geometry import Pose2
 from quadrille.messages.base import Message, Transmit
@@ -69,16 +69,16 @@ class Joining(Composite[Join]):
         return Flocking(Flock(invitation.cast), self.context, invitation)
 
 
-class InvitationHandler(Faculty):
+class InvitationHandler(Component):
     """Puts an invitation in the robot's queue, like any order, and tells of a refusal."""
 
-    def __init__(self, context: Any) -> None:
-        self._name: str = context.robot.name
+    def __init__(self, context: RobotContext) -> None:
+        self._name = context.robot.name
         self._active_cast = ActiveCast()
         self._open: dict[str, str] = {}  # for each order, its script or else its text
         self._shows: dict[str, str] = {}  # for each that it was invited to, why it dropped out
 
-    def handlers(self) -> dict[type[Message], Any]:
+    def handlers(self) -> dict[type[Message], Handler]:
         return {
             Invitation: self._consider,
             Order: self._note,

@@ -7,9 +7,8 @@ import random
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
-from quadrille.choreography.faculty import Faculty
+from quadrille.component import Component, Handler, RobotContext
 from quadrille.messages.base import Decision, Message
 from quadrille.messages.body import Estimate
 from quadrille.messages.motion import Animate, Style
@@ -19,7 +18,6 @@ from quadrille.motion.processes.lean import Lean
 from quadrille.motion.processes.turn import Turn
 from quadrille.tasks.planning_state import PlanningState
 from quadrille.tasks.steps import Announce
-from quadrille.world.scenario import RobotSpec
 from quadrille.world.style_format import StyleEntry, Traits, style_settings
 
 SOURCE = "temperament"
@@ -70,19 +68,23 @@ def read_mood(text: str, scene: PlanningState) -> tuple[PlanStep, ...] | None:
     return (Announce(Mood(found[1]), f"be {found[1]}"),)
 
 
-class StyleManager(Faculty):
+class StyleManager(Component):
     """Draws a new take of the robot's style after each order, from the run's seed."""
 
-    def __init__(self, context: Any) -> None:
-        robot: RobotSpec = context.robot
+    def __init__(self, context: RobotContext) -> None:
+        robot = context.robot
         self._name, self._style = robot.name, robot.style or PLAIN
         self._mood, self._traits = self._style.mood, NEUTRAL
         self._chance = random.Random(f"{context.seed} {robot.name} style")
         self._begun = False
 
-    def handlers(self) -> dict[type[Message], Any]:
-        handlers = {Mood: self._change_mood, OrderStatus: self._follow, Stop: self._on_stop}
-        return {**handlers, Estimate: self._begin}
+    def handlers(self) -> dict[type[Message], Handler]:
+        return {
+            Mood: self._change_mood,
+            OrderStatus: self._follow,
+            Stop: self._on_stop,
+            Estimate: self._begin,
+        }
 
     def _begin(self, now: float, estimate: Estimate) -> Iterable[Message]:
         begun, self._begun = self._begun, True

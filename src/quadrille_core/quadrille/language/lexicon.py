@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
 from quadrille.data import data_root
-from quadrille.errors import unknown_name
+from quadrille.errors import InputError, unknown_name
 from quadrille.language.wording import keys_of
 from quadrille.world.document import Document
 from quadrille.world.schema import Entry, validate
@@ -54,6 +55,8 @@ class LexiconFile(Entry):
 
 
 SECTIONS = ("relations", "directions", "manners", "adjectives", "nouns", "grammar")
+
+_added: list[LexiconFile] = []  # one for each plugin that has been loaded
 
 
 class Lexicon:
@@ -111,6 +114,19 @@ def lexicon() -> Lexicon:
     return _load(os.environ.get(USER_LEXICON, ""))
 
 
+def add_verbs(words: Mapping[str, Sequence[str]]) -> None:
+    """A plugin's, each with its spellings. Raises InputError for one that means something else."""
+    taken = Lexicon([*_bundled(), *_added]) if words else Lexicon(())
+    for verb, spellings in words.items():
+        for word, section in itertools.product(spellings, ("verbs", "phrases")):
+            keys = keys_of(word)
+            found = taken.match(section, keys, 0)
+            if found and found[1] == len(keys) and found[0] != verb:
+                raise InputError(f'the word "{word}" already means "{found[0]}".')
+    _added.append(LexiconFile.model_validate({"verbs": {v: list(words[v]) for v in words}}))
+    _load.cache_clear()
+
+
 def is_lexicon_file(document: Document) -> bool:
     keys = {key.lower() for key in document.data} if isinstance(document.data, dict) else set()
     return "robots" not in keys and not keys.isdisjoint(LexiconFile.model_fields)
@@ -120,8 +136,9 @@ def read_own_lexicon(path: Path) -> LexiconFile:
     """A user's file. Only code can give a new meaning, save to a noun, a unit or a phrase."""
     document = Document(path)
     own = LexiconFile() if document.data is None else validate(document, LexiconFile)
-    for section in ("verbs", "relations", "directions", "manners", "adjectives"):
-        known = {meaning for file in _bundled() for meaning in getattr(file, section)}
+    # Plugins' verbs are unknown to a process that only looks for a stop, and so loads no plugin.
+    for section in ("verbs",) * bool(_added) + ("relations", "directions", "manners", "adjectives"):
+        known = {meaning for file in (*_bundled(), *_added) for meaning in getattr(file, section)}
         for meaning in getattr(own, section):
             if meaning not in known:
                 message = unknown_name(section.removesuffix("s"), meaning, known)
@@ -137,7 +154,7 @@ def _bundled() -> tuple[LexiconFile, ...]:
 
 @functools.cache
 def _load(users: str) -> Lexicon:
-    return Lexicon([*_bundled(), *([read_own_lexicon(Path(users))] if users else [])])
+    return Lexicon([*_bundled(), *_added, *([read_own_lexicon(Path(users))] if users else [])])
 
 
 def _gerunds(verb: str) -> Iterator[str]:

@@ -18,7 +18,8 @@ from quadrille.errors import InputError
 from quadrille.live.client import POLL
 from quadrille.live.registry import Fleet, announce, runtime_folder
 from quadrille.messages.orders import CancelOrder, OrderStatus, Stop
-from quadrille.stage.local import Host, LocalTransport
+from quadrille.runtime.host import Host
+from quadrille.stage.local import LocalTransport
 from quadrille.stage.observer import Observer
 from quadrille.stage.result import RunResult
 from quadrille.stage.run import Run

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -25,6 +26,12 @@ class Job(Message):
 
     key: str
     work: Callable[[Any], Message]
+
+    def run(self, site: Any) -> Message:
+        try:
+            return self.work(site)
+        except Exception as error:
+            return ComponentFault.of(f"the {self.key} search", error)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,3 +64,19 @@ class Decision(Message):
     peers: tuple[str, ...] = ()
     file: str = ""
     line: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class ComponentFault(Message):
+    """An exception that a component or a search has raised. It fails the order at hand."""
+
+    source: str
+    error: str
+    trace: str = ""
+    about: str = ""  # the id of the message that was being handled, if that is text
+
+    @classmethod
+    def of(cls, source: str, error: Exception, handled: object = None) -> ComponentFault:
+        about, trace = getattr(handled, "id", ""), "".join(traceback.format_exception(error))
+        words = f"{type(error).__name__}: {error}"
+        return cls(source, words, trace, about if isinstance(about, str) else "")

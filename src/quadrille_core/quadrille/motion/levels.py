@@ -2,41 +2,35 @@
 
 from __future__ import annotations
 
-import copy
 from dataclasses import replace
 
 from quadrille.body.model import RobotModel
-from quadrille.geometry import Array, Pose2
-from quadrille.messages.body import Level, Odometry, Offset, Sense
+from quadrille.geometry import Pose2
+from quadrille.messages.body import Level, Odometry, Sense
 from quadrille.motion.keyframe import KeyframeMechanism
 from quadrille.motion.kinematic import KinematicMechanism
-from quadrille.motion.mechanism import Handover, Mechanism
+from quadrille.motion.mechanism import Handover, Mechanism, MechanismType
 from quadrille.motion.trunk import travel
 
 
-def make_mechanism(
-    level: Level, model: RobotModel, start: Pose2, handover: Handover | None = None
-) -> Mechanism:
-    if level is Level.KEYFRAME:
-        return KeyframeMechanism(model, start, handover)
-    if level is Level.KINEMATIC:
-        return KinematicMechanism(model, start, handover)
+def _dynamic(model: RobotModel, start: Pose2, handover: Handover | None) -> Mechanism:
     from quadrille.motion.dynamic.mechanism import DynamicMechanism  # its solvers load slowly
 
     return DynamicMechanism(model, start, handover)
 
 
-def hand_over(
-    old: Mechanism,
-    level: Level,
-    model: RobotModel,
-    odometry: Odometry,
-    angles: Array,
-    offset: Offset,
+MECHANISMS = {
+    Level.KEYFRAME.value: MechanismType(Level.KEYFRAME, KeyframeMechanism),
+    Level.KINEMATIC.value: MechanismType(Level.KINEMATIC, KinematicMechanism),
+    Level.DYNAMIC.value: MechanismType(Level.DYNAMIC, _dynamic),
+}
+
+
+def make_mechanism(
+    level: Level, model: RobotModel, start: Pose2, handover: Handover | None = None
 ) -> Mechanism:
-    """A mechanism that goes on from the old one, with the body in that state."""
-    handover = Handover(odometry, copy.copy(old.clock), offset, angles, old.free)
-    return make_mechanism(level, model, odometry.odom_from_trunk, handover)
+    """The built-in one of that level."""
+    return MECHANISMS[level].make(model, start, handover)
 
 
 def coasted(odometry: Odometry, period: float) -> Odometry:

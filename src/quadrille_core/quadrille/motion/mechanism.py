@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from quadrille.geometry import Array, Twist2
+from quadrille.body.model import RobotModel
+from quadrille.geometry import Array, Pose2, Twist2
 from quadrille.messages.body import NO_OFFSET, Actuation, Level, Odometry, Offset, Posture, Sense
 from quadrille.messages.motion import Ground
 from quadrille.motion.gait import PLAIN, TROT, GaitClock, Stride
@@ -90,3 +92,13 @@ class Mechanism(Protocol):
 
     def act(self, intent: Intent, period: float) -> Actuation:
         """What the body must do for the next `period` seconds."""
+
+
+MakeMechanism = Callable[[RobotModel, Pose2, Handover | None], Mechanism]
+
+
+class MechanismType(NamedTuple):
+    """A mechanism that a robot can be given by name, in place of the usual one of its level."""
+
+    level: Level
+    make: MakeMechanism

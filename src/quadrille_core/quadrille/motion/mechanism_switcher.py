@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import copy
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -10,18 +11,22 @@ import numpy as np
 from quadrille.body.model import RobotModel
 from quadrille.geometry import Array, Pose2
 from quadrille.limits import limits
-from quadrille.messages.body import Actuation, Joints, Level, Odometry, Sense
-from quadrille.motion.levels import Splice, coasted, hand_over, level_of_body, make_mechanism
-from quadrille.motion.mechanism import Intent
+from quadrille.messages.body import Actuation, Joints, Level, Odometry, Offset, Sense
+from quadrille.motion.levels import Splice, coasted, level_of_body
+from quadrille.motion.mechanism import Handover, Intent, MechanismType
 from quadrille.motion.trunk import STILL, without_offset
 
 
 class MechanismSwitcher:
     """On `auto`, its mechanism changes when the readings show that the body has been changed."""
 
-    def __init__(self, model: RobotModel, start: Pose2, level: Level | None) -> None:
+    def __init__(
+        self, model: RobotModel, start: Pose2, level: Level | None, types: Iterable[MechanismType]
+    ) -> None:
+        """Of the `types` for one level, it uses the last."""
+        self._makers = dict(types)
         self._model, self._auto, self._rates = model, level is None, limits().rates
-        self.mechanism = make_mechanism(level or Level.KINEMATIC, model, start)
+        self.mechanism = self._makers[level or Level.KINEMATIC](model, start, None)
         self.odometry = self.stance = Odometry(start, STILL, model.standing_height)
         self.period = self._period()  # s of a control step
         self._measured: Joints | None = None
@@ -49,9 +54,7 @@ class MechanismSwitcher:
 
     def change_to(self, now: float, level: Level) -> None:
         """From one of the cheaper levels to the other, which need no other body."""
-        self.mechanism = hand_over(
-            self.mechanism, level, self._model, self.odometry, self.angles(), self.mechanism.offset
-        )
+        self._hand_over(level, self.odometry, self.angles(), self.mechanism.offset)
         self.mechanism.observe(now, Sense(odometry=self.odometry))
 
     def angles(self) -> Array:
@@ -78,10 +81,16 @@ class MechanismSwitcher:
         odometry = coasted(odometry, self.period)
         angles = sense.joints.position if sense.joints else self.angles()
         offset = sense.odometry.offset if sense.odometry else self.mechanism.offset
-        self.mechanism = hand_over(self.mechanism, level, self._model, odometry, angles, offset)
+        self._hand_over(level, odometry, angles, offset)
         self._splice = Splice(odometry, sense.odometry) if sense.odometry else None
         self._measured, self.period = None, self._period()
         self._posing = Actuation(level, limbs=angles.copy)
+
+    def _hand_over(self, level: Level, odometry: Odometry, angles: Array, offset: Offset) -> None:
+        """To a mechanism that goes on from the old one, with the body in that state."""
+        old = self.mechanism
+        handover = Handover(odometry, copy.copy(old.clock), offset, angles, old.free)
+        self.mechanism = self._makers[level](self._model, odometry.odom_from_trunk, handover)
 
     def _period(self) -> float:
         return self._rates.control if self.mechanism.level is Level.DYNAMIC else self._rates.frame

@@ -17,8 +17,7 @@ from quadrille.motion.figure import Snapshot
 from quadrille.motion.freed import FreedLeg
 from quadrille.motion.mechanism import ALL_SUPPORT, LimbCommands
 from quadrille.motion.postures import posture_offset, within_reach
-from quadrille.motion.process import Contribution, Limb, MotionProcess
-from quadrille.motion.processes import bit_of
+from quadrille.motion.process import Contribution, Limb, MotionProcess, bit_of
 from quadrille.motion.settings import skill_settings
 from quadrille.motion.trunk import added, ease, toward
 

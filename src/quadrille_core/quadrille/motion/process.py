@@ -1,4 +1,4 @@
-"""What a motion process is. Each one is a file of quadrille.motion.processes."""
+"""What a motion process is, and the bit that each kind has in a limb's vector."""
 
 from __future__ import annotations
 
@@ -93,3 +93,15 @@ class LegProcess(MotionProcess):
     @property
     def limbs(self) -> int:
         return 1 << self.leg
+
+
+_bits: dict[type[MotionProcess], int] = {}
+
+
+def give_bit(kind: type[MotionProcess]) -> int:
+    """A kind's bit. Those of plugins are given in their order, so every process agrees on them."""
+    return _bits.setdefault(kind, 1 << len(_bits))
+
+
+def bit_of(process: MotionProcess) -> int:
+    return give_bit(type(process))

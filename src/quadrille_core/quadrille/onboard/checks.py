@@ -8,7 +8,7 @@ from enum import IntEnum
 
 from quadrille.geometry import Pose2
 from quadrille.onboard.hardware_config import HardwareConfig
-from quadrille.onboard.kinds import BodyKind, SensorKind
+from quadrille.onboard.kinds import SensorKind
 from quadrille.onboard.settings import hardware_settings
 from quadrille.onboard.watchdog import Watchdog
 
@@ -30,16 +30,7 @@ class Check:
 
 
 def link(now: float, body: Watchdog, fault: str, hardware: HardwareConfig) -> Check:
-    if hardware.body is BodyKind.BASE:
-        remedy = (
-            f"Start the base's driver. If it does not publish /{hardware.name}/odom, "
-            "add --remap odom:=TOPIC."
-        )
-    else:
-        remedy = (
-            f"Check the cable, and that {hardware.interface} has an address on the Go2's "
-            "network. After joint control, restart the Go2 to get its own gait back."
-        )
+    remedy = hardware.body_type.remedy.format(robot=hardware.name, interface=hardware.interface)
     if fault and not body.expired(now):
         return Check("link", Severity.ERROR, fault, "Mend that, then arm the robot again.")
     return _stream("link", "the body", now, body, "odometry", remedy)

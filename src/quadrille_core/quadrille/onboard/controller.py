@@ -10,12 +10,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from quadrille.body.readings import Command, Reading, joints_by_name
 from quadrille.component import RobotContext
 from quadrille.errors import InputError
 from quadrille.geometry import Pose2, Twist2
 from quadrille.limits import limits
 from quadrille.messages.base import Message
-from quadrille.messages.body import Estimate, Level
+from quadrille.messages.body import Estimate, Extras, Joints, Level, Odometry
 from quadrille.messages.orders import RobotStatus, Stop
 from quadrille.motion.trunk import STILL
 from quadrille.onboard import checks
@@ -23,16 +24,13 @@ from quadrille.onboard.checks import Check, Severity
 from quadrille.onboard.drives import JointDrive, VelocityDrive
 from quadrille.onboard.hardware_config import HardwareConfig
 from quadrille.onboard.interlock import Interlock
-from quadrille.onboard.kinds import BodyKind, SensorKind
+from quadrille.onboard.kinds import SensorKind
 from quadrille.onboard.latch import StopLatch
 from quadrille.onboard.link_messages import (
     Heartbeat,
-    LocomotionFrame,
     NumberedCommand,
-    Slot,
-    slot_of,
 )
-from quadrille.onboard.readings import Command, Reading, joints_by_name
+from quadrille.onboard.reasoner_proxy import ReasonerProxy
 from quadrille.onboard.settings import hardware_settings
 from quadrille.onboard.watchdog import Watchdog
 
@@ -47,7 +45,7 @@ class Controller:
         self._limits = dogs = settings.watchdogs
         self._latch = StopLatch(hardware.state)
         self.interlock = Interlock(self._latch.read())
-        by_joints, rates = hardware.body is BodyKind.GO2_JOINTS, limits().rates
+        by_joints, rates = hardware.body_type.joint_control, limits().rates
         self.period = rates.control if by_joints else rates.frame
         self.drive = (
             JointDrive(context, self.interlock)
@@ -67,9 +65,24 @@ class Controller:
         self._pulse = NO_PULSE
         self._their_checks: tuple[Check, ...] = ()
         self._status: RobotStatus | None = None
-        self._commands: dict[Slot, NumberedCommand] = {}
+        self._reasoner = ReasonerProxy()
         self._driven = math.inf  # when teleoperation last asked for motion
         self._passing_fault = ""
+
+    @property
+    def command(self) -> Twist2:
+        return self.drive.walker.locomotion.command
+
+    @property
+    def odometry(self) -> Odometry | None:
+        return self.drive.odometry
+
+    @property
+    def extras(self) -> Extras:
+        return self.drive.walker.locomotion.extras
+
+    def joints(self) -> Joints | None:
+        return self.reading.joints
 
     def read(self, now: float, reading: Reading, stamp: float | None = None) -> None:
         if not _is_finite(reading):
@@ -134,7 +147,7 @@ class Controller:
 
     def lose_reasoner(self) -> None:
         self._pulse, self._pulses.fed, self._status = NO_PULSE, -math.inf, None
-        self._commands.clear()
+        self._reasoner = ReasonerProxy()
 
     def hear(self, now: float, item: object) -> None:
         """From the reasoner's process."""
@@ -147,17 +160,16 @@ class Controller:
         elif isinstance(item, Stop):
             self.stop(item.latched)
         elif isinstance(item, NumberedCommand):
-            self._commands[slot_of(item.message)] = item
-            self.outbox += self.drive.walker.deliver(now, item.message)
+            self.outbox += self.drive.walker.deliver(now, self._reasoner.inward(item))
 
     def step(self, now: float) -> Command:
         if self._fix_lasts:
             self._fixes.feed(now)
-        at_rest = self.drive.walker.locomotion.command == STILL
+        at_rest = self.command == STILL
         self.interlock.review(now, self._fault(now), self._pulse.seen_until, at_rest)
         reading = self.reading if self.hears_body(now) else None
         command, said = self.drive.step(now, reading, self.map_from_odom)
-        self.outbox += [self._portable(now, message) for message in said]
+        self.outbox += [self._reasoner.outward(now, self._corrected(each)) for each in said]
         return command
 
     def checks(self, now: float) -> list[Check]:
@@ -210,28 +222,18 @@ class Controller:
             return f"paused: {fault}"
         return self.drive.preparing or ("" if self.reading.ready else "standing up")
 
-    def _portable(self, now: float, message: Message) -> object:
-        if not isinstance(message, Estimate):
+    def _corrected(self, message: Message) -> Message:
+        """An Estimate, with what is known only here."""
+        if not isinstance(message, Estimate) or (odometry := self.odometry) is None:
             return message
-        reached = tuple(
-            command.number
-            for command in self._commands.values()
-            if any(command.message is done for done in message.reached)
-        )
-        ready = message.ready and not self.interlock.hindrance
-        odometry = self.drive.odometry
-        assert odometry is not None
-        estimate = replace(
+        return replace(
             message,
-            ready=ready,
+            ready=message.ready and not self.interlock.hindrance,
             level=Level.DYNAMIC,  # a real body strays as one under dynamics does, whatever moves it
-            reached=(),
-            sample=message.body(),
             # Many bases keep base_link at the level of the floor.
             odometry=replace(odometry, z=odometry.z or self.model.standing_height),
             map_from_odom=message.map_from_trunk.compose(odometry.odom_from_trunk.inverse()),
         )
-        return LocomotionFrame(now, estimate, reached)
 
 
 def _is_finite(reading: Reading) -> bool:

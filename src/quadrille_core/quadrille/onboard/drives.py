@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
-from typing import TYPE_CHECKING, cast
-
-import numpy as np
 
 from quadrille.agent.locomotion import Locomotion
 from quadrille.agent.message_bus import MessageBus
+from quadrille.body.readings import Command, Mode, Reading
 from quadrille.component import RobotContext
 from quadrille.geometry import Pose2, Twist2
 from quadrille.messages.base import Message
@@ -18,11 +16,7 @@ from quadrille.messages.orders import Stop
 from quadrille.motion.trunk import STILL
 from quadrille.onboard.interlock import Interlock
 from quadrille.onboard.joint_sequencer import JointPhase, JointSequencer
-from quadrille.onboard.readings import Command, Mode, Reading
 from quadrille.onboard.settings import hardware_settings
-
-if TYPE_CHECKING:
-    from quadrille.motion.dynamic.mechanism import DynamicMechanism
 
 
 class GatedLocomotion(MessageBus):
@@ -42,9 +36,10 @@ class GatedLocomotion(MessageBus):
             self._held = held
             self.deliver(now, Stop(held))
 
-    def step(self, now: float, sense: Sense) -> tuple[Actuation, list[Message]]:
+    def step(self, now: float, sense: Sense) -> tuple[Actuation | None, list[Message]]:
+        """There is no Actuation if locomotion has raised an exception."""
         said = self.deliver(now, sense) + self.tick(now)
-        actuation = next(message for message in said if isinstance(message, Actuation))
+        actuation = next((message for message in said if isinstance(message, Actuation)), None)
         return actuation, [message for message in said if message is not actuation]
 
 
@@ -105,8 +100,8 @@ class VelocityDrive:
             odometry=replace(self.odometry, odom_from_trunk=pose, twist=twist),
             battery=reading.battery if reading else None,
         )
-        _, said = self.walker.step(now, sense)
-        return self.walker.locomotion.command, said
+        actuation, said = self.walker.step(now, sense)
+        return STILL if actuation is None else self.walker.locomotion.command, said
 
     def _noticeable(self, twist: Twist2) -> Twist2:
         """Raised to the least speed that the body obeys. The follower takes up the excess."""
@@ -202,10 +197,9 @@ class JointDrive(VelocityDrive):
             self._fix_due = now + self._settings.legs.fix_period
             fix = map_from_odom.compose(self._pose)
         sense = Sense(reading.imu, reading.joints, fix=fix, battery=reading.battery)
-        try:
-            actuation, said = walker.step(now, sense)
-        except (ArithmeticError, ValueError, np.linalg.LinAlgError):
-            return None, []
+        actuation, said = walker.step(now, sense)
+        if actuation is None:
+            return None, said
         self.odometry = walker.locomotion.odometry
         self._pose = self.odometry.odom_from_trunk
         if any(isinstance(message, Estimate) and message.fallen for message in said):
@@ -214,8 +208,8 @@ class JointDrive(VelocityDrive):
         if (command := actuation.joints) is None:
             return None, said
         # A URDF leaves out the rotors. Without this the feet swing late, and the trot rolls.
-        mechanism = cast("DynamicMechanism", walker.locomotion.mechanism)
-        rotors = self._settings.legs.rotor_inertia * mechanism.accelerations
+        accelerations = getattr(walker.locomotion.mechanism, "accelerations", 0.0)
+        rotors = self._settings.legs.rotor_inertia * accelerations
         return replace(command, torque=command.torque + rotors), said
 
     def _fail(self, fault: str) -> None:

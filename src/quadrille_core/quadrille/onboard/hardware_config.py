@@ -4,28 +4,36 @@ from __future__ import annotations
 
 import hashlib
 import os
-import socket
 from pathlib import Path
 
+from quadrille.body.adapter import BodyOptions, BodyType
 from quadrille.data import Settings
-from quadrille.errors import InputError, unknown_name
 from quadrille.live.registry import runtime_folder
-from quadrille.onboard.kinds import BodyKind, SensorKind
+from quadrille.onboard.kinds import SensorKind
+from quadrille.registry import registry
 
 
 class HardwareConfig(Settings):
     scenario: Path
     name: str
-    body: BodyKind
+    body: str
     state: Path  # the folder of its stop and its journal
     sensor: SensorKind = SensorKind.SCAN
-    interface: str = ""  # the network interface that a Go2 is on
+    interface: str = ""  # the network interface that the body is on
     vendor_domain: int = 0
     stamped: bool = False  # whether cmd_vel is a TwistStamped
     least_speed: float = 0.0  # m/s below which the body ignores a command
     map_from_odom: tuple[float, float, float] | None = None  # in place of localisation
     remaps: tuple[str, ...] = ()  # FROM:=TO
     rules_dir: Path | None = None
+
+    @property
+    def body_type(self) -> BodyType:
+        return registry().bodies[self.body]
+
+    @property
+    def options(self) -> BodyOptions:
+        return BodyOptions(self.interface, self.vendor_domain, self.stamped)
 
     @property
     def ros_arguments(self) -> list[str]:
@@ -40,14 +48,3 @@ class HardwareConfig(Settings):
 def default_state_folder(name: str) -> Path:
     base = Path(os.environ.get("XDG_STATE_HOME", ""))
     return (base if base.is_absolute() else Path.home() / ".local" / "state") / "quadrille" / name
-
-
-def check_interface(name: str) -> None:
-    """There is no default, so nothing reaches a real robot unless the user says where it is."""
-    known = [interface for _, interface in socket.if_nameindex()]
-    if not name:
-        raise InputError(
-            f"a Go2 needs --interface, to say where it is. This computer has: {', '.join(known)}."
-        )
-    if name not in known:
-        raise InputError(unknown_name("network interface", name, known))

@@ -4,6 +4,8 @@ from enum import StrEnum
 
 
 class BodyKind(StrEnum):
+    """The bodies that come with Quadrille. A plugin may add others."""
+
     BASE = "base"  # takes cmd_vel and gives odom
     GO2 = "go2"  # on the vendor's gait
     GO2_JOINTS = "go2-joints"

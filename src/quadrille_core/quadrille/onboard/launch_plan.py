@@ -2,30 +2,29 @@
 
 from __future__ import annotations
 
-import importlib.util
-import os
 import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from quadrille.errors import InputError
-from quadrille.onboard.hardware_config import HardwareConfig, check_interface, default_state_folder
-from quadrille.onboard.kinds import BodyKind, SensorKind
+from quadrille.body.adapter import BodyOptions
+from quadrille.errors import InputError, require
+from quadrille.onboard.hardware_config import HardwareConfig, default_state_folder
+from quadrille.onboard.kinds import SensorKind
 from quadrille.onboard.process import sole_use
 from quadrille.onboard.robot_context import choose_body, read_robot
 from quadrille.onboard.settings import hardware_settings
+from quadrille.registry import registry
 from quadrille.rules.library import check_rules_dir
 
 TOPIC = r"(~/|/)?[A-Za-z_]\w*(/[A-Za-z_]\w*)*"
-LAST_DOMAIN = 232
 
 
 def install(
     scenario: Path,
     name: str,
     *,
-    body: BodyKind | None = None,
+    body: str | None = None,
     sensor: SensorKind = SensorKind.SCAN,
     interface: str = "",
     vendor_domain: int = 0,
@@ -38,14 +37,12 @@ def install(
 ) -> HardwareConfig:
     """Checks all that can be checked before anything starts. Raises InputError."""
     _, robot = read_robot(scenario, name)
-    body = choose_body(robot, body, scenario)
     require("rclpy", "quadrille_ros")
-    if body is not BodyKind.BASE:
-        require("cyclonedds", "quadrille_go2")
-        check_interface(interface)
-        _check_domains(vendor_domain)
-    elif interface:
-        raise InputError(f"--interface is for a Go2, and {name} is a base. Give it `model: go2`.")
+    body = choose_body(robot, body, scenario)
+    kind = registry().bodies[body]
+    if kind.check is not None:
+        kind.check(BodyOptions(interface, vendor_domain, stamped))
+    usual_least_speed = hardware_settings().least_speeds.get(body, kind.least_speed)
     for remap in remaps:
         if not re.fullmatch(f"{TOPIC}:={TOPIC}", remap, re.ASCII) or remap.startswith("__"):
             raise InputError(f'"{remap}" is not a remapping of a topic, such as odom:=/odom.')
@@ -65,7 +62,7 @@ def install(
         interface=interface,
         vendor_domain=vendor_domain,
         stamped=stamped,
-        least_speed=hardware_settings().least_speeds[body] if least_speed is None else least_speed,
+        least_speed=usual_least_speed if least_speed is None else least_speed,
         map_from_odom=(robot.at.x, robot.at.y, robot.at.yaw) if fixed_odom else None,
         remaps=tuple(remaps),
         rules_dir=rules and rules.resolve(),
@@ -78,26 +75,7 @@ def robot_commands(hardware: HardwareConfig) -> dict[str, tuple[str, ...]]:
         "reasoning": "quadrille_ros.hardware.reasoning",
         "locomotion": "quadrille_ros.hardware.locomotion",
     }
-    if hardware.body is not BodyKind.BASE:
-        modules["adapter"] = "quadrille_go2.adapter"
+    if hardware.body_type.adapter is not None:
+        modules["adapter"] = "quadrille.onboard.adapter"
     argument = hardware.model_dump_json()
     return {name: (sys.executable, "-P", "-m", path, argument) for name, path in modules.items()}
-
-
-def require(*packages: str) -> None:
-    for package in packages:
-        if importlib.util.find_spec(package) is None:
-            advice = "Use ./quadrille, or build and source a ROS 2 workspace."
-            if package in ("cyclonedds", "mujoco"):
-                advice = f"Run: pip install {package}"
-            raise InputError(f"this needs the package {package}. {advice}")
-
-
-def _check_domains(vendor_domain: int) -> None:
-    if not 0 <= vendor_domain <= LAST_DOMAIN:
-        raise InputError(f"--vendor-domain must be from 0 to {LAST_DOMAIN}, not {vendor_domain}.")
-    if (os.environ.get("ROS_DOMAIN_ID", "").strip().lstrip("0") or "0") == str(vendor_domain):
-        raise InputError(
-            f"the Go2's own topics are on DDS domain {vendor_domain}, and have no namespace, so "
-            "the fleet needs another. Set ROS_DOMAIN_ID, for instance to 7, on every machine."
-        )

@@ -6,7 +6,6 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor
 
 from quadrille.messages.base import CancelJob, Job, Message
@@ -32,10 +31,10 @@ class Workers:
         if (earlier := self._running.pop(request.key, None)) is not None:
             earlier.cancel()
         if isinstance(request, Job):
-            self._running[request.key] = self._pool.submit(_work, request.work)
+            self._running[request.key] = self._pool.submit(_work, request)
 
     def results(self, now: float) -> list[Message]:
-        """Raises what a job raised, or BrokenProcessPool if a worker died."""
+        """Raises BrokenProcessPool if a worker died."""
         done = [key for key, job in self._running.items() if job.done()]
         return [self._running.pop(key).result() for key in done]
 
@@ -58,5 +57,5 @@ def _end_with_parent() -> None:
     os._exit(0)
 
 
-def _work(work: Callable[[Site], Message]) -> Message:
-    return work(_sites[0])
+def _work(job: Job) -> Message:
+    return job.run(_sites[0])

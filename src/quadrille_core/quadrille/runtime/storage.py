@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import logging
 import os
-from collections.abc import Iterable
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
@@ -41,11 +40,8 @@ class Storage:
         kept = (getattr(self._contents, field) for field in KEPT.values())
         return [message for message in kept if message is not None]
 
-    def keep(self, said: Iterable[Message]) -> None:
-        changes = {KEPT[type(message)]: message for message in said if type(message) in KEPT}
-        if not changes:
-            return
-        self._contents = self._contents.model_copy(update=changes)
+    def keep(self, message: Message) -> None:
+        self._contents = self._contents.model_copy(update={KEPT[type(message)]: message})
         if self._file is not None:
             try:
                 write_durably(self._file, self._contents.model_dump_json())

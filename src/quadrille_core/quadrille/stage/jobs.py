@@ -11,9 +11,9 @@ from quadrille.world.scenario import Site
 class JobQueue:
     """One robot's jobs. A job is worked when it falls due, so a cancelled one costs nothing."""
 
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Site, delay: float = 0.0) -> None:
         self._site = site
-        self._delay = limits().rates.job - EARLY
+        self._delay = max(limits().rates.job, delay) - EARLY
         self._waiting: dict[str, tuple[float, Job]] = {}
 
     def take(self, now: float, request: Job | CancelJob) -> None:
@@ -26,4 +26,4 @@ class JobQueue:
         if not self._waiting:
             return []
         due = [key for key, (time, _) in self._waiting.items() if time <= now]
-        return [self._waiting.pop(key)[1].work(self._site) for key in due]
+        return [self._waiting.pop(key)[1].run(self._site) for key in due]

@@ -4,35 +4,34 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.spatial import KDTree
 
 from quadrille.agent.agent import Agent
 from quadrille.component import RobotContext
-from quadrille.messages.base import CancelJob, Decision, Job, Message, Transmit
+from quadrille.messages.base import Decision, Message, Transmit
 from quadrille.messages.body import Actuation, Sense
 from quadrille.messages.console import Outlook
 from quadrille.messages.orders import OrderStatus, RobotStatus
-from quadrille.runtime.storage import KEPT, Storage
+from quadrille.runtime.host import Host
+from quadrille.runtime.storage import Storage
 from quadrille.stage.jobs import JobQueue
 from quadrille.stage.radio import Receiver
 from quadrille.stage.settings import stage_settings
 from quadrille.stage.stage import Stage
 from quadrille.stage.transport import Transport
+from quadrille.world.scenario import Faults
 
 REPORTED = frozenset({Actuation, Decision, OrderStatus, Outlook, RobotStatus})
 
 
-@dataclass(frozen=True, slots=True)
-class Host:
-    """One robot's computer."""
-
-    agent: Agent
-    jobs: JobQueue
-    receiver: Receiver
-    skew: float
+def simulated_host(context: RobotContext, faults: Faults, storage: Storage) -> Host:
+    """One boot of a robot's software, with a scenario's faults, on either transport."""
+    name = context.robot.name
+    radio = Receiver(name, faults, context.seed, context.boot)
+    jobs = JobQueue(context.site, faults.search)
+    return Host(Agent(context), jobs, storage, radio, faults.skews.get(name, 0.0))
 
 
 class LocalTransport(Transport):
@@ -43,16 +42,11 @@ class LocalTransport(Transport):
         self.hosts: dict[str, Host] = {}
         self._storages: dict[str, Storage] = defaultdict(Storage)
         self._range = stage_settings().radio.range
-        self._recalled: list[tuple[str, Message]] = []
         self._in_the_air: dict[str, list[Transmit]] = defaultdict(list)
 
     def start(self, context: RobotContext) -> None:
-        name = context.robot.name
-        receiver = Receiver(name, self.stage.scenario.faults, context.seed, context.boot)
-        self.hosts[name] = Host(
-            Agent(context), JobQueue(context.site), receiver, self.stage.skew(name)
-        )
-        self._recalled += [(name, message) for message in self._storages[name].recall()]
+        name, faults = context.robot.name, self.stage.scenario.faults
+        self.hosts[name] = simulated_host(context, faults, self._storages[name])
 
     def halt(self, robot: str) -> None:
         del self.hosts[robot]
@@ -63,27 +57,17 @@ class LocalTransport(Transport):
         time = self.stage.time
         if self._in_the_air and self.stage.at_frame:
             self._propagate(time)
-        letters: dict[str, list[Message]] = defaultdict(list)
-        mail, self._recalled = [*self._recalled, *mail], []
         for name, message in mail:
-            letters[name].append(message)
+            self.hosts[name].post(message)
+        for name, sense in senses.items():
+            self.hosts[name].begin(time, (sense,))
         reported: list[tuple[str, Message]] = []
-        # Phase by phase rather than robot by robot, so that the same code stays in the CPU's cache.
-        hosts = [(name, self.hosts[name], time + self.hosts[name].skew) for name in senses]
-        spoken = [host.agent.deliver(now, senses[name]) for name, host, now in hosts]
-        for (name, host, now), said in zip(hosts, spoken, strict=True):
-            if inbox := (*letters.get(name, ()), *host.receiver.due(time), *host.jobs.results(now)):
-                said += host.agent.deliver(now, *inbox)
-        for (name, host, now), said in zip(hosts, spoken, strict=True):
-            for message in said + host.agent.tick(now):
+        for name in senses:
+            for message in self.hosts[name].finish():
                 if type(message) in REPORTED:
                     reported.append((name, message))
                 elif isinstance(message, Transmit):
                     self._in_the_air[name].append(message)
-                elif isinstance(message, (Job, CancelJob)):
-                    host.jobs.take(now, message)
-                elif type(message) in KEPT:
-                    self._storages[name].keep([message])
         return reported
 
     def _propagate(self, time: float) -> None:
@@ -94,7 +78,7 @@ class LocalTransport(Transport):
         listeners = KDTree(np.array([bodies[name].truth[:2] for name in names]))
         origins = np.array([bodies[sender].truth[:2] for sender in sent])
         in_range = listeners.query_ball_point(origins, self._range, return_sorted=True)
-        accepts = [host.receiver.accept for host in self.hosts.values()]
+        accepts = [host.radio.accept for host in self.hosts.values()]
         for (sender, transmits), indices in zip(sent.items(), in_range, strict=True):
             for transmit in transmits:
                 to, payload = transmit.to, transmit.payload

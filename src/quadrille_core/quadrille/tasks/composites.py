@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from quadrille.messages.base import Decision, Message
 from quadrille.messages.orders import Plan, PlanRequest, PlanStep, StepStarted
-from quadrille.tasks.registry import registry
+from quadrille.registry import registry
 from quadrille.tasks.routine import Routine, RoutineContext
 from quadrille.tasks.semantics import handles_objects, net_of
 from quadrille.tasks.settings import executor_settings

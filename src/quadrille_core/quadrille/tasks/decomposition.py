@@ -28,10 +28,10 @@ from quadrille.language.syntax import Amount, Clause, InTurn, Sentence, While
 from quadrille.language.wording import tidy
 from quadrille.messages.orders import ANYONE, EVERYONE, Order, PlanStep, Standstill, Stop, Withdraw
 from quadrille.messages.traffic import ZoneState
+from quadrille.registry import registry
 from quadrille.tasks.handling.steps import Reach, Slide, Together, Wave
 from quadrille.tasks.items import landmarks
 from quadrille.tasks.planning_state import IncapableError, PlanningState
-from quadrille.tasks.registry import registry
 from quadrille.tasks.steps import (
     Announce,
     Confirm,
@@ -87,12 +87,13 @@ def decompose(text: str, scene: PlanningState) -> Steps:
 
     It leaves `scene` as the plan would leave the world. Raises RefusalError.
     """
+    readers = registry().readers  # first, since plugins add words
     to, rest = read_address(text, scene.fleet)
     own = to in ((), (scene.robot.name,))
     if word := bare_stop(rest):
         return (HALTS[word],) if own else (_delegated(to, word, (HALTS[word],)),)
-    for hook in registry().hooks:
-        if (steps := hook(text, scene)) is not None:
+    for read in readers:
+        if (steps := read(text, scene)) is not None:
             return steps
     if own:
         return _plan_own(rest, scene)

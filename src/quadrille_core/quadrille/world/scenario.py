@@ -119,6 +119,7 @@ class RobotSpec:
     group: GroupEntry | None = None  # the parameters of the groups that it conducts
     battery: BatteryEntry | None = None
     joint_control: bool = True  # False on a real body that takes only a velocity
+    mechanism: str = ""  # a plugin's, in place of the usual one of its level
 
 
 @dataclass(frozen=True)
@@ -161,6 +162,7 @@ class Faults:
     halts: tuple[HaltFault, ...] = ()
     partitions: tuple[PartitionFault, ...] = ()
     skews: Mapping[str, float] = field(default_factory=dict)  # s added to a robot's clock
+    search: float = 0.0  # s that each search takes, if that is longer than usual
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,12 +11,12 @@ from rclpy.node import Node
 from sensor_msgs.msg import BatteryState
 from std_msgs.msg import Header
 
+from quadrille.body.readings import Command, Mode, Reading
 from quadrille.body.tree import TRUNK
 from quadrille.geometry import Twist2
 from quadrille.onboard.channel import Channel
 from quadrille.onboard.controller import Controller
 from quadrille.onboard.hardware_config import HardwareConfig
-from quadrille.onboard.readings import Command, Mode, Reading
 from quadrille_ros import standard, topics
 from quadrille_ros.convert import MalformedError
 from quadrille_ros.nodes.refusal import refuse

@@ -22,7 +22,6 @@ from quadrille.live.registry import Fleet, announce
 from quadrille.onboard.channel import Channel
 from quadrille.onboard.controller import Controller
 from quadrille.onboard.hardware_config import HardwareConfig
-from quadrille.onboard.kinds import BodyKind
 from quadrille.onboard.process import ShutdownSignal, ask_for_priority, run_process, sole_use
 from quadrille.onboard.robot_context import context_for
 from quadrille_ros import standard, topics
@@ -30,9 +29,9 @@ from quadrille_ros.convert import MalformedError
 from quadrille_ros.hardware import diagnostics
 from quadrille_ros.hardware.bodies import AdapterLink, BaseLink, BodyLink
 from quadrille_ros.hardware.managed import ManagedNode
-from quadrille_ros.hardware.state import StatePublisher
 from quadrille_ros.network import named_domain
 from quadrille_ros.nodes.refusal import refuse
+from quadrille_ros.nodes.state import StatePublisher
 from quadrille_ros.nodes.stop import serve_stop
 from quadrille_ros.session import Session
 
@@ -47,18 +46,18 @@ class LocomotionProcess:
     ) -> None:
         self._session, self._boot, name = session, context.boot, hardware.name
         self._controller = controller = Controller(context, hardware)
-        self._by_joints = hardware.body is BodyKind.GO2_JOINTS
+        self._by_joints = hardware.body_type.joint_control
         self._node = node = ManagedNode(
             session, "locomotion", name, lambda: controller.arm(time.monotonic())
         )
         self._reasoner = held.enter_context(_listen(hardware, "reasoner"))
         self._state: StatePublisher | None = None
         fixed = hardware.map_from_odom is not None
-        if hardware.body is BodyKind.BASE:
+        if hardware.body_type.adapter is None:
             self._body: BodyLink = BaseLink(node, controller, hardware)
         else:
             self._body = AdapterLink(controller, held.enter_context(_listen(hardware, "body")))
-            self._state = StatePublisher(node, controller, fixed)
+            self._state = StatePublisher(node, controller, localises=fixed)
         if not fixed:
             node.create_subscription(TFMessage, "tf", self._localise, topics.lossy(topics.QUEUE))
             lasting = functools.partial(self._localise, static=True)
@@ -118,7 +117,7 @@ class LocomotionProcess:
         controller = self._controller
         if self._state is not None and now >= self._state_due and controller.hears_body(now):
             self._state_due = now + limits().rates.frame - controller.period / 2
-            self._state.publish()
+            self._state.publish(self._node.get_clock().now().to_msg())
         status = controller.status()
         gist = (status.ready, status.stopped, status.settled, status.doing)
         if gist != self._reported or now >= self._report_due:

@@ -18,27 +18,22 @@ from quadrille.onboard.channel import Channel
 from quadrille.onboard.checks import Check, Severity
 from quadrille.onboard.hardware_config import HardwareConfig
 from quadrille.onboard.journal import Journal
-from quadrille.onboard.kinds import BodyKind
 from quadrille.onboard.latch import StopLatch
 from quadrille.onboard.link_messages import Heartbeat
 from quadrille.onboard.locomotion_proxy import LocomotionProxy
 from quadrille.onboard.process import ShutdownSignal, run_process
 from quadrille.onboard.robot_context import context_for
 from quadrille.onboard.workers import Workers
+from quadrille.runtime.host import Host
 from quadrille.runtime.storage import Storage
-from quadrille.world.scenario import Faults
 from quadrille_ros import topics
 from quadrille_ros.hardware import diagnostics
 from quadrille_ros.hardware.bodies import VelocityPublisher
 from quadrille_ros.hardware.managed import ManagedNode
 from quadrille_ros.hardware.sensor import Sensor
-from quadrille_ros.host import Host
-from quadrille_ros.nodes.executor import ExecutorNode
-from quadrille_ros.nodes.planner import PlannerNode
-from quadrille_ros.nodes.reasoner import ReasonerNode
+from quadrille_ros.nodes.assembly import NODES, assemble
 from quadrille_ros.session import Session
 
-NODES = ("planner", "executor", "reasoner")
 RADIO_DEPTH = 50
 CHECK_PERIOD = 0.25  # s
 GLANCE = 0.01  # s between looks for a frame from locomotion
@@ -52,14 +47,12 @@ class ReasoningProcess:
         self._nodes = {node: ManagedNode(session, node, name) for node in NODES}
         self._diagnostics = {n: diagnostics.Diagnostics(self._nodes[n], name) for n in NODES}
         reasoner = self._nodes["reasoner"]
-        PlannerNode(self._nodes["planner"], host)
-        ExecutorNode(self._nodes["executor"], host, self._give)
-        ReasonerNode(reasoner, host, topics.lossy(RADIO_DEPTH))
+        assemble(self._nodes, host, self._give, topics.lossy(RADIO_DEPTH))
         self._sensor = Sensor(reasoner, hardware, context.site, load_model(context.robot.model))
         assert isinstance(proxy, LocomotionProxy)
         self._proxy, latch = proxy, StopLatch(hardware.state)
         self._channel = Channel(hardware.socket("reasoner"), listen=False)
-        on_topic = hardware.body is BodyKind.BASE
+        on_topic = hardware.body_type.adapter is None
         self._brake = VelocityPublisher(reasoner, hardware.stamped) if on_topic else None
         self._journal = Journal(hardware.state, name)
         self._checks_due = self._diagnostics_due = self._step_due = -math.inf
@@ -137,7 +130,7 @@ def main(hardware: HardwareConfig, shutdown: ShutdownSignal) -> None:
         closing(Workers(context.site)) as workers,
         Session(ros_arguments=hardware.ros_arguments) as session,
     ):
-        host = Host(agent, Faults(), workers, Storage(hardware.state / "site.json"))
+        host = Host(agent, workers, Storage(hardware.state / "site.json"))
         ReasoningProcess(session, host, hardware).run(shutdown)
 
 

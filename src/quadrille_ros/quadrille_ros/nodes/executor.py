@@ -12,9 +12,9 @@ from rclpy.node import Node
 
 from quadrille.messages.orders import CancelOrder, Order, OrderStatus
 from quadrille.messages.travel import Drive
+from quadrille.runtime.host import Host
 from quadrille_ros import topics
 from quadrille_ros.convert import MalformedError, to_ros
-from quadrille_ros.host import Host
 from quadrille_ros.nodes.navigate import OFFERED, NavigateServer
 from quadrille_ros.nodes.order_server import OrderServer, go_to
 from quadrille_ros.nodes.refusal import refuse

@@ -12,8 +12,8 @@ from rclpy.node import Node
 from quadrille.messages.body import Estimate
 from quadrille.messages.orders import CancelOrder, Order, OrderStatus, Status
 from quadrille.messages.travel import GotoProgress
+from quadrille.runtime.host import Host
 from quadrille.stage.body import Truth
-from quadrille_ros.host import Host
 from quadrille_ros.nodes.order_server import OrderServer, go_to
 from quadrille_ros.standard import true_pose
 

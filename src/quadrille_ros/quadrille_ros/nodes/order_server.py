@@ -14,9 +14,9 @@ from rclpy.node import Node
 from rclpy.task import Future
 
 from quadrille.messages.orders import CancelOrder, Order, OrderStatus, Status
+from quadrille.runtime.host import Host
 from quadrille_ros import topics
 from quadrille_ros.convert import MalformedError
-from quadrille_ros.host import Host
 from quadrille_ros.standard import planar_pose
 
 

@@ -6,7 +6,7 @@ from quadrille_msgs.srv import Plan
 from rclpy.node import Node
 
 from quadrille.errors import InputError
-from quadrille_ros.host import Host
+from quadrille.runtime.host import Host
 
 
 class PlannerNode:
@@ -20,4 +20,6 @@ class PlannerNode:
             response.accepted = True
         except InputError as error:
             response.reason = str(error)
+        except Exception as error:  # a plugin's verb must not bring the robot down
+            response.reason = f"Planner raised {type(error).__name__}: {error}"
         return response

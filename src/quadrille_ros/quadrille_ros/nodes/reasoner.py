@@ -19,10 +19,10 @@ from quadrille.errors import unknown_name
 from quadrille.messages.base import Decision, Message, Transmit
 from quadrille.messages.body import Estimate
 from quadrille.messages.traffic import Beacon, Negotiate, Verdict
+from quadrille.runtime.host import Host
 from quadrille_ros import topics
 from quadrille_ros.convert import MalformedError, from_ros, peer_types, to_ros
 from quadrille_ros.explaining import serve_answers
-from quadrille_ros.host import Host
 from quadrille_ros.nodes.deferred import Reply, create_deferred_service
 from quadrille_ros.nodes.refusal import refuse
 
@@ -95,7 +95,7 @@ class ReasonerNode:
     def _be_asked(self, request: srv.Negotiate.Request, reply: Reply) -> None:
         sender = request.situation.robot
         if self._admit(sender, Negotiate, request):
-            deadline = self._host.time + self._host.faults.delay + LOST_AFTER
+            deadline = self._host.time + self._host.radio.delay + LOST_AFTER
             self._callers.append(_Caller((sender, request.boot, request.id), reply, deadline))
         else:
             reply(srv.Negotiate.Response())
@@ -121,7 +121,7 @@ class ReasonerNode:
         except MalformedError as error:
             refuse(self._node, f"a {kind.__name__}", error)
             return False
-        self._host.receive(sender, payload)
+        self._host.radio.accept(self._host.time, sender, payload)
         return True
 
 

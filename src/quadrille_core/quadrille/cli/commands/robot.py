@@ -8,11 +8,15 @@ from typing import Annotated
 import typer
 
 from quadrille.cli.options import RulesOption, ScenarioArgument
-from quadrille.onboard.kinds import BodyKind, SensorKind
+from quadrille.onboard.kinds import SensorKind
 
 NameArgument = Annotated[str, typer.Argument(metavar="ROBOT", help="Its name in the scenario.")]
 BodyOption = Annotated[
-    BodyKind | None, typer.Option(help="The default is go2 for `model: go2`, and otherwise base.")
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="base, or a plugin's, such as go2 or go2-joints. By default, the model's own.",
+    ),
 ]
 DomainOption = Annotated[
     int, typer.Option(min=0, max=232, metavar="N", help="The DDS domain of the Go2's own topics.")

@@ -1,32 +1,21 @@
-"""The motion processes. A file here that defines a MotionProcess adds one, with its own bit."""
-
-from __future__ import annotations
-
-import functools
-import importlib
-import pkgutil
+"""The built-in motion processes."""
 
 from quadrille.motion.process import MotionProcess
+from quadrille.motion.processes.bend import Bend
+from quadrille.motion.processes.fall import Fall
+from quadrille.motion.processes.flex import Flex
+from quadrille.motion.processes.grasp import Grasp
+from quadrille.motion.processes.hop import Hop
+from quadrille.motion.processes.jump import Jump
+from quadrille.motion.processes.lean import Lean
+from quadrille.motion.processes.pivot import Pivot
+from quadrille.motion.processes.pull import Pull
+from quadrille.motion.processes.push import Push
+from quadrille.motion.processes.release import Release
+from quadrille.motion.processes.rise import Rise
+from quadrille.motion.processes.shine import Shine
+from quadrille.motion.processes.swing import Swing
+from quadrille.motion.processes.turn import Turn
 
-
-@functools.cache
-def discovered() -> dict[str, type[MotionProcess]]:
-    """Each process by its file's name, in the order of their bits."""
-    found = {}
-    for _, name, _ in pkgutil.iter_modules(__path__):
-        module = importlib.import_module(f"{__name__}.{name}")
-        for kind in vars(module).values():
-            is_process = isinstance(kind, type) and issubclass(kind, MotionProcess)
-            if is_process and kind.__module__ == module.__name__:
-                found[name] = kind
-    return found
-
-
-def bit_of(process: MotionProcess) -> int:
-    """Its bit in a limb's vector. Kinds that are defined elsewhere share the last."""
-    return _bits().get(type(process), 1 << len(_bits()))
-
-
-@functools.cache
-def _bits() -> dict[type[MotionProcess], int]:
-    return {kind: 1 << index for index, kind in enumerate(discovered().values())}
+PROCESSES: tuple[type[MotionProcess], ...] = (Bend, Fall, Flex, Grasp, Hop, Jump, Lean, Pivot)
+PROCESSES += (Pull, Push, Release, Rise, Shine, Swing, Turn)

@@ -1,1 +1,1 @@
-"""What each verb comes to. See quadrille.tasks.registry for what a module here may define."""
+"""The built-in verbs: for each, a function from a clause's parts to plan steps."""

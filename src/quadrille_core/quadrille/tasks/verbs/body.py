@@ -9,13 +9,13 @@ from quadrille.language.refusal import UnableError
 from quadrille.language.slots import Slots
 from quadrille.messages.body import Posture
 from quadrille.messages.orders import PlanStep
+from quadrille.registry import Plugin, registry
 from quadrille.rules.vocabularies.world import LOWER, STAND, STOW
 from quadrille.tasks.handling.goals import Goal
 from quadrille.tasks.handling.steps import Place, Unlock
 from quadrille.tasks.manner import take_manner
 from quadrille.tasks.planning_state import PlanningState
 from quadrille.tasks.posing import Hopper, LegRaiser, Poser
-from quadrille.tasks.registry import registry
 from quadrille.tasks.settings import executor_settings
 from quadrille.tasks.steps import Limit, Pause, RaiseLegs, Repeat, Spring, TakePosture
 
@@ -113,10 +113,12 @@ def _raise(legs: tuple[str, ...], scene: PlanningState, speed: float = 1.0) -> I
         yield RaiseLegs(legs, speed)
 
 
-VERBS = {
-    **dict.fromkeys(POSTURES, take_posture),
-    "hop": hop,
-    "raise": raise_leg,
-    "lower": lower_leg,
-}
-ROUTINES = {TakePosture: Poser, Spring: Hopper, RaiseLegs: LegRaiser}
+PLUGIN = Plugin(
+    verbs={
+        **dict.fromkeys(POSTURES, take_posture),
+        "hop": hop,
+        "raise": raise_leg,
+        "lower": lower_leg,
+    },
+    routines={TakePosture: Poser, Spring: Hopper, RaiseLegs: LegRaiser},
+)

@@ -12,11 +12,11 @@ from quadrille.language.wording import listed
 from quadrille.messages.orders import Mention, PlanStep, Raised, Standstill, Stop, Withdraw
 from quadrille.messages.traffic import ZoneNews, ZoneState
 from quadrille.messages.travel import Pace
+from quadrille.registry import Plugin, registry
 from quadrille.tasks.composites import ParallelRoutine, RepeatRoutine, TaskRoutine, TimeLimitRoutine
 from quadrille.tasks.items import OBJECT, ROBOT, ZONE
 from quadrille.tasks.planning_state import IncapableError, PlanningState
 from quadrille.tasks.reference import find_all
-from quadrille.tasks.registry import registry
 from quadrille.tasks.settings import executor_settings
 from quadrille.tasks.steps import (
     Announce,
@@ -128,26 +128,28 @@ def repeat(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     slots.refuse("nothing comes before it that could be repeated")
 
 
-VERBS = {
-    **dict.fromkeys(travel.GOING, go_or_change_pace),
-    **dict.fromkeys(("wait", PAUSE), wait),
-    STOP: stop,
-    "carry on": carry_on,
-    "resume": resume,
-    "repeat": repeat,
-    **dict.fromkeys(("cancel", "cancel all", *ENDINGS), cancel),
-    **dict.fromkeys(("speed up", "slow down"), change_pace),
-    **dict.fromkeys(("open", "close"), open_or_close),
-}
-ROUTINES = {
-    Pause: Timer,
-    Countdown: CountdownTimer,
-    TimedPause: PauseRoutine,
-    Confirm: ConfirmRoutine,
-    Announce: Announcer,
-    Task: TaskRoutine,
-    Repeat: RepeatRoutine,
-    Limit: TimeLimitRoutine,
-    Parallel: ParallelRoutine,
-}
-WATCHED = (Mention, Raised, Standstill, Stop, ZoneNews)
+PLUGIN = Plugin(
+    verbs={
+        **dict.fromkeys(travel.GOING, go_or_change_pace),
+        **dict.fromkeys(("wait", PAUSE), wait),
+        STOP: stop,
+        "carry on": carry_on,
+        "resume": resume,
+        "repeat": repeat,
+        **dict.fromkeys(("cancel", "cancel all", *ENDINGS), cancel),
+        **dict.fromkeys(("speed up", "slow down"), change_pace),
+        **dict.fromkeys(("open", "close"), open_or_close),
+    },
+    routines={
+        Pause: Timer,
+        Countdown: CountdownTimer,
+        TimedPause: PauseRoutine,
+        Confirm: ConfirmRoutine,
+        Announce: Announcer,
+        Task: TaskRoutine,
+        Repeat: RepeatRoutine,
+        Limit: TimeLimitRoutine,
+        Parallel: ParallelRoutine,
+    },
+    watched=(Mention, Raised, Standstill, Stop, ZoneNews),
+)

@@ -11,6 +11,7 @@ from quadrille.language.slots import Slots
 from quadrille.messages.base import Message
 from quadrille.messages.orders import PlanStep
 from quadrille.messages.travel import Locate, Located
+from quadrille.registry import Plugin
 from quadrille.tasks.composites import Composite
 from quadrille.tasks.handling.steps import Knock, Reach, Slide, Wave
 from quadrille.tasks.items import OBJECT, OBSTACLE, PLACE, ROBOT, ZONE, Item
@@ -164,13 +165,15 @@ def _lasting(step: PlanStep, slots: Slots) -> Iterator[PlanStep]:
     yield step if duration is None else Limit((Repeat((step,)),), duration)
 
 
-VERBS = {
-    "scan": scan,
-    "look": look,
-    "inspect": inspect,
-    "wave": wave,
-    "knock": knock,
-    "reach": reach,
-    "slide": slide,
-}
-ROUTINES = {LookAt: Looker, Survey: Looker, Watch: PeerLooker}
+PLUGIN = Plugin(
+    verbs={
+        "scan": scan,
+        "look": look,
+        "inspect": inspect,
+        "wave": wave,
+        "knock": knock,
+        "reach": reach,
+        "slide": slide,
+    },
+    routines={LookAt: Looker, Survey: Looker, Watch: PeerLooker},
+)

@@ -12,6 +12,7 @@ from quadrille.language.slots import Slots
 from quadrille.language.syntax import Noun, Phrase
 from quadrille.messages.base import Message
 from quadrille.messages.orders import PlanStep
+from quadrille.registry import Plugin, registry
 from quadrille.tasks.carrying import HandlingPlanner
 from quadrille.tasks.handling.goals import Goal
 from quadrille.tasks.handling.scene import Scene
@@ -19,7 +20,6 @@ from quadrille.tasks.handling.steps import AwaitLoad, LiftWithBoth, Screw
 from quadrille.tasks.items import OBJECT, PLACE, ROBOT, Item
 from quadrille.tasks.planning_state import PlanningState
 from quadrille.tasks.reference import find_all, find_one
-from quadrille.tasks.registry import registry
 from quadrille.tasks.routine import Routine
 from quadrille.tasks.steps import Navigate
 from quadrille.tasks.verbs.body import ready_to_walk
@@ -257,14 +257,16 @@ def _height_in_pile(item: Item, scene: PlanningState) -> int:
     return 0 if below is None else 1 + _height_in_pile(below, scene)
 
 
-VERBS = {
-    **dict.fromkeys(("get", "fetch", "pick up"), get),
-    **dict.fromkeys(("put", "put down", "give", "convey"), put),
-    "stack": stack,
-    "fill": fill,
-    "empty": empty,
-    "screw": screw,
-    "swing": swing,
-    "await load": await_load,
-}
-ROUTINES = {Verify: Verifier}
+PLUGIN = Plugin(
+    verbs={
+        **dict.fromkeys(("get", "fetch", "pick up"), get),
+        **dict.fromkeys(("put", "put down", "give", "convey"), put),
+        "stack": stack,
+        "fill": fill,
+        "empty": empty,
+        "screw": screw,
+        "swing": swing,
+        "await load": await_load,
+    },
+    routines={Verify: Verifier},
+)

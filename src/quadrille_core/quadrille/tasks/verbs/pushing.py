@@ -1,4 +1,4 @@
-"""The verbs that move an object without lifting it, and the tasks that are given as states."""
+"""The verbs that move an object over the floor."""
 
 from __future__ import annotations
 
@@ -11,18 +11,17 @@ from quadrille.language.refusal import RefusalError
 from quadrille.language.slots import Slots
 from quadrille.language.syntax import Phrase
 from quadrille.messages.orders import PlanStep
+from quadrille.registry import Plugin, registry
 from quadrille.tasks.carrying import HandlingPlanner, check_at_hand
 from quadrille.tasks.handling.goals import Goal
 from quadrille.tasks.handling.steps import Push
-from quadrille.tasks.items import OBJECT, OBSTACLE, ROBOT, ZONE, Item
+from quadrille.tasks.items import OBJECT, OBSTACLE, ROBOT, Item
 from quadrille.tasks.planning_state import IncapableError, PlanningState
-from quadrille.tasks.reference import find_all, find_one
-from quadrille.tasks.registry import registry
+from quadrille.tasks.reference import find_one
 from quadrille.tasks.settings import executor_settings
 from quadrille.tasks.spaces import bearing
 from quadrille.tasks.verbs.body import ready_to_walk
 from quadrille.tasks.verbs.locatives import find_objects, goal_for, take_carrier, take_destination
-from quadrille.tasks.verbs.objects import Verify, reach_goals
 from quadrille.tasks.verbs.travel import BEARINGS, COMPASS
 
 STATES = {"open": "open", "closed": "close"}
@@ -44,55 +43,15 @@ def push(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     where = take_destination(slots, scene, nouns)
     items = find_objects(nouns, slots, scene, None)
     for item, goal in zip(items, _goals(items, where, slots, carrier), strict=True):
-        if slots.verb == "move" and not partner and _is_lifted(item, goal, carrier):
+        if slots.verb == "move" and not partner and is_lifted(item, goal, carrier):
             yield from carrier.put(goal)
         else:
-            yield from _shove(
+            yield from shove(
                 item, goal, "push" if slots.verb == "move" else slots.verb, partner, carrier
             )
 
 
-def move(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
-    """With no object it is the robot that moves."""
-    nouns = [n for p in slots.parts if isinstance(p, Phrase) and not p.relation for n in p.nouns]
-    if nouns and nouns[0].pronoun != "self" and not nouns[0].point:
-        yield from push(slots, scene)
-        return
-    if nouns and nouns[0].pronoun:
-        slots.noun()
-    slots.particle("over")
-    yield from registry().verbs["go"](slots, scene)
-
-
-def drive(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
-    yield from registry().verbs["screw" if slots.has("") else "go"](slots, scene)
-
-
-def achieve(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
-    """A state to reach. What holds already is only checked."""
-    nouns = slots.nouns() or slots.lacks("what should be so")
-    if nouns[0].pronoun == "self" or scene.robot.name in nouns[0].names:
-        yield from registry().verbs["go"](slots, scene)
-    elif state := slots.state(*STATES):
-        slots.verb = STATES[state]
-        for item in (i for noun in nouns for i in find_all(noun, scene, OBJECT, ZONE)):
-            slots.parts.append(Slots.phrase_of(item.name))
-        yield from registry().verbs[slots.verb](slots, scene)
-    else:
-        carrier = take_carrier(slots, scene)
-        holder = slots.phrase("with")
-        where = replace(holder, relation="on") if holder else take_destination(slots, scene, nouns)
-        if where is None:
-            slots.lacks("where it should be")
-        for item in find_objects(nouns, slots, scene, None):
-            goal = goal_for(item, where, scene, carrier.manner)
-            if _is_lifted(item, goal, carrier):
-                yield from reach_goals([goal], carrier)
-            else:
-                yield from (*_shove(item, goal, "push", "", carrier), Verify((goal,)))
-
-
-def _is_lifted(item: Item, goal: Goal, carrier: HandlingPlanner) -> bool:
+def is_lifted(item: Item, goal: Goal, carrier: HandlingPlanner) -> bool:
     """Whether to carry it there rather than push it."""
     able = not (carrier.why_not_lift(item) or carrier.scene.concept.lack("grasp"))
     return able or bool(item.support or item.carrier) or goal.relation in ("on", "in")
@@ -144,7 +103,7 @@ def _as_far_as(where: Phrase, scene: PlanningState) -> Phrase:
     return replace(where, relation="against") if solid else where
 
 
-def _shove(
+def shove(
     item: Item, goal: Goal, how: str, partner: str, carrier: HandlingPlanner
 ) -> Iterator[PlanStep]:
     scene, me = carrier.scene, carrier.me
@@ -170,9 +129,4 @@ def _shove(
     carrier.note_arrival(goal)
 
 
-VERBS = {
-    **dict.fromkeys(("push", "pull", "roll"), push),
-    "move": move,
-    "drive": drive,
-    "achieve": achieve,
-}
+PLUGIN = Plugin(verbs=dict.fromkeys(("push", "pull", "roll"), push))

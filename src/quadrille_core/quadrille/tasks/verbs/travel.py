@@ -12,6 +12,7 @@ from quadrille.language.slots import Slots
 from quadrille.language.syntax import Noun
 from quadrille.limits import limits
 from quadrille.messages.orders import PlanStep
+from quadrille.registry import Plugin
 from quadrille.tasks import spaces
 from quadrille.tasks.following import FollowRoutine
 from quadrille.tasks.handling.goals import SIDES
@@ -324,5 +325,7 @@ def _nearest_ground(scene: PlanningState) -> Item:
 
 
 GOING = ("go", *GAITS, *IMPLIED_MANNERS, "advance", "back up", "step", "circle")
-VERBS = {"patrol": patrol, "follow": follow, "climb": climb, "descend": climb}
-ROUTINES = {**dict.fromkeys((Navigate, Advance, Rotate, Face), Navigator), Follow: FollowRoutine}
+PLUGIN = Plugin(
+    verbs={"patrol": patrol, "follow": follow, "climb": climb, "descend": climb},
+    routines={**dict.fromkeys((Navigate, Advance, Rotate, Face), Navigator), Follow: FollowRoutine},
+)

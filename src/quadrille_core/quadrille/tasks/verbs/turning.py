@@ -9,6 +9,7 @@ from quadrille.geometry import Pose2, wrap
 from quadrille.language.refusal import RefusalError
 from quadrille.language.slots import Slots
 from quadrille.messages.orders import PlanStep
+from quadrille.registry import Plugin
 from quadrille.tasks.planning_state import PlanningState
 from quadrille.tasks.reference import find_one
 from quadrille.tasks.settings import executor_settings
@@ -74,4 +75,4 @@ def _by_angle(slots: Slots, scene: PlanningState, going: TravelOptions) -> Rotat
     return Rotate(angle * (sense or 1), going)
 
 
-VERBS = dict.fromkeys(("turn", "spin", "face"), turn)
+PLUGIN = Plugin(verbs=dict.fromkeys(("turn", "spin", "face"), turn))

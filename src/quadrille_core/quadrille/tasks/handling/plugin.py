@@ -1,4 +1,4 @@
-"""Gives the executor the handling steps. The Handling faculty runs them."""
+"""The plugin of the handling steps, which hands each to the SkillRunner."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from quadrille.messages.base import Message
 from quadrille.messages.orders import PlanStep
+from quadrille.registry import Plugin
 from quadrille.tasks.handling.scene import Scene
 from quadrille.tasks.handling.scripts import SCRIPTS
 from quadrille.tasks.handling.skill_runner import RunSkill, SkillResult, SkillRunner
@@ -33,6 +34,6 @@ class SkillRoutine(Routine[PlanStep]):
         yield RunSkill(self._request)
 
 
-ROUTINES = dict.fromkeys(SCRIPTS, SkillRoutine)
-WATCHED = (Scene,)
-COMPONENTS = (SkillRunner,)
+PLUGIN = Plugin(
+    routines=dict.fromkeys(SCRIPTS, SkillRoutine), watched=(Scene,), components=(SkillRunner,)
+)

@@ -20,13 +20,14 @@ from quadrille_msgs.srv import Plan
 from tf2_msgs.msg import TFMessage
 
 from quadrille.bench.figure import Figure, UnavailableError
+from quadrille.errors import require
 from quadrille.live.registry import Fleet
 from quadrille.onboard.process import ask_for_priority
 from quadrille.onboard.robot_context import read_robot
 from quadrille.onboard.sliding import Floor
 from quadrille_ros import network, standard, topics
 from quadrille_ros.client import RosClient
-from quadrille_ros.hardware.standin import StandInBase
+from quadrille_ros.standin.base import StandInBase
 
 NAME, START = "ada", (2.0, 3.0)
 PATIENCE = 180.0  # s
@@ -189,3 +190,10 @@ def trot() -> Iterator[Figure]:
         "Go2 in MuJoCo: trot of 5 m", math.dist(rows[-1, 1:3], START), "m", 5.15, 4.85, note
     )
     yield Figure("Its greatest tilt", float(np.abs(rows[:, 4:6]).max()), "rad", at_most=0.3)
+
+
+def measure(quick: bool) -> Iterator[Figure]:
+    """The benchmark `hardware`."""
+    yield from stops(repeats=2 if quick else 5)
+    require("cyclonedds", "quadrille_go2", "mujoco")
+    yield from trot()

@@ -1,6 +1,7 @@
-"""The adapter's process. The vendor's topics have no namespace, so each robot has its own.
+"""The process of a body's adapter.
 
-It never loads rclpy, and it outlives locomotion: if that dies, this halts or damps the robot.
+It never loads rclpy, with which a vendor's DDS may clash, and it outlives locomotion: if that
+dies, the adapter halts or damps the robot.
 """
 
 from __future__ import annotations
@@ -9,19 +10,15 @@ import time
 
 from quadrille.onboard.channel import Channel
 from quadrille.onboard.hardware_config import HardwareConfig
-from quadrille.onboard.kinds import BodyKind
 from quadrille.onboard.process import ShutdownSignal, ask_for_priority, run_process
-from quadrille_go2.gait import VendorGait
-from quadrille_go2.joints import JointControl
-from quadrille_go2.network import Network
 
 FAREWELL = 0.1  # s for the last command to leave
 
 
 def adapt(hardware: HardwareConfig, shutdown: ShutdownSignal) -> None:
-    network = Network(hardware.interface, hardware.vendor_domain)
-    by_joints = hardware.body is BodyKind.GO2_JOINTS
-    body = JointControl(network) if by_joints else VendorGait(network)
+    connect = hardware.body_type.adapter
+    assert connect is not None
+    body = connect(hardware.options)
     channel = Channel(hardware.socket("body"), listen=False)
     ask_for_priority()
     due = time.monotonic()

@@ -1,4 +1,4 @@
-"""What choreography adds to the executor: see quadrille.tasks.registry."""
+"""The plugin of scripts, groups, style and speech."""
 
 from __future__ import annotations
 
@@ -9,11 +9,13 @@ from quadrille.choreography.scripts import Perform, Performing, plan_script, rea
 from quadrille.choreography.speech import Say, Speaking, say
 from quadrille.choreography.style import CurrentStyle, StyleManager, read_mood
 from quadrille.messages.travel import TrajectoryCommand
+from quadrille.registry import Plugin
 
-__all__ = ["COMPONENTS", "HOOKS", "ROUTINES", "VERBS", "WATCHED", "plan_script"]
-
-VERBS = {"say": say}
-ROUTINES = {Perform: Performing, Flock: Flocking, Join: Joining, Say: Speaking}
-WATCHED = (TrajectoryCommand, CurrentStyle)
-HOOKS = (read_joining, read_script, read_group_order, read_mood)
-COMPONENTS = (InvitationHandler, StyleManager)
+PLUGIN = Plugin(
+    verbs={"say": say},
+    routines={Perform: Performing, Flock: Flocking, Join: Joining, Say: Speaking},
+    watched=(TrajectoryCommand, CurrentStyle),
+    readers=(read_joining, read_script, read_group_order, read_mood),
+    plan_script=plan_script,
+    components=(InvitationHandler, StyleManager),
+)

@@ -1,0 +1,18 @@
+"""The plugins that come with Quadrille. Readers are tried, and components run, in this order."""
+
+from quadrille.choreography import plugin as choreography
+from quadrille.motion.levels import MECHANISMS
+from quadrille.motion.processes import PROCESSES
+from quadrille.registry import Plugin
+from quadrille.tasks.charging import Charging
+from quadrille.tasks.handling import plugin as handling
+from quadrille.tasks.verbs import body, control, gestures, objects, pushing, states, travel, turning
+
+VERB_MODULES = (body, control, gestures, objects, pushing, states, travel, turning)
+PLUGINS = (
+    Plugin(processes=PROCESSES, mechanisms=MECHANISMS),
+    *(module.PLUGIN for module in VERB_MODULES),
+    choreography.PLUGIN,
+    Plugin(components=(Charging,)),
+    handling.PLUGIN,
+)

@@ -1,0 +1,111 @@
+"""The host: what steps one robot's agent, on either transport and on hardware."""
+
+from __future__ import annotations
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import Any, Protocol, TypeVar
+
+from quadrille.agent.agent import Agent
+from quadrille.messages.base import CancelJob, ComponentFault, Job, Message
+from quadrille.runtime.storage import KEPT, Storage
+
+MessageT = TypeVar("MessageT", bound=Message)
+
+log = logging.getLogger(__name__)
+
+
+class Jobs(Protocol):
+    """What runs a robot's searches."""
+
+    def take(self, now: float, request: Job | CancelJob) -> None: ...
+
+    def results(self, now: float) -> list[Message]: ...
+
+
+class Radio:
+    """Holds what peers have sent until the next step. A simulated one adds faults."""
+
+    delay = 0.0  # s: the most that it adds
+
+    def __init__(self) -> None:
+        self._arrived: list[Message] = []
+
+    def accept(self, now: float, sender: str, payload: Message) -> None:
+        self._arrived.append(payload)
+
+    def due(self, now: float) -> list[Message]:
+        heard, self._arrived = self._arrived, []
+        return heard
+
+
+class Host:
+    """Whoever carries a robot's messages `post`s what arrives, and `watch`es for what is said."""
+
+    def __init__(
+        self,
+        agent: Agent,
+        jobs: Jobs,
+        storage: Storage,
+        radio: Radio | None = None,
+        skew: float = 0.0,
+    ) -> None:
+        self.name, self.agent, self.radio = agent.context.robot.name, agent, radio or Radio()
+        self.time = 0.0  # s on the stage's clock or a real robot's steady one, at the latest step
+        self._jobs, self._skew = jobs, skew
+        self._recalled = storage.recall()
+        self._inbox: list[Message] = []
+        self._said: list[Message] = []
+        self._logged = ""
+        self._watchers: dict[type[Message], list[Callable[[Any], None]]] = defaultdict(list)
+        self.watch(ComponentFault, self._log)
+        for kind in (Job, CancelJob):
+            self._watchers[kind].append(lambda job: jobs.take(self.time + skew, job))
+        for kept in KEPT:
+            self._watchers[kept].append(storage.keep)
+
+    def watch(self, kind: type[MessageT], callback: Callable[[MessageT], None]) -> None:
+        """Calls back with each such message that the agent says, or that a step is given."""
+        self._watchers[kind].append(callback)
+
+    def post(self, message: Message) -> None:
+        """From an operator, for the next step."""
+        self._inbox.append(message)
+
+    def step(self, time: float, given: Iterable[Message]) -> list[Message]:
+        """Delivers `given` and all else that is due, then ticks. Returns what the agent said."""
+        self.begin(time, given)
+        return self.finish()
+
+    def begin(self, time: float, given: Iterable[Message]) -> None:
+        """The first half of a step. A fleet in one process is quicker taken half by half."""
+        self.time, given, self._recalled = time, [*self._recalled, *given], []
+        self._said = self._deliver(given)
+
+    def finish(self) -> list[Message]:
+        now, said = self.time + self._skew, self._said
+        posted, self._inbox = self._inbox, []
+        if posted := posted + self.radio.due(self.time):
+            said += self.agent.deliver(now, *posted)
+        said += self._deliver(self._jobs.results(now))
+        said += self.agent.tick(now)
+        for message in said:
+            if type(message) in self._watchers:
+                self.notify(message)
+        return said
+
+    def notify(self, message: Message) -> None:
+        for callback in self._watchers.get(type(message), ()):
+            callback(message)
+
+    def _deliver(self, messages: list[Message]) -> list[Message]:
+        for message in messages:
+            self.notify(message)
+        return self.agent.deliver(self.time + self._skew, *messages) if messages else []
+
+    def _log(self, fault: ComponentFault) -> None:
+        """One that comes at every step is logged once."""
+        if fault.trace != self._logged:
+            self._logged = fault.trace
+            log.error("%s: %s raised an exception.\n%s", self.name, fault.source, fault.trace)

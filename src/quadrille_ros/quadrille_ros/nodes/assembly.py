@@ -1,0 +1,34 @@
+"""Puts a robot's planner, executor and reasoner on their nodes, in simulation and on hardware."""
+
+from __future__ import annotations
+
+import importlib.util
+from collections.abc import Callable, Mapping
+
+from rclpy.node import Node
+from rclpy.qos import QoSProfile
+
+from quadrille.messages.orders import Order
+from quadrille.runtime.host import Host
+from quadrille_ros import topics
+from quadrille_ros.nodes.executor import ExecutorNode
+from quadrille_ros.nodes.planner import PlannerNode
+from quadrille_ros.nodes.reasoner import ReasonerNode
+
+NODES = ("planner", "executor", "reasoner")
+
+
+def assemble(
+    nodes: Mapping[str, Node],
+    host: Host,
+    give: Callable[[Order], None] | None = None,
+    radio: QoSProfile | int = topics.QUEUE,
+) -> ReasonerNode:
+    """`nodes` has one of each name in NODES. Orders are passed to `give`, or else to the agent."""
+    PlannerNode(nodes["planner"], host)
+    if importlib.util.find_spec("moveit_msgs"):
+        from quadrille_ros.moveit_scene import ScenePublisher
+
+        ScenePublisher(nodes["planner"], host)
+    ExecutorNode(nodes["executor"], host, give)
+    return ReasonerNode(nodes["reasoner"], host, radio)

@@ -1,0 +1,94 @@
+"""A robot's state on the standard topics of /NAME/locomotion, in simulation and on hardware."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from builtin_interfaces.msg import Time
+from geometry_msgs.msg import Twist
+from nav_msgs.msg import Odometry as RosOdometry
+from rclpy.node import Node
+from sensor_msgs.msg import JointState
+from std_msgs.msg import Float32, Header, String
+from tf2_msgs.msg import TFMessage
+
+from quadrille.body.model import RobotModel
+from quadrille.geometry import Pose2, Twist2
+from quadrille.messages.body import Extras, Joints, Odometry
+from quadrille_ros import standard, topics
+
+DEPTH = 10
+
+
+class RobotState(Protocol):
+    """What is published: a simulated robot's Locomotion, or a real one's Controller."""
+
+    @property
+    def model(self) -> RobotModel: ...
+
+    @property
+    def command(self) -> Twist2: ...
+
+    @property
+    def odometry(self) -> Odometry | None: ...
+
+    @property
+    def map_from_odom(self) -> Pose2 | None: ...
+
+    @property
+    def extras(self) -> Extras: ...
+
+    def joints(self) -> Joints | None: ...
+
+
+class StatePublisher:
+    """Publishes a RobotState. Each message is worked out only while it has a listener."""
+
+    def __init__(self, node: Node, state: RobotState, localises: bool = True) -> None:
+        """Unless the robot `localises` by itself, another node publishes `map` to `odom`."""
+        self._state, self._localises, model = state, localises, state.model
+        streams: dict[str, tuple[Any, Callable[[Time], Any]]] = {
+            "cmd_vel": (Twist, lambda _: standard.twist(state.command)),
+            "odom": (RosOdometry, self._odometry),
+            "joint_states": (JointState, self._joint_state),
+            "tf": (TFMessage, self._frames),
+            "light": (Float32, lambda _: Float32(data=float(state.extras.light))),
+            "head": (JointState, self._head),
+        }
+        self._streams = [
+            (node.create_publisher(kind, topic, DEPTH), make, int(topic == "tf" and not localises))
+            for topic, (kind, make) in streams.items()
+        ]
+        fixed = [standard.transform(standard.stamp(0), *link) for link in model.links.fixed]
+        static = node.create_publisher(TFMessage, "tf_static", topics.latched())
+        static.publish(TFMessage(transforms=fixed))
+        description = node.create_publisher(String, "robot_description", topics.latched())
+        description.publish(String(data=model.urdf))
+
+    def publish(self, time: Time) -> None:
+        for publisher, make, own_listeners in self._streams:
+            if publisher.get_subscription_count() > own_listeners and (message := make(time)):
+                publisher.publish(message)
+
+    def _odometry(self, time: Time) -> RosOdometry | None:
+        return (odometry := self._state.odometry) and standard.odometry(time, odometry)
+
+    def _joint_state(self, time: Time) -> JointState | None:
+        names, joints = self._state.model.joint_names, self._state.joints()
+        return joints and standard.joint_state(time, names, joints)
+
+    def _head(self, time: Time) -> JointState:
+        angles = [float(self._state.extras.pan), float(self._state.extras.tilt)]
+        return JointState(header=Header(stamp=time), name=["pan", "tilt"], position=angles)
+
+    def _frames(self, time: Time) -> TFMessage:
+        state, edges = self._state, []
+        if self._localises and (origin := state.map_from_odom) is not None:
+            edges.append(standard.planar_transform(time, topics.MAP, topics.ODOM, origin))
+        if (odometry := state.odometry) is not None:
+            edges.append(standard.trunk_transform(time, odometry))
+        if (joints := state.joints()) is not None:
+            links = state.model.links.moving(joints.position)
+            edges += [standard.transform(time, *link) for link in links]
+        return TFMessage(transforms=edges)
