@@ -2,22 +2,16 @@
 
 from __future__ import annotations
 
-import codecs
+import math
 import re
 from pathlib import Path
+
+from charset_normalizer import from_bytes
 
 from quadrille.errors import InputError, nearest
 
 MEGABYTE = 1_000_000
-
-# UTF-32 comes first, since its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 CONTROL_CHARACTER = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]")
 _TYPOGRAPHY = str.maketrans(
     {"\xa0": " ", "\u202f": " ", "\f": " ", "\u2212": "-", "\u200b": None, "\ufeff": None}
@@ -26,8 +20,12 @@ _TYPOGRAPHY = str.maketrans(
 
 def read_text(path: Path, max_bytes: int) -> str:
     """The file's text, with plain spaces and minus signs, and every line ended by a line feed."""
-    text = _decode(read_bytes(path, max_bytes), path)
-    text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+    raw = read_bytes(path, max_bytes)
+    # With no threshold, since a file that is mostly punctuation would be taken for noise.
+    match = from_bytes(raw, cp_isolation=ENCODINGS, threshold=math.inf).best()
+    if match is None:
+        raise InputError("this is not text in UTF-8 or UTF-16. Save it as UTF-8 text.", path)
+    text = str(match).replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
     if found := CONTROL_CHARACTER.search(text):
         raise InputError(
             f"this is not plain text: it holds the control character {found[0]!r}. "
@@ -61,23 +59,3 @@ def why_unreadable(path: Path) -> str | None:
         return f"cannot be read: {error.strerror}."
     guess = nearest(path.name, beside)
     return "no such file." + (f' Did you mean "{guess}"?' if guess else "")
-
-
-def _decode(raw: bytes, path: Path) -> str:
-    for encoding in _likely_encodings(raw):
-        try:
-            return raw.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    raise InputError("this is not text in UTF-8 or UTF-16. Save it as UTF-8 text.", path)
-
-
-def _likely_encodings(raw: bytes) -> tuple[str, ...]:
-    for mark, encoding in _MARKS:
-        if raw.startswith(mark):
-            return (encoding,)
-    if raw[1:2] == b"\0":
-        return ("utf-16-le",)
-    if raw[:1] == b"\0":
-        return ("utf-16-be",)
-    return ("utf-8", "cp1252")
