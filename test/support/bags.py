@@ -1,4 +1,4 @@
-"""Reads run.mcap with the `mcap` package, which shares no code with the product's writer."""
+"""Reads run.mcap with `mcap_ros2`, which shares no code with the product's serialiser."""
 
 from collections import defaultdict
 

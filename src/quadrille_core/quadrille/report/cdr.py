@@ -2,129 +2,113 @@
 
 from __future__ import annotations
 
+import functools
 import json
-import struct
+import math
 from collections.abc import Sequence
+from types import SimpleNamespace as Fields
 
 import numpy as np
+from rosbags.typesys import Stores, get_types_from_msg, get_typestore
+from rosbags.typesys.store import Typestore
 
 from quadrille.geometry import Array
 from quadrille.messages.base import Decision
 
-ENCAPSULATION = b"\x00\x01\x00\x00"
 NANO = 10**9
 
 TF = "tf2_msgs/msg/TFMessage"
 JOINT_STATE = "sensor_msgs/msg/JointState"
 STRING = "std_msgs/msg/String"
 DECISION = "quadrille_msgs/msg/Decision"
+_DECISION_FIELDS = (
+    "float64 t\nstring robot\nstring ruleset\nstring rule\nstring action\n"
+    "diagnostic_msgs/KeyValue[] facts\nstring[] peers\nstring file\nint64 line\n"
+)
+_DECISION_TEXTS = ("robot", "ruleset", "rule", "action", "file")
 
-_FIELDS = {
-    TF: "geometry_msgs/TransformStamped[] transforms",
-    JOINT_STATE: "std_msgs/Header header; string[] name; float64[] position; float64[] velocity; "
-    "float64[] effort",
-    STRING: "string data",
-    DECISION: "float64 t; string robot; string ruleset; string rule; string action; "
-    "diagnostic_msgs/KeyValue[] facts; string[] peers; string file; int64 line",
-    "builtin_interfaces/Time": "int32 sec; uint32 nanosec",
-    "diagnostic_msgs/KeyValue": "string key; string value",
-    "geometry_msgs/Quaternion": "float64 x 0; float64 y 0; float64 z 0; float64 w 1",
-    "geometry_msgs/Transform": "geometry_msgs/Vector3 translation; "
-    "geometry_msgs/Quaternion rotation",
-    "geometry_msgs/TransformStamped": "std_msgs/Header header; string child_frame_id; "
-    "geometry_msgs/Transform transform",
-    "geometry_msgs/Vector3": "float64 x; float64 y; float64 z",
-    "std_msgs/Header": "builtin_interfaces/Time stamp; string frame_id",
-}
+# What a Template is to fill in. No UTF-8 text holds the bytes of either.
+_STAMP, _NUMBER = Fields(sec=-1, nanosec=0), math.inf
+
+
+@functools.cache
+def typestore() -> Typestore:
+    """ROS 2 Jazzy's types, and Decision."""
+    store = get_typestore(Stores.ROS2_JAZZY)
+    store.register(get_types_from_msg(_DECISION_FIELDS, DECISION))
+    return store
 
 
 def schema(kind: str) -> str:
     """A type's definition followed by those that it needs, as rosbag2 writes them."""
-    needed = [kind]
-    for name in needed:
-        used = (field.split()[0].removesuffix("[]") for field in _FIELDS[name].split("; "))
-        needed += [other for other in dict.fromkeys(used) if "/" in other and other not in needed]
-    parts = [_FIELDS[kind], *(f"{'=' * 80}\nMSG: {name}\n{_FIELDS[name]}" for name in needed[1:])]
-    return "\n".join(parts).replace("; ", "\n") + "\n"
-
-
-class _Writer:
-    def __init__(self) -> None:
-        self.data = bytearray()
-
-    def put(self, code: str, *values: float) -> int:
-        """Returns where they start, counted in values of that size."""
-        size = struct.calcsize(code)
-        self.data += bytes(-len(self.data) % size) + struct.pack(f"<{len(values)}{code}", *values)
-        return len(self.data) // size - len(values)
-
-    def text(self, *texts: str) -> None:
-        for text in texts:
-            encoded = text.encode(errors="replace") + b"\0"
-            self.put("I", len(encoded))
-            self.data += encoded
+    return typestore().generate_msgdef(kind, ros_version=2)[0]
 
 
 class Template:
-    """A message that is sent again and again, with only its stamps and its numbers changed."""
+    """A message that is sent again and again, with only its stamps and its numbers changed.
 
-    def __init__(self, writer: _Writer, stamps: Sequence[int], numbers: Sequence[int]) -> None:
-        self._size = len(writer.data)
-        self._bytes = np.frombuffer(writer.data + bytes(-self._size % 8), np.uint8)
-        self._words, self._doubles = self._bytes.view("<u4"), self._bytes.view("<f8")
-        self._seconds, self._numbers = np.array(stamps, np.intp), np.array(numbers, np.intp)
-        self._nanoseconds = self._seconds + 1
+    Serialising each afresh with `rosbags` takes 35 times as long: 7.2 ms against 0.2 ms for a
+    frame of 100 robots.
+    """
+
+    def __init__(self, blank: bytes) -> None:
+        self._header, body = blank[:4], blank[4:]  # alignment is counted from after the header
+        self._size = len(body)
+        self._bytes = np.frombuffer(bytearray(body + bytes(-self._size % 8)), np.uint8)
+        self._words, self._doubles = self._bytes.view("<i4"), self._bytes.view("<f8")
+        self._seconds = np.flatnonzero(self._words == _STAMP.sec)
+        self._numbers = np.flatnonzero(self._doubles == _NUMBER)
 
     def fill(self, time: int, numbers: Array) -> bytes:
-        self._words[self._seconds], self._words[self._nanoseconds] = divmod(time, NANO)
+        self._words[self._seconds], self._words[self._seconds + 1] = divmod(time, NANO)
         self._doubles[self._numbers] = numbers.ravel()
-        return ENCAPSULATION + self._bytes[: self._size].tobytes()
+        return self._header + self._bytes[: self._size].tobytes()
 
 
 def transforms(frames: Sequence[tuple[str, str]]) -> Template:
     """For each (parent, child), its numbers are a translation and a quaternion x, y, z, w."""
-    writer, stamps, numbers = _Writer(), [], list[int]()
-    writer.put("I", len(frames))
-    for parent, child in frames:
-        stamps.append(writer.put("I", 0, 0))
-        writer.text(parent, child)
-        start = writer.put("d", *[0.0] * 7)
-        numbers += range(start, start + 7)
-    return Template(writer, stamps, numbers)
+    blank = Fields(**dict.fromkeys("xyzw", _NUMBER))
+    transform = Fields(translation=blank, rotation=blank)
+    edges = [
+        Fields(header=_header(parent), child_frame_id=_encodable(child), transform=transform)
+        for parent, child in frames
+    ]
+    return Template(_serialise(TF, transforms=edges))
 
 
 def joint_state(names: Sequence[str]) -> Template:
     """Its numbers are the positions."""
-    writer = _Writer()
-    stamp = writer.put("I", 0, 0)
-    writer.text("")
-    writer.put("I", len(names))
-    writer.text(*names)
-    writer.put("I", len(names))
-    start = writer.put("d", *[0.0] * len(names))
-    writer.put("I", 0, 0)
-    return Template(writer, [stamp], range(start, start + len(names)))
+    blank, none = np.full(len(names), _NUMBER), np.zeros(0)
+    arrays = {"position": blank, "velocity": none, "effort": none}
+    return Template(_serialise(JOINT_STATE, header=_header(""), name=names, **arrays))
 
 
 def positions(message: bytes, count: int) -> Array:
-    """Those of a `joint_state`."""
-    return np.frombuffer(message[-8 * count - 8 : -8], "<f8")
+    """The first `count` of a `joint_state`."""
+    return np.asarray(vars(typestore().deserialize_cdr(message, JOINT_STATE))["position"][:count])
 
 
 def string(text: str) -> bytes:
-    writer = _Writer()
-    writer.text(text)
-    return ENCAPSULATION + writer.data
+    return _serialise(STRING, data=_encodable(text))
 
 
 def decision(made: Decision) -> bytes:
-    writer = _Writer()
-    writer.put("d", made.t)
-    writer.text(made.robot, made.ruleset, made.rule, made.action)
-    writer.put("I", len(made.facts))
-    for name, value in made.facts.items():
-        writer.text(name, json.dumps(value, default=lambda scalar: scalar.item()))
-    writer.put("I", len(made.peers))
-    writer.text(*made.peers, made.file)
-    writer.put("q", made.line)
-    return ENCAPSULATION + writer.data
+    facts = [
+        Fields(key=_encodable(name), value=json.dumps(value, default=lambda scalar: scalar.item()))
+        for name, value in made.facts.items()
+    ]
+    texts = {name: _encodable(getattr(made, name)) for name in _DECISION_TEXTS}
+    return _serialise(DECISION, t=made.t, facts=facts, peers=made.peers, line=made.line, **texts)
+
+
+def _header(frame: str) -> Fields:
+    return Fields(stamp=_STAMP, frame_id=frame)
+
+
+def _encodable(text: str) -> str:
+    """A path or an argument may hold bytes that are not UTF-8."""
+    return text.encode(errors="replace").decode()
+
+
+def _serialise(kind: str, **fields: object) -> bytes:
+    return bytes(typestore().serialize_cdr(Fields(**fields), kind, little_endian=True))

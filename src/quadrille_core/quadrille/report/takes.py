@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 from rosbags.rosbag2 import Reader, ReaderError
-from rosbags.typesys import Stores, get_typestore
 
 from quadrille.body.model import RobotModel, load_model
 from quadrille.choreography.teaching import Take
@@ -16,6 +15,7 @@ from quadrille.errors import InputError, unknown_name
 from quadrille.geometry import Array
 from quadrille.limits import limits
 from quadrille.report.bag import BAG
+from quadrille.report.cdr import typestore
 from quadrille.text import why_unreadable
 
 SHORTEST, LONGEST = 0.5, 300.0  # s
@@ -61,7 +61,6 @@ def _read_poses(file: Path, robot: str) -> Array:
 
 
 def _read_joints(file: Path, robot: str) -> tuple[RobotModel, Array]:
-    types = get_typestore(Stores.ROS2_JAZZY)
     read: dict[str, list[tuple[float, object]]] = {
         f"/{robot}/robot_description": [],
         f"/{robot}/joint_states": [],
@@ -71,7 +70,7 @@ def _read_joints(file: Path, robot: str) -> tuple[RobotModel, Array]:
             topics = [connection for connection in bag.connections if connection.topic in read]
             for connection, stamp, raw in bag.messages(topics):
                 read[connection.topic].append(
-                    (stamp / 1e9, types.deserialize_cdr(raw, connection.msgtype))
+                    (stamp / 1e9, typestore().deserialize_cdr(raw, connection.msgtype))
                 )
         descriptions, states = (
             [(time, vars(message)) for time, message in topic] for topic in read.values()
