@@ -3,18 +3,25 @@
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
 Point = tuple[float, float]
+Share = TypeVar("Share", float, Array)
 
 
 def wrap(angle: float) -> float:
     """The same direction, in [-pi, pi)."""
     return (angle + math.pi) % math.tau - math.pi
+
+
+def ease(share: Share) -> Share:
+    """Smoothstep: from 0 to 1 with a bell-shaped speed, and level outside that range."""
+    share = share.clip(0.0, 1.0) if isinstance(share, np.ndarray) else min(max(share, 0.0), 1.0)
+    return share * share * (3 - 2 * share)
 
 
 class Pose2(NamedTuple):
@@ -58,6 +65,9 @@ class Twist2(NamedTuple):
     @property
     def speed(self) -> float:
         return math.hypot(self.vx, self.vy)
+
+
+STILL = Twist2()
 
 
 class Footprint(NamedTuple):

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pinocchio
 from rclpy.node import Node
 from sensor_msgs.msg import CameraInfo, Image
 from std_msgs.msg import Header
@@ -22,6 +21,7 @@ from quadrille.geometry import Array
 from quadrille.messages.body import Sense
 from quadrille.messages.sensing import Depth
 from quadrille.perception.optics import Optics, optics_of
+from quadrille.spatial import split_pose
 from quadrille.stage.depth.rendering import (
     OPTICAL_FRAME,
     GazeboRenderer,
@@ -80,8 +80,7 @@ class DepthTopics:
         if robot not in self._frames:
             self._frames[robot] = self._node.create_publisher(TFMessage, f"/{robot}/tf", QUEUE)
         pose = optics.pose((0.0, 0.0, 0.0, 0.0, 0.0, 0.0), depth.gaze) @ SENSOR_FROM_OPTICAL
-        numbers = pinocchio.SE3ToXYZQUAT(pinocchio.SE3(pose)).tolist()
-        edge = standard.transform(header.stamp, TRUNK, OPTICAL_FRAME, numbers[:3], numbers[3:])
+        edge = standard.transform(header.stamp, TRUNK, OPTICAL_FRAME, *split_pose(pose))
         self._frames[robot].publish(TFMessage(transforms=[edge]))
 
     def _take_from_gazebo(self, folder: Path) -> None:

@@ -19,6 +19,7 @@ from std_msgs.msg import Header
 from quadrille.body.tree import TRUNK
 from quadrille.geometry import Pose2, Twist2
 from quadrille.messages.body import Joints, Odometry
+from quadrille.spatial import quaternion, roll_pitch_yaw
 from quadrille.stage.body import Truth
 from quadrille.world.scenario import Grid, Site
 from quadrille_ros.convert import MalformedError
@@ -32,17 +33,6 @@ OCCUPIED = 100
 def stamp(seconds: float) -> Time:
     whole, nanoseconds = divmod(round(seconds * 1e9), 10**9)
     return Time(sec=whole, nanosec=nanoseconds)
-
-
-def quaternion(roll: float, pitch: float, yaw: float) -> tuple[float, float, float, float]:
-    """x, y, z, w of a turn about the fixed axes x, then y, then z."""
-    (cr, sr), (cp, sp), (cy, sy) = ((math.cos(a / 2), math.sin(a / 2)) for a in (roll, pitch, yaw))
-    return (
-        sr * cp * cy - cr * sp * sy,
-        cr * sp * cy + sr * cp * sy,
-        cr * cp * sy - sr * sp * cy,
-        cr * cp * cy + sr * sp * sy,
-    )
 
 
 def transform(
@@ -120,12 +110,7 @@ def angles(q: Quaternion) -> tuple[float, float, float]:
     length = math.hypot(q.x, q.y, q.z, q.w)
     if not 0 < length < math.inf:
         raise MalformedError("it needs a quaternion that is finite and not zero")
-    x, y, z, w = (part / length for part in (q.x, q.y, q.z, q.w))
-    return (
-        math.atan2(2 * (w * x + y * z), 1 - 2 * (x * x + y * y)),
-        math.asin(min(max(2 * (w * y - z * x), -1.0), 1.0)),
-        math.atan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z)),
-    )
+    return roll_pitch_yaw([part / length for part in (q.x, q.y, q.z, q.w)])
 
 
 def read_odometry(message: RosOdometry) -> Odometry:

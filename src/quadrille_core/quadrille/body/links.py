@@ -12,6 +12,7 @@ import pinocchio
 from quadrille.body.solids import origin_of
 from quadrille.body.tree import TRUNK, link_of, name_of, numbers
 from quadrille.geometry import Array
+from quadrille.spatial import split_pose
 
 
 class LinkTransform(NamedTuple):
@@ -46,13 +47,13 @@ class LinkTree:
                 self._edges.append(_Edge(parent, child, origin_of(joint), axis, slot))
                 self.names.append(child)
         self.fixed = tuple(
-            LinkTransform(edge.parent, edge.child, *_split(edge.origin))
+            LinkTransform(edge.parent, edge.child, *split_pose(edge.origin))
             for edge in self._edges
             if edge.slot is None
         )
         moving = sorted((edge.slot, edge) for edge in self._edges if edge.slot is not None)
-        self._moving = [(edge.parent, edge.child, _split(edge.origin)[0]) for _, edge in moving]
-        self._unturned = np.array([_split(edge.origin)[1] for _, edge in moving])
+        self._moving = [(edge.parent, edge.child, split_pose(edge.origin)[0]) for _, edge in moving]
+        self._unturned = np.array([split_pose(edge.origin)[1] for _, edge in moving])
         self._half_turned = np.array([_half_turn(edge) for _, edge in moving])
 
     def moving(self, angles: Array) -> list[LinkTransform]:
@@ -85,12 +86,7 @@ def axis_of(joint: Element) -> Array:
     return np.asarray(axis / np.linalg.norm(axis))
 
 
-def _split(pose: Array) -> tuple[tuple[float, ...], tuple[float, ...]]:
-    values = pinocchio.SE3ToXYZQUAT(pinocchio.SE3(pose)).tolist()
-    return tuple(values[:3]), tuple(values[3:])
-
-
 def _half_turn(edge: _Edge) -> Array:
     """The quaternion of the joint at an angle of pi."""
-    *vector, scalar = _split(edge.origin)[1]
+    *vector, scalar = split_pose(edge.origin)[1]
     return np.array([*(scalar * edge.axis + np.cross(vector, edge.axis)), -edge.axis @ vector])

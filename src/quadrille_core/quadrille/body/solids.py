@@ -10,10 +10,10 @@ from typing import Literal
 from xml.etree.ElementTree import Element
 
 import numpy as np
-import pinocchio
 
 from quadrille.body.tree import name_of, numbers
 from quadrille.geometry import Array
+from quadrille.spatial import matrix
 
 CORNERS = np.array(list(itertools.product((-0.5, 0.5), repeat=3)))
 GREY = (0.6, 0.6, 0.6, 1.0)
@@ -43,10 +43,8 @@ def transform_points(a_from_b: Array, points: Array) -> Array:
 
 def origin_of(element: Element) -> Array:
     """The (4, 4) pose that an element's <origin> states."""
-    origin, pose = element.find("origin"), np.eye(4)
-    pose[:3, :3] = pinocchio.rpy.rpyToMatrix(*numbers(origin, "rpy", (0.0, 0.0, 0.0)))
-    pose[:3, 3] = numbers(origin, "xyz", (0.0, 0.0, 0.0))
-    return pose
+    origin, zeros = element.find("origin"), (0.0, 0.0, 0.0)
+    return matrix(*numbers(origin, "xyz", zeros), *numbers(origin, "rpy", zeros))
 
 
 def read_solids(robot: Element, role: Literal["visual", "collision"]) -> tuple[Solid, ...]:

@@ -10,7 +10,8 @@ from quadrille.body.model import TRAY, RobotModel
 from quadrille.body.solids import transform_points
 from quadrille.body.tree import TRUNK
 from quadrille.geometry import Array
-from quadrille.world.cuboids import Cuboid, point3, pose_at
+from quadrille.spatial import pose_at
+from quadrille.world.cuboids import Cuboid, point3
 
 
 def rigid_boxes(model: RobotModel, links: list[str]) -> list[Cuboid]:

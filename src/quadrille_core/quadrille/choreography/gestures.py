@@ -7,8 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from quadrille.body.model import RobotModel
-from quadrille.choreography.mixing import ease
-from quadrille.geometry import Array
+from quadrille.geometry import Array, ease
 from quadrille.language.cybele.poses import HEAD, LEGS, LIGHT, TRUNK
 from quadrille.language.cybele.score import Cue
 from quadrille.messages.base import Message
@@ -71,7 +70,7 @@ class Gestures:
         before, after = (
             np.array(posture_offset(self._model, p)) for p in (self._before, self._posture)
         )
-        share = ease(np.array((time - self._changing[0]) / self._changing[1]))
+        share = ease((time - self._changing[0]) / self._changing[1])
         lean = row[TRUNK] - before - share * (after - before)
         processes: list[MotionProcess] = []
         for kind, values in ((Lean, lean), (Turn, row[HEAD]), (Shine, row[LIGHT : LIGHT + 1])):

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from quadrille.geometry import Array, Pose2
+from quadrille.geometry import Array, Pose2, ease
 from quadrille.language.cybele.poses import CHANNELS, LEGS, PATH
 from quadrille.language.cybele.scheduler import INSTANT
 from quadrille.language.cybele.score import Block, Cue
@@ -20,11 +20,6 @@ FAINT = 1e-9  # what is left of a weight that has faded, or is 0, so that a lone
 SUBSTEPS = 10  # of integration, between the poses of a path
 
 Mixed = tuple[Array, Array, Array]  # values, weights and presences, each (n, CHANNELS)
-
-
-def ease(share: Array) -> Array:
-    share = np.clip(share, 0.0, 1.0)
-    return np.asarray(share * share * (3 - 2 * share))
 
 
 def _age(cue: Cue, times: Array) -> Array:

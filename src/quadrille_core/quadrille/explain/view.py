@@ -6,8 +6,6 @@ import functools
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-import pinocchio
-
 from quadrille.body.model import RobotModel
 from quadrille.body.tree import TRUNK
 from quadrille.explain.stance import Stance, stance_of
@@ -43,7 +41,7 @@ class View:
     @functools.cached_property
     def frames(self) -> Frames:
         frames, links = FrameForest(), self.model.links
-        frames.set(MAP, TRUNK, transform_of(self.map_from_trunk))
+        frames.set(MAP, TRUNK, Transform.from_matrix(self.map_from_trunk))
         for link in (*links.fixed, *(() if self.angles is None else links.moving(self.angles))):
             (x, y, z), (i, j, k, w) = link.translation, link.rotation
             frames.set(link.parent, link.child, Transform((x, y, z), (i, j, k, w)))
@@ -68,11 +66,9 @@ class View:
                 for n, p in site.places.items()
             ),
             *(("obstacles", obstacle.name, flat(obstacle.at)) for obstacle in site.obstacles),
-            *(("objects", name, transform_of(thing.pose)) for name, thing in self.things.items()),
+            *(
+                ("objects", name, Transform.from_matrix(thing.pose))
+                for name, thing in self.things.items()
+            ),
             *(("peers", name, flat(pose)) for name, pose in self.peers.items()),
         ]
-
-
-def transform_of(pose: Array) -> Transform:
-    x, y, z, i, j, k, w = pinocchio.SE3ToXYZQUAT(pinocchio.SE3(pose)).tolist()
-    return Transform((x, y, z), (i, j, k, w))

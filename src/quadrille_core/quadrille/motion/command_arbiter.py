@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 
 from quadrille.body.model import RobotModel
-from quadrille.geometry import Twist2
+from quadrille.geometry import STILL, Twist2
 from quadrille.messages.base import Message
 from quadrille.messages.body import Posture, Skill
 from quadrille.messages.motion import Animate, Assume, Ground, Style
@@ -16,7 +16,6 @@ from quadrille.motion.mechanism import ALL_SUPPORT, Intent, Mechanism
 from quadrille.motion.mixer import Mixer
 from quadrille.motion.processes.rise import Rise
 from quadrille.motion.settings import skill_settings
-from quadrille.motion.trunk import STILL
 
 STYLE = "style"  # the source of a style's height
 CHANGES = {

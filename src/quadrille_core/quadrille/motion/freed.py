@@ -5,11 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from quadrille.body.model import RobotModel
-from quadrille.geometry import Array
+from quadrille.geometry import Array, ease
 from quadrille.motion.figure import Snapshot
 from quadrille.motion.mechanism import LimbCommand
 from quadrille.motion.settings import skill_settings
-from quadrille.motion.trunk import ease
 
 
 class FreedLeg:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 
 from quadrille.body.model import RobotModel
+from quadrille.geometry import ease
 from quadrille.motion.dynamic.vectors import GRAVITY
 from quadrille.motion.settings import skill_settings
-from quadrille.motion.trunk import ease
 
 
 class Leap:

@@ -12,13 +12,12 @@ from pydantic import AfterValidator
 
 from quadrille.body.model import RobotModel
 from quadrille.data import Settings, load_settings
-from quadrille.geometry import Array, Pose2, Twist2
+from quadrille.geometry import STILL, Array, Pose2, Twist2
 from quadrille.messages.body import NO_OFFSET, Actuation, Level, Offset
 from quadrille.motion.gait import Gait, Phase
 from quadrille.motion.mechanism import Handover, Intent, LimbCommand
 from quadrille.motion.posed import PosingMechanism, narrowed
 from quadrille.motion.postures import feet_under
-from quadrille.motion.trunk import STILL
 
 Key = tuple[Phase, float, float]  # when, reach and lift
 

@@ -13,13 +13,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from quadrille.body.model import RobotModel
-from quadrille.geometry import Array, Pose2, Twist2
+from quadrille.geometry import STILL, Array, Pose2, Twist2, ease
 from quadrille.messages.body import NO_OFFSET, Actuation, Level, Odometry
 from quadrille.messages.motion import Ground
 from quadrille.motion.mechanism import Handover, Intent, LimbCommand
 from quadrille.motion.posed import PosingMechanism, narrowed
 from quadrille.motion.settings import skill_settings
-from quadrille.motion.trunk import STILL, ease, travel, trunk_axes, with_offset, without_offset
+from quadrille.motion.trunk import travel, trunk_axes, with_offset, without_offset
 from quadrille.motion.trunk_controller import walking_sway
 
 Spot = tuple[complex, float]

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from quadrille.body.model import RobotModel
-from quadrille.geometry import Array, Pose2, Twist2
+from quadrille.geometry import STILL, Array, Pose2, Twist2
 from quadrille.messages.body import NO_OFFSET, Actuation, Level, Odometry, Offset, Posture, Sense
 from quadrille.messages.motion import Ground
 from quadrille.motion.gait import PLAIN, TROT, GaitClock, Stride
-from quadrille.motion.trunk import STILL
 
 NONE_FREE = (False,) * 4
 ALL_SUPPORT = (None,) * 4

@@ -6,12 +6,11 @@ import math
 from collections.abc import Callable, Sequence
 
 from quadrille.body.model import RobotModel
-from quadrille.geometry import Array, Pose2, Twist2
+from quadrille.geometry import STILL, Array, Pose2, Twist2
 from quadrille.messages.body import NO_OFFSET, Actuation, Level, Odometry, Offset, Posture, Sense
 from quadrille.motion.gait import PLAIN, TROT, Gait, GaitClock, load_gait
 from quadrille.motion.mechanism import Handover, Intent, LimbCommand
 from quadrille.motion.settings import skill_settings
-from quadrille.motion.trunk import STILL
 from quadrille.motion.trunk_controller import TrunkController
 
 NARROWEST = 0.5  # share of the standing width

@@ -11,7 +11,8 @@ from quadrille.body.model import RobotModel
 from quadrille.geometry import Array
 from quadrille.messages.body import NO_OFFSET, Offset, Posture
 from quadrille.motion.settings import skill_settings
-from quadrille.motion.trunk import added, matrix
+from quadrille.motion.trunk import added
+from quadrille.spatial import matrix
 
 REACH_TOLERANCE = 1e-3  # m
 HALVINGS = 7

@@ -5,12 +5,11 @@ from __future__ import annotations
 import cmath
 import math
 
-import numpy as np
-
+from quadrille.geometry import STILL as STILL
 from quadrille.geometry import Array, Pose2, Twist2, wrap
+from quadrille.geometry import ease as ease
 from quadrille.messages.body import NO_OFFSET, Odometry, Offset
-
-STILL = Twist2()
+from quadrille.spatial import matrix as matrix
 
 
 def travel(pose: Pose2, twist: Twist2, period: float) -> Pose2:
@@ -32,18 +31,6 @@ def trunk_axes(roll: float, pitch: float, yaw: float) -> tuple[tuple[complex, fl
         (heading * complex(sin_p * sin_r, cos_r), cos_p * sin_r),
         (heading * complex(sin_p * cos_r, -sin_r), cos_p * cos_r),
     )
-
-
-def matrix(x: float, y: float, z: float, roll: float, pitch: float, yaw: float) -> Array:
-    """The (4, 4) transform of that pose."""
-    axes = [(axis.real, axis.imag, up, 0.0) for axis, up in trunk_axes(roll, pitch, yaw)]
-    return np.array([*axes, (x, y, z, 1.0)]).T
-
-
-def ease(share: float) -> float:
-    """From 0 to 1 with a bell-shaped speed, and level outside that range."""
-    share = min(max(share, 0.0), 1.0)
-    return share * share * (3 - 2 * share)
 
 
 def with_offset(stance: Odometry, offset: Offset) -> Odometry:

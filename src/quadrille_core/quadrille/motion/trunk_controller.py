@@ -10,6 +10,7 @@ import math
 from collections.abc import Sequence
 
 from quadrille.body.model import RobotModel
+from quadrille.geometry import ease
 from quadrille.messages.body import NO_OFFSET, Offset, Posture
 from quadrille.motion.dynamic.kneeling import kneel_offset
 from quadrille.motion.gait import GaitClock
@@ -17,7 +18,7 @@ from quadrille.motion.hopping import Leap
 from quadrille.motion.mechanism import ALL_SUPPORT, NONE_FREE, Intent, LimbCommands
 from quadrille.motion.postures import between, posture_offset
 from quadrille.motion.settings import skill_settings
-from quadrille.motion.trunk import added, ease, toward
+from quadrille.motion.trunk import added, toward
 
 FL, FR, RL, RR = range(4)
 AROUND = (FL, RL, RR, FR)  # anticlockwise

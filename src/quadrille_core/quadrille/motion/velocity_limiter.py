@@ -5,9 +5,8 @@ from __future__ import annotations
 import cmath
 import math
 
-from quadrille.geometry import Twist2
+from quadrille.geometry import STILL, Twist2
 from quadrille.limits import limits
-from quadrille.motion.trunk import STILL
 
 
 class VelocityLimiter:

@@ -23,9 +23,9 @@ from quadrille.geometry import Pose2
 from quadrille.messages.base import Decision
 from quadrille.messages.orders import OrderStatus, Status
 from quadrille.report.bag import recorded_angles
+from quadrille.spatial import matrix
 from quadrille.stage.folder import SUMMARY
 from quadrille.stage.recorder import csv_name
-from quadrille.world.cuboids import pose_at
 from quadrille.world.objects import Thing
 from quadrille.world.resting import highest_below, supported
 
@@ -55,14 +55,12 @@ class Archive:
         robot, layout = self.memory.robot, self._layout
         if robot not in rows:
             return None
-        x, y, z, roll, pitch, yaw = rows[robot]
         others = ((name, rows[name]) for name in self.fleet if name != robot and name in rows)
         peers = {name: Pose2(row[0], row[1], row[5]) for name, row in others}
         things = {thing.name: thing for thing in layout.objects}
         for name, thing in things.items():
             if row := rows.get(csv_name(name)):
-                pose = pose_at(row[:3], *row[:2:-1])
-                things[name] = replace(thing, hinged=False).placed(pose)
+                things[name] = replace(thing, hinged=False).placed(matrix(*row))
         things = {name: _resting(thing, things.values()) for name, thing in things.items()}
         outlook = self.memory.outlooks.at(time)
         facts = outlook.facts if outlook else {}
@@ -72,7 +70,7 @@ class Archive:
         return View(
             load_model(layout.models[robot]),
             layout.site,
-            pose_at((x, y, z), yaw, pitch, roll),
+            matrix(*rows[robot]),
             recorded_angles(self._folder, robot, time),
             peers,
             things=things,

@@ -17,8 +17,8 @@ from quadrille.report.meshes import Mesh, posed_robot, robot_colour, site_meshes
 from quadrille.report.raster import Canvas, Lens
 from quadrille.report.replay import Replay
 from quadrille.report.snapshots import FleetSnapshot, models_of
+from quadrille.spatial import matrix
 from quadrille.stage.stage import Stage
-from quadrille.world.cuboids import pose_at
 
 OVERSAMPLING = 2
 BACKGROUND, INK, SOFT = (232, 236, 243), (28, 36, 51), (100, 112, 137)
@@ -68,7 +68,7 @@ class Film:
         return picture
 
     def _bodies(self, shot: FleetSnapshot) -> Mesh:
-        poses = [pose_at(p[:3], *p[:2:-1]) for p in np.concatenate([shot.trunks, shot.objects])]
+        poses = [matrix(*row) for row in np.concatenate([shot.trunks, shot.objects])]
         robots = [
             posed_robot(model, shot.angles[index], robot_colour(index))
             for index, model in enumerate(self._models)

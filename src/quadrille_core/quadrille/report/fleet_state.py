@@ -13,8 +13,8 @@ from quadrille.geometry import Array
 from quadrille.messages.base import Decision, Message
 from quadrille.messages.console import Outlook
 from quadrille.report.snapshots import FleetSnapshot, models_of
+from quadrille.spatial import matrix
 from quadrille.stage.stage import Stage
-from quadrille.world.cuboids import pose_at
 from quadrille.world.terrain import Terrain
 
 KEPT_DECISIONS = 12  # of each ruleset of each robot
@@ -50,8 +50,7 @@ class FleetState:
     def stance(self, shot: FleetSnapshot, robot: str) -> tuple[Stance, list[Array]]:
         """With each leg's reachable area."""
         index, model = self.names.index(robot), self.models[robot]
-        x, y, z, roll, pitch, yaw = shot.trunks[index]
-        map_from_trunk = pose_at((x, y, z), yaw, pitch, roll)
+        map_from_trunk = matrix(*shot.trunks[index])
         stance = stance_of(model, map_from_trunk, shot.angles[index], self._ground)
         return stance, reachable_areas(model, map_from_trunk, stance)
 

@@ -13,8 +13,8 @@ from quadrille.body.model import RobotModel
 from quadrille.body.solids import CORNERS, Solid, transform_points
 from quadrille.body.tree import TRUNK
 from quadrille.geometry import Array
+from quadrille.spatial import pose_at
 from quadrille.stage.gazebo.solids import FLOOR_COLOUR, solids_of
-from quadrille.world.cuboids import pose_at
 from quadrille.world.objects import Kind, Thing, shape_of
 from quadrille.world.scenario import Obstacle, Shape, Site
 from quadrille.world.terrain import Terrain

@@ -12,10 +12,10 @@ from scipy.spatial.transform import Rotation
 from quadrille.body.model import RobotModel, load_model
 from quadrille.geometry import Array
 from quadrille.messages.body import Level
+from quadrille.spatial import angles_of
 from quadrille.stage.body import Body
 from quadrille.stage.kinematic_body import KinematicBody
 from quadrille.stage.stage import Stage
-from quadrille.world.cuboids import angles_of
 from quadrille.world.objects import Thing
 
 if TYPE_CHECKING:

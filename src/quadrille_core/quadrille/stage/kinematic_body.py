@@ -11,10 +11,11 @@ from pydantic import NonNegativeFloat, PositiveFloat
 
 from quadrille.body.model import RobotModel, load_model
 from quadrille.data import Settings, load_settings
-from quadrille.geometry import Array, Pose2, Twist2
+from quadrille.geometry import STILL, Array, Pose2, Twist2
 from quadrille.messages.body import NO_OFFSET, Actuation, Level, Odometry, Offset, Sense
-from quadrille.motion.trunk import STILL, matrix, travel, with_offset, without_offset
+from quadrille.motion.trunk import travel, with_offset, without_offset
 from quadrille.motion.velocity_limiter import VelocityLimiter
+from quadrille.spatial import matrix
 from quadrille.stage.body import Truth
 from quadrille.world.scenario import RobotSpec, Site, Size
 from quadrille.world.terrain import Terrain

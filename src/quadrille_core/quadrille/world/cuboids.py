@@ -11,32 +11,12 @@ import numpy as np
 import shapely
 
 from quadrille.geometry import Array
+from quadrille.spatial import angles_of as angles_of
+from quadrille.spatial import pose_at as pose_at
 
 Point3 = tuple[float, float, float]
 
 _CORNERS = np.array(list(itertools.product((-0.5, 0.5), repeat=3)))
-
-
-def pose_at(
-    position: Sequence[float] | Array, yaw: float = 0.0, pitch: float = 0.0, roll: float = 0.0
-) -> Array:
-    """The (4, 4) pose of a frame that is rolled, then pitched, then yawed."""
-    (cy, sy), (cp, sp), (cr, sr) = ((math.cos(a), math.sin(a)) for a in (yaw, pitch, roll))
-    x, y, z = position
-    return np.array(
-        [
-            [cy * cp, cy * sp * sr - sy * cr, cy * sp * cr + sy * sr, x],
-            [sy * cp, sy * sp * sr + cy * cr, sy * sp * cr - cy * sr, y],
-            [-sp, cp * sr, cp * cr, z],
-            [0.0, 0.0, 0.0, 1.0],
-        ]
-    )
-
-
-def angles_of(pose: Array) -> Point3:
-    """Roll, pitch and yaw."""
-    pitch = math.asin(min(max(-pose[2, 0], -1.0), 1.0))
-    return math.atan2(pose[2, 1], pose[2, 2]), pitch, math.atan2(pose[1, 0], pose[0, 0])
 
 
 def point3(values: Sequence[float] | Array) -> Point3:

@@ -5,12 +5,8 @@ from __future__ import annotations
 import math
 from typing import NamedTuple, Protocol
 
-import numpy as np
-
 from quadrille.geometry import Array, Pose2
-
-Vector = tuple[float, float, float]
-Quaternion = tuple[float, float, float, float]  # x, y, z, w, as in ROS
+from quadrille.spatial import Quaternion, Vector, join_pose, quaternion, split_pose
 
 _UNIT_TOLERANCE = 0.01  # of a quaternion's squared length, as in tf2
 
@@ -39,7 +35,11 @@ class Transform(NamedTuple):
 
     @classmethod
     def from_pose2(cls, pose: Pose2, z: float = 0.0) -> Transform:
-        return cls((pose.x, pose.y, z), (0.0, 0.0, math.sin(pose.yaw / 2), math.cos(pose.yaw / 2)))
+        return cls((pose.x, pose.y, z), quaternion(0.0, 0.0, pose.yaw))
+
+    @classmethod
+    def from_matrix(cls, pose: Array) -> Transform:
+        return cls(*split_pose(pose))
 
     def compose(self, other: Transform) -> Transform:
         """`a_from_b.compose(b_from_c)` is `a_from_c`."""
@@ -70,10 +70,7 @@ class Transform(NamedTuple):
     @property
     def matrix(self) -> Array:
         """Homogeneous, 4 by 4."""
-        turn, matrix = Transform(rotation=self.rotation), np.eye(4)
-        matrix[:3, :3] = np.transpose([turn.apply((x, y, z)) for x, y, z in np.eye(3)])
-        matrix[:3, 3] = self.translation
-        return matrix
+        return join_pose(*self)
 
 
 class Frames(Protocol):

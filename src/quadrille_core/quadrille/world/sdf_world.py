@@ -12,10 +12,10 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 
 import numpy as np
 import shapely
-from scipy.spatial.transform import Rotation
 
 from quadrille.errors import InputError
 from quadrille.geometry import Array, Point, Pose2
+from quadrille.spatial import join_pose, matrix
 from quadrille.text import read_text
 from quadrille.world.scenario import Grid, Obstacle, Shape
 
@@ -164,23 +164,18 @@ def _numbers(parent: Element, tag: str, default: tuple[float, ...]) -> Array:
 
 
 def _pose(element: Element, parents: tuple[str, ...]) -> Array:
-    pose, matrix = element.find("pose"), np.eye(4)
-    if pose is None:
-        return matrix
+    if (pose := element.find("pose")) is None:
+        return np.eye(4)
     if (frame := pose.get("relative_to") or pose.get("frame")) and frame not in parents:
         raise _UnreadableError(f'a pose relative to "{frame}"')
     if pose.get("rotation_format") == "quat_xyzw":
         numbers = _numbers(element, "pose", (0.0,) * 6 + (1.0,))
         if not numbers[3:].any():
             raise _UnreadableError("a quaternion of zeros")
-        rotation = Rotation.from_quat(numbers[3:])
-    else:
-        numbers = _numbers(element, "pose", (0.0,) * 6)
-        rotation = Rotation.from_euler(
-            "xyz", numbers[3:], degrees=pose.get("degrees") in ("true", "1")
-        )
-    matrix[:3, :3], matrix[:3, 3] = rotation.as_matrix(), numbers[:3]
-    return matrix
+        return join_pose(numbers[:3], numbers[3:] / math.hypot(*numbers[3:]))
+    numbers = _numbers(element, "pose", (0.0,) * 6)
+    degrees = pose.get("degrees") in ("true", "1")
+    return matrix(*numbers[:3], *(np.radians(numbers[3:]) if degrees else numbers[3:]))
 
 
 def _boxes(solid: _Solid) -> Iterator[tuple[tuple[float, float, float], Pose2]]:

@@ -11,6 +11,7 @@ import numpy as np
 from quadrille.body.model import load_model
 from quadrille.body.tree import TRUNK
 from quadrille.geometry import Array, Pose2
+from quadrille.spatial import roll_pitch_yaw
 from quadrille_go2 import wire
 from quadrille_go2.settings import go2_settings
 
@@ -60,9 +61,7 @@ class Physics:
     def truth(self) -> tuple[float, ...]:
         """The trunk's x, y, z, roll, pitch and yaw."""
         *place, w, x, y, z = self._data.qpos[:7].tolist()
-        roll = math.atan2(2 * (w * x + y * z), 1 - 2 * (x * x + y * y))
-        pitch = math.asin(min(max(2 * (w * y - z * x), -1.0), 1.0))
-        return (*place, roll, pitch, math.atan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z)))
+        return (*place, *roll_pitch_yaw((x, y, z, w)))
 
     def sense(self) -> tuple[wire.ImuState, list[wire.MotorState]]:
         data, noise, normal = self._data, self._settings.noise, self._rng.normal

@@ -13,7 +13,8 @@ from quadrille.messages.body import Imu, Odometry
 from quadrille.motion.dynamic.limbs import Limbs
 from quadrille.motion.dynamic.settings import EstimatorSettings
 from quadrille.motion.dynamic.triples import ZERO, add, dot, put, quaternion, rotate, triple
-from quadrille.motion.dynamic.vectors import GRAVITY, roll_pitch_yaw
+from quadrille.motion.dynamic.vectors import GRAVITY
+from quadrille.spatial import roll_pitch_yaw
 
 
 class Estimator:

@@ -11,13 +11,12 @@ import numpy as np
 from scipy.optimize import nnls
 
 from quadrille.body.model import RobotModel
-from quadrille.geometry import Array
+from quadrille.geometry import Array, ease
 from quadrille.messages.body import JointCommand, Offset
 from quadrille.motion.dynamic.settings import dynamics_settings
 from quadrille.motion.dynamic.vectors import GRAVITY, UP
 from quadrille.motion.mechanism import LimbCommands
 from quadrille.motion.postures import between, planted_angles, within_reach
-from quadrille.motion.trunk import ease
 
 if TYPE_CHECKING:
     from quadrille.motion.dynamic.whole_body import WholeBody

@@ -28,10 +28,10 @@ from quadrille.motion.dynamic.posing import Posing
 from quadrille.motion.dynamic.recovery import Recovery
 from quadrille.motion.dynamic.settings import dynamics_settings
 from quadrille.motion.dynamic.upright import Upright
-from quadrille.motion.dynamic.vectors import roll_pitch_yaw
 from quadrille.motion.dynamic.whole_body import WholeBody
 from quadrille.motion.gait import TROT, GaitClock, load_gait
 from quadrille.motion.mechanism import NONE_FREE, Handover, Intent
+from quadrille.spatial import roll_pitch_yaw
 
 CENTRED = 0.005  # m: what may be left of a shift of weight when it starts to kneel
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from quadrille.body.model import RobotModel
+from quadrille.geometry import ease
 from quadrille.messages.body import NO_OFFSET, Offset, Posture
 from quadrille.motion.mechanism import Intent
 from quadrille.motion.postures import between, posture_offset
 from quadrille.motion.settings import skill_settings
-from quadrille.motion.trunk import added, ease
+from quadrille.motion.trunk import added
 
 QUICKEST = 0.6  # of the usual time: any faster, and the feet would leave the ground
 

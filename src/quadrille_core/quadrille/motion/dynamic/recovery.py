@@ -7,13 +7,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from quadrille.geometry import Array
+from quadrille.geometry import Array, ease
 from quadrille.messages.body import JointCommand, Posture
 from quadrille.motion.dynamic.settings import FallSettings
 from quadrille.motion.dynamic.vectors import GRAVITY
 from quadrille.motion.dynamic.whole_body import WholeBody
 from quadrille.motion.postures import planted_angles, posture_offset
-from quadrille.motion.trunk import ease
 
 RESTING = 0.5  # rad/s of the trunk, below which it lies still
 PATIENCE = 3.0  # s that it waits for that

@@ -15,10 +15,11 @@ from quadrille.motion.dynamic.reference import Centroid, Reference
 from quadrille.motion.dynamic.schedule import NEVER, Step, foot_motion
 from quadrille.motion.dynamic.settings import dynamics_settings
 from quadrille.motion.dynamic.support import Support, margin, polygon
-from quadrille.motion.dynamic.vectors import roll_pitch_yaw, shortened
+from quadrille.motion.dynamic.vectors import shortened
 from quadrille.motion.dynamic.whole_body import WholeBody
 from quadrille.motion.gait import GaitClock, load_gait
 from quadrille.motion.mechanism import ALL_SUPPORT, Intent, LimbCommand, LimbCommands
+from quadrille.spatial import roll_pitch_yaw
 
 
 class Upright:

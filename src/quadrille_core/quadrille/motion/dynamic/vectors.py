@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-
 import numpy as np
 
 from quadrille.geometry import Array
@@ -22,13 +20,3 @@ def skew(vectors: Array) -> Array:
 def shortened(vector: complex, longest: float) -> complex:
     """A horizontal vector x + iy, cut to that length if it is longer."""
     return vector if abs(vector) <= longest else vector * (longest / abs(vector))
-
-
-def roll_pitch_yaw(quaternion: Array) -> tuple[float, float, float]:
-    """Of a unit quaternion x, y, z, w."""
-    x, y, z, w = quaternion.tolist()
-    return (
-        math.atan2(2 * (w * x + y * z), 1 - 2 * (x * x + y * y)),
-        math.asin(min(max(2 * (w * y - z * x), -1.0), 1.0)),
-        math.atan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z)),
-    )

@@ -11,7 +11,6 @@ from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
 import numpy as np
-import pinocchio
 from scipy import ndimage
 
 from quadrille.body.model import RobotModel
@@ -19,6 +18,7 @@ from quadrille.geometry import Array
 from quadrille.limits import limits
 from quadrille.messages.sensing import Gaze
 from quadrille.perception.settings import sensing_settings
+from quadrille.spatial import angles_of, split_pose
 from quadrille.stage.depth.scene import pose_of, robot_solids, size_of
 from quadrille.stage.gazebo.errors import PhysicsError
 from quadrille.stage.gazebo.sdf import document, spaced
@@ -26,7 +26,6 @@ from quadrille.stage.gazebo.server import SOCKET_FILE, WORLD_FILE, GazeboServer,
 from quadrille.stage.gazebo.settings import gazebo_settings
 from quadrille.stage.gazebo.solids import solids_of
 from quadrille.stage.gazebo.wire import State, Wire
-from quadrille.world.cuboids import angles_of
 from quadrille.world.objects import Kind, Thing, shape_of
 from quadrille.world.scenario import Site
 
@@ -141,8 +140,10 @@ class GazeboRenderer:
     def _place(
         self, key: tuple[str, ...], pose: Array, describe: Callable[..., str], *about: object
     ) -> None:
-        numbers, still = pinocchio.SE3ToXYZQUAT(pinocchio.SE3(pose)), np.zeros(3)
-        state = State(numbers[:3], numbers[3:], still, still, np.empty(0), np.empty(0))
+        (position, rotation), still = split_pose(pose), np.zeros(3)
+        state = State(
+            np.array(position), np.array(rotation), still, still, np.empty(0), np.empty(0)
+        )
         if key in self._bodies:
             self._wire.set_state(self._bodies[key], state)
         else:

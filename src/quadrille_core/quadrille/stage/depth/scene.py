@@ -13,9 +13,10 @@ from quadrille.body.solids import transform_points
 from quadrille.body.tree import TRUNK
 from quadrille.geometry import Array
 from quadrille.perception.optics import pose_matrix
+from quadrille.spatial import pose_at
 from quadrille.stage.depth.rays import BALL, BOX, FORM, HALF, RADIUS, SOLID_COLUMNS, WEDGE, solid
 from quadrille.stage.gazebo.solids import solids_of
-from quadrille.world.cuboids import point3, pose_at
+from quadrille.world.cuboids import point3
 from quadrille.world.objects import Kind, Thing
 from quadrille.world.scenario import Obstacle, Shape, Site
 

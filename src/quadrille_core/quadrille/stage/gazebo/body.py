@@ -8,7 +8,7 @@ from quadrille.body.model import RobotModel
 from quadrille.geometry import Pose2, Twist2
 from quadrille.limits import limits
 from quadrille.messages.body import Actuation, Level, Sense
-from quadrille.motion.dynamic.vectors import roll_pitch_yaw
+from quadrille.spatial import roll_pitch_yaw
 from quadrille.stage.body import Truth
 from quadrille.stage.gazebo.brake import Brake
 from quadrille.stage.gazebo.sensors import Sensors

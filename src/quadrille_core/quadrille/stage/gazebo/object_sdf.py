@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from quadrille.spatial import angles_of
 from quadrille.stage.gazebo.sdf import collision, document, material, spaced
-from quadrille.world.cuboids import angles_of
 from quadrille.world.objects import Kind, Thing, shape_of
 
 COLOUR = (0.72, 0.55, 0.33)

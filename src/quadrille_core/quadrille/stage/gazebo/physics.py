@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-import pinocchio
 
 from quadrille.body.model import RobotModel, load_model
 from quadrille.geometry import Pose2
 from quadrille.limits import limits
+from quadrille.spatial import quaternion
 from quadrille.stage.gazebo.body import GazeboBody
 from quadrille.stage.gazebo.robot_sdf import robot_sdf
 from quadrille.stage.gazebo.scenery import SdfScenery
@@ -79,9 +79,7 @@ def standing_state(model: RobotModel, at: Pose2, terrain: Terrain) -> State:
     feet[:, 2] += ground - level
     return State(
         position=np.array([at.x, at.y, level + model.standing_height]),
-        orientation=np.array(
-            pinocchio.Quaternion(pinocchio.rpy.rpyToMatrix(0, 0, at.yaw)).coeffs()
-        ),
+        orientation=np.array(quaternion(0, 0, at.yaw)),
         velocity=np.zeros(3),
         angular_velocity=np.zeros(3),
         joint_position=model.kinematics.inverse(feet),

@@ -13,6 +13,7 @@ from quadrille.body.model import RobotModel
 from quadrille.body.solids import Solid
 from quadrille.body.tree import TRUNK
 from quadrille.geometry import Array
+from quadrille.spatial import split_pose
 from quadrille.stage.gazebo.sdf import collision, document, material, spaced
 from quadrille.stage.gazebo.settings import gazebo_settings
 
@@ -108,8 +109,8 @@ def _primitive(kind: str, size: Array, pose: Array) -> str:
 
 
 def _pose(pose: Array) -> str:
-    turn = pinocchio.Quaternion(np.array(pose[:3, :3])).coeffs()
-    return f'<pose rotation_format="quat_xyzw">{spaced((*pose[:3, 3], *turn))}</pose>'
+    position, rotation = split_pose(pose)
+    return f'<pose rotation_format="quat_xyzw">{spaced(position + rotation)}</pose>'
 
 
 def _inertial(inertia: pinocchio.Inertia) -> str:

@@ -10,9 +10,10 @@ from quadrille.body.model import RobotModel
 from quadrille.body.tray import tray_of
 from quadrille.geometry import Array
 from quadrille.messages.body import Level
+from quadrille.spatial import matrix, pose_at
 from quadrille.stage.body import Body
 from quadrille.stage.kinematic_body import KinematicBody
-from quadrille.world.cuboids import Cuboid, pose_at, to_parent
+from quadrille.world.cuboids import Cuboid, to_parent
 
 if TYPE_CHECKING:
     from quadrille.stage.gazebo.body import GazeboBody
@@ -30,8 +31,7 @@ class Handler:
 
     @functools.cached_property
     def map_from_trunk(self) -> Array:
-        x, y, z, roll, pitch, yaw = self.body.truth
-        return pose_at((x, y, z), yaw, pitch, roll)
+        return matrix(*self.body.truth)
 
     @functools.cached_property
     def feet(self) -> Array:

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
-import pinocchio
 
 from quadrille.body.tree import TRUNK
 from quadrille.geometry import Array
 from quadrille.limits import limits
+from quadrille.spatial import join_pose, split_pose
 from quadrille.stage.gazebo.object_sdf import object_sdf
 from quadrille.stage.gazebo.robot_sdf import link_name
 from quadrille.stage.gazebo.wire import State, Wire
@@ -165,10 +165,10 @@ class RigidBodies:
 
 
 def _pose(state: State) -> Array:
-    return np.array(pinocchio.XYZQUATToSE3(np.r_[state.position, state.orientation]).homogeneous)
+    return join_pose(state.position, state.orientation)
 
 
 def _state(pose: Array, velocity: Array | None = None) -> State:
-    numbers, none = pinocchio.SE3ToXYZQUAT(pinocchio.SE3(pose)), np.zeros(0)
+    (position, rotation), none = split_pose(pose), np.zeros(0)
     moving = np.zeros(3) if velocity is None else velocity
-    return State(numbers[:3], numbers[3:], moving, np.zeros(3), none, none)
+    return State(np.array(position), np.array(rotation), moving, np.zeros(3), none, none)

@@ -13,9 +13,10 @@ from quadrille.body.legs import Leg
 from quadrille.body.model import RobotModel, load_model
 from quadrille.body.tray import trunk_boxes
 from quadrille.geometry import Array
+from quadrille.spatial import pose_at
 from quadrille.tasks.handling.objectives import Terms
 from quadrille.tasks.handling.settings import handling_settings
-from quadrille.world.cuboids import Cuboid, Point3, pose_at
+from quadrille.world.cuboids import Cuboid, Point3
 
 AROUND = (0, 2, 3, 1)  # the legs, anticlockwise
 THIGH_RADIUS, CALF_RADIUS, SHOULDER_RADIUS = 0.9, 0.55, 1.6  # times the foot's

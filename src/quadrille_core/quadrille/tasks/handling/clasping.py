@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from quadrille.geometry import Pose2
+from quadrille.spatial import pose_at
 from quadrille.tasks.handling import limbs, steps, walking
 from quadrille.tasks.handling.arm import Arm
 from quadrille.tasks.handling.context import HandlingError, ManipulationContext, Script
@@ -18,7 +19,6 @@ from quadrille.tasks.handling.limb_trajectories import LimbGoal
 from quadrille.tasks.handling.settings import handling_settings
 from quadrille.tasks.handling.stances import QUARTERS, UNDER_THE_NOSE, Chart, LimbTask
 from quadrille.tasks.handling.working import carry_out, leave, legs_for, rest
-from quadrille.world.cuboids import pose_at
 from quadrille.world.objects import Thing
 
 LIFT = 0.08  # m

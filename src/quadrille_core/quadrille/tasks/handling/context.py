@@ -21,13 +21,14 @@ from quadrille.geometry import Array, Pose2, wrap
 from quadrille.messages.base import Job, Message
 from quadrille.messages.body import Estimate, Level
 from quadrille.messages.sensing import Depth
+from quadrille.spatial import pose_at
 from quadrille.tasks.handling.arm import Burden
 from quadrille.tasks.handling.beliefs import Beliefs
 from quadrille.tasks.handling.limb_trajectories import OutOfReachError, Workspace
 from quadrille.tasks.handling.peer_requests import PeerRequests
 from quadrille.tasks.handling.scene import Scene
 from quadrille.tasks.handling.settings import handling_settings
-from quadrille.world.cuboids import Cuboid, pose_at
+from quadrille.world.cuboids import Cuboid
 from quadrille.world.objects import Thing
 from quadrille.world.scenario import RobotSpec, Site
 from quadrille.world.terrain import Terrain

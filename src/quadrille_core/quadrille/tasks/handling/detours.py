@@ -6,9 +6,10 @@ import numpy as np
 
 from quadrille.geometry import Array
 from quadrille.motion.limb_planning import Block, LimbProblem, plan_limb
+from quadrille.spatial import pose_at
 from quadrille.tasks.handling.arm import Arm
 from quadrille.tasks.handling.objectives import Terms
-from quadrille.world.cuboids import point3, pose_at
+from quadrille.world.cuboids import point3
 
 
 def detour(arm: Arm, terms: Terms, start: Array, end: Array) -> Array | None:

@@ -21,6 +21,7 @@ from quadrille.motion.processes.bend import Bend
 from quadrille.motion.processes.grasp import Grasp
 from quadrille.motion.processes.lean import Lean
 from quadrille.motion.processes.release import Release
+from quadrille.spatial import matrix
 from quadrille.tasks.handling.arm import Arm, arm_of, packed
 from quadrille.tasks.handling.context import (
     SOURCE,
@@ -40,7 +41,7 @@ from quadrille.tasks.handling.limb_trajectories import (
 from quadrille.tasks.handling.objectives import survey
 from quadrille.tasks.handling.stances import LimbTask, Solved, solve_here
 from quadrille.tasks.manner import Manner
-from quadrille.world.cuboids import point3, pose_at, to_parent
+from quadrille.world.cuboids import point3, to_parent
 
 GRIPS = "handling grips"  # a source of its own, so that a posture never undoes a grip
 PATIENCE = 6.0  # s for the body to take up a command
@@ -231,8 +232,7 @@ def _strike(context: ManipulationContext, arm: Arm, posture: Array) -> Script[No
 def _measured(context: ManipulationContext, leg: int) -> tuple[Array, Array, Array]:
     """The foot in the stance frame and in the trunk's, and stance_from_trunk."""
     body = context.estimate.body()
-    x, y, z, roll, pitch, yaw = body.offset
-    stance_from_trunk = pose_at((x, y, z), yaw, pitch, roll)
+    stance_from_trunk = matrix(*body.offset)
     foot = context.model.kinematics.feet(body.angles)[leg]
     return to_parent(stance_from_trunk, foot), foot, stance_from_trunk
 

@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from quadrille.geometry import Array, Pose2
+from quadrille.spatial import pose_at
 from quadrille.tasks.handling import limbs, steps
 from quadrille.tasks.handling.arm import Arm, Burden, arm_of
 from quadrille.tasks.handling.context import HandlingError, ManipulationContext, Script
@@ -21,7 +22,7 @@ from quadrille.tasks.handling.push_paths import unit
 from quadrille.tasks.handling.settings import handling_settings
 from quadrille.tasks.handling.stances import Chart, LimbTask
 from quadrille.tasks.handling.working import carry_out, get_set, leave, legs_for, rest
-from quadrille.world.cuboids import point3, pose_at
+from quadrille.world.cuboids import point3
 from quadrille.world.objects import Thing
 
 PRESS = 0.008  # m past the wall's face, to take up an error in its distance

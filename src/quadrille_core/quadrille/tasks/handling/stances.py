@@ -13,6 +13,7 @@ import shapely
 
 from quadrille.body.model import load_model
 from quadrille.geometry import Array, Pose2, wrap
+from quadrille.spatial import angles_of, pose_at
 from quadrille.tasks.handling.arm import Arm, arm_of
 from quadrille.tasks.handling.limb_trajectories import (
     LimbGoal,
@@ -22,7 +23,7 @@ from quadrille.tasks.handling.limb_trajectories import (
     Workspace,
 )
 from quadrille.tasks.handling.settings import handling_settings
-from quadrille.world.cuboids import Cuboid, angles_of, pose_at
+from quadrille.world.cuboids import Cuboid
 
 Chart = list[LimbGoal]
 QUARTERS = (0.0, math.pi / 2, math.pi, -math.pi / 2)

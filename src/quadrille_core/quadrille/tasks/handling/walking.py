@@ -20,7 +20,7 @@ from quadrille.world.cuboids import Cuboid
 NEAR = 0.9  # m within which a stance is glided to, if the way is clear
 THERE = 0.01  # m and rad
 SQUARE = 0.08  # rad
-STILL = 0.01  # m/s
+AT_REST = 0.01  # m/s
 GLIDE_PATIENCE = 30.0  # s beyond a glide's own time
 PEAK_ACCELERATION = 5.8  # of a bell-curve move of unit length and time
 
@@ -134,5 +134,5 @@ def _arrive(context: ManipulationContext, request: int, patience: float) -> Scri
     if result is None or not result.arrived:
         raise HandlingError((result and result.reason) or "the way to its stance is blocked")
     context.walk = 0
-    yield from context.until(lambda: context.estimate.twist.speed < STILL, 2.0)
+    yield from context.until(lambda: context.estimate.twist.speed < AT_REST, 2.0)
     yield from context.pause(2 * context.settings.reach.settle)

@@ -79,7 +79,7 @@ def _look_around(context: ManipulationContext, work: LimbTask) -> Script[None]:
 def _in_range(context: ManipulationContext, work: LimbTask) -> bool:
     reach = IN_RANGE * sum(context.model.legs[0].lengths)
     close = any(abs(complex(*(focus[:2] - context.here.position))) < reach for focus in work.foci)
-    return close and context.estimate.twist.speed < walking.STILL * 5
+    return close and context.estimate.twist.speed < walking.AT_REST * 5
 
 
 def _solve_in_place(context: ManipulationContext, work: LimbTask) -> Script[Solved]:
