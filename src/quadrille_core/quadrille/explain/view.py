@@ -58,7 +58,7 @@ class View:
 
     @functools.cached_property
     def _placed(self) -> list[tuple[str, str, Transform]]:
-        site, flat = self.site, Transform.from_pose2
+        site, flat, spatial = self.site, Transform.from_pose2, Transform.from_matrix
         return [
             *(("zones", name, flat(zone.at)) for name, zone in site.zones.items()),
             *(
@@ -66,9 +66,6 @@ class View:
                 for n, p in site.places.items()
             ),
             *(("obstacles", obstacle.name, flat(obstacle.at)) for obstacle in site.obstacles),
-            *(
-                ("objects", name, Transform.from_matrix(thing.pose))
-                for name, thing in self.things.items()
-            ),
+            *(("objects", name, spatial(thing.pose)) for name, thing in self.things.items()),
             *(("peers", name, flat(pose)) for name, pose in self.peers.items()),
         ]

@@ -140,10 +140,8 @@ class GazeboRenderer:
     def _place(
         self, key: tuple[str, ...], pose: Array, describe: Callable[..., str], *about: object
     ) -> None:
-        (position, rotation), still = split_pose(pose), np.zeros(3)
-        state = State(
-            np.array(position), np.array(rotation), still, still, np.empty(0), np.empty(0)
-        )
+        (position, rotation), still = map(np.array, split_pose(pose)), np.zeros(3)
+        state = State(position, rotation, still, still, np.empty(0), np.empty(0))
         if key in self._bodies:
             self._wire.set_state(self._bodies[key], state)
         else:

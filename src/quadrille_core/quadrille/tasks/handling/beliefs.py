@@ -11,6 +11,7 @@ from quadrille.geometry import Pose2
 from quadrille.messages.base import Message
 from quadrille.messages.body import Load
 from quadrille.messages.handling import Whereabouts
+from quadrille.messages.sensing import Depth
 from quadrille.messages.travel import Obstruction
 from quadrille.tasks.handling.scene import Scene
 from quadrille.world.furnishing import ROUGH_POSITION
@@ -20,12 +21,15 @@ from quadrille.world.scenario import Site
 
 
 class Beliefs:
+    """What a robot holds true of the things around it and on it."""
+
     def __init__(self, robot: str, site: Site) -> None:
         self.robot = robot
         self.scene = Scene.told(site)
         self.load = Load()
+        self.depth: Depth | None = None  # the latest frame
         self.stowed: dict[str, Pose2] = {}  # tray_from_thing, of what is on its own tray
-        self.letting_go: dict[str, Thing] = {}  # where each will be once its gripper opens
+        self._letting_go: dict[str, Thing] = {}
         self.news: dict[str, Whereabouts] = {}  # what it was the last to find out
         self.changed = False  # whether there is news that has not been sent
         self._versions: dict[str, tuple[int, str]] = {}
@@ -48,6 +52,24 @@ class Beliefs:
         for rider in self.scene.others(thing.name):
             if rider.support == thing.name and thing.loose and thing.centre != before.centre:
                 self.learn(rider.shifted(thing.position - before.position))
+
+    def feel(self, load: Load) -> None:
+        self.load = load
+
+    def look(self, depth: Depth) -> None:
+        self.depth = depth
+
+    def stow(self, name: str, tray_from_thing: Pose2) -> None:
+        self.stowed[name] = tray_from_thing
+
+    def let_go(self, thing: Thing) -> None:
+        """Notes where it will be once its gripper opens."""
+        self._letting_go[thing.name] = thing
+
+    def tell(self) -> tuple[Whereabouts, ...]:
+        """The news, which from now on counts as sent."""
+        self.changed = False
+        return tuple(self.news.values())
 
     def expect(self, thing: Thing) -> None:
         """Takes a guess, which it keeps to itself."""
@@ -91,8 +113,8 @@ class Beliefs:
                 if (thing.carrier, thing.limb) != (self.robot, carried[thing.name]):
                     mine = replace(thing, carrier=self.robot, limb=carried[thing.name])
                     self.learn(replace(mine, support="", inside=False, missing=False, rough=False))
-            elif thing.carrier == self.robot and thing.name in self.letting_go:
-                self.learn(self.at_rest(self.letting_go.pop(thing.name)))
+            elif thing.carrier == self.robot and thing.name in self._letting_go:
+                self.learn(self.at_rest(self._letting_go.pop(thing.name)))
             elif thing.carrier == self.robot:
                 dropped = replace(thing, centre=(*here.position, thing.size[2] / 2))
                 self.learn(replace(self.at_rest(dropped), rough=True))

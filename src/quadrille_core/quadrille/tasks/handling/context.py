@@ -8,27 +8,26 @@ from __future__ import annotations
 import functools
 import itertools
 import math
-from collections import deque
 from collections.abc import Callable, Generator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from quadrille.body.model import load_model
 from quadrille.body.tray import tray_of
-from quadrille.geometry import Array, Pose2, wrap
+from quadrille.geometry import Array, Pose2
 from quadrille.messages.base import Job, Message
 from quadrille.messages.body import Estimate, Level
-from quadrille.messages.sensing import Depth
 from quadrille.spatial import pose_at
-from quadrille.tasks.handling.arm import Burden
+from quadrille.tasks.handling.bearings import Bearings
 from quadrille.tasks.handling.beliefs import Beliefs
 from quadrille.tasks.handling.limb_trajectories import OutOfReachError, Workspace
 from quadrille.tasks.handling.peer_requests import PeerRequests
+from quadrille.tasks.handling.progress import Prepared, Receivers, Walk
+from quadrille.tasks.handling.raised_limbs import RaisedLimbs
 from quadrille.tasks.handling.scene import Scene
 from quadrille.tasks.handling.settings import handling_settings
-from quadrille.world.cuboids import Cuboid
 from quadrille.world.objects import Thing
 from quadrille.world.scenario import RobotSpec, Site
 from quadrille.world.terrain import Terrain
@@ -60,18 +59,12 @@ class Worked(Message):
     reason: str = ""
 
 
-@dataclass
-class RaisedLimb:
-    """A leg that is off the ground."""
-
-    posture: Array
-    trail: list[Array | bool] = field(default_factory=list)  # its postures and grips so far
-    burden: Burden | None = None
-    correction: Array = field(default_factory=lambda: np.zeros(3))  # m, trunk frame
-    lock: Array | None = None  # the point of the map where it has been told to stay
-
-
 class ManipulationContext:
+    """A script's view of its robot: the time, replies, and the owner of each piece of state.
+
+    Scripts read the owners' fields, and change them only through their methods.
+    """
+
     estimate: Estimate
 
     def __init__(self, robot: RobotSpec, site: Site, boot: int) -> None:
@@ -80,20 +73,22 @@ class ManipulationContext:
         self.settings = handling_settings()
         self.beliefs = Beliefs(robot.name, site)
         self.peers = PeerRequests(self.beliefs, boot)
+        self.bearings = Bearings(8 * self.settings.stance.fixes)
+        self.raised, self.walk = RaisedLimbs(), Walk()
+        self.prepared, self.receivers = Prepared(), Receivers()
         self.now = 0.0
         self.ids = itertools.count(FIRST_ID)
-        self.replies: dict[tuple[type[Message], int | str], Message] = {}
-        self.raised: dict[int, RaisedLimb] = {}
-        self.seat: tuple[float, ...] | None = None  # the trunk's offset while both feet are up
-        self.anchor: Pose2 | None = None  # where it believed itself when it last looked, from here
-        self.fixes: deque[Pose2] = deque(maxlen=8 * self.settings.stance.fixes)
-        self.seen: set[str] = set()  # from here
-        self.peer_boxes: dict[str, list[Cuboid]] = {}  # of a partner that is holding still
-        self.docked = ""  # a peer that it has closed on
-        self.walk = 0  # the id of its Goto or FollowPath
-        self.prepared: dict[object, Any] = {}  # what one step has worked out for the next
-        self.check: Callable[[], None] | None = None  # raises once the work must be broken off
-        self.depth: Depth | None = None  # the latest frame
+        self._replies: dict[tuple[type, int | str], Message] = {}
+
+    def advance(self, now: float, estimate: Estimate) -> None:
+        self.now, self.estimate = now, estimate
+
+    def deliver(self, key: int | str, reply: Message) -> None:
+        self._replies[type(reply), key] = reply
+
+    def take(self, kind: type[T], key: int | str) -> T | None:
+        """Removes a reply, if it has come."""
+        return cast("T | None", self._replies.pop((kind, key), None))
 
     @property
     def scene(self) -> Scene:
@@ -102,7 +97,7 @@ class ManipulationContext:
     @property
     def here(self) -> Pose2:
         """Things seen from here are exact in this pose, whatever localisation has said since."""
-        return self.anchor or self.estimate.map_from_trunk
+        return self.bearings.anchor or self.estimate.map_from_trunk
 
     @functools.cached_property
     def terrain(self) -> Terrain:
@@ -142,7 +137,7 @@ class ManipulationContext:
         # Where a small thing roughly lies on another says nothing of what it blocks.
         things = [thing for thing in self.scene.others() if not (thing.rough and thing.support)]
         boxes += [(thing.name, box) for thing in things for box in thing.solids]
-        boxes += [(peer, box) for peer, shape in self.peer_boxes.items() for box in shape]
+        boxes += [(peer, box) for peer, shape in self.receivers.boxes.items() for box in shape]
         ground = self.ground(Pose2(*around[:2]))
         return Workspace(
             tuple(
@@ -155,8 +150,8 @@ class ManipulationContext:
                 for name in self.beliefs.load.tray
                 if name in self.scene.things
             ),
-            self.seat,
-            tuple(box for shape in self.peer_boxes.values() for box in shape),
+            self.raised.seat,
+            tuple(box for shape in self.receivers.boxes.values() for box in shape),
             frozenset(thing.name for thing in things if thing.loose and not thing.rough),
         )
 
@@ -167,17 +162,11 @@ class ManipulationContext:
 
     def take_bearings(self) -> Script[None]:
         """Slipping legs leave localisation centimetres out, so it stands and averages fixes."""
-        if self.anchor is None and not self.raised and self.estimate.level is Level.DYNAMIC:
-            self.fixes.clear()
-            wanted = self.settings.stance.fixes
-            yield from self.until(lambda: len(self.fixes) >= wanted, wanted * SLOWEST_FIX)
-            self.anchor = self.mean_fix()
-
-    def mean_fix(self) -> Pose2:
-        """Of those since they were last cleared, with the estimate counted as one."""
-        first = self.estimate.map_from_trunk
-        changes = [(f.x - first.x, f.y - first.y, wrap(f.yaw - first.yaw)) for f in self.fixes]
-        return Pose2(*(first + np.mean([(0.0, 0.0, 0.0), *changes], axis=0)).tolist())
+        bearings, wanted = self.bearings, self.settings.stance.fixes
+        if bearings.anchor is None and not self.raised and self.estimate.level is Level.DYNAMIC:
+            bearings.drop_fixes()
+            yield from self.until(lambda: len(bearings.fixes) >= wanted, wanted * SLOWEST_FIX)
+            bearings.average(self.estimate.map_from_trunk)
 
     def until(self, condition: Callable[[], object], patience: float) -> Script[bool]:
         end = self.now + patience
@@ -188,12 +177,11 @@ class ManipulationContext:
         return True
 
     def reply(self, kind: type[T], key: int | str, patience: float = math.inf) -> Script[T | None]:
-        entry = (cast("type[Message]", kind), key)
-        yield from self.until(lambda: entry in self.replies, patience)
-        return cast("T | None", self.replies.pop(entry, None))
+        yield from self.until(lambda: (kind, key) in self._replies, patience)
+        return self.take(kind, key)
 
     def search(self, work: Callable[[], T]) -> Script[T]:
-        """Runs a picklable function as a Job. Raises what UnreachableError that does."""
+        """Runs a picklable function as a Job. Raises what OutOfReachError that does."""
         request = next(self.ids)
         yield Job(SOURCE, functools.partial(_work, request, work))
         worked = yield from self.reply(Worked, request)

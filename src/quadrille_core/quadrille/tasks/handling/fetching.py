@@ -72,7 +72,7 @@ def plan_path(context: ManipulationContext, step: steps.PlanPath) -> Script[None
         solved = yield from get_set(
             context, _taking(context, step.object, step.limb, ""), [step.object]
         )
-        context.prepared[step.object] = (context.anchor, solved)
+        context.prepared.keep_grasp(step.object, context.bearings.anchor, solved)
     elif step.goal is not None and step.goal.destination != context.name:
         yield from _set_to_place(context, step.object, step.goal)
 
@@ -85,8 +85,8 @@ def grasp(context: ManipulationContext, step: steps.Grasp) -> Script[None]:
         yield from take_from_tray(context, name, _tray_leg(context, name), step.manner)
         return
     for tries_left in reversed(range(context.settings.reach.tries)):
-        anchor, solved = context.prepared.pop(name, (None, None))
-        if solved is None or anchor != context.anchor or step.face or context.raised:
+        solved = context.prepared.take_grasp(name, context.bearings.anchor)
+        if solved is None or step.face or context.raised:
             yield from rest(context)
             solved = yield from get_set(
                 context, _taking(context, name, step.limb, step.face), [name]
@@ -94,7 +94,7 @@ def grasp(context: ManipulationContext, step: steps.Grasp) -> Script[None]:
         try:
             yield from carry_out(context, solved.leg, solved.moves, step.manner)
         except MissedError:
-            context.seen.discard(name)
+            context.bearings.doubt(name)
             if not tries_left:
                 raise
         else:
@@ -202,9 +202,8 @@ def _placing(context: ManipulationContext, name: str, goal: Goal) -> Callable[[]
     def work() -> LimbTask:
         thing, leg = context.thing(name), context.leg_holding(name)
         legs = (_tray_leg(context, name) if leg is None else leg,)
-        burden = (context.raised[leg].burden if leg in context.raised else None) or _usual_burden(
-            context, name
-        )
+        raised = None if leg is None else context.raised.get(leg)
+        burden = (raised.burden if raised else None) or _usual_burden(context, name)
         if peer := _peer(context, goal.destination):
             return handover.loading(context, peer, thing, burden, legs)
         return placing(context, thing, goal, burden, legs)
@@ -221,7 +220,7 @@ def _usual_burden(context: ManipulationContext, name: str) -> Burden:
 def _approach(context: ManipulationContext, step: Approaching) -> Script[Approach | None]:
     """Worked out by the first of the three steps that lead to a stance."""
     key, goal = (step.target, step.object), step.goal
-    if key not in context.prepared and step.object:
+    if key not in context.prepared.approaches and step.object:
         if peer := _peer(context, step.target):
             yield from handover.offer(context, peer, step.object)
             goal = Goal("on", step.object, peer)
@@ -232,8 +231,8 @@ def _approach(context: ManipulationContext, step: Approaching) -> Script[Approac
             if goal
             else _taking(context, step.object, step.limb, "")
         )
-        context.prepared[key] = yield from walking.find_stance(context, make())
-    return context.prepared.get(key)
+        context.prepared.keep_approach(key, (yield from walking.find_stance(context, make())))
+    return context.prepared.approaches.get(key)
 
 
 def _visit(context: ManipulationContext, target: str) -> Script[None]:

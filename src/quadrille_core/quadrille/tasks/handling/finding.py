@@ -30,7 +30,7 @@ class HiddenError(HandlingError):
 def look_for(context: ManipulationContext, name: str, conclusive: bool = True) -> Script[Thing]:
     """Finds its pose. A thing that is plainly not there is from then on believed missing."""
     thing = context.thing(name)
-    if name in context.seen or not thing.loose or thing.carrier:
+    if name in context.bearings.seen or not thing.loose or thing.carrier:
         return thing
     sighting = yield from _perception(context, thing)
     if sighting.map_from_object is None and conclusive and not context.raised:
@@ -79,8 +79,8 @@ def _perception(context: ManipulationContext, thing: Thing) -> Script[Sighting]:
 def _believe(context: ManipulationContext, thing: Thing, sighting: Sighting) -> bool:
     if sighting.map_from_object is None or sighting.map_from_trunk is None:
         return False
-    context.anchor = context.anchor or sighting.map_from_trunk
-    at = context.anchor.compose(sighting.map_from_trunk.inverse().compose(sighting.map_from_object))
+    anchor = context.bearings.hold(sighting.map_from_trunk)
+    at = anchor.compose(sighting.map_from_trunk.inverse().compose(sighting.map_from_object))
     seen = replace(thing, centre=(*at.position, sighting.z), yaw=at.yaw, tilt=(0.0, 0.0))
     if context.beliefs.mistaken_for(seen) is not None:
         return False
@@ -90,7 +90,7 @@ def _believe(context: ManipulationContext, thing: Thing, sighting: Sighting) -> 
     if abs(seen.bounds.bottom - level) < context.settings.goals.contact:
         seen = replace(seen, centre=(*at.position, level + thing.size[2] / 2))
     context.beliefs.learn(context.beliefs.at_rest(seen))
-    context.seen.add(thing.name)
+    context.bearings.see(thing.name)
     return True
 
 
@@ -101,11 +101,11 @@ def measure_stub(
     request = next(context.ids)
     yield Look(request, point3(hole))
     looked = yield from context.reply(Looked, request, PATIENCE)
-    if looked is None or looked.failure or context.depth is None:
+    if looked is None or looked.failure or (depth := context.beliefs.depth) is None:
         return None
     optics, (x, y, z, roll, pitch, yaw) = optics_of(context.model), context.estimate.body().offset
-    sensor = context.map_from_stance @ optics.pose((x, y, z, roll, pitch, yaw), context.depth.gaze)
-    points = optics.points(context.depth, sensor) - hole
+    sensor = context.map_from_stance @ optics.pose((x, y, z, roll, pitch, yaw), depth.gaze)
+    points = optics.points(depth, sensor) - hole
     out = -points @ inward
     aside = np.linalg.norm(points + np.outer(out, inward), axis=1)
     near = np.abs(out) < 2 * length

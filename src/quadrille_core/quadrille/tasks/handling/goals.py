@@ -21,12 +21,11 @@ FLOOR = ("", "floor", "ground")
 # Quarter turns to the left of the way that the viewer looks.
 SIDES = {"behind": 0, "left of": 1, "in front of": 2, "right of": 3}
 NEARBY = ("beside", "along", "around", *SIDES)
-RELATIONS = ("on", "in", "against", "at", *NEARBY)
 
 
 @dataclass(frozen=True, slots=True)
 class Goal:
-    relation: str  # one of RELATIONS
+    relation: str  # "on", "in", "against", "at" or one of NEARBY
     source: str  # an object
     destination: str = ""  # an object, obstacle, place, "wall" or robot; empty for the floor
     point: Point | None = None  # for "at"

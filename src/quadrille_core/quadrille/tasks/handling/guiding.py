@@ -37,7 +37,7 @@ ARRIVED = 0.02  # m
 
 
 def guide(context: ManipulationContext, step: Guided) -> Script[None]:
-    locked = {leg: r.lock for leg, r in context.raised.items() if r.lock is not None}
+    locked = context.raised.locks
     busy = [leg for leg in (0, 1) if context.beliefs.load.held[leg] or leg in locked]
     legs = _legs(context, step, busy)
     if (other := 1 - legs[0]) in locked and len(legs) == 1:
@@ -52,7 +52,7 @@ def guide(context: ManipulationContext, step: Guided) -> Script[None]:
     else:
         solved = yield from solve_or_fail(context, make())
     yield from _perform(context, step, solved)
-    if not any(raised.lock is not None or raised.burden for raised in context.raised.values()):
+    if not context.raised.in_use:
         yield from leave(context, step.manner)
 
 
@@ -76,15 +76,15 @@ def together(context: ManipulationContext, step: steps.Together) -> Script[None]
     for make in makers:
         solutions.append((yield from solve_or_fail(context, make())))
     yield from at_once([_perform(context, *pair) for pair in zip(tasks, solutions, strict=True)])
-    if all(raised.lock is None for raised in context.raised.values()):
+    if not context.raised.locks:
         yield from leave(context)
 
 
 def unlock(context: ManipulationContext, step: steps.Unlock) -> Script[None]:
     for leg in legs_for(context, step.limb):
         if leg in context.raised:
-            context.raised[leg].lock = None
-    if all(raised.lock is None for raised in context.raised.values()):
+            context.raised[leg].lock_at(None)
+    if not context.raised.locks:
         yield from leave(context)
         return
     for leg in legs_for(context, step.limb):
@@ -133,7 +133,7 @@ def solve_or_fail(context: ManipulationContext, work: LimbTask) -> Script[Solved
 def _sit_at(
     context: ManipulationContext, make: Callable[[], LimbTask] | None, look_at: Sequence[str]
 ) -> Script[None]:
-    if context.seat is not None:
+    if context.raised.seat is not None:
         return
     yield from rest(context)
     for _ in range(2 if make else 0):
@@ -170,7 +170,7 @@ def _perform(context: ManipulationContext, step: Guided, solved: Solved) -> Scri
         raise HandlingError(
             f"the foot went as far as it can, and is {short:.2f} m short", final=True
         )
-    context.raised[solved.leg].lock = foot if step.lock else None
+    context.raised[solved.leg].lock_at(foot if step.lock else None)
 
 
 def _work(
@@ -183,10 +183,10 @@ def _work(
         if isinstance(step, steps.Wave):
             return limbs.fixed_work("wave", arm.leg, *_waving(arm))
         if isinstance(step, steps.Slide):
-            up = arm.leg in context.raised and context.seat is None
+            up = arm.leg in context.raised and context.raised.seat is None
             foot = (
                 limbs.foot_of(context, arm.leg)
-                if up or context.seat
+                if up or context.raised.seat
                 else to_parent(stance, arm.model.standing_feet[arm.leg])
             )
             end = (foot + stance[:3, :3] @ step.by)[None]

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from quadrille.body.model import RobotModel
 from quadrille.body.tray import leg_box, tray_of, trunk_boxes
 from quadrille.geometry import Pose2
 from quadrille.messages.handling import Deal, Phase
@@ -35,11 +37,11 @@ def locate(context: ManipulationContext, peer: str) -> Script[Cuboid]:
     """The ground that a peer covers, by its last beacon."""
     end = context.now + context.settings.teamwork.lease
     while context.now < end:
-        context.replies.pop((Located, peer), None)
+        context.take(Located, peer)  # an answer to an earlier question
         yield Locate(peer)
         located = yield from context.reply(Located, peer, context.settings.teamwork.period)
         if located is not None and located.pose is not None:
-            return _footprint(context, located.pose, context.settings.stance.line_up)
+            return _footprint(context.model, located.pose, context.settings.stance.line_up)
         yield from context.pause(context.settings.teamwork.period)
     raise HandlingError(f"{peer} is not heard")
 
@@ -66,15 +68,15 @@ def await_partner(context: ManipulationContext, peer: str, *phases: Phase) -> Sc
 
 def offer(context: ManipulationContext, peer: str, name: str) -> Script[None]:
     """Returns once the peer holds still. From then on the work is broken off if it does not."""
-    if peer in context.peer_boxes:
+    if peer in context.receivers.boxes:
         return
     number, mass = next(context.peers.numbers), context.thing(name).mass
-    context.peers.mine[peer] = Deal(peer, number, Phase.OFFER, name, amount=mass)
+    context.peers.say(Deal(peer, number, Phase.OFFER, name, amount=mass))
     ready = yield from await_partner(context, peer, Phase.READY)
     if len(ready.shape) < 2 * BOX_NUMBERS or len(ready.shape) % BOX_NUMBERS:
         raise HandlingError(f"{peer} did not say where its tray is")
 
-    def check() -> None:
+    def shape() -> list[Cuboid]:
         answer = context.peers.answer(context.now, peer)
         if answer is None or answer.phase is not Phase.READY:
             raise HandlingError(
@@ -82,10 +84,9 @@ def offer(context: ManipulationContext, peer: str, name: str) -> Script[None]:
             )
         if math.dist(answer.at.position, ready.at.position) > MOVED:
             raise HandlingError(f"{peer} has moved")
-        context.peer_boxes[peer] = _boxes(context, answer)[1:]
+        return _boxes(context, answer)[1:]
 
-    check()
-    context.check = check
+    context.receivers.watch(peer, shape)
 
 
 def loading(
@@ -109,7 +110,7 @@ def loading(
         f"reach {peer}'s tray", context.scene, [spots, []], burden, ready.at.yaw, legs, ()
     )
     settings = context.settings.stance
-    around = _footprint(context, ready.at, settings.dock_gap - settings.clearance, links)
+    around = _footprint(context.model, ready.at, settings.dock_gap - settings.clearance, links)
     return replace(work, ahead=False, sweeps=(around,))
 
 
@@ -125,9 +126,9 @@ def give(context: ManipulationContext, peer: str, solved: Solved, manner: Manner
     spot = solved.moves[0].stage.leaves
     assert spot is not None and ready is not None
     x, y, _ = to_child(_boxes(context, ready)[0].pose, spot.position)
-    context.peers.mine[peer] = replace(deal, at=Pose2(x, y, spot.yaw - ready.at.yaw))
+    context.peers.say(replace(deal, at=Pose2(x, y, spot.yaw - ready.at.yaw)))
     yield from carry_out(context, solved.leg, solved.moves, manner)
-    context.check = None
+    context.receivers.stop_watching()
     yield from rest(context, manner)
     lease = context.settings.teamwork.lease
     if not (yield from context.until(lambda: context.thing(deal.object).carrier == peer, lease)):
@@ -136,25 +137,25 @@ def give(context: ManipulationContext, peer: str, solved: Solved, manner: Manner
 
 def receive(context: ManipulationContext, peer: str, offered: Deal) -> Script[None]:
     """For as long as the offer stands."""
-    peers, crouch = (
-        context.peers,
-        Lean(z=-context.settings.stance.crouch * context.model.standing_height),
-    )
-    peers.mine[peer] = mine = Deal(peer, offered.number, Phase.COMING, offered.object)
-    context.docked, context.anchor = "", None
+    peers = context.peers
+    crouch = Lean(z=-context.settings.stance.crouch * context.model.standing_height)
+    peers.say(mine := Deal(peer, offered.number, Phase.COMING, offered.object))
+    context.walk.undock()
+    context.bearings.release()
     yield Hold(True, docking=peer)
     yield from limbs.lean(context, crouch)
-    context.fixes.clear()
+    context.bearings.drop_fixes()
     yield from context.take_bearings()
     while (deal := peers.answer(context.now, peer)) is not None:
-        context.beliefs.stowed[deal.object] = deal.at
+        context.beliefs.stow(deal.object, deal.at)
         if peers.mine[peer].phase is Phase.COMING or peers.is_due(context.now):
-            context.anchor = context.anchor and context.mean_fix()
+            if context.bearings.anchor is not None:
+                context.bearings.average(context.estimate.map_from_trunk)
             shape = _shape(context, deal.object)
-            peers.mine[peer] = replace(mine, phase=Phase.READY, at=context.here, shape=shape)
+            peers.say(replace(mine, phase=Phase.READY, at=context.here, shape=shape))
         yield None
-    del peers.mine[peer]
-    context.anchor = None
+    peers.end(peer)
+    context.bearings.release()
     yield from limbs.lean(context, None)
     yield Hold(False)
 
@@ -202,14 +203,9 @@ def _boxes(context: ManipulationContext, ready: Deal) -> list[Cuboid]:
     return [Cuboid(map_from_ground @ pose_at(row[:3]), point3(row[3:])) for row in rows]
 
 
-def _footprint(
-    context: ManipulationContext, at: Pose2, margin: float, links: list[Cuboid] | None = None
-) -> Cuboid:
+def _footprint(model: RobotModel, at: Pose2, margin: float, links: Sequence[Cuboid] = ()) -> Cuboid:
     """A peer's, which is taken for its own unless the peer's links are known to need more."""
-    pose, size = (
-        pose_at((*at.position, context.model.standing_height), at.yaw),
-        context.model.footprint,
-    )
-    halves = [np.abs(to_child(pose, box.corners)).max(axis=0)[:2] for box in links or ()]
-    length, width = np.max([np.divide(size, 2), *halves], axis=0) * 2 + 2 * margin
-    return Cuboid(pose, (length, width, 2 * context.model.standing_height))
+    pose = pose_at((*at.position, model.standing_height), at.yaw)
+    halves = [np.abs(to_child(pose, box.corners)).max(axis=0)[:2] for box in links]
+    length, width = np.max([np.divide(model.footprint, 2), *halves], axis=0) * 2 + 2 * margin
+    return Cuboid(pose, (length, width, 2 * model.standing_height))

@@ -27,7 +27,6 @@ from quadrille.tasks.handling.context import (
     SOURCE,
     HandlingError,
     ManipulationContext,
-    RaisedLimb,
     Script,
 )
 from quadrille.tasks.handling.limb_trajectories import (
@@ -51,7 +50,7 @@ DAMPING = 1e-3  # m^2
 
 
 def solve(context: ManipulationContext, work: LimbTask) -> Script[Solved]:
-    """From where the robot stands. Raises UnreachableError."""
+    """From where the robot stands. Raises OutOfReachError."""
     stance = context.map_from_stance
     starts = {leg: raised.posture for leg, raised in context.raised.items()}
     arguments = (context.robot.model, work, context.workspace(stance[:3, 3]), stance, starts)
@@ -85,7 +84,7 @@ def perform(context: ManipulationContext, leg: int, move: LimbMove, manner: Mann
         yield from _stroke(context, arm, move.stroke, speed * pace)
     if len(stage.points) and (stage.free or stage.grip is not None or stage.nearest):
         yield from _settle(context, arm, stage)
-    if not len(stage.points) and context.seat is None:
+    if not len(stage.points) and context.raised.seat is None:
         yield from stand(context)
 
 
@@ -93,28 +92,24 @@ def grip(context: ManipulationContext, leg: int, closed: bool) -> Script[None]:
     yield from context.pause(context.settings.reach.settle)
     yield Animate(f"{GRIPS} {leg}", [Grasp(leg) if closed else Release(leg)])
     if leg in context.raised:
-        context.raised[leg].trail.append(closed)
+        context.raised[leg].grip(closed)
     yield from context.pause(context.settings.reach.settle)
 
 
 def go_home(context: ManipulationContext, leg: int, manner: Manner) -> Script[None]:
-    """Raises UnreachableError."""
+    """Raises OutOfReachError."""
     solved = yield from solve(context, fixed_work("stand", leg, LimbGoal(HOME)))
     yield from perform(context, leg, solved.moves[0], manner)
 
 
 def retrace(context: ManipulationContext, leg: int) -> Script[None]:
     """Back the way that it came, which leaves whatever it took where it was."""
-    raised, arm = context.raised[leg], arm_of(context.robot.model, leg)
-    trail, raised.trail = raised.trail[::-1], []
-    for index, entry in enumerate(trail):
+    for entry in context.raised[leg].retrace():
         if not isinstance(entry, bool):
-            raised.posture = entry
-            yield _command(context, arm)
+            yield _command(context, arm_of(context.robot.model, leg))
             yield None
         elif entry:
             yield from grip(context, leg, False)
-        raised.trail = trail[:index:-1]
 
 
 def sit(context: ManipulationContext) -> Script[None]:
@@ -124,15 +119,13 @@ def sit(context: ManipulationContext) -> Script[None]:
     tucked = {leg: arm_of(context.robot.model, leg).tucked for leg in (0, 1)}
     yield from _raise(context, tucked)
     yield from context.pause(context.settings.reach.lift_time)
-    context.seat = tuple(context.estimate.body().offset[:5])
-    for raised in context.raised.values():
-        raised.posture = np.r_[context.seat, raised.posture[5:]]
+    context.raised.sit(tuple(context.estimate.body().offset[:5]))
 
 
 def stand(context: ManipulationContext) -> Script[None]:
     """Puts down feet that are at home."""
-    seated, context.seat = context.seat, None
-    context.raised.clear()
+    seated = context.raised.seat
+    context.raised.lower()
     yield Watch(None)
     yield from _obey(
         context, Animate(SOURCE, (), context.settings.reach.lift_time), "put its foot down"
@@ -164,11 +157,11 @@ def _obey(context: ManipulationContext, command: Animate | Assume, what: str) ->
 
 
 def _raise(context: ManipulationContext, postures: dict[int, Array]) -> Script[None]:
-    yield Hold(True, context.docked)
+    yield Hold(True, context.walk.docked)
     if len(postures) == 1 and context.estimate.posture is not Posture.STANDING:
         yield from _obey(context, Assume(Posture.STANDING), "stand up")
-    context.anchor = context.here
-    context.raised |= {leg: RaisedLimb(posture) for leg, posture in postures.items()}
+    context.bearings.hold(context.here)
+    context.raised.lift(postures)
     processes = _command(context, arm_of(context.robot.model, min(postures))).processes
     yield from _obey(
         context, Animate(SOURCE, processes, context.settings.reach.lift_time), "raise a foot"
@@ -210,7 +203,7 @@ def _frames(context: ManipulationContext, arm: Arm, path: Array, speed: float) -
 def _transit(context: ManipulationContext, arm: Arm, goals: Array, speed: float) -> Script[None]:
     raised = context.raised[arm.leg]
     for posture in overlapped(goals, _frames(context, arm, overlapped(goals), speed))[1:]:
-        raised.correction = raised.correction * FADE
+        raised.correct(raised.correction * FADE)
         yield from _strike(context, arm, posture)
 
 
@@ -223,8 +216,7 @@ def _stroke(context: ManipulationContext, arm: Arm, postures: Array, speed: floa
 
 
 def _strike(context: ManipulationContext, arm: Arm, posture: Array) -> Script[None]:
-    context.raised[arm.leg].posture = posture
-    context.raised[arm.leg].trail.append(posture)
+    context.raised[arm.leg].move(posture)
     yield _command(context, arm)
     yield None
 
@@ -249,6 +241,6 @@ def _settle(context: ManipulationContext, arm: Arm, stage: LimbGoal) -> Script[N
         if np.linalg.norm(error) < context.settings.posture.accuracy:
             return
         correction = raised.correction + settings.servo_gain * limits().rates.frame * error
-        raised.correction = np.clip(correction, -settings.servo_limit, settings.servo_limit)
+        raised.correct(np.clip(correction, -settings.servo_limit, settings.servo_limit))
         yield _command(context, arm)
         yield None

@@ -15,6 +15,8 @@ BOOT_STRIDE = 1 << 20  # deals in one boot
 
 
 class PeerRequests:
+    """The deals that a robot has with its peers, and what each of them last said."""
+
     def __init__(self, beliefs: Beliefs, boot: int) -> None:
         self._beliefs, self._boot = beliefs, boot
         self._settings = handling_settings().teamwork
@@ -24,6 +26,14 @@ class PeerRequests:
         self._sequence = itertools.count()
         self._said: tuple[Deal, ...] = ()
         self._said_at = self._fresh_until = -math.inf
+
+    def say(self, deal: Deal) -> None:
+        """Makes that its side of the deal with its partner."""
+        self.mine[deal.partner] = deal
+
+    def end(self, *partners: str) -> None:
+        for partner in partners:
+            del self.mine[partner]
 
     def hear(self, now: float, message: Tidings) -> None:
         """One that a later message has overtaken is dropped."""
@@ -66,6 +76,5 @@ class PeerRequests:
         busy = deals or now < self._fresh_until
         period = self._settings.period if busy else self._settings.quiet_period
         if (busy or beliefs.news) and now >= self._said_at + period:
-            self._said, self._said_at, beliefs.changed = deals, now, False
-            news = tuple(beliefs.news.values())
+            self._said, self._said_at, news = deals, now, beliefs.tell()
             yield Transmit(Tidings(beliefs.robot, self._boot, next(self._sequence), news, deals))

@@ -41,7 +41,7 @@ def push(context: ManipulationContext, step: steps.Push) -> Script[None]:
     yield from rest(context)
     course = course_for(context, context.thing(name), goal)
     within = (settings.goals.exactly if goal.exact else settings.goals.at) / 2
-    best, idle = math.inf, 0
+    end, best, idle = _nearer_end(context.thing(name), context.here), math.inf, 0
     for _ in range(settings.push.most_strokes):
         thing = context.thing(name)
         if goal.relation == "against" and len(course) == 1 and not thing.rough:
@@ -51,9 +51,12 @@ def push(context: ManipulationContext, step: steps.Push) -> Script[None]:
         toward = _across(thing, course[0]) if step.partner else course[0]
         left = math.dist(thing.position[:2], toward)
         best, idle = min(best, left), idle + 1 if left > best - settings.reach.hover else 0
-        if (left < within and name in context.seen) or idle > STUCK:
+        if (left < within and name in context.bearings.seen) or idle > STUCK:
             break
-        yield from (_stroke_together if step.partner else _stroke)(context, step, toward)
+        if step.partner:
+            yield from _stroke_together(context, step, toward, end)
+        else:
+            yield from _stroke(context, step, toward)
     yield from leave(context, step.manner)
     if not goal.holds(context.scene) and idle > STUCK:
         raise HandlingError(f"{name} will not move any farther", final=True)
@@ -92,7 +95,7 @@ def _shift(thing: Thing, toward: Array, share: float = 1.0) -> Array:
 def _follow(context: ManipulationContext, name: str, shift: Array, manner: Manner) -> Script[None]:
     """Expects it to have moved that far, and looks."""
     context.beliefs.learn(context.thing(name).shifted(shift))
-    context.seen.discard(name)
+    context.bearings.doubt(name)
     yield from rest(context, manner)
     if not (yield from glance_at(context, name)):
         context.beliefs.learn(replace(context.thing(name), missing=True))
@@ -178,26 +181,29 @@ def _across(thing: Thing, end: Array) -> Array:
     return np.asarray(end - long * lengthways * (abs(lengthways) < handling_settings().goals.at))
 
 
-def _stroke_together(context: ManipulationContext, step: steps.Push, toward: Array) -> Script[None]:
+def _nearer_end(thing: Thing, here: Pose2) -> Array:
+    """The direction of its long axis that points to that side."""
+    long = thing.pose[:3, int(thing.size[1] > thing.size[0])]
+    return long * math.copysign(1.0, long[:2] @ (here.position - thing.position[:2]))
+
+
+def _stroke_together(
+    context: ManipulationContext, step: steps.Push, toward: Array, end: Array
+) -> Script[None]:
     """Each robot takes an end. Neither starts until both feet are at the thing."""
     name, peer, peers = step.object, step.partner, context.peers
     thing = context.thing(name)
-    long = thing.pose[:3, int(thing.size[1] > thing.size[0])]
-    if "end" not in context.prepared:
-        context.prepared["end"] = long * math.copysign(
-            1.0, long[:2] @ (context.here.position - thing.position[:2])
-        )
     if max(thing.size[:2]) < 2 * context.model.footprint.width:
         raise HandlingError(f"{name} is too short for two robots to push", final=True)
-    shift, end = _shift(thing, toward), context.prepared["end"]
+    shift = _shift(thing, toward)
     theirs = thing.position - end * (max(thing.size[:2]) / 2 - FROM_THE_END)
     contact = Pose2(theirs[0], theirs[1], math.atan2(shift[1], shift[0]))
     deal = Deal(peer, next(peers.numbers), Phase.PUSH, name, contact, math.hypot(*shift))
-    peers.mine[peer] = deal
+    peers.say(deal)
     yield from await_partner(context, peer, Phase.COMING, Phase.READY)
     solved = yield from _poise(context, _at_end(context, name, end, shift), name)
     yield from await_partner(context, peer, Phase.READY)
-    peers.mine[peer] = replace(deal, phase=Phase.GO)
+    peers.say(replace(deal, phase=Phase.GO))
     yield from await_partner(context, peer, Phase.GO, Phase.DONE)
     yield from carry_out(context, solved.leg, solved.moves[1:], SLOWLY)
     yield from await_partner(context, peer, Phase.DONE)
@@ -209,24 +215,24 @@ def help_push(context: ManipulationContext, peer: str, asked: Deal) -> Script[No
     peers, name = context.peers, asked.object
     deal: Deal | None = asked
     while deal is not None and deal.phase is Phase.PUSH:
-        peers.mine[peer] = mine = Deal(peer, deal.number, Phase.COMING, name)
+        peers.say(mine := Deal(peer, deal.number, Phase.COMING, name))
         shift = deal.amount * np.array([math.cos(deal.at.yaw), math.sin(deal.at.yaw), 0.0])
         end = np.r_[deal.at.position - context.thing(name).position[:2], 0.0]
         try:
             solved = yield from _poise(context, _at_end(context, name, end, shift), name)
         except HandlingError as error:
-            peers.mine[peer] = replace(mine, phase=Phase.REFUSED, reason=str(error))
+            peers.say(replace(mine, phase=Phase.REFUSED, reason=str(error)))
             yield from context.until(
                 lambda: not peers.answer(context.now, peer), context.settings.teamwork.lease
             )
             break
-        peers.mine[peer] = replace(mine, phase=Phase.READY)
+        peers.say(replace(mine, phase=Phase.READY))
         yield from await_partner(context, peer, Phase.GO)
-        peers.mine[peer] = replace(mine, phase=Phase.GO)
+        peers.say(replace(mine, phase=Phase.GO))
         yield from carry_out(context, solved.leg, solved.moves[1:], SLOWLY)
-        peers.mine[peer] = replace(mine, phase=Phase.DONE)
+        peers.say(replace(mine, phase=Phase.DONE))
         context.beliefs.expect(context.thing(name).shifted(shift))
-        context.seen.discard(name)
+        context.bearings.doubt(name)
         yield from rest(context)
         yield from context.until(
             lambda: not peers.answer(context.now, peer), context.settings.teamwork.patience

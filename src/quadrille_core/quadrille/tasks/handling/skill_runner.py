@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from quadrille.component import Component, Handler, RobotContext
 from quadrille.messages.base import CancelJob, Message
-from quadrille.messages.body import Estimate, Load, Sense
+from quadrille.messages.body import Estimate, Fix, Load
 from quadrille.messages.handling import Deal, Phase, Tidings
 from quadrille.messages.motion import Animate
 from quadrille.messages.orders import PlanStep, Standstill, Stop
@@ -52,13 +53,13 @@ class _Task:
     for_peer: bool = False
 
 
-class SkillRunner:
-    """It outlives orders: a robot goes on holding things, and takes what peers bring it."""
+class SkillRunner(Component):
+    """The component that runs handling's scripts, a frame at each Estimate.
 
-    period = math.inf  # each Estimate wakes it
-    children = ()
+    It outlives orders: a robot goes on holding things, and takes what peers bring it.
+    """
 
-    def __init__(self, context: Any) -> None:
+    def __init__(self, context: RobotContext) -> None:
         self.context = ManipulationContext(context.robot, context.site, context.boot)
         self._tasks: deque[_Task] = deque()
         self._journeys: set[int] = set()  # that other routines have asked for
@@ -66,38 +67,32 @@ class SkillRunner:
         self._untidy_since: float | None = None
         self._paused_at, self._paused_for = math.inf, 0.0
 
-    def handlers(self) -> Mapping[type[Message], Callable[[float, Any], Iterable[Message]]]:
+    def handlers(self) -> dict[type[Message], Handler]:
         replies = (Worked, Sighting, Looked, GotoResult, Located)
         return {
             Estimate: self._frame,
             RunSkill: self._undertake,
             Stop: self._stop,
             Standstill: self._pause,
-            Sense: self._sense,
             **dict.fromkeys((Goto, FollowPath, Drive), self._be_sent),
-            **dict.fromkeys((*replies, Load, Depth, Tidings, CancelGoto), self._note),
+            **dict.fromkeys((*replies, Fix, Load, Depth, Tidings, CancelGoto), self._note),
         }
-
-    def tick(self, now: float) -> tuple[()]:
-        return ()
-
-    def _sense(self, now: float, sense: Sense) -> tuple[()]:
-        if sense.fix is not None and self._tasks:
-            self.context.fixes.append(sense.fix)
-        return ()
 
     def _note(self, now: float, message: Any) -> Iterator[Message]:
         context = self.context
-        if isinstance(message, Load):
-            context.beliefs.load = message
+        if isinstance(message, Fix):
+            if self._tasks:
+                context.bearings.add_fix(message.map_from_trunk)
+        elif isinstance(message, Load):
+            context.beliefs.feel(message)
         elif isinstance(message, Depth):
-            context.depth = message
+            context.beliefs.look(message)
         elif isinstance(message, Tidings):
             context.peers.hear(self._clock(now), message)
         elif isinstance(message, Located):
-            context.replies[Located, message.robot] = message
+            context.deliver(message.robot, message)
         elif message.id >= FIRST_ID and not isinstance(message, CancelGoto):
-            context.replies[type(message), message.id] = message
+            context.deliver(message.id, message)
         elif isinstance(message, GotoResult | CancelGoto):
             self._journeys.discard(message.id)
         return iter(())
@@ -118,8 +113,7 @@ class SkillRunner:
             if message.id >= FIRST_ID:
                 return
             self._journeys = {message.id}
-        self.context.anchor = None
-        self.context.seen.clear()
+        self.context.bearings.set_off()
         if self._tasks and self._tasks[0].for_peer:
             yield from self._break_off()
         elif self.context.raised and not self._tasks:
@@ -146,9 +140,9 @@ class SkillRunner:
     def _frame(self, now: float, estimate: Estimate) -> Iterator[Message]:
         context, paused, now = self.context, self._paused_at < math.inf, self._clock(now)
         if paused or not (context.scene.things or self._tasks or context.raised):
-            context.estimate = estimate
+            context.advance(context.now, estimate)
             return
-        context.now, context.estimate = now, estimate
+        context.advance(now, estimate)
         context.beliefs.reconcile(estimate.map_from_trunk)
         if estimate.fallen and (self._tasks or context.raised):
             yield from (
@@ -169,8 +163,7 @@ class SkillRunner:
             return []
         task = self._tasks[0]
         try:
-            if self.context.check is not None:
-                self.context.check()
+            self.context.receivers.check()
             for said in task.script:
                 if said is None:
                     return []
@@ -189,10 +182,10 @@ class SkillRunner:
         """A step fails only once the robot is on its feet, so that a new plan starts clean."""
         task, context = self._tasks.popleft(), self.context
         task.script.close()
-        context.check = None
+        context.receivers.stop_watching()
         yield CancelJob(SOURCE)
-        if context.walk:
-            yield CancelGoto(context.walk)
+        if context.walk.id:
+            yield CancelGoto(context.walk.id)
         failed = (
             SkillResult(task.id, str(error), error.final) if error and task.id is not None else None
         )
@@ -202,20 +195,20 @@ class SkillRunner:
     def _tidy(self, failed: SkillResult | None = None) -> Script[None]:
         context = self.context
         try:
-            if context.walk:
-                context.walk = 0
+            if context.walk.id:
+                context.walk.end()
                 yield from context.until(lambda: context.estimate.twist.speed == 0, LINGER)
             yield from rest(context)
             if self._journeys:
-                context.peers.mine.clear()
+                context.peers.end(*context.peers.mine)
                 yield Hold(False)
             else:
                 yield from leave(context)
         except HandlingError:
-            context.raised.clear()
+            context.raised.lower()
             yield Hold(False)
         yield Animate(SOURCE, (), context.settings.reach.lift_time)
-        context.peer_boxes.clear()
+        context.receivers.clear()
         context.prepared.clear()
         if failed is not None:
             yield failed
@@ -226,28 +219,28 @@ class SkillRunner:
         if self._tasks or self._untidy_since is None or now < self._untidy_since + LINGER:
             return
         self._untidy_since = None
-        in_use = any(raised.burden or raised.lock is not None for raised in context.raised.values())
-        if context.peers.leads or (not in_use and (context.raised or context.seen)):
+        untidy = context.raised or context.bearings.seen
+        if context.peers.leads or (untidy and not context.raised.in_use):
             self._tasks.append(_Task(self._tidy()))
 
     def _forget(self, keep_waiting: bool = False) -> Iterator[Message]:
         context = self.context
         self._tasks = deque(list(self._tasks)[1:] if keep_waiting else ())
-        context.check, context.seat, self._untidy_since = None, None, None
-        for state in (context.raised, context.peer_boxes, context.prepared, context.peers.mine):
-            state.clear()
+        self._untidy_since = None
+        context.raised.lower()
+        context.receivers.clear()
+        context.prepared.clear()
+        context.peers.end(*context.peers.mine)
         yield from (CancelJob(SOURCE), Animate(SOURCE), Watch(None), Hold(False))
-        if context.walk:
-            yield CancelGoto(context.walk)
+        if context.walk.id:
+            yield CancelGoto(context.walk.id)
 
     def _answer_peers(self, now: float) -> None:
         context, mine = self.context, self.context.peers.mine
         requests = dict(context.peers.requests(now))
-        for peer in [
-            p for p, deal in mine.items() if deal.phase is Phase.BUSY or deal.phase is Phase.REFUSED
-        ]:
+        for peer in [p for p, deal in mine.items() if deal.phase in (Phase.BUSY, Phase.REFUSED)]:
             if peer not in requests or requests[peer].number != mine[peer].number:
-                del mine[peer]
+                context.peers.end(peer)
         for peer, deal in requests.items():
             if peer in mine and mine[peer].phase is not Phase.BUSY:
                 continue
@@ -259,7 +252,7 @@ class SkillRunner:
                 or context.estimate.twist.speed > 0.05
             )
             phase = Phase.REFUSED if reason else Phase.BUSY if busy else Phase.COMING
-            mine[peer] = Deal(peer, deal.number, phase, deal.object, reason=reason)
+            context.peers.say(Deal(peer, deal.number, phase, deal.object, reason=reason))
             if phase is Phase.COMING:
                 script = handover.receive if deal.phase is Phase.OFFER else pushing.help_push
                 self._tasks.append(_Task(script(context, peer, deal), for_peer=True))

@@ -100,8 +100,8 @@ def withdraw(context: ManipulationContext) -> Script[None]:
     """Steps clear of what it has been working at, so that a route can start."""
     here, floor = context.estimate.map_from_trunk, floor_around(context)
     if not floor.is_open(here) and (out := floor.way_out(here)) is not None:
-        yield from glide(context, out, context.docked)
-    context.docked = ""
+        yield from glide(context, out, context.walk.docked)
+    context.walk.undock()
 
 
 def glide(context: ManipulationContext, pose: Pose2, docking: str = "") -> Script[None]:
@@ -116,23 +116,22 @@ def glide(context: ManipulationContext, pose: Pose2, docking: str = "") -> Scrip
     time = max(distance / speed, abs(turn) / settings.turning + abs(turn) ** 0.5, gentlest)
     shares = bell(np.linspace(0.0, 1.0, math.ceil(time / SAMPLE_TIME) + 2))
     poses = here + np.outer(shares, (pose.x - here.x, pose.y - here.y, turn))
-    request = _set_off(context)
-    context.docked = docking
+    request = _set_off(context, docking)
     yield Hold(True, docking)
     yield FollowPath(request, poses, touching=True, docking=docking, tolerance=settings.clearance)
     yield from _arrive(context, request, time + GLIDE_PATIENCE)
 
 
-def _set_off(context: ManipulationContext) -> int:
-    context.anchor, context.walk = None, next(context.ids)
-    context.seen.clear()
-    return context.walk
+def _set_off(context: ManipulationContext, docking: str = "") -> int:
+    context.bearings.set_off()
+    context.walk.begin(next(context.ids), docking)
+    return context.walk.id
 
 
 def _arrive(context: ManipulationContext, request: int, patience: float) -> Script[None]:
     result = yield from context.reply(GotoResult, request, patience)
     if result is None or not result.arrived:
         raise HandlingError((result and result.reason) or "the way to its stance is blocked")
-    context.walk = 0
+    context.walk.end()
     yield from context.until(lambda: context.estimate.twist.speed < AT_REST, 2.0)
     yield from context.pause(2 * context.settings.reach.settle)

@@ -102,17 +102,17 @@ def carry_out(
         yield from limbs.perform(context, leg, move, manner)
         if stage.leaves is not None and stage.on_trunk:
             x, y, _ = to_child(tray_of(context.model).pose, stage.leaves.position)
-            context.beliefs.stowed[stage.leaves.name] = Pose2(x, y, stage.leaves.yaw)
+            context.beliefs.stow(stage.leaves.name, Pose2(x, y, stage.leaves.yaw))
         elif stage.leaves is not None:
-            context.beliefs.letting_go[stage.leaves.name] = stage.leaves
+            context.beliefs.let_go(stage.leaves)
         if stage.grip is not None:
             yield from limbs.grip(context, leg, stage.grip)
-            context.raised[leg].burden = None
+            context.raised[leg].carry(None)
         if stage.grip and not context.beliefs.load.held[leg]:
             yield from limbs.grip(context, leg, False)
             raise MissedError("the gripper closed on nothing")
         if stage.then is not None:
-            context.raised[leg].burden = stage.then
+            context.raised[leg].carry(stage.then)
 
 
 class MissedError(HandlingError):
@@ -137,7 +137,7 @@ def stow(context: ManipulationContext, leg: int, manner: Manner) -> Script[None]
 def rest(context: ManipulationContext, manner: Manner = USUAL) -> Script[None]:
     """Gets all four feet on the ground. What it holds goes on the tray, or back where it was."""
     for leg in list(context.raised):
-        if context.beliefs.load.held[leg] and context.seat is None:
+        if context.beliefs.load.held[leg] and context.raised.seat is None:
             with contextlib.suppress(HandlingError):
                 yield from stow(context, leg, manner)
         if leg in context.raised and not context.beliefs.load.held[leg]:
@@ -152,12 +152,12 @@ def rest(context: ManipulationContext, manner: Manner = USUAL) -> Script[None]:
 
 def leave(context: ManipulationContext, manner: Manner = USUAL) -> Script[None]:
     """Ends a task: stands, steps clear, and lets its partners and its peers go on."""
-    context.check = None
+    context.receivers.stop_watching()
     yield from rest(context, manner)
     try:
         yield from walking.withdraw(context)
     finally:
-        context.peer_boxes.clear()
-        context.peers.mine.clear()
+        context.receivers.clear()
+        context.peers.end(*context.peers.mine)
         context.prepared.clear()
     yield Hold(False)
