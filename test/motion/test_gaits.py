@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from pydantic import ValidationError
 
-from quadrille.body.solids import transform_points
 from quadrille.errors import InputError
 from quadrille.geometry import Pose2, Twist2
 from quadrille.messages.body import Level
 from quadrille.motion.gait import Gait, GaitClock, load_gait
 from quadrille.motion.keyframe import GaitScript
+from quadrille.spatial import to_parent
 from quadrille.world.scenario import Obstacle, Shape
 from support.walking import FRAME, Legs
 
@@ -116,7 +116,7 @@ def reach(solid, trunk_from_link):
     """The greatest |x| and |y| of a primitive shape."""
     pose, half = trunk_from_link @ solid.link_from_solid, solid.size / 2
     if solid.kind == "box":
-        return np.abs(transform_points(trunk_from_link, solid.outline())).max(axis=0)[:2]
+        return np.abs(to_parent(trunk_from_link, solid.outline())).max(axis=0)[:2]
     along = np.abs(pose[:2, 2]) * (solid.kind == "cylinder")
     return np.abs(pose[:2, 3]) + along * half[2] + np.sqrt(1 - np.minimum(along**2, 1)) * half[0]
 

@@ -6,6 +6,7 @@ fixed axes x, y and z, in that order.
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,6 +18,8 @@ from quadrille.geometry import Array
 Numbers = Sequence[float] | Array
 Vector = tuple[float, float, float]
 Quaternion = tuple[float, float, float, float]
+
+CORNERS = np.array(list(itertools.product((-0.5, 0.5), repeat=3)))  # of a unit cube
 
 
 def pose_at(position: Numbers, yaw: float = 0.0, pitch: float = 0.0, roll: float = 0.0) -> Array:
@@ -32,6 +35,15 @@ def matrix(x: float, y: float, z: float, roll: float, pitch: float, yaw: float) 
 def angles_of(pose: Array) -> Vector:
     """Roll, pitch and yaw, of a pose or of a (3, 3) rotation."""
     return tuple(matrixToRpy(pose[:3, :3]).tolist())
+
+
+def to_parent(parent_from_child: Array, points: Numbers) -> Array:
+    """Points (..., 3) of the child frame, in the parent frame."""
+    return np.asarray(points @ parent_from_child[:3, :3].T + parent_from_child[:3, 3])
+
+
+def to_child(parent_from_child: Array, points: Numbers) -> Array:
+    return np.asarray((points - parent_from_child[:3, 3]) @ parent_from_child[:3, :3])
 
 
 def join_pose(position: Numbers, rotation: Numbers) -> Array:

@@ -10,10 +10,11 @@ import numpy as np
 
 from quadrille.body.kinematics import Chain, LegKinematics, LegSolver
 from quadrille.body.links import LinkTree, axis_of
-from quadrille.body.solids import Solid, transform_points
+from quadrille.body.solids import Solid
 from quadrille.body.tree import link_of, name_of, numbers
 from quadrille.errors import InputError
 from quadrille.geometry import Array
+from quadrille.spatial import to_parent
 
 LEG_NAMES = ("FL", "FR", "RL", "RR")
 SHORTEST_LINK = 0.01  # m
@@ -111,7 +112,7 @@ def _measure(
         np.array([numbers(joint.find("limit"), key, (0.0,))[0] for joint in joints])
         for key in ("lower", "upper")
     )
-    chain = Chain(pivots, axes, transform_points(poses[foot], centre), lower, upper)
+    chain = Chain(pivots, axes, to_parent(poses[foot], centre), lower, upper)
     lengths = LegSolver(chain, 1).lengths
     if lengths[1] < SHORTEST_LINK:
         raise InputError(f"the leg of {names[2]} has no foot. Fix a link to the end of its calf.")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import itertools
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -13,9 +12,8 @@ import numpy as np
 
 from quadrille.body.tree import name_of, numbers
 from quadrille.geometry import Array
-from quadrille.spatial import matrix
+from quadrille.spatial import CORNERS, matrix, to_parent
 
-CORNERS = np.array(list(itertools.product((-0.5, 0.5), repeat=3)))
 GREY = (0.6, 0.6, 0.6, 1.0)
 
 
@@ -33,12 +31,10 @@ class Solid:
     def outline(self) -> Array:
         """Points (n, 3) of the link's frame whose hull holds the shape."""
         points = (CORNERS if self.mesh is None else _vertices(self.mesh)) * self.size
-        return transform_points(self.link_from_solid, points)
+        return to_parent(self.link_from_solid, points)
 
 
-def transform_points(a_from_b: Array, points: Array) -> Array:
-    """Points (..., 3) of frame b, in frame a."""
-    return points @ a_from_b[:3, :3].T + a_from_b[:3, 3]
+transform_points = to_parent
 
 
 def origin_of(element: Element) -> Array:

@@ -7,10 +7,9 @@ import functools
 import numpy as np
 
 from quadrille.body.model import TRAY, RobotModel
-from quadrille.body.solids import transform_points
 from quadrille.body.tree import TRUNK
 from quadrille.geometry import Array
-from quadrille.spatial import pose_at
+from quadrille.spatial import pose_at, to_parent
 from quadrille.world.cuboids import Cuboid, point3
 
 
@@ -18,7 +17,7 @@ def rigid_boxes(model: RobotModel, links: list[str]) -> list[Cuboid]:
     """A box around each collision shape of those links, along the trunk's axes."""
     poses = model.links.poses(model.standing_pose)
     outlines = (
-        transform_points(poses[solid.link], solid.outline())
+        to_parent(poses[solid.link], solid.outline())
         for solid in model.collisions
         if solid.link in links
     )

@@ -10,9 +10,9 @@ import pinocchio
 import shapely
 
 from quadrille.body.model import RobotModel
-from quadrille.body.solids import transform_points
 from quadrille.explain.settings import explain_settings
 from quadrille.geometry import Array
+from quadrille.spatial import to_parent
 from quadrille.world.terrain import Terrain
 
 REACH_SAMPLES = 13  # along each joint's range
@@ -41,7 +41,7 @@ class Stance:
 
 def stance_of(model: RobotModel, map_from_trunk: Array, angles: Array, ground: Terrain) -> Stance:
     settings = explain_settings()
-    feet = transform_points(map_from_trunk, model.kinematics.feet(angles))
+    feet = to_parent(map_from_trunk, model.kinematics.feet(angles))
     under = np.c_[feet[:, :2], ground.height(feet[:, :2])]
     clearance = feet[:, 2] - under[:, 2] - [leg.foot_radius for leg in model.legs]
     support = clearance <= min(max(clearance.min(), 0.0) + settings.contact, settings.airborne)
@@ -52,13 +52,13 @@ def stance_of(model: RobotModel, map_from_trunk: Array, angles: Array, ground: T
         tuple(support.tolist()),
         _hull(under[support]),
         _hull(under),
-        transform_points(map_from_trunk, np.asarray(centre)),
+        to_parent(map_from_trunk, np.asarray(centre)),
     )
 
 
 def reachable_areas(model: RobotModel, map_from_trunk: Array, stance: Stance) -> list[Array]:
     """For each leg, the hull of where its foot could be set down without moving the trunk."""
-    feet = transform_points(map_from_trunk, _workspace(model))
+    feet = to_parent(map_from_trunk, _workspace(model))
     areas = []
     for index, leg in enumerate(model.legs):
         floor, crossings = stance.feet[index, 2], []

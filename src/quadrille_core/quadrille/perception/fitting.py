@@ -10,8 +10,7 @@ from scipy.spatial import KDTree
 
 from quadrille.geometry import Array
 from quadrille.jit import compiled
-from quadrille.spatial import pose_at
-from quadrille.world.cuboids import to_child
+from quadrille.spatial import pose_at, to_child
 
 HALO = 0.015  # m: the shell round a shape in which there should be nothing, but for its support
 CROWDING_COST = 0.4  # of a return in that shell, against 1 for a ray that passes through the shape

@@ -10,10 +10,10 @@ import numpy as np
 from scipy.spatial import ConvexHull, QhullError
 
 from quadrille.body.model import RobotModel
-from quadrille.body.solids import CORNERS, Solid, transform_points
+from quadrille.body.solids import Solid
 from quadrille.body.tree import TRUNK
 from quadrille.geometry import Array
-from quadrille.spatial import pose_at
+from quadrille.spatial import CORNERS, pose_at, to_parent
 from quadrille.stage.gazebo.solids import FLOOR_COLOUR, solids_of
 from quadrille.world.objects import Kind, Thing, shape_of
 from quadrille.world.scenario import Obstacle, Shape, Site
@@ -49,7 +49,7 @@ class Mesh:
         return cls(triangles, np.tile([*colour[:3], tint], (len(triangles), 1)))
 
     def moved(self, pose: Array) -> Mesh:
-        return Mesh(transform_points(pose, self.triangles), self.colours)
+        return Mesh(to_parent(pose, self.triangles), self.colours)
 
 
 def robot_colour(index: int) -> tuple[float, ...]:
@@ -117,7 +117,7 @@ def _part_links(model: RobotModel) -> list[str]:
 def _solid(solid: Solid, on_trunk: bool) -> Mesh:
     """A mesh file is drawn as the hull of its farthest points, which keeps a fleet light."""
     if solid.mesh is None:
-        triangles = transform_points(solid.link_from_solid, _unit(solid.kind) * solid.size)
+        triangles = to_parent(solid.link_from_solid, _unit(solid.kind) * solid.size)
     else:
         points = solid.outline()
         farthest = (points @ _directions(96).T).argmax(axis=0)
@@ -147,7 +147,7 @@ def obstacle_mesh(obstacle: Obstacle, terrain: Terrain) -> Mesh:
 
 
 def _box(pose: Array, size: Sequence[float], colour: Colour) -> Mesh:
-    return Mesh.plain(transform_points(pose, _unit("box") * np.array(size)), colour)
+    return Mesh.plain(to_parent(pose, _unit("box") * np.array(size)), colour)
 
 
 @functools.cache

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,24 +10,17 @@ import numpy as np
 import shapely
 
 from quadrille.geometry import Array
+from quadrille.spatial import CORNERS
 from quadrille.spatial import angles_of as angles_of
 from quadrille.spatial import pose_at as pose_at
+from quadrille.spatial import to_child as to_child
+from quadrille.spatial import to_parent as to_parent
 
 Point3 = tuple[float, float, float]
-
-_CORNERS = np.array(list(itertools.product((-0.5, 0.5), repeat=3)))
 
 
 def point3(values: Sequence[float] | Array) -> Point3:
     return float(values[0]), float(values[1]), float(values[2])
-
-
-def to_parent(parent_from_child: Array, points: Sequence[float] | Array) -> Array:
-    return np.asarray(points @ parent_from_child[:3, :3].T + parent_from_child[:3, 3])
-
-
-def to_child(parent_from_child: Array, points: Sequence[float] | Array) -> Array:
-    return np.asarray((points - parent_from_child[:3, 3]) @ parent_from_child[:3, :3])
 
 
 class Cuboid(NamedTuple):
@@ -37,7 +29,7 @@ class Cuboid(NamedTuple):
 
     @property
     def corners(self) -> Array:
-        return to_parent(self.pose, _CORNERS * self.size)
+        return to_parent(self.pose, CORNERS * self.size)
 
     @property
     def half_height(self) -> float:

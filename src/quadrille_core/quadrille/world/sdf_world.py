@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 import re
 from collections.abc import Collection, Iterable, Iterator
@@ -15,7 +14,7 @@ import shapely
 
 from quadrille.errors import InputError
 from quadrille.geometry import Array, Point, Pose2
-from quadrille.spatial import join_pose, matrix
+from quadrille.spatial import CORNERS, join_pose, matrix
 from quadrille.text import read_text
 from quadrille.world.scenario import Grid, Obstacle, Shape
 
@@ -29,7 +28,6 @@ FLUSH = 0.005  # m; what is no higher is the floor
 SLENDER = 0.15  # m of radius, up to which a round shape is read as a square, not an octagon
 NAMES_LISTED = 8
 _SCENERY = re.compile(r"(^|/)(sun|ground[ _]plane)/?$", re.IGNORECASE)
-_CORNERS = np.array(list(itertools.product((-0.5, 0.5), repeat=3)))
 
 
 class _UnreadableError(Exception):
@@ -181,7 +179,7 @@ def _pose(element: Element, parents: tuple[str, ...]) -> Array:
 def _boxes(solid: _Solid) -> Iterator[tuple[tuple[float, float, float], Pose2]]:
     """Boxes from the floor that together hold the solid."""
     rotation, centre = solid.world_from_solid[:3, :3], solid.world_from_solid[:3, 3]
-    corners = (_CORNERS * solid.size) @ rotation.T + centre
+    corners = (CORNERS * solid.size) @ rotation.T + centre
     top = float(corners[:, 2].max())
     if (solid.size <= 0).any():
         raise _UnreadableError("a shape with no size")

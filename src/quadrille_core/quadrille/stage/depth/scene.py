@@ -9,11 +9,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from quadrille.body.model import RobotModel
-from quadrille.body.solids import transform_points
 from quadrille.body.tree import TRUNK
 from quadrille.geometry import Array
 from quadrille.perception.optics import pose_matrix
-from quadrille.spatial import pose_at
+from quadrille.spatial import pose_at, to_parent
 from quadrille.stage.depth.rays import BALL, BOX, FORM, HALF, RADIUS, SOLID_COLUMNS, WEDGE, solid
 from quadrille.stage.gazebo.solids import solids_of
 from quadrille.world.cuboids import point3
@@ -85,7 +84,7 @@ def robot_solids(model: RobotModel) -> Array:
     """A box for the trunk, as high as the tray's floor if it has one, and a post for each leg."""
     poses, rigid = model.links.poses(model.standing_pose), model.links.rigid_with(TRUNK)
     outlines = [
-        transform_points(poses[part.link], part.outline())
+        to_parent(poses[part.link], part.outline())
         for part in model.collisions
         if part.link in rigid
     ]

@@ -13,11 +13,10 @@ from quadrille.body.legs import LEG_NAMES
 from quadrille.body.tray import trunk_boxes
 from quadrille.geometry import Array, wrap
 from quadrille.motion.dynamic.vectors import UP
-from quadrille.spatial import angles_of, pose_at
+from quadrille.spatial import angles_of, pose_at, to_child, to_parent
 from quadrille.stage.objects.handler import Handler
 from quadrille.stage.objects.object_world import ObjectWorld
 from quadrille.stage.objects.settings import object_settings
-from quadrille.world.cuboids import to_child, to_parent
 from quadrille.world.objects import Kind, Thing
 from quadrille.world.resting import TOUCH
 from quadrille.world.walls import WALL, walls_near

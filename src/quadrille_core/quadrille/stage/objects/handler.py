@@ -10,10 +10,10 @@ from quadrille.body.model import RobotModel
 from quadrille.body.tray import tray_of
 from quadrille.geometry import Array
 from quadrille.messages.body import Level
-from quadrille.spatial import matrix, pose_at
+from quadrille.spatial import matrix, pose_at, to_parent
 from quadrille.stage.body import Body
 from quadrille.stage.kinematic_body import KinematicBody
-from quadrille.world.cuboids import Cuboid, to_parent
+from quadrille.world.cuboids import Cuboid
 
 if TYPE_CHECKING:
     from quadrille.stage.gazebo.body import GazeboBody

@@ -11,11 +11,11 @@ import pinocchio
 
 from quadrille.geometry import Array
 from quadrille.motion.dynamic.vectors import GRAVITY, UP
-from quadrille.spatial import pose_at
+from quadrille.spatial import pose_at, to_child
 from quadrille.stage.objects.handler import Handler
 from quadrille.stage.objects.settings import object_settings
 from quadrille.world import resting
-from quadrille.world.cuboids import Cuboid, to_child
+from quadrille.world.cuboids import Cuboid
 from quadrille.world.objects import Kind, Thing
 from quadrille.world.resting import TOUCH, highest_below, near
 from quadrille.world.scenario import Site

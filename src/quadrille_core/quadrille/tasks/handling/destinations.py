@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from quadrille.geometry import Array, Pose2
-from quadrille.spatial import pose_at
+from quadrille.spatial import pose_at, to_parent
 from quadrille.tasks.handling.arm import Arm, Burden
 from quadrille.tasks.handling.context import HandlingError, ManipulationContext
 from quadrille.tasks.handling.goals import FLOOR, NEARBY, SIDES, Goal, top_of
@@ -18,7 +18,7 @@ from quadrille.tasks.handling.grasps import UP, aligned, putting, spread
 from quadrille.tasks.handling.scene import Scene
 from quadrille.tasks.handling.settings import handling_settings
 from quadrille.tasks.handling.stances import QUARTERS, Chart, LimbTask
-from quadrille.world.cuboids import Cuboid, to_parent
+from quadrille.world.cuboids import Cuboid
 from quadrille.world.objects import CONTAINERS, Thing
 from quadrille.world.resting import free_spots, set_on
 from quadrille.world.walls import walls_near

@@ -9,10 +9,10 @@ import numpy as np
 import shapely
 
 from quadrille.geometry import Array, Point
-from quadrille.spatial import pose_at
+from quadrille.spatial import pose_at, to_child
 from quadrille.tasks.handling.scene import Scene
 from quadrille.tasks.handling.settings import handling_settings
-from quadrille.world.cuboids import Cuboid, to_child
+from quadrille.world.cuboids import Cuboid
 from quadrille.world.objects import CONTAINERS, Kind, Thing
 from quadrille.world.resting import is_within
 from quadrille.world.walls import WALL, walls_near

@@ -12,14 +12,14 @@ import numpy as np
 
 from quadrille.body.tray import tray_of
 from quadrille.geometry import Array, Pose2
-from quadrille.spatial import pose_at
+from quadrille.spatial import pose_at, to_parent
 from quadrille.tasks.handling.arm import Arm, Burden, packed
 from quadrille.tasks.handling.limb_trajectories import HOME, LimbGoal
 from quadrille.tasks.handling.postures import solve_posture
 from quadrille.tasks.handling.scene import Scene
 from quadrille.tasks.handling.settings import handling_settings
 from quadrille.tasks.handling.stances import QUARTERS, Chart, LimbTask
-from quadrille.world.cuboids import point3, to_parent
+from quadrille.world.cuboids import point3
 from quadrille.world.objects import Kind, Thing
 from quadrille.world.resting import free_spots
 

@@ -15,6 +15,7 @@ import numpy as np
 
 from quadrille.body.legs import LEG_NAMES
 from quadrille.geometry import Array, Pose2
+from quadrille.spatial import to_parent
 from quadrille.tasks.concept import concept_of
 from quadrille.tasks.handling import limbs, steps, walking
 from quadrille.tasks.handling.arm import Arm, arm_of
@@ -27,7 +28,7 @@ from quadrille.tasks.handling.scene import Scene
 from quadrille.tasks.handling.settings import handling_settings
 from quadrille.tasks.handling.stances import QUARTERS, Chart, LimbTask, Solved
 from quadrille.tasks.handling.working import carry_out, get_set, leave, legs_for, rest
-from quadrille.world.cuboids import Cuboid, point3, to_parent
+from quadrille.world.cuboids import Cuboid, point3
 from quadrille.world.objects import Kind, Thing
 
 Guided = steps.Reach | steps.Slide | steps.Wave

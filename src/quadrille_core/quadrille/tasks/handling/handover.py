@@ -14,7 +14,7 @@ from quadrille.geometry import Pose2
 from quadrille.messages.handling import Deal, Phase
 from quadrille.messages.travel import Hold, Locate, Located
 from quadrille.motion.processes.lean import Lean
-from quadrille.spatial import pose_at
+from quadrille.spatial import pose_at, to_child
 from quadrille.tasks.concept import concept_of
 from quadrille.tasks.handling import limbs, steps
 from quadrille.tasks.handling.arm import Burden
@@ -24,7 +24,7 @@ from quadrille.tasks.handling.grasps import aligned
 from quadrille.tasks.handling.stances import LimbTask, Solved
 from quadrille.tasks.handling.working import carry_out, rest
 from quadrille.tasks.manner import Manner
-from quadrille.world.cuboids import Cuboid, point3, to_child
+from quadrille.world.cuboids import Cuboid, point3
 from quadrille.world.objects import Kind, Thing
 from quadrille.world.resting import free_spots
 

@@ -11,13 +11,13 @@ import numpy as np
 
 from quadrille.geometry import Array
 from quadrille.motion.dynamic.vectors import GRAVITY
-from quadrille.spatial import pose_at
+from quadrille.spatial import pose_at, to_child
 from quadrille.tasks.handling.arm import Arm, Burden, packed
 from quadrille.tasks.handling.detours import detour
 from quadrille.tasks.handling.objectives import Terms, survey
 from quadrille.tasks.handling.postures import discomfort, follow, relax, solve_posture, ways_to
 from quadrille.tasks.handling.settings import handling_settings
-from quadrille.world.cuboids import Cuboid, to_child
+from quadrille.world.cuboids import Cuboid
 from quadrille.world.objects import Thing
 
 CHECK_STEP = 0.03  # rad, or a third as many metres, between the postures that are checked

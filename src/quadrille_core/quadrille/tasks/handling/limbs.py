@@ -21,7 +21,7 @@ from quadrille.motion.processes.bend import Bend
 from quadrille.motion.processes.grasp import Grasp
 from quadrille.motion.processes.lean import Lean
 from quadrille.motion.processes.release import Release
-from quadrille.spatial import matrix
+from quadrille.spatial import matrix, to_parent
 from quadrille.tasks.handling.arm import Arm, arm_of, packed
 from quadrille.tasks.handling.context import (
     SOURCE,
@@ -40,7 +40,7 @@ from quadrille.tasks.handling.limb_trajectories import (
 from quadrille.tasks.handling.objectives import survey
 from quadrille.tasks.handling.stances import LimbTask, Solved, solve_here
 from quadrille.tasks.manner import Manner
-from quadrille.world.cuboids import point3, to_parent
+from quadrille.world.cuboids import point3
 
 GRIPS = "handling grips"  # a source of its own, so that a posture never undoes a grip
 PATIENCE = 6.0  # s for the body to take up a command

@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from quadrille.geometry import Array, Pose2
+from quadrille.spatial import to_parent
 from quadrille.tasks.handling import steps
 from quadrille.tasks.handling.arm import Arm
 from quadrille.tasks.handling.context import HandlingError, ManipulationContext, Script
@@ -17,7 +18,6 @@ from quadrille.tasks.handling.limb_trajectories import LimbGoal
 from quadrille.tasks.handling.settings import handling_settings
 from quadrille.tasks.handling.stances import QUARTERS, Chart, LimbTask
 from quadrille.tasks.handling.working import MissedError, carry_out, get_set, leave, legs_for, rest
-from quadrille.world.cuboids import to_parent
 from quadrille.world.objects import AJAR, WIDE_OPEN, Kind, Thing
 
 FROM_THE_HINGE = {Kind.DOOR: 0.45, Kind.LID: 0.14}  # m at most: a shorter arc needs fewer strokes

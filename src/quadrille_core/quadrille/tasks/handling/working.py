@@ -10,6 +10,7 @@ from quadrille.body.legs import LEG_NAMES
 from quadrille.body.tray import tray_of
 from quadrille.geometry import Pose2
 from quadrille.messages.travel import Hold
+from quadrille.spatial import to_child
 from quadrille.tasks.handling import limbs, walking
 from quadrille.tasks.handling.context import HandlingError, ManipulationContext, Script
 from quadrille.tasks.handling.finding import HiddenError, look_for
@@ -18,7 +19,6 @@ from quadrille.tasks.handling.limb_trajectories import LimbMove, OutOfReachError
 from quadrille.tasks.handling.stances import LimbTask, Solved
 from quadrille.tasks.handling.steps import USUAL
 from quadrille.tasks.manner import Manner
-from quadrille.world.cuboids import to_child
 
 FRONT = (0, 1)
 NEIGHBOURS = 0.25  # m
