@@ -15,8 +15,8 @@ from quadrille.explain.view import View
 from quadrille.geometry import Pose2
 from quadrille.messages.console import Outlook
 from quadrille.report.records import full_records
+from quadrille.spatial import pose_at
 from quadrille.tasks.semantics import net_of
-from quadrille.world.cuboids import pose_at
 from quadrille.world.objects import Kind, Thing
 from quadrille.world.scenario import Obstacle, Shape, Site
 from support.door import ask

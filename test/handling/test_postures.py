@@ -4,6 +4,7 @@ import numpy as np
 import pinocchio
 import pytest
 
+from quadrille.spatial import pose_at, to_child, to_parent
 from quadrille.tasks.handling.arm import Burden, arm_of, packed
 from quadrille.tasks.handling.limb_trajectories import (
     LimbGoal,
@@ -14,7 +15,6 @@ from quadrille.tasks.handling.limb_trajectories import (
     overlapped,
 )
 from quadrille.tasks.handling.postures import solve_posture
-from quadrille.world.cuboids import pose_at, to_child, to_parent
 from quadrille.world.objects import Kind, Thing
 
 ARM = arm_of("default", 0)

@@ -7,7 +7,8 @@ from ruamel.yaml import YAML
 
 from quadrille.body.model import load_model
 from quadrille.motion.limb_planning import Block, LimbProblem, plan_limb, planning
-from quadrille.world.cuboids import Cuboid, pose_at
+from quadrille.spatial import pose_at
+from quadrille.world.cuboids import Cuboid
 from support.runs import quadrille
 
 pytest.importorskip("ompl")

@@ -72,9 +72,9 @@ def test_every_key_is_read(load):
     assert plant.faults == world.Faults(
         loss=0.3,
         delay=0.2,
-        pushes=(world.Push("ada", 5, (0, 12, 0)),),
-        halts=(world.Halt("bo", 1, 4),),
-        partitions=(world.Partition("bo", 8, 2),),
+        pushes=(world.PushFault("ada", 5, (0, 12, 0)),),
+        halts=(world.HaltFault("bo", 1, 4),),
+        partitions=(world.PartitionFault("bo", 8, 2),),
         skews={"ada": -30},
     )
 

@@ -38,6 +38,7 @@ agent.traffic.neighbours Self=OwnState
 agent.traffic.pilot > agent.traffic.goal_manager Pilot=GoalManager
 agent.traffic.searcher > agent.traffic.route_client Pending=PendingSearch Searcher=RouteClient
 agent.traffic.searches Request=RouteRequest Found=RouteResult
+body.solids transform_points=spatial:to_parent
 choreography.chart > choreography.timeline_chart
 choreography.checks > choreography.motion_checks Inspector=MotionChecker
 choreography.faculty > component Faculty=Component
@@ -61,12 +62,14 @@ motion.conductor > motion.command_arbiter Conductor=CommandArbiter
 motion.dynamic.footwork > motion.dynamic.footsteps Timing=SwingTiming Outlook=FootstepInputs
     Footwork=FootstepPlanner
 motion.dynamic.mpc Horizon=MpcHorizon
+motion.dynamic.vectors roll_pitch_yaw=spatial:roll_pitch_yaw
 motion.governor > motion.velocity_limiter Governor=VelocityLimiter
 motion.ground SLOPE_SAMPLES=motion.ground_preview:SLOPE_SAMPLES
     Going=motion.ground_preview:GroundAhead FLAT=motion.ground_preview:FLAT
     going_along=motion.ground_preview:going_along Lookahead=motion.ground_preview:GroundPreview
 motion.legwork > motion.mechanism_switcher Legwork=MechanismSwitcher
 motion.processes bit_of=motion.process:bit_of
+motion.trunk STILL=geometry:STILL ease=geometry:ease
 navigation.chart > navigation.planning_map Chart=PlanningMap chart_of=planning_map_of
 navigation.follower Follower=TrajectoryFollower
 navigation.shaping Launch=StartState Manner=PathOptions
@@ -107,8 +110,9 @@ tasks.handling.courses > tasks.handling.push_paths
 tasks.handling.dealings > tasks.handling.peer_requests Dealings=PeerRequests
 tasks.handling.faculty > tasks.handling.skill_runner Undertake=RunSkill Outcome=SkillResult
     Handling=SkillRunner
-tasks.handling.footwork > tasks.handling.walking
-tasks.handling.hands > tasks.handling.context Raised=RaisedLimb Hands=ManipulationContext
+tasks.handling.footwork > tasks.handling.walking STILL=geometry:STILL
+tasks.handling.hands > tasks.handling.context Raised=tasks.handling.raised_limbs:RaisedLimb
+    Hands=ManipulationContext
 tasks.handling.repertoire > tasks.handling.plugin Undertaking=SkillRoutine
 tasks.handling.stances Work=LimbTask Floor=StanceObstacles
 tasks.performance > tasks.composites Performance=SequenceRoutine Planning=TaskRoutine
@@ -118,6 +122,7 @@ tasks.routine Context=RoutineContext
 tasks.steps Going=TravelOptions
 tasks.verbs.pushing move=tasks.verbs.states:move drive=tasks.verbs.states:drive
     achieve=tasks.verbs.states:achieve
+world.cuboids pose_at=spatial:pose_at angles_of=spatial:angles_of
 world.scenario Push=PushFault Halt=HaltFault Partition=PartitionFault
 world.troupe_format > world.style_format
 quadrille_go2.adapter > onboard.adapter

@@ -21,6 +21,7 @@ class VendorGait:
     def __init__(self, network: Network) -> None:
         self._settings = go2_settings()
         self.period = self._settings.reading_period
+        self._network = network  # its domain closes once nothing holds it
         self._sport = Service(network, wire.SPORT)
         self._states = network.reader(self._settings.odometry_topic, wire.SportModeState)
         self._low_states = network.reader(wire.LOW_STATE, wire.LowState)

@@ -29,6 +29,7 @@ class JointControl:
 
     def __init__(self, network: Network) -> None:
         self._settings, self.period = go2_settings(), limits().rates.control
+        self._network = network  # its domain closes once nothing holds it
         self._sport, self._switcher = Service(network, wire.SPORT), Service(network, wire.SWITCHER)
         self._modes = network.reader(f"{wire.SWITCHER}/response", wire.Response, QUEUE)
         self._states = network.reader(wire.LOW_STATE, wire.LowState)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-import pinocchio
 from geometry_msgs.msg import Point, Pose, Quaternion
 from moveit_msgs.msg import CollisionObject, PlanningScene
 from rclpy.node import Node
@@ -12,6 +11,7 @@ from shape_msgs.msg import SolidPrimitive
 
 from quadrille.motion.limb_planning import Block
 from quadrille.runtime.host import Host
+from quadrille.spatial import split_pose
 from quadrille.tasks.handling.scene import Scene
 from quadrille_ros import topics
 
@@ -22,7 +22,7 @@ def collision_object(name: str, frame: str, blocks: Iterable[Block]) -> Collisio
     message.header.frame_id = frame
     message.pose.orientation.w = 1.0
     for block in blocks:
-        x, y, z, *turn = pinocchio.SE3ToXYZQUAT(pinocchio.SE3(block.pose)).tolist()
+        (x, y, z), turn = split_pose(block.pose)
         rotation = Quaternion(x=turn[0], y=turn[1], z=turn[2], w=turn[3])
         sides = [float(side) for side in block.size]
         message.primitives.append(SolidPrimitive(type=SolidPrimitive.BOX, dimensions=sides))

@@ -11,7 +11,7 @@ from quadrille.agent.skills import SkillChooser
 from quadrille.agent.sophistication import Sophistication
 from quadrille.body.model import load_model
 from quadrille.component import Component, Handler, RobotContext
-from quadrille.geometry import Pose2, Twist2
+from quadrille.geometry import STILL, Pose2, Twist2
 from quadrille.limits import limits
 from quadrille.messages.base import Decision, Message
 from quadrille.messages.body import (
@@ -40,7 +40,6 @@ from quadrille.motion.mechanism import Intent, Mechanism
 from quadrille.motion.mechanism_switcher import MechanismSwitcher
 from quadrille.motion.mixer import NO_EXTRAS
 from quadrille.motion.settings import Drift, locomotion_settings, skill_settings
-from quadrille.motion.trunk import STILL
 from quadrille.motion.velocity_limiter import VelocityLimiter
 from quadrille.navigation.follower import TrajectoryFollower
 from quadrille.registry import registry

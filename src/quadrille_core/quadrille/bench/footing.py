@@ -17,7 +17,7 @@ from quadrille.body.model import load_model
 from quadrille.geometry import Array
 from quadrille.limits import limits
 from quadrille.messages.body import Level
-from quadrille.motion.trunk import matrix
+from quadrille.spatial import matrix
 from quadrille.stage.kinematic_body import KinematicBody
 from quadrille.stage.local import LocalTransport
 from quadrille.stage.observer import Observer

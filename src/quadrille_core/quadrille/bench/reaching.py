@@ -17,12 +17,13 @@ from quadrille.body.model import load_model
 from quadrille.geometry import Array, Pose2
 from quadrille.messages.body import Level
 from quadrille.messages.orders import Status
+from quadrille.spatial import pose_at, to_parent
 from quadrille.stage.objects.handler import Handler
 from quadrille.stage.options import RunOptions
 from quadrille.stage.run import Run
 from quadrille.tasks.handling.arm import arm_of, packed
 from quadrille.tasks.handling.postures import solve_posture
-from quadrille.world.cuboids import Cuboid, pose_at, to_parent
+from quadrille.world.cuboids import Cuboid
 from quadrille.world.objects import Kind, Thing, shape_of
 
 SUMMARY = "the time for one posture, and a block from a box to a table, kinematic"

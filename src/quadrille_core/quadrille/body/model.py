@@ -17,12 +17,13 @@ from pydantic import Field
 from quadrille.body.kinematics import LegKinematics
 from quadrille.body.legs import Leg, measure_legs, stand
 from quadrille.body.links import LinkTree
-from quadrille.body.solids import Solid, read_solids, transform_points
+from quadrille.body.solids import Solid, read_solids
 from quadrille.body.source import find_description, read_description
 from quadrille.body.tree import TRUNK, attach_frame, normalise
 from quadrille.data import Settings, load_settings
 from quadrille.errors import InputError
 from quadrille.geometry import Array, Footprint
+from quadrille.spatial import to_parent
 
 DEPTH_SENSOR = "depth_sensor"
 TRAY = "tray"
@@ -154,12 +155,12 @@ def _outline(
     """
     poses, trunk = links.poses(pose), links.rigid_with(TRUNK)
     points = [
-        transform_points(poses[solid.link], solid.outline())
+        to_parent(poses[solid.link], solid.outline())
         for solid in collisions
         if solid.mesh is None or solid.link in trunk
     ]
     points.append(np.array([poses[joint.child][:3, 3] for joint in links.moving(pose)]))
     for leg in legs:
-        centre = transform_points(poses[leg.foot], leg.foot_centre)
+        centre = to_parent(poses[leg.foot], leg.foot_centre)
         points.append(centre + leg.foot_radius * np.concatenate([np.eye(3), -np.eye(3)]))
     return np.concatenate(points)

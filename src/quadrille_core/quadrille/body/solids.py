@@ -34,9 +34,6 @@ class Solid:
         return to_parent(self.link_from_solid, points)
 
 
-transform_points = to_parent
-
-
 def origin_of(element: Element) -> Array:
     """The (4, 4) pose that an element's <origin> states."""
     origin, zeros = element.find("origin"), (0.0, 0.0, 0.0)

@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from quadrille.body.model import RobotModel
-from quadrille.body.solids import transform_points
 from quadrille.geometry import Array, Pose2
 from quadrille.messages.body import BodyState, Extras, Load, Odometry, Offset
 from quadrille.motion.process import Frame
-from quadrille.motion.trunk import matrix, odom_from_trunk, with_offset
+from quadrille.motion.trunk import odom_from_trunk, with_offset
+from quadrille.spatial import matrix, to_parent
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +51,7 @@ class Snapshot:
         return np.asarray(np.linalg.inv(outward))
 
     def feet_in(self, frame_from_trunk: Array) -> Array:
-        return transform_points(frame_from_trunk, self._limbs[0])
+        return to_parent(frame_from_trunk, self._limbs[0])
 
     def foot(self, leg: int) -> Array:
         return np.asarray(self._limbs[0][leg])

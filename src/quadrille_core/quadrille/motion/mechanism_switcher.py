@@ -9,12 +9,12 @@ from dataclasses import replace
 import numpy as np
 
 from quadrille.body.model import RobotModel
-from quadrille.geometry import Array, Pose2
+from quadrille.geometry import STILL, Array, Pose2
 from quadrille.limits import limits
 from quadrille.messages.body import Actuation, Joints, Level, Odometry, Offset, Sense
 from quadrille.motion.levels import Splice, coasted, level_of_body
 from quadrille.motion.mechanism import Handover, Intent, MechanismType
-from quadrille.motion.trunk import STILL, without_offset
+from quadrille.motion.trunk import without_offset
 
 
 class MechanismSwitcher:

@@ -10,7 +10,7 @@ from typing import cast
 import numpy as np
 
 from quadrille.body.model import RobotModel
-from quadrille.geometry import Array
+from quadrille.geometry import Array, ease
 from quadrille.messages.body import NO_OFFSET, Extras, Offset, Posture
 from quadrille.messages.motion import Animate
 from quadrille.motion.figure import Snapshot
@@ -19,7 +19,7 @@ from quadrille.motion.mechanism import ALL_SUPPORT, LimbCommands
 from quadrille.motion.postures import posture_offset, within_reach
 from quadrille.motion.process import Contribution, Limb, MotionProcess, bit_of
 from quadrille.motion.settings import skill_settings
-from quadrille.motion.trunk import added, ease, toward
+from quadrille.motion.trunk import added, toward
 
 NO_EXTRAS = Extras()
 LEGS = (Limb.FL, Limb.FR, Limb.RL, Limb.RR)

@@ -5,11 +5,9 @@ from __future__ import annotations
 import cmath
 import math
 
-from quadrille.geometry import STILL as STILL
 from quadrille.geometry import Array, Pose2, Twist2, wrap
-from quadrille.geometry import ease as ease
 from quadrille.messages.body import NO_OFFSET, Odometry, Offset
-from quadrille.spatial import matrix as matrix
+from quadrille.spatial import matrix
 
 
 def travel(pose: Pose2, twist: Twist2, period: float) -> Pose2:

@@ -6,13 +6,12 @@ import math
 
 import numpy as np
 
-from quadrille.geometry import Pose2, Twist2, wrap
+from quadrille.geometry import STILL, Pose2, Twist2, wrap
 from quadrille.limits import limits
 from quadrille.messages.travel import SAMPLE_TIME, TrajectoryCommand
 from quadrille.navigation.settings import settings
 from quadrille.navigation.trajectory import TURN_LEVER, Trajectory
 
-STILL = Twist2()
 REJOIN_ROWS = 12  # of a new trajectory, searched for the point that the robot has reached
 FASTEST_CORRECTION = 0.35  # m/s
 

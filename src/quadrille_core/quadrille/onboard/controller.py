@@ -13,12 +13,11 @@ import numpy as np
 from quadrille.body.readings import Command, Reading, joints_by_name
 from quadrille.component import RobotContext
 from quadrille.errors import InputError
-from quadrille.geometry import Pose2, Twist2
+from quadrille.geometry import STILL, Pose2, Twist2
 from quadrille.limits import limits
 from quadrille.messages.base import Message
 from quadrille.messages.body import Estimate, Extras, Joints, Level, Odometry
 from quadrille.messages.orders import RobotStatus, Stop
-from quadrille.motion.trunk import STILL
 from quadrille.onboard import checks
 from quadrille.onboard.checks import Check, Severity
 from quadrille.onboard.drives import JointDrive, VelocityDrive

@@ -9,11 +9,10 @@ from quadrille.agent.locomotion import Locomotion
 from quadrille.agent.message_bus import MessageBus
 from quadrille.body.readings import Command, Mode, Reading
 from quadrille.component import RobotContext
-from quadrille.geometry import Pose2, Twist2
+from quadrille.geometry import STILL, Pose2, Twist2
 from quadrille.messages.base import Message
 from quadrille.messages.body import Actuation, Estimate, JointCommand, Level, Odometry, Sense
 from quadrille.messages.orders import Stop
-from quadrille.motion.trunk import STILL
 from quadrille.onboard.interlock import Interlock
 from quadrille.onboard.joint_sequencer import JointPhase, JointSequencer
 from quadrille.onboard.settings import hardware_settings

@@ -8,9 +8,8 @@ from enum import Enum, auto
 import numpy as np
 
 from quadrille.body.model import RobotModel
-from quadrille.geometry import Array
+from quadrille.geometry import Array, ease
 from quadrille.messages.body import Imu, JointCommand, Joints
-from quadrille.motion.trunk import ease
 from quadrille.onboard.settings import hardware_settings
 
 

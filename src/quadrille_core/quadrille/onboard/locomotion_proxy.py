@@ -9,12 +9,12 @@ from dataclasses import replace
 
 from quadrille.agent.locomotion import TAKES
 from quadrille.component import Component, RobotContext
+from quadrille.geometry import STILL
 from quadrille.messages.base import Message
 from quadrille.messages.body import Estimate
 from quadrille.messages.motion import GroundMap, Style
 from quadrille.messages.orders import RobotStatus, Stop
 from quadrille.messages.travel import TrajectoryCommand
-from quadrille.motion.trunk import STILL
 from quadrille.onboard.latch import StopLatch
 from quadrille.onboard.link_messages import LocomotionFrame, NumberedCommand, Slot, slot_of
 

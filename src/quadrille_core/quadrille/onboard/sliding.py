@@ -9,8 +9,8 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from quadrille.geometry import Pose2, Twist2
-from quadrille.motion.trunk import STILL, travel
+from quadrille.geometry import STILL, Pose2, Twist2
+from quadrille.motion.trunk import travel
 
 LAG = 0.08  # s in which a base takes up a command
 LONGEST_STEP = 0.1  # s: a stand-in that was held up for longer loses that time

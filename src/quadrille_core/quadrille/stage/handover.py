@@ -9,7 +9,7 @@ import pinocchio
 
 from quadrille.body.model import RobotModel
 from quadrille.geometry import Array
-from quadrille.motion.trunk import matrix
+from quadrille.spatial import matrix
 from quadrille.stage.body import Truth
 from quadrille.stage.gazebo.wire import State
 from quadrille.world.terrain import Terrain

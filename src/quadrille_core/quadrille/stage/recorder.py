@@ -18,10 +18,10 @@ from quadrille.explain.rule_files import rule_texts
 from quadrille.messages.base import Decision, FactValue, Message
 from quadrille.messages.console import Outlook, RuleText
 from quadrille.messages.orders import OrderStatus, RobotStatus
+from quadrille.spatial import angles_of
 from quadrille.stage.folder import SUMMARY, SUMMARY_DRAFT, SUMMARY_ROOM, RunFolder
 from quadrille.stage.observer import Observer
 from quadrille.stage.result import RunError, RunResult
-from quadrille.world.cuboids import angles_of
 
 if TYPE_CHECKING:
     from quadrille.stage.run import Run

@@ -10,11 +10,7 @@ import numpy as np
 import shapely
 
 from quadrille.geometry import Array
-from quadrille.spatial import CORNERS
-from quadrille.spatial import angles_of as angles_of
-from quadrille.spatial import pose_at as pose_at
-from quadrille.spatial import to_child as to_child
-from quadrille.spatial import to_parent as to_parent
+from quadrille.spatial import CORNERS, to_child, to_parent
 
 Point3 = tuple[float, float, float]
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from quadrille.errors import unknown_name
 from quadrille.geometry import Pose2
-from quadrille.world.cuboids import to_child
+from quadrille.spatial import to_child
 from quadrille.world.document import Document
 from quadrille.world.object_format import ObjectEntry
 from quadrille.world.objects import CONTAINERS, WIDE_OPEN, Kind, Thing

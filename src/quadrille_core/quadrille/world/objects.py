@@ -12,7 +12,8 @@ from enum import StrEnum
 import numpy as np
 
 from quadrille.geometry import Array, Pose2
-from quadrille.world.cuboids import Cuboid, Point3, angles_of, point3, pose_at, to_child
+from quadrille.spatial import angles_of, pose_at, to_child
+from quadrille.world.cuboids import Cuboid, Point3, point3
 
 BOARD = 0.01  # m: the thickness of a box's sides and of a shelf's boards
 POST = 0.03  # m: the side of a table's or a chair's leg, and the thickness of its top

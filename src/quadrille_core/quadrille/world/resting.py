@@ -9,7 +9,8 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from quadrille.world.cuboids import Cuboid, point3, to_child, to_parent
+from quadrille.spatial import to_child, to_parent
+from quadrille.world.cuboids import Cuboid, point3
 from quadrille.world.objects import CONTAINERS, Thing
 
 TOUCH = 0.002  # m: shapes that overlap by less only touch

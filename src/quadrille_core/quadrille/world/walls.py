@@ -8,7 +8,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from quadrille.geometry import Array, Point
-from quadrille.world.cuboids import Cuboid, pose_at
+from quadrille.spatial import pose_at
+from quadrille.world.cuboids import Cuboid
 from quadrille.world.scenario import Grid, Shape, Site
 
 WALL = "wall"  # what orders call the nearest of them

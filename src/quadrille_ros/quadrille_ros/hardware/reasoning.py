@@ -8,11 +8,11 @@ from contextlib import closing
 
 from quadrille.agent.agent import Agent
 from quadrille.body.model import load_model
+from quadrille.geometry import STILL
 from quadrille.limits import limits
 from quadrille.messages.base import Message
 from quadrille.messages.body import Estimate
 from quadrille.messages.orders import CancelOrder, Order, OrderStatus, Status, Stop
-from quadrille.motion.trunk import STILL
 from quadrille.navigation.planning_map import planning_map_of
 from quadrille.onboard.channel import Channel
 from quadrille.onboard.checks import Check, Severity

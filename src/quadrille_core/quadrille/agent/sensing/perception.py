@@ -14,7 +14,6 @@ from quadrille.agent.sensing.retreat import Retreat
 from quadrille.agent.sensing.sensor_requests import SensorRequests
 from quadrille.agent.sensing.view_limiter import ViewLimiter
 from quadrille.body.model import load_model
-from quadrille.body.solids import transform_points
 from quadrille.component import Component, Handler, RobotContext
 from quadrille.geometry import Array, Pose2
 from quadrille.limits import limits
@@ -28,6 +27,7 @@ from quadrille.perception.observed_space import NO_POINTS
 from quadrille.perception.optics import Attitude, optics_of, pose_matrix
 from quadrille.perception.settings import sensing_settings
 from quadrille.perception.surroundings import NO_BODIES, Surroundings
+from quadrille.spatial import to_parent
 
 ALL_ROUND = (math.tau / 3, -math.tau / 3)  # rad: with the frame ahead, these show every side
 REST = 0.24  # s between frames that are needed soon but not at once
@@ -161,8 +161,8 @@ class Perception(Component):
         points = points[np.isfinite(points).all(axis=1) & ~own]
         if self._oriented:
             trunk = pose_matrix(*self._attitude())
-            origin = transform_points(trunk, np.array(cloud.origin, float))
-            points = transform_points(trunk, points)
+            origin = to_parent(trunk, np.array(cloud.origin, float))
+            points = to_parent(trunk, points)
             yield from self._requests.answer_from_cloud(points, origin, self._pose)
             yield from self._take_in(now, points, origin, None, True)
 
