@@ -4,11 +4,11 @@ idle_speed: 0.2            # m/s of walking that uses as much as standing does
 charge_time: 3600.0        # s from empty to full, in simulation
 charger_reach: 0.3         # m from a charger within which a robot that stands still is charged
 
-reserve: 0.15              # with which it means to reach a charger
-full: 0.9                  # at which it goes back to work
-caution: 1.3               # times the expected use on the way there
-delay: 20.0                # s allowed for traffic on that way
-trust: 0.01                # of charge used, after which its measure counts as much as `range`
-memory: 0.2                # of charge used, over which it measures
+reserve: 0.15              # share of the charge with which it means to reach a charger
+full: 0.9                  # share of the charge at which it goes back to work
+caution: 1.3               # times the expected use on the way to a charger
+delay: 20.0                # s allowed for traffic on the way to a charger
+trust: 0.01                # share of the charge used, after which its measure counts as much as `range`
+memory: 0.2                # share of the charge used, over which it measures its range
 retry: 5.0                 # s between attempts to reach a charger
 patience: 120.0            # s at a charger with no gain, after which it says so

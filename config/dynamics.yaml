@@ -1,26 +1,27 @@
 # The dynamic level. Nothing here depends on a robot's mass, and lengths marked "heights" are
 # multiples of its standing height. Six-vectors are x, y, z, roll, pitch, yaw.
 mpc:
-  reference_height: 0.31   # m standing. The next two scale with the root of a robot's height.
-  horizon: 0.36            # s
+  reference_height: 0.31   # m standing. The horizon and intervals scale with the root of the height
+  horizon: 0.36            # s that are planned ahead
   longest_interval: 0.064  # s; intervals also end at every lift-off and touch-down
-  pose_weights: [30, 30, 300, 100, 100, 30]
-  standing_weights: [300, 300, 600, 100, 100, 60]    # in their place, while it takes no steps
-  velocity_weights: [3, 3, 3, 0.3, 0.3, 0.5]
-  force_weight: 0.01
-  friction: 0.7            # assumed of the ground
-  least_load: 0.02         # of the robot's weight, on each foot that is down
-  most_load: 1.5           # or what the leg's motors can give, if that is less
+  pose_weights: [30, 30, 300, 100, 100, 30]  # costs of an error of pose
+  # costs of an error of pose, while it takes no steps
+  standing_weights: [300, 300, 600, 100, 100, 60]
+  velocity_weights: [3, 3, 3, 0.3, 0.3, 0.5]  # costs of an error of velocity
+  force_weight: 0.01       # cost of the feet's forces
+  friction: 0.7            # coefficient that is assumed of the ground
+  least_load: 0.02         # share of the robot's weight, on each foot that is down
+  most_load: 1.5           # times the robot's weight on a foot, or what its motors can give if less
   drift_time: 0.16         # s for which an unwanted velocity is expected to last
   disturbance_time: 0.8    # s in which an unknown load is learnt
 
 reference:
   leash: 0.14              # heights that the reference may lead the body by
   trim: 0.08               # share of its speed that it may add, to make up for lagging
-  trim_time: 0.6           # s: time constant of that
-  yaw_leash: 0.15          # rad
+  trim_time: 0.6           # s: time constant of the trim
+  yaw_leash: 0.15          # rad that the reference may lead the body by
   acceleration_time: 0.08  # s over which changes in the wanted twist are smoothed
-  anticipation: 0.15       # s for which they are expected to go on
+  anticipation: 0.15       # s for which changes in the wanted twist are expected to go on
   slope_time: 0.15         # s in which height and tilt follow the ground
   banking: 0.5             # share of the ground's sideways slope that the trunk takes on
   lean_acceleration: [2.0, 15.0]    # m/s^2 and rad/s^2 of an offset that are fed forward
@@ -38,35 +39,36 @@ stepping:
   most_lean: 0.08          # heights that the trunk may be off its feet's middle while it steps
   hop_speed: 0.3           # m/s, above which a hop waits
   search: 0.45             # heights by which a foothold may be moved to safe ground
-  commitment: 0.9          # share of that move that a foot in the air starts its next search from
+  # share of a foothold's move that a foot in the air starts its next search from
+  commitment: 0.9
   tall_edge: 0.2           # heights of an edge that a foot rises straight up to clear
   tallest: 0.65            # heights that a foot is ever lifted over
-  caution: 0.3             # share by which steps take longer at such an edge
-  caution_time: 1.0        # s in which that wears off
+  caution: 0.3             # share by which steps take longer at a tall edge
+  caution_time: 1.0        # s in which the caution wears off
 
 support:
   margin: 0.13             # heights by which the centre of gravity is kept inside the feet
-  release: 0.6             # share of that margin at which a leg is let go
+  release: 0.6             # share of the margin at which a leg is let go
   shift_time: 0.11         # s: time constant of a shift of weight
-  least_shift: 0.0002      # m
+  least_shift: 0.0002      # m: a smaller shift of weight counts as none
   overhang_time: 0.2       # s over which a limb's and a load's pull on the centre is smoothed
   return_time: 1.5         # s after which a foot that is being put down bears weight where it is
-  down: 0.03               # heights from its place at which it does so anyway
+  down: 0.03               # heights from its place at which a foot that is being put down bears weight
   kneel_time: 1.8          # s to rock back from sitting on to the rear shins
-  kneel_pitch: 0.6         # rad nose up, then
+  kneel_pitch: 0.6         # rad nose up, on the rear shins
   kneel_margin: 0.25       # of a shin, by which the weight is behind the rear feet as it rears
-  kneel_speed: 6.0         # rad/s at most, of a joint on the way
+  kneel_speed: 6.0         # rad/s at most, of a joint on the way to kneeling
 
 servo:                     # each joint's gains are these times its inertia
-  frequency: 40.0          # rad/s, in swing
-  damping_ratio: 0.7
+  frequency: 40.0          # rad/s: the natural frequency of a joint in swing
+  damping_ratio: 0.7       # of a joint in swing
   stance_damping: 0.5      # of the damping in swing; a leg that is down has no stiffness
   firmness: 1.2            # weights times heights per rad, of a free leg and in getting up
-  firm_time: 0.04          # s: damping over stiffness, then
+  firm_time: 0.04          # s: damping over stiffness, of a free leg and in getting up
   free_speed: 4.0          # rad/s at most, at which a free leg catches up with its command
   free_time: 0.05          # s in which a free leg's target closes on its command
-  load_time: 0.25          # s in which it learns what it holds
-  heaviest_load: 0.15      # rad of sag that it may make up for
+  load_time: 0.25          # s in which a free leg learns what it holds
+  heaviest_load: 0.15      # rad of sag that a free leg may make up for
 
 estimator:
   correction_time: 0.1     # s in which the legs correct the IMU's velocity
@@ -74,19 +76,19 @@ estimator:
   speed_lag: 0.004         # s by which the joints' speeds are older than their angles
   slip_speed: 0.25         # m/s of disagreement at which a foot counts half
   floor_tolerance: 0.1     # heights: feet this near the known ground are taken to be on it
-  floor_time: 0.5          # s in which that corrects the height
+  floor_time: 0.5          # s in which the known ground corrects the height
 
 falls:
   tilt: 1.0                # rad, past which the robot has fallen
-  height: 0.25             # heights of the trunk over its lowest foot, below which it has too
+  height: 0.25             # heights of the trunk over its lowest foot, below which it has fallen
   still_time: 0.4          # s for which it lies still before it tries to get up
-  attempts: 4              # after which it stays down
-  # The times below are in roots of the standing height over gravity: 0.18 s for a Go2.
-  tuck_time: 4.0
-  rise_time: 6.0
+  attempts: 4              # to get up, after which it stays down
+  # The times below are in roots of the standing height over gravity, which is 0.18 s for a Go2.
+  tuck_time: 4.0           # to tuck the legs in, in roots of the standing height over gravity
+  rise_time: 6.0           # to rise, in roots of the standing height over gravity
   stood: 0.3               # heights from their standing places within which the feet must end
   # Turns from the tucked pose, in rad: the hip outward, then thigh and calf as they fold.
-  roll_over:
+  roll_over:               # the moves that right a robot on its back
     - {upper: [-0.3, 1.7, -0.4], lower: [0.0, -0.3, -0.6], time: 2.7}
     - {upper: [0.7, 1.4, -1.6], lower: [0.8, 0.9, -0.5], time: 2.7}
     - {upper: [0.1, 1.5, -1.4], lower: [-1.0, 1.1, -0.1], time: 2.7}

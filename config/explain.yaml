@@ -1,13 +1,13 @@
 # What a robot remembers, and the tolerances of its answers. See docs/explaining.md.
 
 memory:                  # entries that a live robot keeps; a run's records keep all
-  decisions: 500         # of each ruleset, so that a busy one cannot crowd out the others
-  events: 500            # of each other kind: order reports, outlooks and states
+  decisions: 500         # kept of each ruleset, so that a busy one cannot crowd out the others
+  events: 500            # kept of each other kind: order reports, outlooks and states
   steps: 100             # semantic nets of plan steps
   rule_texts: 20         # versions of each rule file
 
 outlook:
-  period: 0.24           # s between looks at whether it has changed
+  period: 0.24           # s between looks at whether the outlook has changed
   eta_drift: 1.0         # s by which the arrival may slip before that is said
   route_spacing: 0.5     # s of travel between the points of a route
 

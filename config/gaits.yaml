@@ -5,12 +5,12 @@ reference_height: 0.31     # m standing. Lengths scale with a robot's height, ti
 
 gaits:
   trot:
-    period: 0.4            # s
+    period: 0.4            # s of one stride
     duty: 0.58             # share of the period that a foot is down
-    offsets: [0.0, 0.5, 0.5, 0.0]    # FL, FR, RL, RR
-    swing_height: 0.06     # m
+    offsets: [0.0, 0.5, 0.5, 0.0]    # phases of FL, FR, RL and RR
+    swing_height: 0.06     # m by which a foot is lifted
     sweep: 0.22            # m that a planted foot may sweep back before the steps quicken
-    top_pace: 1.6          # the most that they quicken by
+    top_pace: 1.6          # the most that the steps quicken by
   walk:
     period: 1.1
     duty: 0.84

@@ -1,19 +1,20 @@
 # The Unitree Go2's adapter. Times are in seconds, on a steady clock.
-odometry_topic: rt/sportmodestate
-reading_period: 0.02       # on its own gait; under joint control it is the control period
-walk_patience: 0.25        # without a command from locomotion, after which it is told to stop
-joint_patience: 0.1        # after which its joints are damped
-stand_time: 2.0            # that it is given to stand up or lie down by itself
-repeat_period: 0.5         # between repeats of a request that may have been lost
-hottest_motor: 80          # degrees Celsius
+odometry_topic: rt/sportmodestate  # the DDS topic of its own odometry
+reading_period: 0.02       # s between readings on its own gait; under joint control, the control period
+walk_patience: 0.25        # s without a command from locomotion, after which it is told to stop
+joint_patience: 0.1        # s without a command, after which its joints are damped
+stand_time: 2.0            # s that it is given to stand up or lie down by itself
+repeat_period: 0.5         # s between repeats of a request that may have been lost
+hottest_motor: 80          # degrees Celsius, above which a motor is at fault
 
 stand_in:
   least_speed: 0.15        # m/s below which its gait does not move
-  request_life: 0.5        # after which it drops a Move
-  delay: 0.004             # each way, between the network and the joints
-  step: 0.002              # of the physics, and between LowStates
+  request_life: 0.5        # s after which it drops a Move
+  delay: 0.004             # s each way, between the network and the joints
+  step: 0.002              # s of a step of the physics, and between LowStates
   armature: 0.01           # kg m^2, of each joint
-  joint_damping: 0.1       # N m s/rad
-  joint_friction: 0.2      # N m
-  friction: 0.8            # of the floor
+  joint_damping: 0.1       # N m s/rad, of each joint
+  joint_friction: 0.2      # N m, of each joint
+  friction: 0.8            # coefficient of the floor
+  # standard deviation of a reading, in SI units
   noise: {tilt: 0.002, gyroscope: 0.01, accelerometer: 0.1, position: 0.0005, velocity: 0.05}

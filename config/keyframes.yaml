@@ -5,12 +5,12 @@
 #   lift   share of the gait's swing_height
 # A gait with no script of its own plays `default`.
 default:
-  stance:
+  stance:                  # key poses while the foot is down: [when, reach, lift]
     - [0.0, 0.5, 0.0]
     - [0.25, 0.25, 0.0]
     - [0.5, 0.0, 0.0]
     - [0.75, -0.25, 0.0]
-  swing:
+  swing:                   # key poses while the foot is in the air: [when, reach, lift]
     - [0.0, -0.5, 0.0]
     - [0.12, -0.54, 0.25]
     - [0.5, 0.0, 1.0]
@@ -18,12 +18,12 @@ default:
 
 scripts:
   walk:
-    stance:
+    stance:                # key poses while the foot is down, in this gait
       - [0.0, 0.5, 0.0]
       - [0.25, 0.25, 0.0]
       - [0.5, 0.0, 0.0]
       - [0.75, -0.25, 0.0]
-    swing:
+    swing:                 # key poses while the foot is in the air, in this gait
       - [0.0, -0.5, 0.0]
       - [0.35, -0.3, 1.0]
       - [0.7, 0.35, 0.8]

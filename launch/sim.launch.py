@@ -23,10 +23,10 @@ from launch.conditions import IfCondition
 from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 
+from quadrille.catalogue import open_scenario
 from quadrille.data import data_root
 from quadrille.messages.body import Level
 from quadrille.stage.gazebo.server import gazebo_environment, write_world
-from quadrille.stage.inputs import read_scenario
 from quadrille_ros.depth_launch import rendered_depth, sensor_argument
 from quadrille_ros.launching import execute, read_options, run_arguments
 from quadrille_ros.network import public_domain
@@ -35,8 +35,8 @@ from quadrille_ros.rviz import write_rviz
 
 
 def start_fleet(context: LaunchContext) -> list[Action]:
-    scenario = read_scenario(Path(context.launch_configurations["scenario"]).expanduser())
     options = read_options(context)
+    scenario = open_scenario(Path(context.launch_configurations["scenario"]).expanduser())
     domain, folder = public_domain(), Path(tempfile.mkdtemp(prefix="quadrille-"))
     atexit.register(domain.release)
     atexit.register(shutil.rmtree, folder, ignore_errors=True)

@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 import shapely
 
-from quadrille.body.model import load_model
+from quadrille.catalogue import check_config, open_scenario
+from quadrille.data import restoring_settings
 from quadrille.errors import InputError, unknown_name
 from quadrille.geometry import Array, Footprint, Point, Pose2
 from quadrille.messages.base import Decision, Message
@@ -20,11 +21,13 @@ from quadrille.messages.body import Level
 from quadrille.messages.orders import Status
 from quadrille.report.records import full_records
 from quadrille.rules.library import check_rules_dir
-from quadrille.stage.inputs import read_scenario
+from quadrille.stage.inputs import footprint_of
 from quadrille.stage.observer import Observer
 from quadrille.stage.options import RunOptions
 from quadrille.stage.result import OrderRecord, RunResult
 from quadrille.stage.run import Run
+from quadrille.world.config import read_layers
+from quadrille.world.loading import reconfigured
 from quadrille.world.scenario import Scenario
 
 __all__ = [
@@ -51,6 +54,7 @@ class Outcome:
     decisions: tuple[Decision, ...]
     times: Array  # s, of each frame
     tracks: Mapping[str, Array]  # for each robot, a row of x, y and yaw at each of `times`
+    footprints: Mapping[str, Footprint]
 
     @property
     def ok(self) -> bool:
@@ -87,7 +91,7 @@ class Outcome:
         return least
 
     def footprint(self, robot: str) -> Footprint:
-        return load_model({spec.name: spec.model for spec in self.scenario.robots}[robot]).footprint
+        return self.footprints[robot]
 
     def _track(self, robot: str) -> Array:
         if robot not in self.tracks:
@@ -95,11 +99,15 @@ class Outcome:
         return self.tracks[robot]
 
 
-def load_scenario(path: str | Path) -> Scenario:
+@restoring_settings()
+def load_scenario(
+    path: str | Path, *, config: str | Path | Mapping[str, Any] | None = None
+) -> Scenario:
     """Reads and checks it, as `quadrille check` does. Raises InputError."""
-    return read_scenario(Path(path))
+    return open_scenario(Path(path), config)
 
 
+@restoring_settings()
 def run(
     scenario: Scenario,
     *,
@@ -107,16 +115,21 @@ def run(
     level: Level | str | None = None,
     rules: str | Path | None = None,
     out: str | Path | None = None,
+    config: str | Path | Mapping[str, Any] | None = None,
 ) -> Outcome:
     """Runs it on the local transport until every order has ended.
 
-    The arguments are those of `quadrille run`. With no `out`, nothing is written.
+    The arguments are those of `quadrille run`. With no `out`, nothing is written. `config` may
+    also be a mapping by file and key, and holds for this run alone.
     """
     if level not in (None, "auto", *Level):
         raise InputError(unknown_name("level", str(level), ["auto", *Level]))
     rules_dir, folder = (None if path is None else Path(path) for path in (rules, out))
     if rules_dir is not None:
         check_rules_dir(rules_dir)
+    if config is not None:
+        scenario = reconfigured(scenario, footprint_of, read_layers(config))
+        check_config(scenario.config)
     options = RunOptions(
         folder, "local", seed, None if level in (None, "auto") else Level(str(level)), rules_dir
     )
@@ -125,9 +138,9 @@ def run(
         playing.step_to_end()
     poses = np.array(tracker.poses)
     tracks = {robot.name: poses[:, index] for index, robot in enumerate(scenario.robots)}
-    return Outcome(
-        scenario, playing.result(), tuple(tracker.decisions), np.array(tracker.times), tracks
-    )
+    footprints = {robot.name: footprint_of(robot) for robot in scenario.robots}
+    decisions, times = tuple(tracker.decisions), np.array(tracker.times)
+    return Outcome(scenario, playing.result(), decisions, times, tracks, footprints)
 
 
 def outline(poses: Array, footprint: Footprint) -> Any:

@@ -1,12 +1,14 @@
-"""Finds the bundled config/, rules/ and urdf/ folders, however Quadrille was installed."""
+"""Finds the bundled config/, rules/ and urdf/ folders, and reads the settings in force."""
 
 from __future__ import annotations
 
 import functools
 import os
-from collections.abc import Hashable
+import sys
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, ClassVar, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from ruamel.yaml import YAML
@@ -14,11 +16,14 @@ from ruamel.yaml.error import YAMLError
 
 from quadrille.errors import InputError
 
+DEMO = "demo"  # the one YAML file in config/ that holds no settings
+
 
 class Settings(BaseModel):
     """Base of the typed view of a file in config/."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    extensible: ClassVar[tuple[str, ...]] = ()  # the sections to which a user may add entries
 
 
 SettingsT = TypeVar("SettingsT", bound=Settings)
@@ -42,18 +47,79 @@ def data_root() -> Path:
     )
 
 
+@functools.cache
+def settings_files() -> dict[str, Path]:
+    """The bundled ones, by name."""
+    paths = sorted((data_root() / "config").glob("*.yaml"))
+    return {path.stem: path for path in paths if path.stem != DEMO}
+
+
+@functools.cache
+def bundled_settings(name: str) -> Any:
+    """config/NAME.yaml as plain data, which is shared and must not be written."""
+    path = data_root() / "config" / f"{name}.yaml"
+    try:
+        return YAML(typ="safe").load(path)
+    except (OSError, YAMLError) as error:
+        raise InputError(str(error), path) from None
+
+
+class SettingsSource:
+    """Where `load_settings` reads: the bundled files. `world.config.Config` adds a user's."""
+
+    changed: Mapping[str, Any] = {}  # the whole content of each file that has changes
+
+    def values(self, name: str) -> Any:
+        return self.changed[name] if name in self.changed else bundled_settings(name)
+
+    def read(self, name: str, kind: type[SettingsT]) -> SettingsT:
+        try:
+            return kind.model_validate(self.values(name))
+        except ValidationError as error:
+            first = error.errors()[0]
+            message = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+            raise InputError(message, settings_files()[name]) from None
+
+
+_source = SettingsSource()
+
+
 def load_settings(name: str, kind: type[SettingsT]) -> SettingsT:
-    """config/NAME.yaml, read once."""
+    """config/NAME.yaml with the changes that are in force, read once."""
     return cast(SettingsT, _read_settings(name, cast(Hashable, kind)))
 
 
 @functools.cache
 def _read_settings(name: str, kind: type[Settings]) -> Settings:
-    path = data_root() / "config" / f"{name}.yaml"
+    return _source.read(name, kind)
+
+
+def use_settings(source: SettingsSource) -> None:
+    """Puts those settings in force for the whole process."""
+    global _source
+    earlier, _source = _source, source
+    if source is not earlier and source.changed != earlier.changed:
+        _forget_cached()
+
+
+@contextmanager
+def restoring_settings() -> Iterator[None]:
+    """On leaving, the settings that are in force now are so again."""
+    earlier = _source
     try:
-        return kind.model_validate(YAML(typ="safe").load(path))
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise InputError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}", path) from None
-    except (OSError, YAMLError) as error:
-        raise InputError(str(error), path) from None
+        yield
+    finally:
+        use_settings(earlier)
+
+
+def _forget_cached() -> None:
+    """Empties every module-level `functools` cache of the core, since any may rest on a setting.
+
+    What is kept for a Site needs no emptying, since a Site is used under its scenario's alone.
+    """
+    _read_settings.cache_clear()
+    for name, module in list(sys.modules.items()):
+        if name.startswith("quadrille.") and name != __name__:
+            for value in list(vars(module).values()):
+                if type(value) is type(data_root) and value.__module__ != __name__:
+                    value.cache_clear()

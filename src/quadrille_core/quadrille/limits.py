@@ -2,27 +2,34 @@
 
 from __future__ import annotations
 
+from typing import Annotated
+
+from pydantic import Field
+
 from quadrille.data import Settings, load_settings
+
+Period = Annotated[float, Field(ge=0.001, le=1)]
+Limit = Annotated[float, Field(ge=0.05, le=100)]
 
 
 class Rates(Settings):
     """Periods in seconds; see config/limits.yaml."""
 
-    physics: float
-    control: float
-    frame: float
-    reasoner: float
-    job: float
+    physics: Period
+    control: Period
+    frame: Period
+    reasoner: Period
+    job: float = Field(ge=0, le=10)
 
 
 class MotionLimits(Settings):
     """See config/limits.yaml."""
 
-    cruise_speed: float
-    crab_speed: float
-    acceleration: float
-    yaw_rate: float
-    yaw_acceleration: float
+    cruise_speed: Limit
+    crab_speed: Limit
+    acceleration: Limit
+    yaw_rate: Limit
+    yaw_acceleration: Limit
 
 
 class Limits(Settings):

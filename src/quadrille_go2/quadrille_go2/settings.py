@@ -2,37 +2,40 @@
 
 from __future__ import annotations
 
+from pydantic import PositiveInt
+
 from quadrille.data import Settings, load_settings
+from quadrille.world.schema import NonNegative, Positive, Text
 
 
 class NoiseSettings(Settings):
-    tilt: float
-    gyroscope: float
-    accelerometer: float
-    position: float
-    velocity: float
+    tilt: NonNegative
+    gyroscope: NonNegative
+    accelerometer: NonNegative
+    position: NonNegative
+    velocity: NonNegative
 
 
 class StandInSettings(Settings):
-    least_speed: float
-    request_life: float
-    delay: float
-    step: float
-    armature: float
-    joint_damping: float
-    joint_friction: float
-    friction: float
+    least_speed: NonNegative
+    request_life: Positive
+    delay: NonNegative
+    step: Positive
+    armature: NonNegative
+    joint_damping: NonNegative
+    joint_friction: NonNegative
+    friction: NonNegative
     noise: NoiseSettings
 
 
 class Go2Settings(Settings):
-    odometry_topic: str
-    reading_period: float
-    walk_patience: float
-    joint_patience: float
-    stand_time: float
-    repeat_period: float
-    hottest_motor: int
+    odometry_topic: Text
+    reading_period: Positive
+    walk_patience: Positive
+    joint_patience: Positive
+    stand_time: Positive
+    repeat_period: Positive
+    hottest_motor: PositiveInt
     stand_in: StandInSettings
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from launch import LaunchContext
 from launch.actions import DeclareLaunchArgument, ExecuteProcess
 
-from quadrille.cli.options import LevelChoice, run_options
+from quadrille.cli.options import LevelChoice, export_config, run_options
 from quadrille.errors import InputError
 from quadrille.stage.options import RunOptions
 from quadrille_ros.processes import ONE_THREAD, Process
@@ -28,7 +28,16 @@ def run_arguments() -> list[DeclareLaunchArgument]:
             default_value="",
             description="A folder whose files replace the bundled rulesets of their names.",
         ),
+        config_argument(),
     ]
+
+
+def config_argument() -> DeclareLaunchArgument:
+    return DeclareLaunchArgument(
+        "config",
+        default_value="",
+        description="A folder whose files hold only the settings to change.",
+    )
 
 
 def path_argument(context: LaunchContext, name: str) -> Path | None:
@@ -37,6 +46,8 @@ def path_argument(context: LaunchContext, name: str) -> Path | None:
 
 
 def read_options(context: LaunchContext) -> RunOptions:
+    """Also exports `config`, so call it before the scenario is read."""
+    export_config(path_argument(context, "config"))
     seed, level = (context.launch_configurations[name] for name in ("seed", "level"))
     if not seed.isdecimal():
         raise InputError(f'seed must be a whole number from 0 up, not "{seed}".')

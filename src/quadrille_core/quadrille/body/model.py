@@ -34,7 +34,7 @@ class BodySettings(Settings):
     """See config/body.yaml."""
 
     leg_extension: float = Field(gt=0, lt=1)
-    sensor_tilt: float
+    sensor_tilt: float = Field(ge=-1.57, le=1.57)
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,45 +2,46 @@
 
 from __future__ import annotations
 
-from pydantic import PositiveFloat, PositiveInt
+from pydantic import Field, PositiveInt
 
 from quadrille.data import Settings, load_settings
+from quadrille.world.schema import Positive, Text
 
 
 class EnsembleSettings(Settings):
-    gathering: PositiveFloat
+    gathering: Positive
     samples: PositiveInt
-    quick_period: PositiveFloat
-    period: PositiveFloat
-    inviting_period: PositiveFloat
-    count_in: PositiveFloat
-    notice: PositiveFloat
-    silence: PositiveFloat
-    lead_in: PositiveFloat
-    linger: PositiveFloat
+    quick_period: Positive
+    period: Positive
+    inviting_period: Positive
+    count_in: Positive
+    notice: Positive
+    silence: Positive
+    lead_in: Positive
+    linger: Positive
 
 
 class GroupSettings(Settings):
-    spacing: PositiveFloat
-    margin: PositiveFloat
-    headway: PositiveFloat
-    pursuit: PositiveFloat
-    wall_range: PositiveFloat
-    wall_push: PositiveFloat
-    cohesion: PositiveFloat
-    yaw_rate: PositiveFloat
-    crab_speed: PositiveFloat
-    slack: PositiveFloat
+    spacing: Positive
+    margin: Positive
+    headway: Positive
+    pursuit: Positive
+    wall_range: Positive
+    wall_push: Positive
+    cohesion: Positive
+    yaw_rate: Positive
+    crab_speed: Positive
+    slack: Positive
     most_members: PositiveInt
 
 
 class SpeechSettings(Settings):
-    voice: str
+    voice: Text
     words_per_minute: PositiveInt
     longest: PositiveInt
     play: bool
-    timeout: PositiveFloat
-    nod: float
+    timeout: Positive
+    nod: float = Field(ge=0, le=1)
 
 
 class ChoreographySettings(Settings):

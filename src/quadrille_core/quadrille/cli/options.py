@@ -1,8 +1,9 @@
-"""The arguments that `run`, `demo` and `up` share."""
+"""The arguments that several commands share."""
 
 from __future__ import annotations
 
 import math
+import os
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -22,6 +23,24 @@ class LevelChoice(StrEnum):
     DYNAMIC = "dynamic"
 
 
+def export_config(path: Path | None) -> Path | None:
+    """Names it in the environment, where this process and all that it starts will find it."""
+    if path is not None:
+        from quadrille.world.config import CONFIG_VARIABLE
+
+        os.environ[CONFIG_VARIABLE] = os.path.abspath(os.path.expanduser(path))  # noqa: PTH100, PTH111
+    return path
+
+
+ConfigOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--config",
+        metavar="DIR",
+        callback=export_config,
+        help="Files that hold only the settings to change. The default is $QUADRILLE_CONFIG.",
+    ),
+]
 ScenarioArgument = Annotated[Path, typer.Argument(metavar="SCENARIO", help="A scenario file.")]
 OutOption = Annotated[
     Path | None,

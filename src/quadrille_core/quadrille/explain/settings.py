@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from pydantic import PositiveFloat, PositiveInt
+from pydantic import PositiveInt
 
 from quadrille.data import Settings, load_settings
+from quadrille.world.schema import Positive
 
 
 class MemorySettings(Settings):
@@ -15,18 +16,18 @@ class MemorySettings(Settings):
 
 
 class OutlookSettings(Settings):
-    period: PositiveFloat
-    eta_drift: PositiveFloat
-    route_spacing: PositiveFloat
+    period: Positive
+    eta_drift: Positive
+    route_spacing: Positive
 
 
 class ExplainSettings(Settings):
     memory: MemorySettings
     outlook: OutlookSettings
-    contact: PositiveFloat
-    airborne: PositiveFloat
-    reach: PositiveFloat
-    grip: PositiveFloat
+    contact: Positive
+    airborne: Positive
+    reach: Positive
+    grip: Positive
 
 
 def explain_settings() -> ExplainSettings:

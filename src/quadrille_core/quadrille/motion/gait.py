@@ -7,10 +7,14 @@ import functools
 import math
 from typing import Annotated, NamedTuple, Self
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
+from pydantic import (
+    Field,
+    model_validator,
+)
 
 from quadrille.data import Settings, load_settings
 from quadrille.errors import InputError, unknown_name
+from quadrille.world.schema import NonNegative, Positive
 
 TROT = "trot"
 ROUNDING = 1e-9  # of a phase
@@ -34,14 +38,14 @@ PLAIN = Stride()
 class Gait(Settings):
     """See config/gaits.yaml."""
 
-    period: PositiveFloat
+    period: Positive
     duty: float = Field(gt=0, lt=1)
     offsets: tuple[Phase, Phase, Phase, Phase]
-    swing_height: PositiveFloat
-    sweep: PositiveFloat
+    swing_height: Positive
+    sweep: Positive
     top_pace: float = Field(ge=1)
-    speeds: tuple[float, float] = (0.0, 100.0)
-    sway: NonNegativeFloat = 0.0
+    speeds: tuple[NonNegative, NonNegative] = (0.0, 100.0)
+    sway: NonNegative = 0.0
 
     @property
     def stands(self) -> bool:
@@ -68,7 +72,7 @@ class Gait(Settings):
 
 
 class Gaits(Settings):
-    reference_height: PositiveFloat
+    reference_height: Positive
     gaits: dict[str, Gait]
 
 

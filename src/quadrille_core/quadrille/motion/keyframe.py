@@ -36,6 +36,10 @@ class GaitScript(Settings):
 
 
 class GaitScripts(Settings):
+    """The typed view of config/keyframes.yaml."""
+
+    extensible = ("scripts",)
+
     default: GaitScript
     scripts: dict[str, GaitScript]
 

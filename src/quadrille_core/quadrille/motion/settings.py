@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from pydantic import NonNegativeFloat, PositiveFloat
+from pydantic import Field
 
 from quadrille.data import Settings, load_settings
+from quadrille.world.schema import NonNegative, Positive, PositiveShare, Share
 
 
 class Spread(Settings):
     """Standard deviations, in m and rad."""
 
-    position: PositiveFloat
-    yaw: PositiveFloat
+    position: Positive
+    yaw: Positive
 
     @property
     def variances(self) -> tuple[float, float, float]:
@@ -19,15 +20,15 @@ class Spread(Settings):
 
 
 class Drift(Settings):
-    scale: NonNegativeFloat
-    scale_change: NonNegativeFloat
+    scale: NonNegative
+    scale_change: NonNegative
     metre: Spread
     second: Spread
 
 
 class LocaliserSettings(Settings):
-    blend: PositiveFloat
-    gate: PositiveFloat
+    blend: Positive
+    gate: Positive
     start: Spread
     fix: Spread
     posed: Drift
@@ -35,7 +36,7 @@ class LocaliserSettings(Settings):
 
 
 class LocomotionSettings(Settings):
-    top_speed: PositiveFloat
+    top_speed: Positive
     localiser: LocaliserSettings
 
 
@@ -44,37 +45,37 @@ def locomotion_settings() -> LocomotionSettings:
 
 
 class PostureSettings(Settings):
-    front: PositiveFloat
-    rear: PositiveFloat
-    back: float
-    time: PositiveFloat
+    front: Positive
+    rear: Positive
+    back: float = Field(ge=-1, le=1)
+    time: Positive
 
 
 class HopSettings(Settings):
-    crouch: PositiveFloat
-    crouch_time: PositiveFloat
-    highest: PositiveFloat
+    crouch: PositiveShare
+    crouch_time: Positive
+    highest: Positive
 
 
 class HeadSettings(Settings):
-    pan: NonNegativeFloat
-    tilt: NonNegativeFloat
-    speed: PositiveFloat
+    pan: NonNegative
+    tilt: NonNegative
+    speed: Positive
 
 
 class FootholdSettings(Settings):
-    reach: PositiveFloat
-    edge: PositiveFloat
-    drop: PositiveFloat
+    reach: Positive
+    edge: Positive
+    drop: Positive
 
 
 class TerrainSurveySettings(Settings):
-    ahead: PositiveFloat
-    lead_time: NonNegativeFloat
-    spacing: PositiveFloat
-    rough: PositiveFloat
-    step: PositiveFloat
-    slope: PositiveFloat
+    ahead: Positive
+    lead_time: NonNegative
+    spacing: Positive
+    rough: Positive
+    step: Positive
+    slope: Positive
 
 
 class SkillSettings(Settings):
@@ -82,25 +83,25 @@ class SkillSettings(Settings):
     lying: PostureSettings
     hop: HopSettings
     head: HeadSettings
-    trunk_speed: PositiveFloat
-    trunk_turning: PositiveFloat
-    shift_time: PositiveFloat
-    shift_margin: PositiveFloat
-    walk_margin: PositiveFloat
-    lift_speed: PositiveFloat
-    walk_crouch: NonNegativeFloat
-    lift_time: PositiveFloat
-    reached_angle: PositiveFloat
-    reached_speed: PositiveFloat
+    trunk_speed: Positive
+    trunk_turning: Positive
+    shift_time: Positive
+    shift_margin: PositiveShare
+    walk_margin: PositiveShare
+    lift_speed: Positive
+    walk_crouch: Share
+    lift_time: Positive
+    reached_angle: Positive
+    reached_speed: Positive
     foothold: FootholdSettings
     terrain: TerrainSurveySettings
-    rules_period: PositiveFloat
-    least_stay: NonNegativeFloat
-    camera_speed: PositiveFloat
-    felt_push: PositiveFloat
-    least_speed: PositiveFloat
-    style_range: tuple[PositiveFloat, PositiveFloat]
-    style_time: PositiveFloat
+    rules_period: Positive
+    least_stay: NonNegative
+    camera_speed: Positive
+    felt_push: Positive
+    least_speed: Positive
+    style_range: tuple[Positive, Positive]
+    style_time: Positive
 
 
 def skill_settings() -> SkillSettings:

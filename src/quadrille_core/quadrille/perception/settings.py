@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import Field, PositiveInt
 
 from quadrille.data import Settings, load_settings
 from quadrille.messages.body import Level
+from quadrille.world.schema import NonNegative, Positive, PositiveShare, Share
 
 
 class SensorSettings(Settings):
-    range: PositiveFloat
-    near: PositiveFloat
-    horizontal_fov: PositiveFloat
-    vertical_fov: PositiveFloat
-    noise: NonNegativeFloat
-    noise_growth: NonNegativeFloat
-    pan: NonNegativeFloat
-    tilt: NonNegativeFloat
-    slew: PositiveFloat
+    range: Positive
+    near: Positive
+    horizontal_fov: float = Field(gt=0, lt=3.14)
+    vertical_fov: float = Field(gt=0, lt=3.14)
+    noise: NonNegative
+    noise_growth: NonNegative
+    pan: NonNegative
+    tilt: NonNegative
+    slew: Positive
     most_pixels: PositiveInt
     rendered_columns: PositiveInt
 
@@ -27,60 +28,60 @@ class FrameSettings(Settings):
     rows: dict[Level, PositiveInt]
     fine_rows: PositiveInt
     most_rows: PositiveInt
-    stride: dict[Level, PositiveFloat]
-    fine_stride: PositiveFloat
-    idle_period: PositiveFloat
-    patience: PositiveFloat
+    stride: dict[Level, Positive]
+    fine_stride: Positive
+    idle_period: Positive
+    patience: Positive
 
 
 class SurpriseSettings(Settings):
-    height: PositiveFloat
-    height_growth: NonNegativeFloat
-    place: PositiveFloat
-    place_growth: NonNegativeFloat
+    height: Positive
+    height_growth: NonNegative
+    place: Positive
+    place_growth: NonNegative
     least_returns: PositiveInt
-    peer: PositiveFloat
-    headroom: PositiveFloat
+    peer: Positive
+    headroom: Positive
 
 
 class HeightMapSettings(Settings):
-    cell: PositiveFloat
-    cells: PositiveInt
-    reach: PositiveFloat
-    change: PositiveFloat
-    drift_gain: NonNegativeFloat
+    cell: float = Field(ge=0.005, le=1)
+    cells: int = Field(ge=16, le=4096)
+    reach: Positive
+    change: Positive
+    drift_gain: Share
 
 
 class FootholdSettings(Settings):
-    edge: PositiveFloat
-    margin: NonNegativeFloat
+    edge: Positive
+    margin: NonNegative
 
 
 class WallSettings(Settings):
-    rise: PositiveFloat
-    cell: PositiveFloat
-    tile: PositiveFloat
-    margin: PositiveFloat
-    resolved: PositiveFloat
-    suspect: PositiveFloat
-    least_target: PositiveFloat
-    lookahead: PositiveFloat
+    rise: Positive
+    cell: float = Field(ge=0.005, le=1)
+    tile: Positive
+    margin: Positive
+    resolved: Positive
+    suspect: Positive
+    least_target: Positive
+    lookahead: Positive
 
 
 class ProfileSettings(Settings):
-    ahead: PositiveFloat
-    step: PositiveFloat
-    bump: PositiveFloat
-    slope: PositiveFloat
-    forget: PositiveFloat
+    ahead: Positive
+    step: Positive
+    bump: Positive
+    slope: Positive
+    forget: Positive
 
 
 class MatcherSettings(Settings):
     columns: PositiveInt
     rows: PositiveInt
-    tolerance: PositiveFloat
+    tolerance: Positive
     least_returns: PositiveInt
-    least_agreement: PositiveFloat
+    least_agreement: PositiveShare
 
 
 class SensingSettings(Settings):

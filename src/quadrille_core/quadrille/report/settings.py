@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from pydantic import PositiveFloat, PositiveInt
+from pydantic import PositiveInt
 
 from quadrille.data import Settings, load_settings
+from quadrille.world.schema import Positive
 
 
 class VideoSettings(Settings):
     size: tuple[PositiveInt, PositiveInt]
-    frame_rate: PositiveFloat
-    longest: PositiveFloat
+    frame_rate: Positive
+    longest: Positive
 
 
 class ReportSettings(Settings):
@@ -19,7 +20,7 @@ class ReportSettings(Settings):
     replay_numbers: PositiveInt
     decisions: PositiveInt
     events: PositiveInt
-    cost_of_transport: PositiveFloat
+    cost_of_transport: Positive
     video: VideoSettings
 
 

@@ -11,11 +11,11 @@ from pathlib import Path
 
 from quadrille.errors import InputError
 
-SUMMARY = "summary.json"
+SUMMARY, SETTINGS = "summary.json", "settings.json"
 SUMMARY_DRAFT, SUMMARY_ROOM = ".summary.json.new", ".summary.json.room"
 RECORD_FILES = frozenset(
     {"poses.csv", "decisions.jsonl", "journal.jsonl", "run.mcap", "report.html"}
-    | {"run.gif", "run.mp4", "speech.wav", SUMMARY, SUMMARY_DRAFT, SUMMARY_ROOM}
+    | {"run.gif", "run.mp4", "speech.wav", SETTINGS, SUMMARY, SUMMARY_DRAFT, SUMMARY_ROOM}
 )
 
 

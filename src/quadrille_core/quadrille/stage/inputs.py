@@ -7,19 +7,25 @@ from pathlib import Path
 
 from quadrille.body.model import load_model
 from quadrille.errors import InputError
+from quadrille.geometry import Footprint
 from quadrille.language.address import begins_with_stop
 from quadrille.language.refusal import UnableError
 from quadrille.messages.orders import Order
 from quadrille.tasks.decomposition import passes_the_queue, plan_order
 from quadrille.tasks.planning_state import IncapableError, PlanningState
 from quadrille.tasks.routine import Knowledge
+from quadrille.world.config import Layer
 from quadrille.world.loading import load_scenario
-from quadrille.world.scenario import Scenario
+from quadrille.world.scenario import RobotSpec, Scenario
 
 
-def read_scenario(path: Path) -> Scenario:
-    """Raises InputError."""
-    scenario = load_scenario(path, lambda robot: load_model(robot.model).footprint)
+def footprint_of(robot: RobotSpec) -> Footprint:
+    return load_model(robot.model).footprint
+
+
+def read_scenario(path: Path, given: tuple[Layer, ...] | None = None) -> Scenario:
+    """As `load_scenario`, which puts its settings in force. Raises InputError."""
+    scenario = load_scenario(path, footprint_of, given)
     robots = {robot.name: robot for robot in scenario.robots}
     orders = []
     for order in scenario.orders:

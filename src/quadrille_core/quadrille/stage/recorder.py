@@ -1,4 +1,4 @@
-"""Writes poses.csv, decisions.jsonl, journal.jsonl and summary.json as a run goes."""
+"""Writes a run's settings, poses, decisions, journal and summary as it goes."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from quadrille.messages.base import Decision, FactValue, Message
 from quadrille.messages.console import Outlook, RuleText
 from quadrille.messages.orders import OrderStatus, RobotStatus
 from quadrille.spatial import angles_of
-from quadrille.stage.folder import SUMMARY, SUMMARY_DRAFT, SUMMARY_ROOM, RunFolder
+from quadrille.stage.folder import SETTINGS, SUMMARY, SUMMARY_DRAFT, SUMMARY_ROOM, RunFolder
 from quadrille.stage.observer import Observer
 from quadrille.stage.result import RunError, RunResult
 
@@ -52,6 +52,8 @@ class Recorder(Observer):
         }
         with writing(self._path):
             self._write_summary(run.result(), complete=False)
+            settings = json.dumps(run.scenario.config.record(), indent=1)
+            (self._path / SETTINGS).write_text(settings + "\n", encoding="utf-8")
             self._poses, self._decisions = self._open("poses.csv"), self._open("decisions.jsonl")
             self._poses.write(POSES_HEADER)
             self._journal = self._open(JOURNAL)

@@ -11,6 +11,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 from quadrille.agent.message_bus import EARLY
+from quadrille.data import use_settings
 from quadrille.errors import InputError, unknown_name
 from quadrille.limits import limits
 from quadrille.messages.base import Decision, Message
@@ -49,6 +50,7 @@ class Run:
         observers: Iterable[Observer] = (),
         transport: Callable[[Stage], Transport] | None = None,  # in place of the one named
     ) -> None:
+        use_settings(scenario.config)
         self.scenario, self.options = scenario, options
         self.transport_name = options.transport or default_transport()
         self._make_transport = transport or find_transport(self.transport_name)
@@ -68,6 +70,7 @@ class Run:
         self._resources = ExitStack()
 
     def __enter__(self) -> Run:
+        use_settings(self.scenario.config)
         try:
             for observer in self._observers:
                 observer.on_start(self)
@@ -111,6 +114,7 @@ class Run:
 
     def step(self) -> None:
         """Advances one frame."""
+        use_settings(self.scenario.config)  # another scenario may have been loaded since
         self.pacer.wait(limits().rates.frame, self.transport.idle)
         self._halt_and_boot()
         self._exchange(self._collect_mail())
@@ -245,6 +249,7 @@ class Run:
 
     def _close(self, error: BaseException | None) -> None:
         self.closing = True
+        use_settings(self.scenario.config)
         if isinstance(error, Exception):
             known = isinstance(error, (InputError, *BREAKDOWNS))
             self._error = str(error) if known else f"{type(error).__name__}: {error}"

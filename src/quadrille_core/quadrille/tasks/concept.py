@@ -4,44 +4,42 @@ from __future__ import annotations
 
 import functools
 from pathlib import Path
-from typing import Any, Literal
-
-from pydantic import NonNegativeFloat, model_validator
 
 from quadrille.body.legs import LEG_NAMES
 from quadrille.body.model import load_model
 from quadrille.data import Settings, load_settings
+from quadrille.world.role_format import FrontLimb, RoleEntry, Skill
 from quadrille.world.scenario import RobotSpec
+from quadrille.world.schema import NonNegative, Text
 
-Capability = Literal["travel", "posture", "reach", "push", "grasp", "screw"]
 NEED_A_GRIPPER = frozenset({"grasp", "screw"})
 NEED_JOINTS = NEED_A_GRIPPER | {"posture", "reach", "push"}
 
 
 class Role(Settings):
-    role: str
-    skills: frozenset[Capability]
-    preferred_limb: Literal["FL", "FR"]
-    grip_size: NonNegativeFloat
-    payload: NonNegativeFloat
-    push_limit: NonNegativeFloat
+    """What a robot is for, and what it may do."""
+
+    role: Text
+    skills: frozenset[Skill]
+    preferred_limb: FrontLimb
+    grip_size: NonNegative
+    payload: NonNegative
+    push_limit: NonNegative
 
 
 class Roles(Settings):
-    """See config/roles.yaml."""
+    """The typed view of config/roles.yaml."""
+
+    extensible = ("models", "robots")
 
     default: Role
-    models: dict[str, dict[str, Any]]
-    robots: dict[str, dict[str, Any]]
-
-    @model_validator(mode="after")
-    def _check_entries(self) -> Roles:
-        for entry in (*self.models.values(), *self.robots.values()):
-            Role.model_validate(dict(self.default) | entry)
-        return self
+    models: dict[str, RoleEntry]
+    robots: dict[str, RoleEntry]
 
 
 class Concept(Role):
+    """A robot's role, with what its body allows."""
+
     grippers: tuple[str, ...]  # the front legs that have one
     joint_control: bool
 
@@ -55,14 +53,20 @@ class Concept(Role):
 
 
 def concept_of(robot: RobotSpec) -> Concept:
-    return _concept(robot.name, robot.model, robot.joint_control)
+    return _concept(robot.name, robot.model, robot.joint_control, robot.role)
 
 
 @functools.cache
-def _concept(name: str, model: str, joint_control: bool) -> Concept:
+def _concept(name: str, model: str, joint_control: bool, own: RoleEntry | None) -> Concept:
     roles = load_settings("roles", Roles)
-    values = dict(roles.default) | roles.models.get(Path(model).name.partition(".")[0], {})
+    values = dict(roles.default)
+    for entry in (
+        roles.models.get(Path(model).name.partition(".")[0]),
+        roles.robots.get(name),
+        own,
+    ):
+        values |= {key: value for key, value in entry or () if value is not None}
     front = zip(LEG_NAMES[:2], load_model(model).legs, strict=False)
     grippers = tuple(limb for limb, leg in front if leg.gripper)
     body = {"grippers": grippers, "joint_control": joint_control}
-    return Concept.model_validate(values | roles.robots.get(name, {}) | body)
+    return Concept.model_validate(values | body)

@@ -2,66 +2,69 @@
 
 from __future__ import annotations
 
+from pydantic import Field, NonNegativeInt, PositiveInt
+
 from quadrille.data import Settings, load_settings
+from quadrille.world.schema import NonNegative, Positive, Share
 
 
 class NavigatorSettings(Settings):
-    tolerance: float
-    exact_tolerance: float
-    corrections: int
-    passing: float
-    listening: float
-    stand_off: float
-    longest_turn: float
+    tolerance: Positive
+    exact_tolerance: Positive
+    corrections: NonNegativeInt
+    passing: NonNegative
+    listening: Positive
+    stand_off: Positive
+    longest_turn: float = Field(gt=0, lt=3.1416)
 
 
 class MannerSettings(Settings):
-    speeds: dict[str, float]
-    pace: float
-    slight_pace: float
-    step: float
-    stretch: float
-    slide: float
-    slight_turn: float
-    moment: float
+    speeds: dict[str, Positive]
+    pace: float = Field(gt=1, le=10)
+    slight_pace: float = Field(gt=1, le=10)
+    step: Positive
+    stretch: Positive
+    slide: Positive
+    slight_turn: Positive
+    moment: Positive
 
 
 class FollowSettings(Settings):
-    distance: float
-    nearest: float
-    slack: float
-    period: float
-    lookahead: float
-    idle_time: float
-    lost_time: float
+    distance: Positive
+    nearest: Positive
+    slack: NonNegative
+    period: Positive
+    lookahead: NonNegative
+    idle_time: Positive
+    lost_time: Positive
 
 
 class BodySettings(Settings):
-    patience: float
-    raise_time: float
-    raised_foot: tuple[float, float]
-    hop_height: float
+    patience: Positive
+    raise_time: Positive
+    raised_foot: tuple[Share, Share]
+    hop_height: Positive
 
 
 class TenderSettings(Settings):
-    period: float
-    bidding_time: float
-    silence: float
-    order_cost: float
+    period: Positive
+    bidding_time: Positive
+    silence: Positive
+    order_cost: NonNegative
 
 
 class ExecutorSettings(Settings):
     """See config/executor.yaml."""
 
-    status_period: float
-    still_speed: float
-    still_yaw_rate: float
-    patience: float
-    longest_queue: int
-    remembered_orders: int
-    confirmation: float
-    replans: int
-    vicinity: float
+    status_period: Positive
+    still_speed: Positive
+    still_yaw_rate: Positive
+    patience: Positive
+    longest_queue: PositiveInt
+    remembered_orders: PositiveInt
+    confirmation: Positive
+    replans: NonNegativeInt
+    vicinity: Positive
     navigator: NavigatorSettings
     manner: MannerSettings
     follow: FollowSettings

@@ -6,12 +6,15 @@ import dataclasses
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+from quadrille.data import use_settings
 from quadrille.errors import InputError, unknown_name
 from quadrille.geometry import Footprint, Pose2
 from quadrille.messages.orders import ANYONE, EVERYONE
 from quadrille.text import read_text
+from quadrille.world.config import Config, Layer, read_layers, scenario_layers
 from quadrille.world.document import Document, Location
 from quadrille.world.furnishing import furnish, with_objects_as_walls
+from quadrille.world.guard_conditions import GAP, check_guard_conditions, raised_gap
 from quadrille.world.maps import DEFAULT_CELL, load_map
 from quadrille.world.scenario import (
     Faults,
@@ -30,7 +33,7 @@ from quadrille.world.scenario import (
 from quadrille.world.scenario_format import MAX_OBSTACLES, MAX_SCRIPT_BYTES, ScenarioFile
 from quadrille.world.schema import validate
 from quadrille.world.sdf_world import free_grid, open_floor, read_sdf_world
-from quadrille.world.starts import bad_starts
+from quadrille.world.starts import bad_starts, close_starts
 
 DEFAULT_FOOTPRINT = Footprint(0.70, 0.32)
 MAX_AREA = 400_000  # m^2: routes are planned on a raster of the whole site
@@ -40,10 +43,17 @@ _MODEL_SUFFIXES = (".urdf", ".xacro", ".xml")
 
 
 def load_scenario(
-    path: Path, footprint_of: Callable[[RobotSpec], Footprint] | None = None
+    path: Path,
+    footprint_of: Callable[[RobotSpec], Footprint] | None = None,
+    given: tuple[Layer, ...] | None = None,
 ) -> Scenario:
-    """Raises InputError, with the file and line, for anything wrong in it or in its maps."""
+    """Reads it, and puts its settings in force over those `given`, or else QUADRILLE_CONFIG's.
+
+    Raises InputError, with the file and line, for anything wrong in it or in its maps.
+    """
     document = Document(path)
+    config = Config(read_layers() if given is None else given, scenario_layers(document))
+    use_settings(config)
     written = validate(document, ScenarioFile)
     world, robots = _world(document, written), _robots(document, written)
     if written.world is not None:
@@ -58,6 +68,7 @@ def load_scenario(
     world, site = furnish(document, written.objects, world, site)
     footprint_of = footprint_of or (lambda _: DEFAULT_FOOTPRINT)
     _check_starts(document, with_objects_as_walls(world), robots, footprint_of)
+    _check_guard(config, robots, footprint_of)
     return Scenario(
         path=path,
         world=world,
@@ -67,7 +78,34 @@ def load_scenario(
         faults=_faults(document, written, roster),
         time_limit=written.time_limit,
         camera=written.camera.placed() if written.camera else None,
+        config=config,
     )
+
+
+def reconfigured(
+    scenario: Scenario, footprint_of: Callable[[RobotSpec], Footprint], more: tuple[Layer, ...]
+) -> Scenario:
+    """The scenario with `more` settings under its own, which are checked and put in force."""
+    config = Config((*scenario.config.given, *more), scenario.config.scenario)
+    use_settings(config)
+    _check_guard(config, scenario.robots, footprint_of)
+    # Copies, since planning maps are kept by Site and rest on the settings.
+    world, site = dataclasses.replace(scenario.world), dataclasses.replace(scenario.site)
+    return dataclasses.replace(scenario, world=world, site=site, config=config)
+
+
+def _check_guard(
+    config: Config, robots: Sequence[RobotSpec], footprint_of: Callable[[RobotSpec], Footprint]
+) -> None:
+    """With the bundled gap a tighter start is allowed, and the two then come no nearer."""
+    check_guard_conditions(config, robots)
+    if gap := raised_gap(config):
+        for index, other, distance in close_starts(robots, list(map(footprint_of, robots)), gap):
+            raise config.error(
+                f'{gap:g} m cannot be kept, since "{robots[other].name}" and '
+                f'"{robots[index].name}" start {distance:.2f} m apart. Move one of them.',
+                tuple(GAP.split(".")),
+            )
 
 
 class _Roster:
@@ -191,6 +229,7 @@ def _robots(document: Document, written: ScenarioFile) -> tuple[RobotSpec, ...]:
             style=entry.style,
             battery=entry.battery,
             group=written.group,
+            role=entry.role,
         )
         for index, entry in enumerate(written.robots)
     )

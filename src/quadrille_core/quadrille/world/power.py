@@ -2,25 +2,40 @@
 
 from __future__ import annotations
 
-from pydantic import PositiveFloat
+from typing import Self
+
+from pydantic import Field, model_validator
 
 from quadrille.data import Settings, load_settings
-from quadrille.world.schema import Entry, Positive, Share
+from quadrille.world.schema import (
+    Entry,
+    NonNegative,
+    Positive,
+    PositiveShare,
+    Share,
+    problem,
+)
 
 
 class BatterySettings(Settings):
-    range: PositiveFloat
-    idle_speed: float
-    charge_time: PositiveFloat
-    charger_reach: PositiveFloat
-    reserve: float
-    full: float
-    caution: float
-    delay: float
-    trust: PositiveFloat
-    memory: PositiveFloat
-    retry: PositiveFloat
-    patience: PositiveFloat
+    range: Positive
+    idle_speed: NonNegative
+    charge_time: Positive
+    charger_reach: Positive
+    reserve: Share
+    full: PositiveShare
+    caution: float = Field(ge=1, le=100)
+    delay: NonNegative
+    trust: PositiveShare
+    memory: PositiveShare
+    retry: Positive
+    patience: Positive
+
+    @model_validator(mode="after")
+    def _can_leave_a_charger(self) -> Self:
+        if self.full <= self.reserve:
+            raise problem(f"full, {self.full:g}, must be more than reserve, {self.reserve:g}.")
+        return self
 
 
 def battery_settings() -> BatterySettings:

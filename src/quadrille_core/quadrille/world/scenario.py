@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 
 from quadrille.geometry import Point, Pose2
 from quadrille.messages.body import Camera, Level
+from quadrille.world.config import Config
 from quadrille.world.objects import Thing
 from quadrille.world.power import BatteryEntry
+from quadrille.world.role_format import RoleEntry
 from quadrille.world.style_format import GroupEntry, StyleEntry
 
 Size = tuple[float, float, float]  # length, width and height, m
@@ -120,6 +122,7 @@ class RobotSpec:
     battery: BatteryEntry | None = None
     joint_control: bool = True  # False on a real body that takes only a velocity
     mechanism: str = ""  # a plugin's, in place of the usual one of its level
+    role: RoleEntry | None = None
 
 
 @dataclass(frozen=True)
@@ -175,3 +178,4 @@ class Scenario:
     faults: Faults = field(default_factory=Faults)
     time_limit: float = 600.0
     camera: Camera | None = None
+    config: Config = field(default_factory=Config)  # the settings under which it runs

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -11,6 +11,7 @@ from quadrille.messages.body import Level
 from quadrille.world.camera_format import CameraEntry
 from quadrille.world.object_format import MAX_OBJECTS, ObjectEntry
 from quadrille.world.power import BatteryEntry
+from quadrille.world.role_format import RoleEntry
 from quadrille.world.scenario import Priority, RoutePlanner, Scenario, Shape
 from quadrille.world.schema import (
     Entry,
@@ -102,6 +103,7 @@ class RobotEntry(Entry):
     ] = RoutePlanner.GRID
     style: StyleEntry | None = None
     battery: BatteryEntry | None = None
+    role: RoleEntry | None = None
 
 
 class OrderEntry(Entry):
@@ -164,6 +166,7 @@ class ScenarioFile(Entry):
     faults: list[FaultEntry] = Field(default_factory=list)
     camera: CameraEntry | None = None
     group: GroupEntry | None = None
+    config: Any = None  # `config.scenario_layers` reads it
 
     @model_validator(mode="after")
     def _has_one_ground(self) -> Self:

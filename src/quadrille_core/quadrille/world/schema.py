@@ -20,17 +20,21 @@ Number = Annotated[float, Field(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
 Positive = Annotated[float, Field(gt=0, le=MAX_MAGNITUDE)]
 NonNegative = Annotated[float, Field(ge=0, le=MAX_MAGNITUDE)]
 Share = Annotated[float, Field(ge=0, le=1)]
+PositiveShare = Annotated[float, Field(gt=0, le=1)]
 Text = Annotated[str, Field(min_length=1, max_length=4000)]
 
+_BOUNDS = {"gt": "more than", "ge": "at least", "lt": "less than", "le": "at most"}
 _EXPECTED = {
     "bool": "true or false",
     "dict": "keys and values, as in {key: value}",
     "finite": "a finite number",
     "float": "a number, as in 1.5, with no unit",
+    "frozen": "a list, as in [a, b]",
     "int": "a whole number",
     "list": 'a list, each entry on a line that starts with "- "',
     "model": "keys and values, as in {key: value}",
     "string": "text",
+    "tuple": "a list, as in [1, 2]",
 }
 
 
@@ -112,11 +116,11 @@ def validate(document: Document, schema: type[EntryT]) -> EntryT:
     try:
         return schema.model_validate(document.data)
     except ValidationError as error:
-        first = min(error.errors(), key=lambda fault: document.line(*_location(fault)))
+        first = min(error.errors(), key=lambda fault: document.line(*fault_location(fault)))
         subject = _subject(
             document.data, first["loc"][: -1 if first["type"] == "missing" else None]
         )
-        raise document.error(subject + _cause(first), *_location(first)) from None
+        raise document.error(subject + fault_cause(first), *fault_location(first)) from None
 
 
 def _unknown_key(key: str, value: Any, schema: type[Entry]) -> str:
@@ -128,7 +132,7 @@ def _unknown_key(key: str, value: Any, schema: type[Entry]) -> str:
     return message
 
 
-def _location(fault: ErrorDetails) -> Location:
+def fault_location(fault: ErrorDetails) -> Location:
     key = fault.get("ctx", {}).get("key")
     return fault["loc"] if key is None else (*fault["loc"], key)
 
@@ -147,17 +151,21 @@ def _subject(data: Any, location: Location) -> str:
     return f"{', '.join(words)}: " if words else ""
 
 
-def _cause(fault: ErrorDetails) -> str:
+def fault_cause(fault: ErrorDetails) -> str:
     kind, given, context = fault["type"], fault["input"], fault.get("ctx", {})
     if kind == "problem":
         return str(context["message"])
+    if kind == "value_error":
+        return f"{context['error']}."
+    if kind == "missing" and isinstance(fault["loc"][-1], int):
+        return "the list is too short."
     if kind == "missing":
         return f'the key "{fault["loc"][-1]}" is missing or has no value.'
     if kind in ("too_long", "string_too_long"):
         return f"longer than the limit of {context['max_length']}."
     if kind in ("too_short", "string_too_short"):
         return "must not be empty."
-    for bound, words in (("gt", "more than"), ("ge", "at least"), ("le", "at most")):
+    for bound, words in _BOUNDS.items():
         if bound in context:
             return f"must be {words} {context[bound]:g}, not {_quoted(given)}."
     if (expected := _EXPECTED.get(kind.split("_")[0])) is not None:

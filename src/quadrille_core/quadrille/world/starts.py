@@ -38,6 +38,16 @@ def bad_starts(
                 yield index, f'on top of the robot "{robots[other].name}"'
 
 
+def close_starts(
+    robots: Sequence[RobotSpec], footprints: Sequence[Footprint], gap: float
+) -> Iterator[tuple[int, int, float]]:
+    """Each two robots whose footprints are within `gap` [m], as their indices and distance."""
+    bodies = [_rectangle(robot.at, size) for robot, size in zip(robots, footprints, strict=True)]
+    for index, other in shapely.STRtree(bodies).query(bodies, "dwithin", gap).T.tolist():
+        if other < index:
+            yield index, other, bodies[index].distance(bodies[other])
+
+
 def _on_grid(grid: Grid, map_from_trunk: Pose2, footprint: Footprint) -> str | None:
     body = _rectangle(grid.map_from_grid.inverse().compose(map_from_trunk), footprint)
     left, bottom, right, top = (int(np.floor(edge / grid.resolution)) for edge in body.bounds)

@@ -8,7 +8,12 @@ from pydantic import AfterValidator, Field, model_validator
 
 from quadrille.data import Settings, load_settings
 from quadrille.errors import unknown_name
-from quadrille.world.schema import Entry, Text, problem
+from quadrille.world.schema import (
+    Entry,
+    Positive,
+    Text,
+    problem,
+)
 
 Factor = Annotated[float, Field(ge=0.5, le=1.6)]
 Weight = Annotated[float, Field(ge=0, le=10)]
@@ -29,8 +34,12 @@ class Traits(Entry):
 
 
 class StyleSettings(Settings):
+    """The typed view of config/styles.yaml."""
+
+    extensible = ("styles",)
+
     styles: dict[str, Traits]
-    easing: float
+    easing: Positive
 
 
 def style_settings() -> StyleSettings:

@@ -7,18 +7,19 @@ import zlib
 from dataclasses import replace
 
 import numpy as np
-from pydantic import PositiveFloat
+from pydantic import Field
 
 from quadrille.data import Settings, load_settings
 from quadrille.geometry import Array
 from quadrille.world.scenario import Obstacle, Shape, Site
+from quadrille.world.schema import Positive
 
 
 class TerrainSettings(Settings):
     """See config/terrain.yaml."""
 
-    friction: PositiveFloat
-    tile: PositiveFloat
+    friction: Positive
+    tile: float = Field(ge=0.02, le=100)
 
 
 def terrain_settings() -> TerrainSettings:

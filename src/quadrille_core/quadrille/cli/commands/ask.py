@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -47,9 +47,14 @@ def ask(
 
 
 def _recorded(folder: Path, robot: str, question: str) -> Answer:
+    from quadrille.data import use_settings
     from quadrille.explain.questions import answer
     from quadrille.report.archive import Archive
+    from quadrille.stage.folder import SETTINGS
+    from quadrille.world.config import Config, read_layers
 
+    with suppress(InputError):  # older runs have no such record, and a killed one's may be cut
+        use_settings(Config(read_layers(folder / SETTINGS)))
     return answer(Archive(folder, robot), question)
 
 

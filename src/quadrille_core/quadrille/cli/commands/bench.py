@@ -11,6 +11,7 @@ from typing import Annotated
 
 import typer
 
+from quadrille.cli.options import ConfigOption
 from quadrille.errors import InputError, unknown_name
 
 
@@ -27,10 +28,13 @@ def bench(
     maps: Annotated[
         Path | None, typer.Option(help="A folder with the public movingai/ and nav2/ maps.")
     ] = None,
+    config: ConfigOption = None,
 ) -> None:
     """Measure the figures in the docs. Exits with 1 if one misses its target."""
     from quadrille.bench.figure import MAPS_VARIABLE
+    from quadrille.catalogue import open_config
 
+    open_config()
     benchmarks = _benchmarks()
     for name in names or ():
         if name not in benchmarks:

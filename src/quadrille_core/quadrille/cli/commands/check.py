@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from quadrille.cli.options import ConfigOption
 from quadrille.cli.output import BAD_INPUT, complain, say, show_table
 from quadrille.errors import InputError
 from quadrille.text import why_unreadable
@@ -25,14 +26,21 @@ def check(
     vocabulary: Annotated[
         bool, typer.Option("--vocabulary", help="List the facts and actions of each ruleset.")
     ] = False,
+    config: ConfigOption = None,
 ) -> None:
-    """Validate scenarios, maps, rulesets, scripts, lexicons and URDFs without running anything.
+    """Validate scenarios, settings, maps, rulesets, scripts, lexicons and URDFs, and run nothing.
 
-    A folder is checked as --rules would read it. The exit status is 0 when every file is good,
-    and 2 when one is not.
+    A folder is checked as --rules or --config would read it. The exit status is 0 when every file
+    is good, and 2 when one is not.
     """
+    from quadrille.catalogue import check_config
+    from quadrille.data import use_settings
+    from quadrille.world.config import Config, read_layers
+
+    check_config(given := Config(read_layers()))
     all_good = True
     for path in files:
+        use_settings(given)  # and not those of the file before
         try:
             say(f"{path}: ok: {_checker(path)(path)}")
         except InputError as error:
@@ -45,7 +53,11 @@ def check(
 
 def _checker(path: Path) -> Callable[[Path], str]:
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on an overlong name)
-        return _check_rules_folder
+        from quadrille.world.config import SUFFIXES
+
+        suffixes = {file.suffix.lower() for file in path.glob("*")}
+        has_settings = RULES_SUFFIX not in suffixes and not suffixes.isdisjoint(SUFFIXES)
+        return _check_settings if has_settings else _check_rules_folder
     if (problem := why_unreadable(path)) is not None:
         raise InputError(problem, path)
     if path.suffix.lower() not in CHECKERS:
@@ -59,18 +71,34 @@ def _checker(path: Path) -> Callable[[Path], str]:
 
 def _check_yaml(path: Path) -> str:
     from quadrille.language.lexicon import is_lexicon_file, read_own_lexicon
+    from quadrille.world.config import is_config_file
     from quadrille.world.document import Document
     from quadrille.world.maps import is_map_file
 
-    if is_lexicon_file(document := Document(path)):
+    if is_config_file(document := Document(path)):
+        return _check_settings(path)
+    if is_lexicon_file(document):
         return f"a lexicon of {', '.join(sorted(read_own_lexicon(path).model_fields_set))}"
     return _check_map(path) if is_map_file(document) else _check_scenario(path)
 
 
-def _check_scenario(path: Path) -> str:
-    from quadrille.stage.inputs import read_scenario
+def _check_settings(path: Path) -> str:
+    from quadrille.catalogue import open_config
+    from quadrille.world.config import Config
 
-    scenario = read_scenario(path)
+    config = open_config(path)
+    count = sum(
+        Config().entries(name).get(location) != value
+        for name in config.changed
+        for location, value in config.entries(name).items()
+    )
+    return f"settings that change {_counted(count, 'value')}"
+
+
+def _check_scenario(path: Path) -> str:
+    from quadrille.catalogue import open_scenario
+
+    scenario = open_scenario(path)
     robots, orders = (
         _counted(len(scenario.robots), "robot"),
         _counted(len(scenario.orders), "order"),

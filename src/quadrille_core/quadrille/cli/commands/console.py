@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 
 import typer
 
-from quadrille.cli.options import ScenarioArgument
+from quadrille.cli.options import ConfigOption, ScenarioArgument
 from quadrille.cli.output import NOT_DONE, complain, say
 from quadrille.cli.watching import ListenOption
 
@@ -16,11 +16,14 @@ def register(app: typer.Typer) -> None:
     app.command()(console)
 
 
-def console(scenario: ScenarioArgument, listen: ListenOption = None) -> None:
+def console(
+    scenario: ScenarioArgument, listen: ListenOption = None, config: ConfigOption = None
+) -> None:
     """Serve the console for real robots that are running, until Ctrl-C.
 
     The scenario is the one that they were started with. For a simulated fleet, use up.
     """
+    from quadrille.catalogue import check_config
     from quadrille.console.access import Access
     from quadrille.console.remote import RemoteConsole
     from quadrille.console.server import serving
@@ -30,6 +33,7 @@ def console(scenario: ScenarioArgument, listen: ListenOption = None) -> None:
     from quadrille.world.loading import load_scenario
 
     access, loaded = Access.parse(listen), load_scenario(scenario)
+    check_config(loaded.config)
     try:
         fleet = only(find_fleets(None, None, 0.0))
     except UnreachableError as error:

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from quadrille.cli.options import ConfigOption
 from quadrille.cli.output import say
 from quadrille.errors import InputError
 
@@ -20,11 +21,14 @@ def moveit_config(
     model: Annotated[
         str, typer.Argument(help="default, an example-robot-data name, or a URDF or xacro file.")
     ] = "default",
+    config: ConfigOption = None,
 ) -> None:
     """Write a robot's SRDF and MoveIt configuration, worked out from its URDF."""
     from quadrille.body.model import load_model
+    from quadrille.catalogue import open_config
     from quadrille.motion.limb_planning.moveit_config import config_files
 
+    open_config()
     name = str(Path(model).resolve()) if Path(model).is_file() else model
     files = {out / file: text.encode() for file, text in config_files(load_model(name)).items()}
     try:

@@ -8,6 +8,7 @@ from pathlib import Path
 import typer
 
 from quadrille.cli.options import (
+    ConfigOption,
     LevelChoice,
     LevelOption,
     OutOption,
@@ -34,6 +35,7 @@ def run(
     transport: TransportOption = None,
     seed: SeedOption = 0,
     rules: RulesOption = None,
+    config: ConfigOption = None,
     level: LevelOption = LevelChoice.AUTO,
     real_time_factor: RealTimeOption = None,
     video: VideoOption = None,
@@ -43,12 +45,12 @@ def run(
     Without --out, the records go to a fresh folder under ./runs. The exit status is 0 when every
     order was done, 1 when one was not, and 2 for bad input.
     """
+    from quadrille.catalogue import open_scenario
     from quadrille.cli.playing import play
     from quadrille.stage.folder import fresh_folder
-    from quadrille.stage.inputs import read_scenario
 
     options = run_options(out, transport, seed, rules, level, real_time_factor=real_time_factor)
-    loaded = read_scenario(scenario)
+    loaded = open_scenario(scenario)
     options = replace(options, out=out or fresh_folder(RUNS, scenario.stem))
     raise typer.Exit(play(loaded, options, video=video))
 
@@ -58,6 +60,7 @@ def demo(
     transport: TransportOption = None,
     seed: SeedOption = 0,
     rules: RulesOption = None,
+    config: ConfigOption = None,
     real_time_factor: RealTimeOption = None,
     video: VideoOption = None,
 ) -> None:
@@ -65,6 +68,7 @@ def demo(
 
     Four robots negotiate a door and a crossing. One of them trots under Gazebo's physics.
     """
+    from quadrille.catalogue import open_scenario
     from quadrille.cli.output import say
     from quadrille.cli.playing import play
     from quadrille.data import data_root
@@ -72,12 +76,11 @@ def demo(
     from quadrille.messages.body import Level
     from quadrille.stage.folder import fresh_folder
     from quadrille.stage.gazebo.server import check_installed
-    from quadrille.stage.inputs import read_scenario
 
     options = run_options(
         out, transport, seed, rules, LevelChoice.AUTO, real_time_factor=real_time_factor
     )
-    scenario = read_scenario(data_root() / "config" / "demo.yaml")
+    scenario = open_scenario(data_root() / "config" / "demo.yaml")
     try:
         check_installed()
     except InputError:

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from quadrille.cli.options import ConfigOption
 from quadrille.cli.output import say, show_table
 
 HEADERS = ("Robot", "Motion", "Start", "End", "Scope", "Weight", "Level", "Line", "Chart")
@@ -29,18 +30,21 @@ def timeline(
     model: Annotated[
         str, typer.Option("--model", metavar="MODEL", help="The robots' model, as in a scenario.")
     ] = "default",
+    config: ConfigOption = None,
 ) -> None:
     """Print a Cybele script's schedule, from standing and without style.
 
     If the robots cannot do it, the schedule is followed by the reason, and the exit status is 2.
     """
     from quadrille.body.model import load_model
+    from quadrille.catalogue import open_config
     from quadrille.choreography.rehearsal import Rehearsal
     from quadrille.choreography.timeline_chart import bar, draw, scope_in_words
     from quadrille.language.cybele.effects import Cast
     from quadrille.language.cybele.program import Program
     from quadrille.language.cybele.syntax import Source
 
+    open_config()
     rehearsal = Rehearsal(
         Program(Source.read(script)), Cast(robot, (), lambda _: load_model(model))
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import typer
 
 from quadrille.cli.options import (
+    ConfigOption,
     LevelChoice,
     LevelOption,
     OutOption,
@@ -28,6 +29,7 @@ def up(
     transport: TransportOption = None,
     seed: SeedOption = 0,
     rules: RulesOption = None,
+    config: ConfigOption = None,
     level: LevelOption = LevelChoice.AUTO,
     real_time_factor: RealTimeOption = 1.0,
     console: ConsoleOption = True,
@@ -38,14 +40,14 @@ def up(
 
     Ctrl-C ends it and completes the records, which are kept if --out is given.
     """
+    from quadrille.catalogue import open_scenario
     from quadrille.cli.playing import play
     from quadrille.cli.ready import ReadyNotice
     from quadrille.live.local_server import LocalServer
-    from quadrille.stage.inputs import read_scenario
 
     options = run_options(
         out, transport, seed, rules, level, real_time_factor=real_time_factor, stay_up=True
     )
     servers = [LocalServer()] if options.transport == "local" else []
     observers = [*servers, *watchers(console, listen), ReadyNotice()]
-    raise typer.Exit(play(read_scenario(scenario), options, observers, video=video))
+    raise typer.Exit(play(open_scenario(scenario), options, observers, video=video))

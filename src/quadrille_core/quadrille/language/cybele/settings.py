@@ -2,52 +2,53 @@
 
 from __future__ import annotations
 
-from pydantic import NonNegativeFloat, PositiveFloat
+from pydantic import Field, PositiveInt
 
 from quadrille.data import Settings, load_settings
+from quadrille.world.schema import NonNegative, Positive, PositiveShare, Share
 
 
 class ScriptLimits(Settings):
-    size: int
-    nesting: int
-    calls: int
-    steps: int
-    motions: int
-    length: int
-    duration: PositiveFloat
+    size: PositiveInt
+    nesting: PositiveInt
+    calls: PositiveInt
+    steps: PositiveInt
+    motions: PositiveInt
+    length: PositiveInt
+    duration: Positive
 
 
 class Gait(Settings):
-    step: PositiveFloat
-    speed: PositiveFloat
-    ease: PositiveFloat
+    step: Positive
+    speed: Positive
+    ease: float = Field(ge=1, le=100)
 
 
 class Timing(Settings):
-    transition: PositiveFloat
-    settle: PositiveFloat
-    jump: PositiveFloat
-    wind_down: PositiveFloat
-    blend: PositiveFloat
-    order: PositiveFloat
-    acceleration: PositiveFloat
-    yaw_acceleration: PositiveFloat
-    horizon: PositiveFloat
+    transition: Positive
+    settle: Positive
+    jump: Positive
+    wind_down: Positive
+    blend: Positive
+    order: Positive
+    acceleration: Positive
+    yaw_acceleration: Positive
+    horizon: Positive
 
 
 class Margins(Settings):
-    support: NonNegativeFloat
-    resting: PositiveFloat
-    reach: PositiveFloat
-    ground: PositiveFloat
-    walking_shift: PositiveFloat
-    walking_tilt: PositiveFloat
-    rehearsed: PositiveFloat
+    support: NonNegative
+    resting: PositiveShare
+    reach: Positive
+    ground: Positive
+    walking_shift: Positive
+    walking_tilt: Positive
+    rehearsed: Positive
 
 
 class CybeleSettings(Settings):
     limits: ScriptLimits
-    weights: dict[str, float]
+    weights: dict[str, Share]
     gaits: dict[str, Gait]
     timing: Timing
     checks: Margins

@@ -2,110 +2,111 @@
 
 from __future__ import annotations
 
-from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import PositiveInt
 
 from quadrille.data import Settings, load_settings
+from quadrille.world.schema import NonNegative, Positive, PositiveShare, Share
 
 Three = tuple[float, float, float]
-Six = tuple[float, float, float, float, float, float]
+Six = tuple[NonNegative, NonNegative, NonNegative, NonNegative, NonNegative, NonNegative]
 
 
 class MpcSettings(Settings):
-    reference_height: PositiveFloat
-    horizon: PositiveFloat
-    longest_interval: PositiveFloat
+    reference_height: Positive
+    horizon: Positive
+    longest_interval: Positive
     pose_weights: Six
     standing_weights: Six
     velocity_weights: Six
-    force_weight: PositiveFloat
-    friction: PositiveFloat
-    least_load: NonNegativeFloat
-    most_load: PositiveFloat
-    drift_time: NonNegativeFloat
-    disturbance_time: PositiveFloat
+    force_weight: Positive
+    friction: Positive
+    least_load: Share
+    most_load: Positive
+    drift_time: NonNegative
+    disturbance_time: Positive
 
 
 class ReferenceSettings(Settings):
-    leash: PositiveFloat
-    trim: NonNegativeFloat
-    trim_time: PositiveFloat
-    yaw_leash: PositiveFloat
-    acceleration_time: PositiveFloat
-    anticipation: NonNegativeFloat
-    slope_time: PositiveFloat
-    banking: NonNegativeFloat
-    lean_acceleration: tuple[PositiveFloat, PositiveFloat]
+    leash: Positive
+    trim: Share
+    trim_time: Positive
+    yaw_leash: Positive
+    acceleration_time: Positive
+    anticipation: NonNegative
+    slope_time: Positive
+    banking: Share
+    lean_acceleration: tuple[Positive, Positive]
 
 
 class SteppingSettings(Settings):
-    least_speed: NonNegativeFloat
-    settled_speed: PositiveFloat
-    balance_margin: PositiveFloat
-    lost_margin: NonNegativeFloat
-    capture_gain: NonNegativeFloat
-    reach: PositiveFloat
-    landing_depth: NonNegativeFloat
-    sweep: PositiveFloat
-    knee_lever: PositiveFloat
-    most_lean: NonNegativeFloat
-    hop_speed: PositiveFloat
-    search: PositiveFloat
-    commitment: NonNegativeFloat
-    tall_edge: PositiveFloat
-    tallest: PositiveFloat
-    caution: NonNegativeFloat
-    caution_time: PositiveFloat
+    least_speed: NonNegative
+    settled_speed: Positive
+    balance_margin: Positive
+    lost_margin: NonNegative
+    capture_gain: NonNegative
+    reach: Positive
+    landing_depth: NonNegative
+    sweep: Positive
+    knee_lever: Positive
+    most_lean: NonNegative
+    hop_speed: Positive
+    search: Positive
+    commitment: Share
+    tall_edge: Positive
+    tallest: Positive
+    caution: NonNegative
+    caution_time: Positive
 
 
 class SupportSettings(Settings):
-    margin: PositiveFloat
-    release: PositiveFloat
-    shift_time: PositiveFloat
-    least_shift: PositiveFloat
-    overhang_time: PositiveFloat
-    return_time: PositiveFloat
-    down: PositiveFloat
-    kneel_time: PositiveFloat
-    kneel_pitch: PositiveFloat
-    kneel_margin: PositiveFloat
-    kneel_speed: PositiveFloat
+    margin: Positive
+    release: PositiveShare
+    shift_time: Positive
+    least_shift: Positive
+    overhang_time: Positive
+    return_time: Positive
+    down: Positive
+    kneel_time: Positive
+    kneel_pitch: Positive
+    kneel_margin: Positive
+    kneel_speed: Positive
 
 
 class ServoSettings(Settings):
-    frequency: PositiveFloat
-    damping_ratio: PositiveFloat
-    stance_damping: NonNegativeFloat
-    firmness: PositiveFloat
-    firm_time: PositiveFloat
-    free_speed: PositiveFloat
-    free_time: PositiveFloat
-    load_time: PositiveFloat
-    heaviest_load: NonNegativeFloat
+    frequency: Positive
+    damping_ratio: Positive
+    stance_damping: NonNegative
+    firmness: Positive
+    firm_time: Positive
+    free_speed: Positive
+    free_time: Positive
+    load_time: Positive
+    heaviest_load: NonNegative
 
 
 class EstimatorSettings(Settings):
-    correction_time: PositiveFloat
-    landing_time: NonNegativeFloat
-    speed_lag: NonNegativeFloat
-    slip_speed: PositiveFloat
-    floor_tolerance: NonNegativeFloat
-    floor_time: PositiveFloat
+    correction_time: Positive
+    landing_time: NonNegative
+    speed_lag: NonNegative
+    slip_speed: Positive
+    floor_tolerance: NonNegative
+    floor_time: Positive
 
 
 class Move(Settings):
     upper: Three
     lower: Three
-    time: PositiveFloat
+    time: Positive
 
 
 class FallSettings(Settings):
-    tilt: PositiveFloat
-    height: NonNegativeFloat
-    still_time: PositiveFloat
+    tilt: Positive
+    height: NonNegative
+    still_time: Positive
     attempts: PositiveInt
-    tuck_time: PositiveFloat
-    rise_time: PositiveFloat
-    stood: PositiveFloat
+    tuck_time: Positive
+    rise_time: Positive
+    stood: Positive
     roll_over: tuple[Move, ...]
     from_side: PositiveInt
 

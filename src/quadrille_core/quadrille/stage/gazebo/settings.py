@@ -3,29 +3,30 @@
 from __future__ import annotations
 
 from quadrille.data import Settings, load_settings
+from quadrille.world.schema import NonNegative, Positive
 
 
 class Noise(Settings):
-    tilt: float
-    yaw_drift: float
-    gyroscope: float
-    gyroscope_bias: float
-    accelerometer: float
-    accelerometer_bias: float
-    joint_position: float
-    joint_velocity: float
-    joint_effort: float
+    tilt: NonNegative
+    yaw_drift: NonNegative
+    gyroscope: NonNegative
+    gyroscope_bias: NonNegative
+    accelerometer: NonNegative
+    accelerometer_bias: NonNegative
+    joint_position: NonNegative
+    joint_velocity: NonNegative
+    joint_effort: NonNegative
 
 
 class GazeboSettings(Settings):
-    start_timeout: float
-    step_timeout: float
-    foot_friction: float
-    shell_friction: float
-    wall_height: float
-    wall_thickness: float
-    scenery_reach: float
-    scenery_slack: float
+    start_timeout: Positive
+    step_timeout: Positive
+    foot_friction: NonNegative
+    shell_friction: NonNegative
+    wall_height: Positive
+    wall_thickness: Positive
+    scenery_reach: Positive
+    scenery_slack: NonNegative
     noise: Noise
 
 

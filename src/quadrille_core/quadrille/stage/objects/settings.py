@@ -3,39 +3,40 @@
 from __future__ import annotations
 
 from quadrille.data import Settings, load_settings
+from quadrille.world.schema import NonNegative, Positive
 
 
 class GripSettings(Settings):
-    range: float
-    stretch: float
-    lift: float
-    swivel: float
+    range: Positive
+    stretch: Positive
+    lift: Positive
+    swivel: Positive
 
 
 class PushSettings(Settings):
-    cone: float
-    patch: float
-    heaviest: float
-    rolling: float
+    cone: Positive
+    patch: NonNegative
+    heaviest: Positive
+    rolling: Positive
 
 
 class ScrewSettings(Settings):
-    bite: float
-    square: float
-    seat: float
-    pitch: float
+    bite: Positive
+    square: Positive
+    seat: Positive
+    pitch: Positive
 
 
 class PhysicsSettings(Settings):
-    reach: float
-    slack: float
-    friction: float
-    rest_speed: float
-    reseat: float
+    reach: Positive
+    slack: NonNegative
+    friction: NonNegative
+    rest_speed: Positive
+    reseat: Positive
 
 
 class ObjectSettings(Settings):
-    reach: float
+    reach: Positive
     grip: GripSettings
     push: PushSettings
     screw: ScrewSettings

@@ -2,98 +2,99 @@
 
 from __future__ import annotations
 
-from pydantic import PositiveFloat, PositiveInt
+from pydantic import Field, PositiveInt
 
 from quadrille.data import Settings, load_settings
+from quadrille.world.schema import NonNegative, Positive, PositiveShare
 
 
 class ComfortSettings(Settings):
-    limits: float
-    torsion: float
-    shift: float
-    knee: float
+    limits: NonNegative
+    torsion: NonNegative
+    shift: NonNegative
+    knee: NonNegative
 
 
 class GoalSettings(Settings):
-    contact: PositiveFloat
-    at: PositiveFloat
-    exactly: PositiveFloat
-    beside: PositiveFloat
-    driven: PositiveFloat
+    contact: Positive
+    at: Positive
+    exactly: Positive
+    beside: Positive
+    driven: PositiveShare
 
 
 class PostureSettings(Settings):
-    stiffnesses: tuple[PositiveFloat, ...]
-    trunk_range: tuple[float, float, float, float, float]
-    joint_margin: PositiveFloat
-    balance: PositiveFloat
-    clearance: PositiveFloat
-    berths: tuple[float, ...]
-    own_clearance: PositiveFloat
-    slack: PositiveFloat
-    accuracy: PositiveFloat
-    strength: PositiveFloat
-    limb_share: PositiveFloat
-    swings_aside: PositiveFloat
-    brush: PositiveFloat
+    stiffnesses: tuple[Positive, ...] = Field(min_length=1)
+    trunk_range: tuple[NonNegative, NonNegative, NonNegative, NonNegative, NonNegative]
+    joint_margin: Positive
+    balance: Positive
+    clearance: Positive
+    berths: tuple[NonNegative, ...] = Field(min_length=1)
+    own_clearance: Positive
+    slack: Positive
+    accuracy: Positive
+    strength: PositiveShare
+    limb_share: PositiveShare
+    swings_aside: Positive
+    brush: Positive
     comfort: ComfortSettings
 
 
 class ReachSettings(Settings):
-    hover: PositiveFloat
-    drop: PositiveFloat
-    approach: PositiveFloat
-    step: PositiveFloat
-    raised: PositiveFloat
-    speed: PositiveFloat
-    contact_speed: PositiveFloat
-    gentle: PositiveFloat
-    turning: PositiveFloat
-    shifting: PositiveFloat
-    careful: PositiveFloat
-    balancing: PositiveFloat
-    shortest: PositiveFloat
-    overlap: PositiveFloat
-    settle: PositiveFloat
-    lift_time: PositiveFloat
-    servo_gain: PositiveFloat
-    servo_limit: PositiveFloat
-    room: PositiveFloat
+    hover: Positive
+    drop: Positive
+    approach: Positive
+    step: Positive
+    raised: Positive
+    speed: Positive
+    contact_speed: Positive
+    gentle: PositiveShare
+    turning: Positive
+    shifting: Positive
+    careful: Positive
+    balancing: Positive
+    shortest: Positive
+    overlap: float = Field(ge=0, lt=1)
+    settle: Positive
+    lift_time: Positive
+    servo_gain: Positive
+    servo_limit: Positive
+    room: Positive
     tries: PositiveInt
 
 
 class StanceSettings(Settings):
-    clearance: PositiveFloat
-    turning_room: PositiveFloat
-    peer_room: PositiveFloat
-    line_up: PositiveFloat
-    speed: PositiveFloat
-    turning: PositiveFloat
-    dock_gap: PositiveFloat
-    crouch: PositiveFloat
+    clearance: Positive
+    turning_room: Positive
+    peer_room: Positive
+    line_up: Positive
+    speed: Positive
+    turning: Positive
+    dock_gap: Positive
+    crouch: float = Field(ge=0, lt=1)
     fixes: PositiveInt
     most_tried: PositiveInt
-    search: PositiveFloat
+    search: Positive
 
 
 class PushSettings(Settings):
-    stroke: PositiveFloat
+    stroke: Positive
     most_strokes: PositiveInt
-    run_up: PositiveFloat
-    knock: PositiveFloat
-    crank: PositiveFloat
-    pitch: PositiveFloat
-    handle: PositiveFloat
-    wave: PositiveFloat
+    run_up: Positive
+    knock: Positive
+    crank: Positive
+    pitch: Positive
+    handle: Positive
+    wave: Positive
 
 
 class TeamworkSettings(Settings):
-    period: PositiveFloat
-    quiet_period: PositiveFloat
-    fresh: PositiveFloat
-    lease: PositiveFloat
-    patience: PositiveFloat
-    loading: PositiveFloat
+    period: Positive
+    quiet_period: Positive
+    fresh: Positive
+    lease: Positive
+    patience: Positive
+    loading: Positive
 
 
 class HandlingSettings(Settings):

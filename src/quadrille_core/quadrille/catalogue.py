@@ -1,0 +1,93 @@
+"""Every settings file with its typed view, so that a mistake is found before anything starts."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from quadrille.body.model import BodySettings
+from quadrille.choreography.settings import ChoreographySettings
+from quadrille.data import Settings, use_settings
+from quadrille.explain.settings import ExplainSettings
+from quadrille.language.cybele.settings import CybeleSettings
+from quadrille.limits import Limits
+from quadrille.motion.dynamic.settings import DynamicsSettings
+from quadrille.motion.gait import Gaits
+from quadrille.motion.keyframe import GaitScripts
+from quadrille.motion.limb_planning.problem import LimbPlannerSettings
+from quadrille.motion.settings import LocomotionSettings, SkillSettings
+from quadrille.navigation.settings import TrafficSettings
+from quadrille.onboard.settings import HardwareSettings
+from quadrille.perception.settings import SensingSettings
+from quadrille.report.settings import ReportSettings
+from quadrille.stage.gazebo.settings import GazeboSettings
+from quadrille.stage.inputs import read_scenario
+from quadrille.stage.kinematic_body import KinematicBodySettings
+from quadrille.stage.objects.settings import ObjectSettings
+from quadrille.stage.scanner import ScannerSettings
+from quadrille.stage.settings import StageSettings
+from quadrille.tasks.concept import Roles
+from quadrille.tasks.handling.settings import HandlingSettings
+from quadrille.tasks.settings import ExecutorSettings
+from quadrille.world.config import Config, read_layers
+from quadrille.world.guard_conditions import check_guard_conditions
+from quadrille.world.power import BatterySettings
+from quadrille.world.scenario import Scenario
+from quadrille.world.style_format import StyleSettings
+from quadrille.world.terrain import TerrainSettings
+
+KINDS: dict[str, type[Settings]] = {
+    "battery": BatterySettings,
+    "body": BodySettings,
+    "choreography": ChoreographySettings,
+    "cybele": CybeleSettings,
+    "dynamics": DynamicsSettings,
+    "executor": ExecutorSettings,
+    "explain": ExplainSettings,
+    "gaits": Gaits,
+    "gazebo": GazeboSettings,
+    "handling": HandlingSettings,
+    "hardware": HardwareSettings,
+    "keyframes": GaitScripts,
+    "limb_planner": LimbPlannerSettings,
+    "limits": Limits,
+    "locomotion": LocomotionSettings,
+    "objects": ObjectSettings,
+    "posed_body": KinematicBodySettings,
+    "report": ReportSettings,
+    "roles": Roles,
+    "scanner": ScannerSettings,
+    "sensing": SensingSettings,
+    "skills": SkillSettings,
+    "stage": StageSettings,
+    "styles": StyleSettings,
+    "terrain": TerrainSettings,
+    "traffic": TrafficSettings,
+}
+with suppress(ModuleNotFoundError):  # without the adapter, nothing reads its file
+    KINDS["go2"] = import_module("quadrille_go2.settings").Go2Settings
+
+
+def check_config(config: Config) -> None:
+    """Raises InputError for an unknown key, or a value that is out of range."""
+    for name in sorted(config.changed.keys() & KINDS.keys()):
+        config.read(name, KINDS[name])
+
+
+def open_config(source: Path | None = None) -> Config:
+    """Checks those settings and puts them in force, where there is no scenario."""
+    config = Config(read_layers(source))
+    check_config(config)
+    check_guard_conditions(config)
+    use_settings(config)
+    return config
+
+
+def open_scenario(path: Path, config: str | Path | Mapping[str, Any] | None = None) -> Scenario:
+    """Reads a scenario, checks it and all of its settings, and puts those in force."""
+    scenario = read_scenario(path, read_layers(config))
+    check_config(scenario.config)
+    return scenario
