@@ -12,7 +12,7 @@ from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from quadrille.data import SettingsSource, SettingsT, bundled_settings, settings_files
+from quadrille.data import SettingsSource, SettingsT, bundled_settings, settings_files, use_settings
 from quadrille.errors import InputError, unknown_name
 from quadrille.world.document import Document, Location
 from quadrille.world.schema import QUOTED_LENGTH, fault_cause, fault_location
@@ -137,11 +137,14 @@ def read_layers(source: str | Path | Mapping[str, Any] | None = None) -> tuple[L
     return tuple(map(_file_layer, found.values()))
 
 
-def scenario_layers(document: Document) -> tuple[Layer, ...]:
-    """Its `config` key, which is read first, since the meaning of other keys depends on it."""
+def use_scenario_settings(document: Document, given: tuple[Layer, ...] | None = None) -> Config:
+    """Puts a scenario's `config` in force, over the layers `given` or else QUADRILLE_CONFIG's."""
     data = document.data if isinstance(document.data, dict) else {}
     changes = data.get(_spelt_as("config", data))
-    return () if changes is None else (Layer(changes, document, ("config",)),)
+    own = () if changes is None else (Layer(changes, document, ("config",)),)
+    config = Config(read_layers() if given is None else given, own)
+    use_settings(config)
+    return config
 
 
 def is_config_file(document: Document) -> bool:

@@ -11,7 +11,7 @@ from quadrille.errors import InputError, unknown_name
 from quadrille.geometry import Footprint, Pose2
 from quadrille.messages.orders import ANYONE, EVERYONE
 from quadrille.text import read_text
-from quadrille.world.config import Config, Layer, read_layers, scenario_layers
+from quadrille.world.config import Config, Layer, use_scenario_settings
 from quadrille.world.document import Document, Location
 from quadrille.world.furnishing import furnish, with_objects_as_walls
 from quadrille.world.guard_conditions import GAP, check_guard_conditions, raised_gap
@@ -52,8 +52,7 @@ def load_scenario(
     Raises InputError, with the file and line, for anything wrong in it or in its maps.
     """
     document = Document(path)
-    config = Config(read_layers() if given is None else given, scenario_layers(document))
-    use_settings(config)
+    config = use_scenario_settings(document, given)  # first, since styles and models rest on it
     written = validate(document, ScenarioFile)
     world, robots = _world(document, written), _robots(document, written)
     if written.world is not None:

@@ -166,7 +166,7 @@ class ScenarioFile(Entry):
     faults: list[FaultEntry] = Field(default_factory=list)
     camera: CameraEntry | None = None
     group: GroupEntry | None = None
-    config: Any = None  # `config.scenario_layers` reads it
+    config: Any = None  # `use_scenario_settings` reads it
 
     @model_validator(mode="after")
     def _has_one_ground(self) -> Self:
