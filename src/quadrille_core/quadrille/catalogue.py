@@ -32,7 +32,8 @@ from quadrille.stage.settings import StageSettings
 from quadrille.tasks.concept import Roles
 from quadrille.tasks.handling.settings import HandlingSettings
 from quadrille.tasks.settings import ExecutorSettings
-from quadrille.world.config import Config, read_layers
+from quadrille.world.config import Config, read_layers, use_scenario_settings
+from quadrille.world.document import Document
 from quadrille.world.guard_conditions import check_guard_conditions
 from quadrille.world.power import BatterySettings
 from quadrille.world.scenario import Scenario
@@ -91,3 +92,8 @@ def open_scenario(path: Path, config: str | Path | Mapping[str, Any] | None = No
     scenario = read_scenario(path, read_layers(config))
     check_config(scenario.config)
     return scenario
+
+
+def check_scenario_settings(path: Path) -> None:
+    """For a real robot, which has no use for the orders that `open_scenario` would plan."""
+    check_config(use_scenario_settings(Document(path)))

@@ -23,7 +23,7 @@ def console(
 
     The scenario is the one that they were started with. For a simulated fleet, use up.
     """
-    from quadrille.catalogue import check_config
+    from quadrille.catalogue import check_scenario_settings
     from quadrille.console.access import Access
     from quadrille.console.remote import RemoteConsole
     from quadrille.console.server import serving
@@ -32,8 +32,8 @@ def console(
     from quadrille.report.scenery import scenery
     from quadrille.world.loading import load_scenario
 
+    check_scenario_settings(scenario)
     access, loaded = Access.parse(listen), load_scenario(scenario)
-    check_config(loaded.config)
     try:
         fleet = only(find_fleets(None, None, 0.0))
     except UnreachableError as error:
