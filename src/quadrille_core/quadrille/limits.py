@@ -23,7 +23,7 @@ class Rates(Settings):
 
 
 class MotionLimits(Settings):
-    """See config/limits.yaml."""
+    """The `motion` section of config/limits.yaml."""
 
     cruise_speed: Limit
     crab_speed: Limit
@@ -33,6 +33,8 @@ class MotionLimits(Settings):
 
 
 class Limits(Settings):
+    """The typed view of config/limits.yaml."""
+
     rates: Rates
     motion: MotionLimits
 

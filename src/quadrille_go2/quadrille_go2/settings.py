@@ -9,6 +9,8 @@ from quadrille.world.schema import NonNegative, Positive, Text
 
 
 class NoiseSettings(Settings):
+    """The `stand_in.noise` section of config/go2.yaml."""
+
     tilt: NonNegative
     gyroscope: NonNegative
     accelerometer: NonNegative
@@ -17,6 +19,8 @@ class NoiseSettings(Settings):
 
 
 class StandInSettings(Settings):
+    """The `stand_in` section of config/go2.yaml."""
+
     least_speed: NonNegative
     request_life: Positive
     delay: NonNegative
@@ -29,6 +33,8 @@ class StandInSettings(Settings):
 
 
 class Go2Settings(Settings):
+    """The typed view of config/go2.yaml."""
+
     odometry_topic: Text
     reading_period: Positive
     walk_patience: Positive

@@ -31,7 +31,7 @@ FOOTPRINT_STEP = 0.01  # m: its sides are rounded up to this
 
 
 class BodySettings(Settings):
-    """See config/body.yaml."""
+    """The typed view of config/body.yaml."""
 
     leg_extension: float = Field(gt=0, lt=1)
     sensor_tilt: float = Field(ge=-1.57, le=1.57)

@@ -9,6 +9,8 @@ from quadrille.world.schema import Positive, Text
 
 
 class EnsembleSettings(Settings):
+    """The `ensemble` section of config/choreography.yaml."""
+
     gathering: Positive
     samples: PositiveInt
     quick_period: Positive
@@ -22,6 +24,8 @@ class EnsembleSettings(Settings):
 
 
 class GroupSettings(Settings):
+    """The `group` section of config/choreography.yaml."""
+
     spacing: Positive
     margin: Positive
     headway: Positive
@@ -36,6 +40,8 @@ class GroupSettings(Settings):
 
 
 class SpeechSettings(Settings):
+    """The `speech` section of config/choreography.yaml."""
+
     voice: Text
     words_per_minute: PositiveInt
     longest: PositiveInt
@@ -45,6 +51,8 @@ class SpeechSettings(Settings):
 
 
 class ChoreographySettings(Settings):
+    """The typed view of config/choreography.yaml."""
+
     ensemble: EnsembleSettings
     group: GroupSettings
     speech: SpeechSettings

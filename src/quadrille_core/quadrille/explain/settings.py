@@ -9,6 +9,8 @@ from quadrille.world.schema import Positive
 
 
 class MemorySettings(Settings):
+    """The `memory` section of config/explain.yaml."""
+
     decisions: PositiveInt
     events: PositiveInt
     steps: PositiveInt
@@ -16,12 +18,16 @@ class MemorySettings(Settings):
 
 
 class OutlookSettings(Settings):
+    """The `outlook` section of config/explain.yaml."""
+
     period: Positive
     eta_drift: Positive
     route_spacing: Positive
 
 
 class ExplainSettings(Settings):
+    """The typed view of config/explain.yaml."""
+
     memory: MemorySettings
     outlook: OutlookSettings
     contact: Positive

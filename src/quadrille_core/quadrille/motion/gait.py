@@ -36,7 +36,7 @@ PLAIN = Stride()
 
 
 class Gait(Settings):
-    """See config/gaits.yaml."""
+    """One entry of `gaits` in config/gaits.yaml."""
 
     period: Positive
     duty: float = Field(gt=0, lt=1)
@@ -72,6 +72,8 @@ class Gait(Settings):
 
 
 class Gaits(Settings):
+    """The typed view of config/gaits.yaml."""
+
     reference_height: Positive
     gaits: dict[str, Gait]
 

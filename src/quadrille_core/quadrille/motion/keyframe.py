@@ -29,7 +29,7 @@ def _in_order(keys: tuple[Key, ...]) -> tuple[Key, ...]:
 
 
 class GaitScript(Settings):
-    """See config/keyframes.yaml."""
+    """One leg's key poses through a stride; see config/keyframes.yaml."""
 
     stance: Annotated[tuple[Key, ...], AfterValidator(_in_order)]
     swing: Annotated[tuple[Key, ...], AfterValidator(_in_order)]

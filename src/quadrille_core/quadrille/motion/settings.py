@@ -20,6 +20,8 @@ class Spread(Settings):
 
 
 class Drift(Settings):
+    """The errors of one kind of odometry, under `localiser` in config/locomotion.yaml."""
+
     scale: NonNegative
     scale_change: NonNegative
     metre: Spread
@@ -27,6 +29,8 @@ class Drift(Settings):
 
 
 class LocaliserSettings(Settings):
+    """The `localiser` section of config/locomotion.yaml."""
+
     blend: Positive
     gate: Positive
     start: Spread
@@ -36,6 +40,8 @@ class LocaliserSettings(Settings):
 
 
 class LocomotionSettings(Settings):
+    """The typed view of config/locomotion.yaml."""
+
     top_speed: Positive
     localiser: LocaliserSettings
 
@@ -45,6 +51,8 @@ def locomotion_settings() -> LocomotionSettings:
 
 
 class PostureSettings(Settings):
+    """The `sitting` and `lying` sections of config/skills.yaml."""
+
     front: Positive
     rear: Positive
     back: float = Field(ge=-1, le=1)
@@ -52,24 +60,32 @@ class PostureSettings(Settings):
 
 
 class HopSettings(Settings):
+    """The `hop` section of config/skills.yaml."""
+
     crouch: PositiveShare
     crouch_time: Positive
     highest: Positive
 
 
 class HeadSettings(Settings):
+    """The `head` section of config/skills.yaml."""
+
     pan: NonNegative
     tilt: NonNegative
     speed: Positive
 
 
 class FootholdSettings(Settings):
+    """The `foothold` section of config/skills.yaml."""
+
     reach: Positive
     edge: Positive
     drop: Positive
 
 
 class TerrainSurveySettings(Settings):
+    """The `terrain` section of config/skills.yaml."""
+
     ahead: Positive
     lead_time: NonNegative
     spacing: Positive
@@ -79,6 +95,8 @@ class TerrainSurveySettings(Settings):
 
 
 class SkillSettings(Settings):
+    """The typed view of config/skills.yaml."""
+
     sitting: PostureSettings
     lying: PostureSettings
     hop: HopSettings

@@ -10,6 +10,8 @@ from quadrille.world.schema import NonNegative, Positive, PositiveShare, Share
 
 
 class SensorSettings(Settings):
+    """The `sensor` section of config/sensing.yaml."""
+
     range: Positive
     near: Positive
     horizontal_fov: float = Field(gt=0, lt=3.14)
@@ -24,6 +26,8 @@ class SensorSettings(Settings):
 
 
 class FrameSettings(Settings):
+    """The `frames` section of config/sensing.yaml."""
+
     columns: PositiveInt
     rows: dict[Level, PositiveInt]
     fine_rows: PositiveInt
@@ -35,6 +39,8 @@ class FrameSettings(Settings):
 
 
 class SurpriseSettings(Settings):
+    """The `surprise` section of config/sensing.yaml."""
+
     height: Positive
     height_growth: NonNegative
     place: Positive
@@ -45,6 +51,8 @@ class SurpriseSettings(Settings):
 
 
 class HeightMapSettings(Settings):
+    """The `height_map` section of config/sensing.yaml."""
+
     cell: float = Field(ge=0.005, le=1)
     cells: int = Field(ge=16, le=4096)
     reach: Positive
@@ -53,11 +61,15 @@ class HeightMapSettings(Settings):
 
 
 class FootholdSettings(Settings):
+    """The `footholds` section of config/sensing.yaml."""
+
     edge: Positive
     margin: NonNegative
 
 
 class WallSettings(Settings):
+    """The `walls` section of config/sensing.yaml."""
+
     rise: Positive
     cell: float = Field(ge=0.005, le=1)
     tile: Positive
@@ -69,6 +81,8 @@ class WallSettings(Settings):
 
 
 class ProfileSettings(Settings):
+    """The `profile` section of config/sensing.yaml."""
+
     ahead: Positive
     step: Positive
     bump: Positive
@@ -77,6 +91,8 @@ class ProfileSettings(Settings):
 
 
 class MatcherSettings(Settings):
+    """The `matcher` section of config/sensing.yaml."""
+
     columns: PositiveInt
     rows: PositiveInt
     tolerance: Positive
@@ -85,6 +101,8 @@ class MatcherSettings(Settings):
 
 
 class SensingSettings(Settings):
+    """The typed view of config/sensing.yaml."""
+
     sensor: SensorSettings
     frames: FrameSettings
     surprise: SurpriseSettings

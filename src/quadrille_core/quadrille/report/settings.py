@@ -9,12 +9,16 @@ from quadrille.world.schema import Positive
 
 
 class VideoSettings(Settings):
+    """The `video` section of config/report.yaml."""
+
     size: tuple[PositiveInt, PositiveInt]
     frame_rate: Positive
     longest: Positive
 
 
 class ReportSettings(Settings):
+    """The typed view of config/report.yaml."""
+
     robots_at_full_rate: PositiveInt
     longest_stride: PositiveInt
     replay_numbers: PositiveInt

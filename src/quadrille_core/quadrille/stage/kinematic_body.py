@@ -26,25 +26,31 @@ SETTLED = 1e-5  # m and rad
 
 
 class DriftSettings(Settings):
+    """The `drift` section of config/posed_body.yaml."""
+
     distance: NonNegativeFloat
     turn: NonNegativeFloat
     veer: NonNegativeFloat
 
 
 class RideSettings(Settings):
+    """The `ride` section of config/posed_body.yaml."""
+
     lag: PositiveFloat
     climb_rate: PositiveFloat
     tilt: PositiveFloat
 
 
 class PushSettings(Settings):
+    """The `push` section of config/posed_body.yaml."""
+
     duration: PositiveFloat
     recovery: PositiveFloat
     top_speed: PositiveFloat
 
 
 class KinematicBodySettings(Settings):
-    """See config/posed_body.yaml."""
+    """The typed view of config/posed_body.yaml."""
 
     drift: DriftSettings
     ride: RideSettings

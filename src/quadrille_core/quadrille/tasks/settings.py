@@ -9,6 +9,8 @@ from quadrille.world.schema import NonNegative, Positive, Share
 
 
 class NavigatorSettings(Settings):
+    """The `navigator` section of config/executor.yaml."""
+
     tolerance: Positive
     exact_tolerance: Positive
     corrections: NonNegativeInt
@@ -19,6 +21,8 @@ class NavigatorSettings(Settings):
 
 
 class MannerSettings(Settings):
+    """The `manner` section of config/executor.yaml."""
+
     speeds: dict[str, Positive]
     pace: float = Field(gt=1, le=10)
     slight_pace: float = Field(gt=1, le=10)
@@ -30,6 +34,8 @@ class MannerSettings(Settings):
 
 
 class FollowSettings(Settings):
+    """The `follow` section of config/executor.yaml."""
+
     distance: Positive
     nearest: Positive
     slack: NonNegative
@@ -40,6 +46,8 @@ class FollowSettings(Settings):
 
 
 class BodySettings(Settings):
+    """The `body` section of config/executor.yaml."""
+
     patience: Positive
     raise_time: Positive
     raised_foot: tuple[Share, Share]
@@ -47,6 +55,8 @@ class BodySettings(Settings):
 
 
 class TenderSettings(Settings):
+    """The `tender` section of config/executor.yaml."""
+
     period: Positive
     bidding_time: Positive
     silence: Positive
@@ -54,7 +64,7 @@ class TenderSettings(Settings):
 
 
 class ExecutorSettings(Settings):
-    """See config/executor.yaml."""
+    """The typed view of config/executor.yaml."""
 
     status_period: Positive
     still_speed: Positive

@@ -18,6 +18,8 @@ from quadrille.world.schema import (
 
 
 class BatterySettings(Settings):
+    """The typed view of config/battery.yaml."""
+
     range: Positive
     idle_speed: NonNegative
     charge_time: Positive

@@ -16,7 +16,7 @@ from quadrille.world.schema import Positive
 
 
 class TerrainSettings(Settings):
-    """See config/terrain.yaml."""
+    """The typed view of config/terrain.yaml."""
 
     friction: Positive
     tile: float = Field(ge=0.02, le=100)

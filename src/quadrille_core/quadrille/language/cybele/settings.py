@@ -9,6 +9,8 @@ from quadrille.world.schema import NonNegative, Positive, PositiveShare, Share
 
 
 class ScriptLimits(Settings):
+    """The `limits` section of config/cybele.yaml."""
+
     size: PositiveInt
     nesting: PositiveInt
     calls: PositiveInt
@@ -19,12 +21,16 @@ class ScriptLimits(Settings):
 
 
 class Gait(Settings):
+    """One entry of `gaits` in config/cybele.yaml."""
+
     step: Positive
     speed: Positive
     ease: float = Field(ge=1, le=100)
 
 
 class Timing(Settings):
+    """The `timing` section of config/cybele.yaml."""
+
     transition: Positive
     settle: Positive
     jump: Positive
@@ -37,6 +43,8 @@ class Timing(Settings):
 
 
 class Margins(Settings):
+    """The `checks` section of config/cybele.yaml."""
+
     support: NonNegative
     resting: PositiveShare
     reach: Positive
@@ -47,6 +55,8 @@ class Margins(Settings):
 
 
 class CybeleSettings(Settings):
+    """The typed view of config/cybele.yaml."""
+
     limits: ScriptLimits
     weights: dict[str, Share]
     gaits: dict[str, Gait]

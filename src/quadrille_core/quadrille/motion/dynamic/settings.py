@@ -12,6 +12,8 @@ Six = tuple[NonNegative, NonNegative, NonNegative, NonNegative, NonNegative, Non
 
 
 class MpcSettings(Settings):
+    """The `mpc` section of config/dynamics.yaml."""
+
     reference_height: Positive
     horizon: Positive
     longest_interval: Positive
@@ -27,6 +29,8 @@ class MpcSettings(Settings):
 
 
 class ReferenceSettings(Settings):
+    """The `reference` section of config/dynamics.yaml."""
+
     leash: Positive
     trim: Share
     trim_time: Positive
@@ -39,6 +43,8 @@ class ReferenceSettings(Settings):
 
 
 class SteppingSettings(Settings):
+    """The `stepping` section of config/dynamics.yaml."""
+
     least_speed: NonNegative
     settled_speed: Positive
     balance_margin: Positive
@@ -59,6 +65,8 @@ class SteppingSettings(Settings):
 
 
 class SupportSettings(Settings):
+    """The `support` section of config/dynamics.yaml."""
+
     margin: Positive
     release: PositiveShare
     shift_time: Positive
@@ -73,6 +81,8 @@ class SupportSettings(Settings):
 
 
 class ServoSettings(Settings):
+    """The `servo` section of config/dynamics.yaml."""
+
     frequency: Positive
     damping_ratio: Positive
     stance_damping: NonNegative
@@ -85,6 +95,8 @@ class ServoSettings(Settings):
 
 
 class EstimatorSettings(Settings):
+    """The `estimator` section of config/dynamics.yaml."""
+
     correction_time: Positive
     landing_time: NonNegative
     speed_lag: NonNegative
@@ -94,12 +106,16 @@ class EstimatorSettings(Settings):
 
 
 class Move(Settings):
+    """One entry of `falls.roll_over` in config/dynamics.yaml."""
+
     upper: Three
     lower: Three
     time: Positive
 
 
 class FallSettings(Settings):
+    """The `falls` section of config/dynamics.yaml."""
+
     tilt: Positive
     height: NonNegative
     still_time: Positive
@@ -112,6 +128,8 @@ class FallSettings(Settings):
 
 
 class DynamicsSettings(Settings):
+    """The typed view of config/dynamics.yaml."""
+
     mpc: MpcSettings
     reference: ReferenceSettings
     stepping: SteppingSettings

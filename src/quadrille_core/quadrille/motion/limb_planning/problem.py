@@ -12,7 +12,7 @@ from quadrille.geometry import Array
 
 
 class LimbPlannerSettings(Settings):
-    """See config/limb_planner.yaml."""
+    """The typed view of config/limb_planner.yaml."""
 
     planner: Literal["auto", "ompl"]
     margin: NonNegativeFloat

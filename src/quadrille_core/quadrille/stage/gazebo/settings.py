@@ -7,6 +7,8 @@ from quadrille.world.schema import NonNegative, Positive
 
 
 class Noise(Settings):
+    """The `noise` section of config/gazebo.yaml."""
+
     tilt: NonNegative
     yaw_drift: NonNegative
     gyroscope: NonNegative
@@ -19,6 +21,8 @@ class Noise(Settings):
 
 
 class GazeboSettings(Settings):
+    """The typed view of config/gazebo.yaml."""
+
     start_timeout: Positive
     step_timeout: Positive
     foot_friction: NonNegative

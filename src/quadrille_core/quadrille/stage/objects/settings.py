@@ -7,6 +7,8 @@ from quadrille.world.schema import NonNegative, Positive
 
 
 class GripSettings(Settings):
+    """The `grip` section of config/objects.yaml."""
+
     range: Positive
     stretch: Positive
     lift: Positive
@@ -14,6 +16,8 @@ class GripSettings(Settings):
 
 
 class PushSettings(Settings):
+    """The `push` section of config/objects.yaml."""
+
     cone: Positive
     patch: NonNegative
     heaviest: Positive
@@ -21,6 +25,8 @@ class PushSettings(Settings):
 
 
 class ScrewSettings(Settings):
+    """The `screw` section of config/objects.yaml."""
+
     bite: Positive
     square: Positive
     seat: Positive
@@ -28,6 +34,8 @@ class ScrewSettings(Settings):
 
 
 class PhysicsSettings(Settings):
+    """The `physics` section of config/objects.yaml."""
+
     reach: Positive
     slack: NonNegative
     friction: NonNegative
@@ -36,6 +44,8 @@ class PhysicsSettings(Settings):
 
 
 class ObjectSettings(Settings):
+    """The typed view of config/objects.yaml."""
+
     reach: Positive
     grip: GripSettings
     push: PushSettings

@@ -9,6 +9,8 @@ from quadrille.world.schema import NonNegative, Positive, PositiveShare
 
 
 class ComfortSettings(Settings):
+    """The `posture.comfort` section of config/handling.yaml."""
+
     limits: NonNegative
     torsion: NonNegative
     shift: NonNegative
@@ -16,6 +18,8 @@ class ComfortSettings(Settings):
 
 
 class GoalSettings(Settings):
+    """The `goals` section of config/handling.yaml."""
+
     contact: Positive
     at: Positive
     exactly: Positive
@@ -24,6 +28,8 @@ class GoalSettings(Settings):
 
 
 class PostureSettings(Settings):
+    """The `posture` section of config/handling.yaml."""
+
     stiffnesses: tuple[Positive, ...] = Field(min_length=1)
     trunk_range: tuple[NonNegative, NonNegative, NonNegative, NonNegative, NonNegative]
     joint_margin: Positive
@@ -41,6 +47,8 @@ class PostureSettings(Settings):
 
 
 class ReachSettings(Settings):
+    """The `reach` section of config/handling.yaml."""
+
     hover: Positive
     drop: Positive
     approach: Positive
@@ -64,6 +72,8 @@ class ReachSettings(Settings):
 
 
 class StanceSettings(Settings):
+    """The `stance` section of config/handling.yaml."""
+
     clearance: Positive
     turning_room: Positive
     peer_room: Positive
@@ -78,6 +88,8 @@ class StanceSettings(Settings):
 
 
 class PushSettings(Settings):
+    """The `push` section of config/handling.yaml."""
+
     stroke: Positive
     most_strokes: PositiveInt
     run_up: Positive
@@ -89,6 +101,8 @@ class PushSettings(Settings):
 
 
 class TeamworkSettings(Settings):
+    """The `teamwork` section of config/handling.yaml."""
+
     period: Positive
     quiet_period: Positive
     fresh: Positive
@@ -98,6 +112,8 @@ class TeamworkSettings(Settings):
 
 
 class HandlingSettings(Settings):
+    """The typed view of config/handling.yaml."""
+
     goals: GoalSettings
     posture: PostureSettings
     reach: ReachSettings
