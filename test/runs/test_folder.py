@@ -27,7 +27,13 @@ def test_an_earlier_run_is_replaced_whole_unless_something_was_added(tmp_path, s
     run_scenario(scenario, out)
     (out / "report.html").write_text("of the earlier run")
     run_scenario(scenario, out)
-    assert set(contents(out)) == {"poses.csv", "decisions.jsonl", "journal.jsonl", "summary.json"}
+    assert set(contents(out)) == {
+        "poses.csv",
+        "decisions.jsonl",
+        "journal.jsonl",
+        "settings.json",
+        "summary.json",
+    }
     (out / "notes.txt").write_text("mine")
     before = contents(out)
     with pytest.raises(InputError, match=r"notes\.txt"):

@@ -69,6 +69,12 @@ class SettingsSource:
 
     changed: Mapping[str, Any] = {}  # the whole content of each file that has changes
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, SettingsSource) and self.changed == other.changed
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.changed))
+
     def values(self, name: str) -> Any:
         return self.changed[name] if name in self.changed else bundled_settings(name)
 
@@ -98,7 +104,7 @@ def use_settings(source: SettingsSource) -> None:
     """Puts those settings in force for the whole process."""
     global _source
     earlier, _source = _source, source
-    if source is not earlier and source.changed != earlier.changed:
+    if source is not earlier and source != earlier:
         _forget_cached()
 
 
