@@ -5,12 +5,14 @@ from __future__ import annotations
 from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction
 
+from quadrille.catalogue import check_scenario_settings
+from quadrille.cli.options import export_config
 from quadrille.errors import InputError
 from quadrille.onboard.kinds import SensorKind
 from quadrille.onboard.launch_plan import install, robot_commands
 from quadrille.onboard.settings import hardware_settings
 from quadrille.registry import registry
-from quadrille_ros.launching import execute, path_argument
+from quadrille_ros.launching import config_argument, execute, path_argument
 from quadrille_ros.processes import Process
 
 SWITCH = ["false", "true"]
@@ -37,6 +39,8 @@ def start_robot(context: LaunchContext) -> list[Action]:
         least_speed = float(given["least_speed"]) if given["least_speed"] else None
     except ValueError as error:
         raise InputError(f"vendor_domain and least_speed must be numbers: {error}") from None
+    export_config(path_argument(context, "config"))
+    check_scenario_settings(scenario)
     hardware = install(
         scenario,
         given["namespace"].strip("/"),
@@ -69,6 +73,7 @@ def generate_launch_description() -> LaunchDescription:
                 )
                 for name, (choices, about) in ARGUMENTS.items()
             ),
+            config_argument(),
             OpaqueFunction(function=start_robot),
         ]
     )

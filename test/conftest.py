@@ -28,6 +28,7 @@ os.environ.update(
 )
 for reaches_out in ("ROS_DOMAIN_ID", "ROS_STATIC_PEERS", "ROS_DISCOVERY_SERVER", "GZ_RELAY"):
     os.environ.pop(reaches_out, None)
+os.environ.pop("QUADRILLE_CONFIG", None)
 
 
 def pytest_unconfigure():

@@ -49,9 +49,9 @@ def test_real_robots_on_stand_ins_pass_at_a_user_s_gap_and_speed(tmp_path):
     from support.listening import unused_domain
 
     scenario, domain, commands = swap(tmp_path, "go2"), unused_domain(), []
-    env = {"ROS_DOMAIN_ID": str(domain), "QUADRILLE_CONFIG": str(tmp_path / "config")}
+    env, config = {"ROS_DOMAIN_ID": str(domain)}, ("--config", tmp_path / "config")
     for index, name in enumerate(SWAP, 1):
-        own = (scenario, name, "--vendor-domain", vendor_domain(index))
+        own = (scenario, name, *config, "--vendor-domain", vendor_domain(index))
         flags = ("--interface", "lo", "--sensor", "none", "--fixed-odom")
         commands += [("robot", *own, *flags, "--state", tmp_path / name)]
         commands += [("stand-in", *own, "--floor", tmp_path)]
@@ -67,6 +67,23 @@ def test_real_robots_on_stand_ins_pass_at_a_user_s_gap_and_speed(tmp_path):
     assert shapely.distance(*outlines).min() >= 1.0
     for path in paths:
         assert fastest(path.t, path.x, path.y) == pytest.approx(CRUISE, abs=0.08)
+
+
+def test_a_user_s_gap_is_kept_with_no_radio(tmp_path):
+    robots = [robot("ada", 3, 6, speed=1.2), robot("bo", 13, 6, math.pi, speed=1.2)]
+    orders = [order("ada", "go to (13, 6)"), order("bo", "go to (3, 6)")]
+    path = write_scenario(
+        tmp_path, robots, orders, floor=[16, 12], faults=[{"loss": 1}], time_limit=20
+    )
+    assert 1.0 <= api.run(api.load_scenario(path), config=GAP).least_gap() < 2.0
+
+
+def test_a_robot_is_met_from_beyond_a_user_s_gap(tmp_path):
+    path = write_scenario(
+        tmp_path, [robot("ada", 2, 3), robot("bo", 7, 3)], [order("ada", "go to bo")]
+    )
+    ran = api.run(api.load_scenario(path), config=GAP)
+    assert ran.ok and ran.least_gap() >= 1.0
 
 
 def test_one_run_s_settings_do_not_reach_the_next(tmp_path):

@@ -18,6 +18,8 @@ from pathlib import Path
 from quadrille.errors import InputError
 from quadrille.onboard.hardware_config import HardwareConfig
 from quadrille.onboard.settings import hardware_settings
+from quadrille.world.config import use_scenario_settings
+from quadrille.world.document import Document
 
 BAD_INPUT = 2  # an exit status that a restart would only repeat
 GRACE = 4.0  # s in which to bring the robot to rest; launch sends SIGTERM after 5
@@ -59,7 +61,9 @@ def run_process(main: Callable[[HardwareConfig, ShutdownSignal], None]) -> None:
     shutdown = ShutdownSignal()
     shutdown.watch_parent()
     try:
-        main(HardwareConfig.model_validate_json(sys.argv[1]), shutdown)
+        hardware = HardwareConfig.model_validate_json(sys.argv[1])
+        use_scenario_settings(Document(hardware.scenario))
+        main(hardware, shutdown)
     except InputError as error:
         print(error, file=sys.stderr)
         sys.exit(BAD_INPUT)

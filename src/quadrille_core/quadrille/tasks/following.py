@@ -5,14 +5,17 @@ from __future__ import annotations
 import math
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import shapely
 
+from quadrille.body.model import load_model
 from quadrille.geometry import Point, Pose2
 from quadrille.limits import limits
 from quadrille.messages.base import Message
 from quadrille.messages.travel import CancelGoto, Goto, GotoResult, Locate, Located
+from quadrille.navigation.settings import settings as traffic_settings
 from quadrille.tasks.routine import Routine, RoutineContext
 from quadrille.tasks.settings import executor_settings
 from quadrille.tasks.steps import Follow
@@ -27,7 +30,9 @@ class FollowRoutine(Routine[Follow]):
     hears = (Located, GotoResult)
 
     def __init__(self, step: Follow, context: RoutineContext) -> None:
-        super().__init__(step, context)
+        guard, radius = traffic_settings().guard, load_model(context.robot.model).footprint.radius
+        least = 2 * (radius + max(guard.tolerance.values())) + guard.gap  # that the guard allows
+        super().__init__(replace(step, distance=max(step.distance, least)), context)
         self._settings = executor_settings().follow
         self._trail: deque[Point] = deque(maxlen=TRAIL_POINTS)
         self._request = 0  # while a Goto is open

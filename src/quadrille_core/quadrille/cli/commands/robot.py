@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from quadrille.cli.options import RulesOption, ScenarioArgument
+from quadrille.cli.options import ConfigOption, RulesOption, ScenarioArgument
 from quadrille.onboard.kinds import SensorKind
 
 NameArgument = Annotated[str, typer.Argument(metavar="ROBOT", help="Its name in the scenario.")]
@@ -55,15 +55,18 @@ def robot(
         Path | None, typer.Option(metavar="DIR", help="Where its stop and its orders are kept.")
     ] = None,
     rules: RulesOption = None,
+    config: ConfigOption = None,
 ) -> None:
     """Run one real robot, until Ctrl-C. It moves only after `quadrille arm`.
 
     Nothing here is safety-rated, or has run on hardware. Read docs/real-robots.md first.
     """
+    from quadrille.catalogue import check_scenario_settings
     from quadrille.cli.output import say
     from quadrille.onboard.launch_plan import install, robot_commands
     from quadrille.onboard.supervisor import supervise
 
+    check_scenario_settings(scenario)
     hardware = install(
         scenario,
         name,
@@ -92,10 +95,13 @@ def stand_in(
         Path | None,
         typer.Option(metavar="DIR", help="Stand-ins that share it see each other, and log to it."),
     ] = None,
+    config: ConfigOption = None,
 ) -> None:
     """Play the part of a robot's hardware on loopback, to rehearse with, until Ctrl-C."""
+    from quadrille.catalogue import check_scenario_settings
     from quadrille.cli.standing_in import play_hardware
 
+    check_scenario_settings(scenario)
     play_hardware(scenario, name, body, vendor_domain, stamped, floor)
 
 
