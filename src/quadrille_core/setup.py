@@ -15,5 +15,6 @@ setup(
     entry_points={
         "console_scripts": ["quadrille = quadrille.cli.main:main"],
         "quadrille.plugins": ["built-in = quadrille.built_in:PLUGINS"],
+        "quadrille.transports": ["local = quadrille.stage.local:LocalTransport"],
     },
 )

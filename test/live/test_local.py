@@ -6,8 +6,8 @@ import socket
 import pytest
 
 from quadrille.errors import InputError
-from quadrille.live.client import UnreachableError, find_fleets, only
-from quadrille.live.registry import Fleet, announce, fleets, runtime_folder
+from quadrille.live.client import find_fleets, only
+from quadrille.live.registry import Fleet, UnreachableError, announce, fleets, runtime_folder
 from support.commands_contract import ROBOTS, CommandsContract
 from support.fleets import Background
 from support.runs import Records, quadrille, write_scenario

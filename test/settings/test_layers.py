@@ -5,7 +5,7 @@ import json
 import pytest
 
 from quadrille import api
-from quadrille.catalogue import KINDS, check_config, open_config, open_scenario
+from quadrille.catalogue import check_config, kinds, open_config, open_scenario
 from quadrille.cli.meanings import Meanings
 from quadrille.data import settings_files
 from quadrille.errors import InputError
@@ -135,7 +135,7 @@ def test_a_role_in_the_scenario_has_the_last_word(tmp_path):
 
 def test_every_file_is_checked():
     pytest.importorskip("quadrille_go2")
-    assert KINDS.keys() == settings_files().keys()
+    assert kinds().keys() == settings_files().keys()
     check_config(Config(read_layers(Config().record())))
 
 

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +20,7 @@ from quadrille.motion.settings import LocomotionSettings, SkillSettings
 from quadrille.navigation.settings import TrafficSettings
 from quadrille.onboard.settings import HardwareSettings
 from quadrille.perception.settings import SensingSettings
+from quadrille.registry import registry
 from quadrille.report.settings import ReportSettings
 from quadrille.stage.gazebo.settings import GazeboSettings
 from quadrille.stage.inputs import read_scenario
@@ -68,14 +67,17 @@ KINDS: dict[str, type[Settings]] = {
     "terrain": TerrainSettings,
     "traffic": TrafficSettings,
 }
-with suppress(ModuleNotFoundError):  # without the adapter, nothing reads its file
-    KINDS["go2"] = import_module("quadrille_go2.settings").Go2Settings
+
+
+def kinds() -> dict[str, type[Settings]]:
+    """The core's, and those of the bodies that are installed."""
+    return KINDS | dict(body.settings for body in registry().bodies.values() if body.settings)
 
 
 def check_config(config: Config) -> None:
     """Raises InputError for an unknown key, or a value that is out of range."""
-    for name in sorted(config.changed.keys() & KINDS.keys()):
-        config.read(name, KINDS[name])
+    for name in sorted(config.changed.keys() & kinds().keys()):
+        config.read(name, kinds()[name])
 
 
 def open_config(source: Path | None = None) -> Config:

@@ -6,6 +6,8 @@ from quadrille.component import Component, Handler, RobotContext
 from quadrille.language.refusal import RefusalError, UnableError
 from quadrille.language.slots import Slots
 from quadrille.messages.base import Decision, Message
+from quadrille.messages.body import Estimate, Level, Offset
+from quadrille.messages.motion import Animate
 from quadrille.messages.orders import PlanStep
 from quadrille.motion.mechanism import Handover, Intent, Mechanism, MechanismType
 from quadrille.motion.process import Contribution, Figure, LegProcess, MotionProcess
@@ -15,6 +17,7 @@ from quadrille.tasks.routine import Routine, RoutineContext
 from quadrille.tasks.verbs.body import go_there_first
 
 __all__ = [
+    "Animate",
     "BodyAdapter",
     "BodyOptions",
     "BodyType",
@@ -22,16 +25,19 @@ __all__ = [
     "Component",
     "Contribution",
     "Decision",
+    "Estimate",
     "Figure",
     "Handler",
     "Handover",
     "Intent",
     "LegProcess",
+    "Level",
     "Mechanism",
     "MechanismType",
     "Message",
     "Mode",
     "MotionProcess",
+    "Offset",
     "PlanStep",
     "PlanningState",
     "Plugin",

@@ -10,6 +10,7 @@ from quadrille.errors import InputError, require
 from quadrille.onboard.kinds import BodyKind
 from quadrille.plugins import BodyAdapter, BodyOptions, BodyType, Plugin
 from quadrille.world.scenario import RobotSpec, Scenario
+from quadrille_go2.settings import Go2Settings
 
 LAST_DOMAIN = 232
 REMEDY = (
@@ -57,6 +58,7 @@ def _body(by_joints: bool) -> BodyType:
         joint_control=by_joints,
         model="go2",
         remedy=REMEDY,
+        settings=("go2", Go2Settings),
         check=_check,
         stand_in=functools.partial(_stand_in, by_joints),
     )

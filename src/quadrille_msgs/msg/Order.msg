@@ -3,3 +3,4 @@ string text          # English
 string[] awaited_by  # robots whose own orders wait for this one
 string script        # a Cybele script to run; text is then its name
 int64 resume_at      # how many of its tasks were done before a restart
+Pose2[<=1] goal      # a pose in map to go to; text is then only for showing

@@ -24,8 +24,7 @@ from std_srvs.srv import SetBool
 from unique_identifier_msgs.msg import UUID
 
 from quadrille.errors import InputError
-from quadrille.live.client import POLL, UnreachableError
-from quadrille.live.registry import Fleet
+from quadrille.live.registry import POLL, Fleet, UnreachableError
 from quadrille.messages.orders import OrderStatus, RobotStatus, Status
 from quadrille.onboard.checks import Check
 from quadrille_ros import topics

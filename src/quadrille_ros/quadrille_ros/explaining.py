@@ -7,7 +7,7 @@ from rclpy.node import Node
 
 from quadrille.agent.explainer import Explainer
 from quadrille.explain.inquiry import Answer
-from quadrille.live.client import UnreachableError
+from quadrille.live.registry import UnreachableError
 from quadrille_ros.session import Session
 
 PATIENCE = 15.0  # s of wall time, to find the service and again to be answered

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Protocol
 
 from quadrille.body.readings import Command, Reading
+from quadrille.data import Settings
 from quadrille.world.scenario import RobotSpec, Scenario
 
 
@@ -45,6 +46,7 @@ class BodyType:
     model: str = ""  # that the robot must have. The first body with a model is its default
     least_speed: float = 0.0  # m/s below which it ignores a command
     remedy: str = "Check its cable and its power."  # when silent; may hold {robot} and {interface}
+    settings: tuple[str, type[Settings]] | None = None  # a bundled file that it alone reads
     check: Callable[[BodyOptions], None] | None = None  # raises InputError, before anything starts
     # Plays the body until it is interrupted. Stand-ins that share the folder see each other.
     stand_in: Callable[[Scenario, RobotSpec, BodyOptions, Path], None] | None = None

@@ -9,14 +9,8 @@ from contextlib import closing
 from quadrille.cli.commanding import DISCOVERY, reporting_unreachable
 from quadrille.cli.output import NOT_DONE, complain, say, show_table
 from quadrille.errors import InputError, unknown_name
-from quadrille.live.client import (
-    Client,
-    HardwareClient,
-    UnreachableError,
-    connect,
-    find_fleets,
-    only,
-)
+from quadrille.live.client import Client, HardwareClient, connect, find_fleets, only
+from quadrille.live.registry import UnreachableError
 from quadrille.onboard.checks import Check, Severity
 
 WORDS = {Severity.OK: "ok", Severity.WARNING: "warning", Severity.ERROR: "error"}

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import ParamSpec
 
 from quadrille.cli.output import NOT_DONE, complain, say, show_table
-from quadrille.live.client import Client, Ticket, UnreachableError, connect, find_fleets, only
-from quadrille.live.registry import Fleet
+from quadrille.live.client import Client, Ticket, connect, find_fleets, only
+from quadrille.live.registry import Fleet, UnreachableError
 from quadrille.messages.orders import OrderStatus, RobotStatus, Status
 
 FLEET_PATIENCE = 10.0  # s for a fleet that has only just been started to list itself

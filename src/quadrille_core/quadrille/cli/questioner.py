@@ -6,7 +6,8 @@ import os
 import threading
 
 from quadrille.errors import InputError
-from quadrille.live.client import Client, UnreachableError, connect, find_fleets, only
+from quadrille.live.client import Client, connect, find_fleets, only
+from quadrille.live.registry import UnreachableError
 from quadrille.stage.observer import Observer
 from quadrille.stage.result import RunResult
 

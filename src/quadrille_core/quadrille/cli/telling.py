@@ -9,8 +9,8 @@ from quadrille.cli import commanding
 from quadrille.cli.output import NOT_DONE, say
 from quadrille.errors import InputError
 from quadrille.language.address import is_halt, read_address
-from quadrille.live.client import Client, UnreachableError, connect, find_fleets, only
-from quadrille.live.registry import Fleet
+from quadrille.live.client import Client, connect, find_fleets, only
+from quadrille.live.registry import Fleet, UnreachableError
 from quadrille.messages.orders import ANYONE, EVERYONE, OrderStatus, Status
 
 

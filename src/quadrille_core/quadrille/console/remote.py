@@ -13,7 +13,8 @@ from quadrille.body.model import load_model
 from quadrille.console.panels import LISTED_ORDERS
 from quadrille.console.server import Text
 from quadrille.errors import InputError, unknown_name
-from quadrille.live.client import POLL, Client, Ticket, UnreachableError
+from quadrille.live.client import Client, Ticket
+from quadrille.live.registry import POLL, UnreachableError
 from quadrille.live.watcher import Watcher
 from quadrille.messages.body import Camera
 from quadrille.messages.orders import Status

@@ -9,7 +9,7 @@ from importlib.metadata import entry_points
 from typing import TYPE_CHECKING, Protocol, cast, runtime_checkable
 
 from quadrille.errors import InputError, unknown_name
-from quadrille.live.registry import Fleet, fleets
+from quadrille.live.registry import POLL, Fleet, UnreachableError, fleets
 from quadrille.messages.orders import OrderStatus, RobotStatus
 
 if TYPE_CHECKING:
@@ -17,11 +17,6 @@ if TYPE_CHECKING:
     from quadrille.onboard.checks import Check
 
 ENTRY_POINT_GROUP = "quadrille.clients"
-POLL = 0.05  # s of wall time that a client's call may take to listen
-
-
-class UnreachableError(Exception):
-    """A fleet or a robot does not answer."""
 
 
 class Ticket(Protocol):

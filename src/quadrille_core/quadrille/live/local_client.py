@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import TypeAdapter
 
 from quadrille.errors import InputError
-from quadrille.live.client import POLL, UnreachableError
-from quadrille.live.registry import Fleet
+from quadrille.live.registry import POLL, Fleet, UnreachableError
 from quadrille.messages.orders import OrderStatus, RobotStatus
 
 if TYPE_CHECKING:

@@ -15,8 +15,7 @@ from typing import Any
 from pydantic import validate_call
 
 from quadrille.errors import InputError
-from quadrille.live.client import POLL
-from quadrille.live.registry import Fleet, announce, runtime_folder
+from quadrille.live.registry import POLL, Fleet, announce, runtime_folder
 from quadrille.messages.orders import CancelOrder, OrderStatus, Stop
 from quadrille.runtime.host import Host
 from quadrille.stage.local import LocalTransport

@@ -14,6 +14,12 @@ from pathlib import Path
 
 from quadrille.errors import InputError
 
+POLL = 0.05  # s of wall time that a client's call may take to listen
+
+
+class UnreachableError(Exception):
+    """A fleet or a robot does not answer."""
+
 
 @dataclass(frozen=True)
 class Fleet:

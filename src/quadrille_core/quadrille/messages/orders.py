@@ -36,6 +36,7 @@ class Order(Message):
     awaited_by: tuple[str, ...] = ()  # robots whose own orders wait for this one
     script: str = ""  # a Cybele script to run; `text` is then its name
     resume_at: int = 0  # how many of its tasks were done before a restart
+    goal: Pose2 | None = None  # a pose in `map` to go to; `text` is then only for showing
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,11 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from quadrille.body.model import load_model
-from quadrille.errors import InputError
+from quadrille.errors import InputError, unknown_name
 from quadrille.geometry import Footprint
 from quadrille.language.address import begins_with_stop
 from quadrille.language.refusal import UnableError
 from quadrille.messages.orders import Order
+from quadrille.registry import registry
 from quadrille.tasks.decomposition import passes_the_queue, plan_order
 from quadrille.tasks.planning_state import IncapableError, PlanningState
 from quadrille.tasks.routine import Knowledge
@@ -27,6 +28,10 @@ def read_scenario(path: Path, given: tuple[Layer, ...] | None = None) -> Scenari
     """As `load_scenario`, which puts its settings in force. Raises InputError."""
     scenario = load_scenario(path, footprint_of, given)
     robots = {robot.name: robot for robot in scenario.robots}
+    for robot in robots.values():
+        if robot.mechanism and robot.mechanism not in (known_types := registry().mechanisms):
+            cause = unknown_name("mechanism", robot.mechanism, known_types)
+            raise InputError(f'robot "{robot.name}": {cause}', path)
     orders = []
     for order in scenario.orders:
         robot = robots.get(order.robot, scenario.robots[0])  # any will do for "anyone"

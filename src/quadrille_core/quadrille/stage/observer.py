@@ -2,25 +2,44 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Generic, Protocol
+
+from typing_extensions import TypeVar
 
 from quadrille.messages.base import Message
 from quadrille.stage.result import RunResult
 
 if TYPE_CHECKING:
-    from quadrille.stage.run import Run
+    from quadrille.stage.options import RunOptions
+    from quadrille.stage.stage import Stage
+    from quadrille.world.scenario import Scenario
+
+RunT = TypeVar("RunT", contravariant=True, default=Any)  # a Run, or as much of one as it needs
 
 
-class Observer:
-    """Override what you need. All methods are called in the run's own thread."""
+class RunView(Protocol):
+    """What a Run shows to its own recorder."""
 
-    def on_start(self, run: Run) -> None:
+    scenario: Scenario
+    options: RunOptions
+    stage: Stage
+
+    @property
+    def time(self) -> float: ...
+
+    def result(self) -> RunResult: ...
+
+
+class Observer(Generic[RunT]):
+    """A follower of a run. Override what you need. All is called in the run's own thread."""
+
+    def on_start(self, run: RunT) -> None:
         """Before any body exists or any process has been started."""
 
-    def on_frame(self, run: Run) -> None:
+    def on_frame(self, run: RunT) -> None:
         """At time 0, and after each frame."""
 
-    def on_message(self, run: Run, robot: str, message: Message) -> None:
+    def on_message(self, run: RunT, robot: str, message: Message) -> None:
         """For each OrderStatus, RobotStatus, Outlook and Decision, whose time is the stage's.
 
         A RuleText comes once, with an empty `robot`.

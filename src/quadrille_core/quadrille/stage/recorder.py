@@ -10,7 +10,6 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from quadrille.explain.journal import JOURNAL, Layout, journal_line
 from quadrille.explain.memory import News
@@ -20,11 +19,8 @@ from quadrille.messages.console import Outlook, RuleText
 from quadrille.messages.orders import OrderStatus, RobotStatus
 from quadrille.spatial import angles_of
 from quadrille.stage.folder import SETTINGS, SUMMARY, SUMMARY_DRAFT, SUMMARY_ROOM, RunFolder
-from quadrille.stage.observer import Observer
+from quadrille.stage.observer import Observer, RunView
 from quadrille.stage.result import RunError, RunResult
-
-if TYPE_CHECKING:
-    from quadrille.stage.run import Run
 
 FORMAT = 1
 POSES_HEADER = "t,name,x,y,z,roll,pitch,yaw,level\n"
@@ -33,7 +29,7 @@ SUMMARY_PERIOD = 1.0  # s of wall time between rewrites
 ROOM_FOR_A_REASON = 1024  # bytes
 
 
-class Recorder(Observer):
+class Recorder(Observer[RunView]):
     """Whole frames and lines are flushed at once, so a killed run leaves readable files."""
 
     def __init__(self, path: Path) -> None:
@@ -42,7 +38,7 @@ class Recorder(Observer):
         self._summary_due = 0.0
         self._news = News()
 
-    def on_start(self, run: Run) -> None:
+    def on_start(self, run: RunView) -> None:
         self._files.callback(RunFolder(self._path).release)
         self._about = {"scenario": str(run.scenario.path.resolve()), "seed": run.options.seed}
         self._movable = {
@@ -61,7 +57,7 @@ class Recorder(Observer):
             for saved in rule_texts(run.options.rules_dir):
                 self._journal.write(journal_line(0.0, "", saved))
 
-    def on_frame(self, run: Run) -> None:
+    def on_frame(self, run: RunView) -> None:
         now, bodies = run.time, run.stage.bodies.items()
         rows = [POSE_ROW % (now, name, *body.truth, body.level) for name, body in bodies]
         for name, field in self._movable.items():
@@ -72,7 +68,7 @@ class Recorder(Observer):
             if time.monotonic() >= self._summary_due:
                 self._write_summary(run.result(), complete=False)
 
-    def on_message(self, run: Run, robot: str, message: Message) -> None:
+    def on_message(self, run: RunView, robot: str, message: Message) -> None:
         if isinstance(message, (OrderStatus, RobotStatus)) and not self._news.is_news(message):
             return
         with writing(self._path):

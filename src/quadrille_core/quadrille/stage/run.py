@@ -47,7 +47,7 @@ class Run:
         self,
         scenario: Scenario,
         options: RunOptions,
-        observers: Iterable[Observer] = (),
+        observers: Iterable[Observer[Run]] = (),
         transport: Callable[[Stage], Transport] | None = None,  # in place of the one named
     ) -> None:
         use_settings(scenario.config)
@@ -59,7 +59,8 @@ class Run:
         self.pacer = Pacer(options.real_time_factor, time.monotonic)
         self.live: set[str] = set()  # the robots whose software is running
         self.closing = False
-        self._observers = [*([Recorder(options.out)] if options.out else []), *observers]
+        self._observers: list[Observer[Run]] = [Recorder(options.out)] if options.out else []
+        self._observers += observers
         self._halts = deque(sorted(scenario.faults.halts, key=lambda halt: halt.time))
         self._down_until = dict.fromkeys(self.stage.robots, 0.0)
         self._stopped: set[str] = set()

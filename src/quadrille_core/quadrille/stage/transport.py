@@ -71,16 +71,12 @@ def default_transport() -> str:
 
 
 def find_transport(name: str) -> Callable[[Stage], Transport]:
-    if name == "local":
-        from quadrille.stage.local import LocalTransport
-
-        return LocalTransport
     registered = entry_points(group=ENTRY_POINT_GROUP)
     advice = "Start it with ./quadrille or from a ROS 2 workspace, or use --transport local."
     if name == "ros" and name not in registered.names:
         raise InputError(f"the ros transport needs the package quadrille_ros. {advice}")
     if name not in registered.names:
-        raise InputError(unknown_name("transport", name, {"local", *registered.names}))
+        raise InputError(unknown_name("transport", name, registered.names))
     try:
         return cast("Callable[[Stage], Transport]", registered[name].load())
     except ModuleNotFoundError as error:

@@ -24,7 +24,7 @@ from quadrille.language.parser import parse_order
 from quadrille.language.reader import Reader
 from quadrille.language.refusal import RefusalError, UnableError
 from quadrille.language.slots import Slots
-from quadrille.language.syntax import Amount, Clause, InTurn, Sentence, While
+from quadrille.language.syntax import Amount, Clause, InTurn, Noun, Phrase, Sentence, While
 from quadrille.language.wording import tidy
 from quadrille.messages.orders import ANYONE, EVERYONE, Order, PlanStep, Standstill, Stop, Withdraw
 from quadrille.messages.traffic import ZoneState
@@ -75,6 +75,10 @@ UNDER_WAY = (
 
 def plan_order(order: Order, scene: PlanningState) -> Steps:
     """Raises InputError."""
+    if (goal := order.goal) is not None:
+        to = Phrase(order.text, "to", (Noun(f"({goal.x:g}, {goal.y:g})", point=goal.position),))
+        facing = Amount(order.text, goal.yaw, "angle", "facing")
+        return _expand(Clause(order.text, "go", (to, facing)), scene)
     if not order.script:
         return decompose(order.text, scene)
     if (plan_script := registry().plan_script) is None:

@@ -229,6 +229,7 @@ def _robots(document: Document, written: ScenarioFile) -> tuple[RobotSpec, ...]:
             battery=entry.battery,
             group=written.group,
             role=entry.role,
+            mechanism=entry.mechanism or "",
         )
         for index, entry in enumerate(written.robots)
     )
@@ -289,7 +290,7 @@ def _orders(document: Document, written: ScenarioFile, roster: _Roster) -> tuple
 
 
 def _faults(document: Document, written: ScenarioFile, roster: _Roster) -> Faults:
-    radio: dict[str, float] = {}
+    common: dict[str, float] = {}
     pushes, halts, partitions = [], [], []
     skews: dict[str, float] = {}
     for index, entry in enumerate(written.faults):
@@ -305,9 +306,9 @@ def _faults(document: Document, written: ScenarioFile, roster: _Roster) -> Fault
             if (robot := roster.find(entry.skew, *here)) in skews:
                 raise document.error(f'"{robot}" has a skew already. Keep one.', *here)
             skews[robot] = entry.seconds
-        elif twice := radio.keys() & entry.model_fields_set:
+        elif twice := common.keys() & entry.model_fields_set:
             raise document.error(f'"{min(twice)}" is given twice. Keep one.', *here)
         else:
-            radio |= entry.model_dump(exclude_unset=True)
-    loss, delay = radio.get("loss", 0.0), radio.get("delay", 0.0)
-    return Faults(loss, delay, tuple(pushes), tuple(halts), tuple(partitions), skews)
+            common |= entry.model_dump(exclude_unset=True)
+    loss, delay, search = (common.get(key, 0.0) for key in ("loss", "delay", "search"))
+    return Faults(loss, delay, tuple(pushes), tuple(halts), tuple(partitions), skews, search)

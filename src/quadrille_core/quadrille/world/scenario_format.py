@@ -41,7 +41,7 @@ _ROBOT_FAULTS: dict[str, tuple[set[str], set[str]]] = {
     "partition": ({"time", "duration"}, set()),
     "skew": ({"seconds"}, set()),
 }
-_RADIO_FAULTS = ("loss", "delay")
+_FLEET_FAULTS = ("loss", "delay", "search")
 
 
 def _robot_name(name: str) -> str:
@@ -104,6 +104,7 @@ class RobotEntry(Entry):
     style: StyleEntry | None = None
     battery: BatteryEntry | None = None
     role: RoleEntry | None = None
+    mechanism: Text | None = None
 
 
 class OrderEntry(Entry):
@@ -122,6 +123,7 @@ class OrderEntry(Entry):
 class FaultEntry(Entry):
     loss: Share | None = None
     delay: NonNegative | None = None
+    search: NonNegative | None = None
     push: Text | None = None
     halt: Text | None = None
     partition: Text | None = None
@@ -133,12 +135,12 @@ class FaultEntry(Entry):
 
     @property
     def kind(self) -> str:
-        radio = [key for key in _RADIO_FAULTS if key in self.model_fields_set]
-        return self.exactly_one(*_ROBOT_FAULTS, *(radio[:1] or _RADIO_FAULTS))
+        common = [key for key in _FLEET_FAULTS if key in self.model_fields_set]
+        return self.exactly_one(*_ROBOT_FAULTS, *(common[:1] or _FLEET_FAULTS))
 
     @model_validator(mode="after")
     def _has_the_keys_of_its_kind(self) -> Self:
-        needed, optional = _ROBOT_FAULTS.get(self.kind, (set(), set(_RADIO_FAULTS)))
+        needed, optional = _ROBOT_FAULTS.get(self.kind, (set(), set(_FLEET_FAULTS)))
         if missing := needed - self.model_fields_set:
             raise problem(f'a {self.kind} needs the key "{min(missing)}".')
         if stray := self.model_fields_set - needed - optional - {self.kind}:

@@ -13,6 +13,7 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from rclpy.task import Future
 
+from quadrille.geometry import Pose2
 from quadrille.messages.orders import CancelOrder, Order, OrderStatus, Status
 from quadrille.runtime.host import Host
 from quadrille_ros import topics
@@ -23,7 +24,8 @@ from quadrille_ros.standard import planar_pose
 def go_to(order_id: str, goal: PoseStamped) -> Order:
     """Raises MalformedError."""
     x, y, yaw = planar_pose(goal)
-    return Order(order_id, f"go to ({x:.3f}, {y:.3f}) facing {math.degrees(yaw):.1f} degrees")
+    text = f"go to ({x:.3f}, {y:.3f}) facing {math.degrees(yaw):.1f} degrees"
+    return Order(order_id, text, goal=Pose2(x, y, yaw))
 
 
 class OrderServer(ABC):

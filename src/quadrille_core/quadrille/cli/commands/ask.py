@@ -59,7 +59,8 @@ def _recorded(folder: Path, robot: str, question: str) -> Answer:
 
 
 def _live(pid: int | None, robot: str, question: str) -> Answer:
-    from quadrille.live.client import UnreachableError, connect, find_fleets, only
+    from quadrille.live.client import connect, find_fleets, only
+    from quadrille.live.registry import UnreachableError
 
     try:
         with closing(connect(only(find_fleets(robot, pid, FLEET_PATIENCE)))) as client:

@@ -50,7 +50,8 @@ def bench(
 
 
 def _benchmarks() -> dict[str, ModuleType]:
-    package = importlib.import_module("quadrille.bench")
+    from quadrille import bench as package
+
     modules = {
         found.name: importlib.import_module(f"{package.__name__}.{found.name}")
         for found in pkgutil.iter_modules(package.__path__)

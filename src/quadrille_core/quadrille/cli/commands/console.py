@@ -27,7 +27,8 @@ def console(
     from quadrille.console.access import Access
     from quadrille.console.remote import RemoteConsole
     from quadrille.console.server import serving
-    from quadrille.live.client import UnreachableError, connect, find_fleets, only
+    from quadrille.live.client import connect, find_fleets, only
+    from quadrille.live.registry import UnreachableError
     from quadrille.live.watcher import Watcher
     from quadrille.report.scenery import scenery
     from quadrille.world.loading import load_scenario
