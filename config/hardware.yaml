@@ -18,7 +18,7 @@ doctor:
   explained: 0.5           # least share of the sensor's returns that the map should explain
   namesake: 3.0            # s for which another robot of the same name counts as present
 
-ranging:                   # from a LaserScan or a PointCloud2 to the guard
+ranging:                   # from a range sensor to the guard, on the stage too
   wall_margin: 0.12        # m from a mapped wall, within which a return is that wall
   wall_margin_growth: 0.02 # and so much more for each metre of range
   own_margin: 0.05         # m round the footprint, within which a return is the robot itself

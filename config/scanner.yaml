@@ -1,3 +1,5 @@
-# The simulated all-round range sensor that feeds the guard. Walls hide what is behind them.
-range: 8.0                 # m
-noise: 0.01                # m, standard deviation
+# The simulated lidar, which feeds the guard. `ranging` in hardware.yaml filters what it sees.
+range: 8.0                 # m beyond which a ray returns nothing
+noise: 0.01                # m, the standard deviation of each range
+rays: 360                  # in one turn, evenly spaced
+height: 0.1                # m of its level plane over the trunk's centre

@@ -9,12 +9,12 @@ pytest.importorskip("rclpy")
 
 from sensor_msgs.msg import LaserScan, PointCloud2, PointField
 
+from quadrille.agent.sensing.scan_filter import ScanFilter
 from quadrille.body.model import load_model
 from quadrille.errors import InputError
 from quadrille.geometry import Pose2
 from quadrille.onboard.dds import wifi_profile
 from quadrille.onboard.launch_plan import install
-from quadrille.onboard.scan_filter import ScanFilter
 from quadrille.world.scenario import Site
 from quadrille_ros.convert import MalformedError
 from quadrille_ros.hardware.sensor import cloud_points, scan_points

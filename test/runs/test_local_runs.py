@@ -162,6 +162,6 @@ def test_the_fix_is_slow_and_noisy_and_the_scan_keeps_the_reasoners_period(tmp_p
             senses.append(stage.sense({"ada"})["ada"])
             stage.act({})
     fixes = np.array([sense.fix for sense in senses if sense.fix is not None])
-    assert (len(fixes), sum(sense.scan is not None for sense in senses)) == (120, 500)
+    assert (len(fixes), sum(sense.lidar is not None for sense in senses)) == (120, 500)
     assert fixes.mean(axis=0) == pytest.approx([1, 3, 0], abs=0.01)
     assert fixes.std(axis=0) == pytest.approx([0.02, 0.02, math.radians(1)], rel=0.25)

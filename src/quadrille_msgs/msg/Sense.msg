@@ -8,3 +8,4 @@ Depth[<=1] depth
 Load[<=1] load
 float64[<=1] battery  # the share of its charge that is left
 Camera[<=1] camera
+RangeScan[<=1] lidar

@@ -1,4 +1,4 @@
-"""The reasoner's faculty that remembers, says what the robot means to do, and answers."""
+"""The part of the reasoner that remembers, says what the robot means to do, and answers."""
 
 from __future__ import annotations
 
@@ -37,7 +37,10 @@ NO_ROUTE = np.zeros((0, 2))
 
 
 class Explainer(Component):
-    """`answer` only reads, so another thread may call it, and the fleet may be paused."""
+    """The component that records decisions, publishes the robot's intent and answers questions.
+
+    `answer` only reads, so another thread may call it, and the fleet may be paused.
+    """
 
     def __init__(self, context: RobotContext, traffic: Traffic) -> None:
         self._context, self._traffic, self._settings = context, traffic, explain_settings().outlook

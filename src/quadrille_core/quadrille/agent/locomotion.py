@@ -153,7 +153,7 @@ class Locomotion(Component):
             self._skills.energy = sense.battery
         if sense.camera is not None and self._auto is not None:
             self._auto.camera = sense.camera if sense.camera.field_of_view > 0 else None
-        extras = (sense.fix and Fix(sense.fix), sense.scan, sense.depth, sense.load)
+        extras = (sense.fix and Fix(sense.fix), sense.scan, sense.lidar, sense.depth, sense.load)
         return [extra for extra in extras if extra is not None]
 
     def _think(self, now: float) -> list[Message]:

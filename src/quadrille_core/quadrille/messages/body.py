@@ -141,6 +141,16 @@ NO_ODOMETRY = Odometry(Pose2(0.0, 0.0), Twist2())
 
 
 @dataclass(frozen=True, slots=True, eq=False)
+class RangeScan(Message):
+    """One turn of a level lidar over the trunk's centre, with the fields of a LaserScan."""
+
+    angle_min: float  # rad, of the first ray, to the left of straight ahead
+    angle_increment: float  # rad between rays
+    ranges: Array  # m; `range_max` where a ray met nothing
+    range_max: float  # m
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class Scan(Message):
     """What the range sensor sees all round, less what the map explains."""
 
@@ -156,11 +166,12 @@ class Sense(Message):
     joints: Joints | None = None
     odometry: Odometry | None = None
     fix: Pose2 | None = None  # map_from_trunk by localisation: slow and noisy
-    scan: Scan | None = None
+    scan: Scan | None = None  # from a body that filters its own returns
     depth: Depth | None = None
     load: Load | None = None
     battery: float | None = None  # the share of its charge that is left
     camera: Camera | None = None
+    lidar: RangeScan | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -15,13 +15,9 @@ import numpy as np
 
 from quadrille.geometry import Array, Footprint
 from quadrille.jit import compiled
+from quadrille.navigation.settings import settings
 from quadrille.navigation.shapes import footprint_gap, point_gap
 from quadrille.navigation.trajectory import Trajectory
-
-SLIDE = 0.005  # m nearer that a robot may come while sliding past a sensed point,
-NO_SLIDE = 0.19  # m: but not within this
-OVERLAP = 0.05  # m within the gap at which two held claims count as one place
-ALREADY_CLOSE = 0.02  # m within the courteous distance, after which only footprints count
 
 
 @dataclass(slots=True)
@@ -41,7 +37,7 @@ class Rival:
 @compiled
 def _first_touch(
     poses: Array, size: tuple[float, float], claim: Array, their_size: tuple[float, float],
-    gap: float, courtesy: float,
+    gap: float, courtesy: float, already_close: float,
 ) -> int:  # fmt: skip
     """The first of `poses` that comes too near the claim, or their count.
 
@@ -57,7 +53,7 @@ def _first_touch(
                 least_gap = min(least_gap, footprint_gap(poses[i], size, other, their_size))
         if i == 0:
             gap = min(gap, max(least_gap - 1e-9, 1e-9))
-            close = least_distance < courtesy - ALREADY_CLOSE
+            close = least_distance < courtesy - already_close
             courtesy = 0.0 if close else min(courtesy, least_distance - 1e-9)
         elif least_gap < gap or least_distance < courtesy:
             return i
@@ -65,8 +61,14 @@ def _first_touch(
 
 
 @compiled
-def first_approach(poses: Array, size: tuple[float, float], points: Array, gap: float) -> int:
-    """The first pose within `gap` of a sensed point and nearer it than pose 0, or their count."""
+def first_approach(
+    poses: Array, size: tuple[float, float], points: Array, gap: float, slide: float = 0.0,
+    no_slide: float = 0.0,
+) -> int:  # fmt: skip
+    """The first pose within `gap` of a sensed point and nearer it than pose 0, or their count.
+
+    A pose may be `slide` nearer than pose 0, but not within `no_slide` of the point.
+    """
     length, width = size[0] / 2, size[1] / 2
     first = len(poses)
     for point in points:
@@ -75,7 +77,7 @@ def first_approach(poses: Array, size: tuple[float, float], points: Array, gap: 
             x, y, yaw = poses[i, 0], poses[i, 1], poses[i, 2]
             distance = point_gap(point[0], point[1], x, y, yaw, length, width)
             if i == 0:
-                limit = min(gap, max(distance - SLIDE, min(distance, NO_SLIDE)))
+                limit = min(gap, max(distance - slide, min(distance, no_slide)))
             elif distance < limit:
                 first = i
                 break
@@ -87,7 +89,7 @@ class Guard:
 
     def __init__(self, footprint: Footprint, trajectory: Trajectory, held: int) -> None:
         self._size = (footprint.length, footprint.width)
-        self._poses = trajectory.poses
+        self._poses, self._rules = trajectory.poses, settings().guard
         self.held = self.wanted = held
         self._asked: list[tuple[int, int]] = []  # since this beacon, rows up to this one
         self.blocker = ""  # the peer whose claim is in the way
@@ -104,8 +106,8 @@ class Guard:
         for rival in rivals:
             if self.held > row:
                 ahead, claim = self._poses[row : self.held + 1], rival.claim[: rival.held]
-                gap = max(rival.gap - OVERLAP, rival.gap / 2)
-                free = row + _first_touch(ahead, self._size, claim, rival.size, gap, 0.0) - 1
+                gap = max(rival.gap - self._rules.overlap, rival.gap / 2)
+                free = row + _first_touch(ahead, self._size, claim, rival.size, gap, 0.0, 0.0) - 1
                 if free < self.held:
                     self.held = self.wanted = free
                     self._asked = []
@@ -141,8 +143,8 @@ class Guard:
         ]
 
     def _free_rows(self, ahead: Array, rival: Rival, rows: int) -> int:
-        claim = rival.claim[:rows]
-        return _first_touch(ahead, self._size, claim, rival.size, rival.gap, rival.courtesy) - 1
+        claim, margins = rival.claim[:rows], (rival.gap, rival.courtesy, self._rules.already_close)
+        return _first_touch(ahead, self._size, claim, rival.size, *margins) - 1
 
     def announce(self, beacon: int, row: int) -> tuple[Array, int]:
         """The claim to send in that beacon, from `row` on, and how many of its poses are held."""

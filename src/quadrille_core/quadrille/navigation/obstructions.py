@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from quadrille.geometry import Array
+from quadrille.geometry import Array, Point
 from quadrille.messages.travel import Obstruction
 from quadrille.world.scenario import Obstacle, Shape, Site
 
@@ -15,32 +15,33 @@ MOST_NAMES = 3
 
 
 class Obstructions:
+    """The unmapped rectangles that the depth sensor has reported."""
+
     def __init__(self, site: Site) -> None:
         self._site = site
         self._found: dict[str, Obstruction] = {}
-        self._words: list[str] | None = None
+        self._named: tuple[list[Point], list[str]] | None = None
 
     def take(self, obstruction: Obstruction) -> None:
         self._found.pop(obstruction.name, None)
         if obstruction.at is not None:
             self._found[obstruction.name] = obstruction
-        self._words = None
+        self._named = None
 
     def rows(self, margin: float) -> Array:
         """As barriers."""
         rows = [(*w.at, w.size[0] / 2, w.size[1] / 2, margin) for w in self._found.values() if w.at]
         return np.array(rows, float).reshape(-1, 6)
 
-    @property
-    def words(self) -> list[str]:
-        """For each row. The rectangles of one thing have the same."""
-        if self._words is None:
-            middles = self.rows(0.0)[:, :2]
+    def words(self, sensed: list[Point]) -> list[str]:
+        """For each row, then for each sensed point. The parts of one thing have the same."""
+        if self._named is None or self._named[0] != sensed:
+            middles = np.vstack([self.rows(0.0)[:, :2], *sensed])
             near = np.linalg.norm(middles[:, None] - middles[None], axis=2) < ONE_THING
             count, things = connected_components(near) if len(middles) else (0, [])
             words = [describe(self._site, middles[things == thing]) for thing in range(count)]
-            self._words = [words[thing] for thing in things]
-        return self._words
+            self._named = (sensed, [words[thing] for thing in things])
+        return self._named[1]
 
 
 def describe(site: Site, points: Array) -> str:

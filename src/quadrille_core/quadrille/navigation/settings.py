@@ -3,81 +3,130 @@
 from __future__ import annotations
 
 import functools
+from typing import Annotated
+
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from quadrille.data import Settings, load_settings
 from quadrille.messages.body import Level
 
+Share = Annotated[float, Field(gt=0, le=1)]
+Cost = Annotated[float, Field(ge=1)]  # A* counts on no metre being cheaper than open floor
+
 
 class Tracking(Settings):
-    acceleration: float
-    braking: float
-    headroom: float
-    position_gain: float
-    yaw_gain: float
-    lag: float
-    rest_error: float
+    """How trajectories are timed and followed."""
+
+    acceleration: PositiveFloat
+    braking: PositiveFloat
+    headroom: Share
+    position_gain: PositiveFloat
+    yaw_gain: PositiveFloat
+    lag: PositiveFloat
+    rest_error: PositiveFloat
+    astray: PositiveFloat
+    spare_speed: NonNegativeFloat
 
 
 class Routes(Settings):
-    spacing: float
-    wall_margin: float
-    comfort_margin: float
-    squeeze_margin: float
-    narrow_cost: float
-    narrow_speed: float
-    unfamiliar_cost: float
-    rough_cost: float
-    climb_cost: float
+    """The roadmap's spacing, margins and costs."""
+
+    spacing: PositiveFloat
+    wall_margin: NonNegativeFloat
+    comfort_margin: NonNegativeFloat
+    squeeze_margin: PositiveFloat
+    narrow_cost: Cost
+    narrow_speed: PositiveFloat
+    unfamiliar_cost: Cost
+    rough_cost: Cost
+    climb_cost: NonNegativeFloat
 
 
 class Guarding(Settings):
-    gap: float
-    docking_gap: float
-    docking_speed: float
-    tolerance: dict[Level, float]
-    lookahead: float
-    latest_message: float
-    silence: float
-    creep_speed: float
-    wary_speed: float
-    wary_time: float
-    reaction: float
+    """The guard's gaps, speeds and times."""
+
+    gap: PositiveFloat
+    docking_gap: PositiveFloat
+    docking_speed: PositiveFloat
+    tolerance: dict[Level, PositiveFloat]
+    lookahead: PositiveFloat
+    latest_message: NonNegativeFloat
+    silence: PositiveFloat
+    creep_speed: PositiveFloat
+    wary_speed: PositiveFloat
+    wary_time: NonNegativeFloat
+    reaction: NonNegativeFloat
+    overlap: NonNegativeFloat
+    already_close: NonNegativeFloat
+
+
+class Scans(Settings):
+    """How the guard reads the range sensor."""
+
+    last_resort: PositiveFloat
+    sensed_margin: NonNegativeFloat
+    slide: NonNegativeFloat
+    no_slide: NonNegativeFloat
+    spare: NonNegativeFloat
+    watched: PositiveFloat
+    beside: NonNegativeFloat
+    listening: NonNegativeFloat
+    explained: NonNegativeFloat
+    match: PositiveFloat
+    sure: PositiveInt
+    fringe: NonNegativeFloat
+    cell: PositiveFloat
+    settling: NonNegativeFloat
+    largest_robot: PositiveFloat
+    link: PositiveFloat
+    link_growth: NonNegativeFloat
+    moved: PositiveFloat
+    still: PositiveFloat
 
 
 class Radio(Settings):
-    neighbourhood: float
-    busy_period: float
-    quiet_period: float
+    """How far beacons are heeded, and how often they are sent."""
+
+    neighbourhood: PositiveFloat
+    busy_period: PositiveFloat
+    quiet_period: PositiveFloat
 
 
 class Negotiating(Settings):
-    horizon: float
-    route_horizon: float
-    time_margin: float
-    conflict_margin: float
-    slack: float
-    validity: float
-    longest_detour: float
-    disturbance: float
-    near_completion: float
-    review_period: float
-    patience: float
-    busy_patience: float
+    """The horizons, margins and patience of negotiation."""
+
+    horizon: PositiveFloat
+    route_horizon: PositiveFloat
+    time_margin: NonNegativeFloat
+    conflict_margin: NonNegativeFloat
+    slack: NonNegativeFloat
+    validity: PositiveFloat
+    longest_detour: PositiveFloat
+    disturbance: NonNegativeFloat
+    near_completion: Share
+    review_period: PositiveFloat
+    patience: NonNegativeFloat
+    busy_patience: NonNegativeFloat
 
 
 class Knots(Settings):
-    stall: float
-    revisions: int
-    dithering: float
-    reach: tuple[float, ...]
-    most_members: int
-    effort: int
+    """When a knot is called, and how large it and its search may be."""
+
+    stall: PositiveFloat
+    revisions: PositiveInt
+    dithering: NonNegativeFloat
+    reach: tuple[PositiveFloat, ...] = Field(min_length=1)
+    most_members: int = Field(ge=2)
+    effort: PositiveInt
 
 
 class TrafficSettings(Settings):
+    """All of config/traffic.yaml."""
+
     tracking: Tracking
     routes: Routes
     guard: Guarding
+    scans: Scans
     radio: Radio
     negotiation: Negotiating
     knots: Knots
@@ -85,4 +134,5 @@ class TrafficSettings(Settings):
 
 @functools.cache
 def settings() -> TrafficSettings:
+    """The traffic settings in force."""
     return load_settings("traffic", TrafficSettings)

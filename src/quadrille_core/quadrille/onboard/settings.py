@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pydantic import PositiveFloat, PositiveInt
 
+from quadrille.agent.sensing.scan_filter import RangingSettings
 from quadrille.data import Settings, load_settings
 
 
@@ -25,16 +26,6 @@ class DoctorSettings(Settings):
     clock: PositiveFloat
     explained: float
     namesake: PositiveFloat
-
-
-class RangingSettings(Settings):
-    wall_margin: float
-    wall_margin_growth: float
-    own_margin: float
-    heights: tuple[float, float]
-    cell: PositiveFloat
-    range: PositiveFloat
-    oldest: float
 
 
 class LegSettings(Settings):

@@ -1,4 +1,4 @@
-"""The simulated range sensor, which shows each robot the outlines of the others in its sight."""
+"""The simulated lidar: a level ring of rays from each trunk, with shadows and noise."""
 
 from __future__ import annotations
 
@@ -6,69 +6,112 @@ import math
 from collections.abc import Mapping
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.spatial import cKDTree
+from pydantic import Field, NonNegativeFloat, PositiveFloat
 
 from quadrille.data import Settings, load_settings
-from quadrille.geometry import Array, Footprint, Pose2
+from quadrille.geometry import Array, Footprint
 from quadrille.jit import compiled
-from quadrille.messages.body import Scan
-from quadrille.navigation.clearance import Clearance, clearance_of, in_sight
-from quadrille.world.scenario import Site
+from quadrille.messages.body import RangeScan
+from quadrille.stage.body import Body
+from quadrille.stage.gazebo.solids import solids_of
+from quadrille.world.scenario import Shape, Site
 
-# Round a footprint, as shares of its length and width.
-OUTLINE = np.array(
-    [(x, y) for x in (-0.5, -0.17, 0.17, 0.5) for y in (-0.5, 0.5)] + [(-0.5, 0), (0.5, 0)]
-)
+CORNERS = (1 + 1j, 1 - 1j, -1 - 1j, -1 + 1j, 1 + 1j)  # clockwise, in half lengths and half widths
+NOISE_DRAWS = 1 << 14
 
 
 class ScannerSettings(Settings):
-    range: float
-    noise: float
+    """The typed view of config/scanner.yaml."""
+
+    range: PositiveFloat
+    noise: NonNegativeFloat
+    rays: int = Field(ge=90, le=3600)
+    height: NonNegativeFloat
 
 
 class Scanner:
-    def __init__(self, world: Site, footprints: Mapping[str, Footprint], seed: int) -> None:
-        self._settings = load_settings("scanner", ScannerSettings)
-        self._field = clearance_of(world)
-        self._footprints = footprints
-        self._rng = np.random.default_rng(seed)
+    """Every robot's lidar. It meets what rises to its height, and other robots' footprints."""
 
-    def scan(self, poses: Mapping[str, Pose2]) -> dict[str, Scan]:
-        reach = self._settings.range
-        rows = np.array(list(poses.values()), float).reshape(-1, 3)
-        sizes = np.array([self._footprints[name] for name in poses], float).reshape(-1, 2)
-        pairs = cKDTree(rows[:, :2]).query_pairs(reach + 1.0, output_type="ndarray")
-        pairs = np.concatenate([pairs, pairs[:, ::-1]])
-        pairs = pairs[np.lexsort(pairs.T[::-1])]
-        points, counts = _returns(self._field, rows, sizes, pairs, reach)
-        points += self._rng.normal(0.0, self._settings.noise, points.shape)
-        ends = np.cumsum(counts).tolist()
+    def __init__(self, world: Site, footprints: Mapping[str, Footprint], seed: int) -> None:
+        self._settings = settings = load_settings("scanner", ScannerSettings)
+        self._names, self._sizes = list(footprints), np.array(list(footprints.values()), float)
+        walls = [box for box in solids_of(Site(world.floor, world.grid), seed) if box.centre[2] > 0]
+        rows = [(*box.centre[:2], box.yaw, *box.size[:2], math.inf, 0) for box in walls]
+        rows += [
+            (*obstacle.at, *obstacle.size, obstacle.shape is Shape.RAMP)
+            for obstacle in world.obstacles
+            if obstacle.shape is not Shape.HOLE
+        ]
+        self._solids = np.array(rows, float).reshape(-1, 7)
+        self._ways = np.exp(1j * np.linspace(-math.pi, math.pi, settings.rays, endpoint=False))
+        self._rng = np.random.default_rng(seed)
+        # Scans take their noise from a random stretch of this, which is quicker than drawing it.
+        self._noise = self._rng.normal(0.0, settings.noise, NOISE_DRAWS + settings.rays)
+
+    def scan(self, bodies: Mapping[str, Body]) -> dict[str, RangeScan]:
+        """One turn of each, all taken at this instant."""
+        reach, step = self._settings.range, math.tau / self._settings.rays
+        truths = (bodies[name].truth for name in self._names)
+        eyes = np.array([(t.x, t.y, t.yaw, t.z + self._settings.height) for t in truths], float)
+        starts = self._rng.integers(NOISE_DRAWS, size=len(eyes))
+        ranges = _cast(eyes, self._sizes, self._solids, self._ways, reach, self._noise, starts)
         return {
-            name: Scan(points[end - count : end], reach)
-            for name, end, count in zip(poses, ends, counts.tolist(), strict=True)
+            name: RangeScan(-math.pi, step, row, reach)
+            for name, row in zip(self._names, ranges, strict=True)
         }
 
 
 @compiled
-def _returns(
-    field: Clearance, poses: Array, sizes: Array, pairs: NDArray[np.int64], reach: float
-) -> tuple[Array, NDArray[np.int64]]:
-    """The points that each robot sees, in its own frame, and how many are each robot's."""
-    points = np.empty((len(pairs) * len(OUTLINE), 2))
-    counts = np.zeros(len(poses), np.int64)
-    total = 0
-    for pair in range(len(pairs)):
-        eye, body, size = poses[pairs[pair, 0]], poses[pairs[pair, 1]], sizes[pairs[pair, 1]]
-        cos, sin = math.cos(body[2]), math.sin(body[2])
-        eye_cos, eye_sin = math.cos(eye[2]), math.sin(eye[2])
-        for k in range(len(OUTLINE)):
-            along, across = OUTLINE[k, 0] * size[0], OUTLINE[k, 1] * size[1]
-            x, y = body[0] + cos * along - sin * across, body[1] + sin * along + cos * across
-            dx, dy = x - eye[0], y - eye[1]
-            if math.hypot(dx, dy) <= reach and in_sight(field, eye[0], eye[1], x, y):
-                points[total, 0] = eye_cos * dx + eye_sin * dy
-                points[total, 1] = eye_cos * dy - eye_sin * dx
-                total += 1
-                counts[pairs[pair, 0]] += 1
-    return points[:total], counts
+def _cast(
+    eyes: Array, sizes: Array, solids: Array, ways: np.typing.NDArray[np.complex128], reach: float,
+    noise: Array, starts: np.typing.NDArray[np.int64],
+) -> Array:  # fmt: skip
+    """A row of ranges for each eye: x, y, yaw and height.
+
+    A solid is x, y, yaw, length, width, height, and whether it is a ramp that rises along its x.
+    """
+    ranges = np.full((len(eyes), len(ways)), reach)
+    for index in range(len(eyes)):
+        row, (x, y, yaw, level) = ranges[index], eyes[index]
+        turn_back = np.exp(-1j * yaw)
+        for k in range(len(solids) + len(eyes)):
+            peer = k - len(solids)
+            if peer < 0:
+                dx, dy, length, width = solids[k, 0], solids[k, 1], solids[k, 3], solids[k, 4]
+            else:
+                dx, dy, length, width = eyes[peer, 0], eyes[peer, 1], sizes[peer, 0], sizes[peer, 1]
+            dx, dy = dx - x, dy - y
+            if dx * dx + dy * dy > (reach + (length + width) / 2) ** 2 or peer == index:
+                continue
+            if peer < 0 and solids[k, 5] <= level:
+                continue
+            below = solids[k, 6] * length * level / solids[k, 5] if peer < 0 else 0.0
+            facing = np.exp(1j * (solids[k, 2] if peer < 0 else eyes[peer, 2])) * turn_back
+            centre = complex(dx, dy) * turn_back + facing * below / 2
+            along, across = facing * (length - below) / 2, 1j * facing * width / 2
+            for side in range(4):
+                a, b = CORNERS[side], CORNERS[side + 1]
+                a, b = a.real * along + a.imag * across, b.real * along + b.imag * across
+                _meet(row, ways, centre + a, centre + b, reach)
+        for ray in range(len(row)):
+            if row[ray] < reach:
+                row[ray] += noise[starts[index] + ray]
+    return ranges
+
+
+@compiled
+def _meet(
+    ranges: Array, ways: np.typing.NDArray[np.complex128], a: complex, b: complex, reach: float
+) -> None:
+    """Shortens the rays that cross the side from a to b, if that faces the eye."""
+    side, area = b - a, a.real * b.imag - a.imag * b.real
+    if area <= 0 or area * area > reach * reach * (side.real**2 + side.imag**2):
+        return
+    count = len(ways)
+    first = math.ceil((math.atan2(a.imag, a.real) / math.tau + 0.5) * count)
+    last = math.floor((math.atan2(b.imag, b.real) / math.tau + 0.5) * count)
+    for turn in range(first, last + 1 + count * (a.imag >= 0 > b.imag)):
+        ray = turn - count * (turn >= count)
+        slant = ways[ray].real * side.imag - ways[ray].imag * side.real
+        if area < ranges[ray] * slant:
+            ranges[ray] = area / slant

@@ -12,7 +12,7 @@ from quadrille.body.model import load_model
 from quadrille.component import RobotContext
 from quadrille.geometry import Pose2, wrap
 from quadrille.limits import limits
-from quadrille.messages.body import Actuation, Level, Scan, Sense
+from quadrille.messages.body import Actuation, Level, RangeScan, Sense
 from quadrille.messages.sensing import Depth
 from quadrille.stage.batteries import Batteries
 from quadrille.stage.body import Body
@@ -114,7 +114,7 @@ class Stage:
         now = self.time
         self.switcher.direct(self.bodies)
         self._dynamic = {n: body for n, body in self.bodies.items() if body.level is Level.DYNAMIC}
-        scans = self._scanner.scan(self.poses()) if self.ticks % self._scan_ticks == 0 else {}
+        scans = self._scanner.scan(self.bodies) if self.ticks % self._scan_ticks == 0 else {}
         depths = self.depth.frames(now, self.bodies)
         return {
             name: self._sense_fully(name, now, scans.get(name), depths.get(name))
@@ -148,7 +148,9 @@ class Stage:
         if self.at_frame:
             self.batteries.step(self.bodies, self._rates.frame)
 
-    def _sense_fully(self, name: str, now: float, scan: Scan | None, depth: Depth | None) -> Sense:
+    def _sense_fully(
+        self, name: str, now: float, scan: RangeScan | None, depth: Depth | None
+    ) -> Sense:
         own = self.bodies[name].sense()
         fix = self._take_fix(name) if now + EARLY >= self._fix_due[name] else None
         load = self.objects.load(name)
@@ -161,11 +163,11 @@ class Stage:
             own.joints,
             own.odometry,
             fix,
-            scan,
-            depth,
+            depth=depth,
             load=load,
             battery=charge,
             camera=camera,
+            lidar=scan,
         )
 
     def _take_fix(self, name: str) -> Pose2:

@@ -11,6 +11,7 @@ from rclpy.node import Node
 from sensor_msgs.msg import LaserScan, PointCloud2, PointField
 from tf2_msgs.msg import TFMessage
 
+from quadrille.agent.sensing.scan_filter import ScanFilter, ray_ends
 from quadrille.body.model import RobotModel
 from quadrille.body.tree import TRUNK
 from quadrille.geometry import Array
@@ -20,7 +21,6 @@ from quadrille.messages.sensing import Cloud
 from quadrille.onboard import checks
 from quadrille.onboard.hardware_config import HardwareConfig
 from quadrille.onboard.kinds import SensorKind
-from quadrille.onboard.scan_filter import ScanFilter
 from quadrille.onboard.settings import hardware_settings
 from quadrille.onboard.watchdog import Watchdog
 from quadrille.perception.warm_up import warm_up
@@ -35,6 +35,8 @@ MOST_POINTS = 20_000  # of a cloud; the rest are skipped evenly
 
 
 class Sensor:
+    """A real range sensor's subscription, which filters each reading as of its stamp."""
+
     def __init__(self, node: Node, hardware: HardwareConfig, site: Site, model: RobotModel) -> None:
         self._node, self._hardware = node, hardware
         self._scan_filter, self._frames = ScanFilter(site, model), FrameForest()
@@ -112,14 +114,16 @@ def scan_points(scan: LaserScan) -> Array:
     if np.isnan(ranges).all():
         raise MalformedError("none of its ranges is valid")
     ranges[ranges == -np.inf] = scan.range_min  # too near to measure, by REP 117
-    bearings = scan.angle_min + scan.angle_increment * np.arange(len(ranges))
-    met = (ranges >= scan.range_min) & (ranges < scan.range_max) & (ranges > 0)
-    flat = ranges[met] * np.exp(1j * bearings[met])
-    return np.column_stack([flat.real, flat.imag, np.zeros(len(flat))])
+    ranges[ranges < scan.range_min] = 0.0
+    flat = ray_ends(scan.angle_min, scan.angle_increment, ranges, float(scan.range_max))
+    return np.pad(flat, ((0, 0), (0, 1)))
 
 
 def cloud_points(cloud: PointCloud2) -> Array:
-    """(n, 3) in the sensor's frame. Raises MalformedError."""
+    """(n, 3) in the sensor's frame. Raises MalformedError.
+
+    It is read by hand because sensor_msgs_py is not in every installation.
+    """
     fields, order = {field.name: field for field in cloud.fields}, "<>"[cloud.is_bigendian]
     if not all(axis in fields and fields[axis].datatype in FLOATS for axis in "xyz"):
         raise MalformedError("it needs the fields x, y and z, as floats")

@@ -4,21 +4,24 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from quadrille.agent.message_bus import EARLY
 from quadrille.agent.sensing.obstacle_rules import ObstacleRules
+from quadrille.agent.sensing.peers import bodies_of
 from quadrille.agent.sensing.retreat import Retreat
 from quadrille.agent.sensing.sensor_requests import SensorRequests
 from quadrille.agent.sensing.view_limiter import ViewLimiter
+from quadrille.agent.traffic.neighbours import Neighbours
+from quadrille.agent.traffic.scan_monitor import ScanMonitor
 from quadrille.body.model import load_model
 from quadrille.component import Component, Handler, RobotContext
 from quadrille.geometry import Array, Pose2
 from quadrille.limits import limits
 from quadrille.messages.base import Message
-from quadrille.messages.body import Estimate, Level, Scan
+from quadrille.messages.body import Estimate, Level
 from quadrille.messages.motion import GroundMap
 from quadrille.messages.sensing import Cloud, Depth, Find, Gaze, Look, Watch
 from quadrille.messages.travel import CancelGoto, FollowPath, Goto, GotoResult, TrajectoryCommand
@@ -26,7 +29,7 @@ from quadrille.perception.ground import SeenGround
 from quadrille.perception.observed_space import NO_POINTS
 from quadrille.perception.optics import Attitude, optics_of, pose_matrix
 from quadrille.perception.settings import sensing_settings
-from quadrille.perception.surroundings import NO_BODIES, Surroundings
+from quadrille.perception.surroundings import Surroundings
 from quadrille.spatial import to_parent
 
 ALL_ROUND = (math.tau / 3, -math.tau / 3)  # rad: with the frame ahead, these show every side
@@ -37,23 +40,22 @@ OWN_MARGIN = 0.06  # m round the footprint within which a real sensor sees the r
 
 
 class Perception(Component):
-    """It does nothing until the first frame comes, so a robot with no depth sensor still walks."""
+    """The component that learns the ground and unmapped walls from the depth sensor.
 
-    def __init__(
-        self,
-        context: RobotContext,
-        peers: Callable[[], Array] = lambda: NO_BODIES,
-    ) -> None:
+    It does nothing until the first frame comes, so a robot with no depth sensor still walks.
+    """
+
+    def __init__(self, context: RobotContext, neighbours: Neighbours, scans: ScanMonitor) -> None:
+        self._outlines = scans.outlines
         self.period = limits().rates.reasoner
         self._model = load_model(context.robot.model)
         self._optics, self._settings = optics_of(self._model), sensing_settings()
-        self.surroundings = Surroundings(context.site, self._model, peers)
+        self.surroundings = Surroundings(context.site, self._model, lambda: bodies_of(neighbours))
         self._lookahead = ViewLimiter(self.surroundings)
         self._footing = ObstacleRules(context, self._model, self.surroundings)
         self._requests = SensorRequests(self._optics)
         self._retreat = Retreat(context.robot.name, self._model.footprint, context.site)
         self._estimate: Estimate | None = None
-        self._scan: tuple[Scan, Pose2] | None = None
         self._started = False
         self._shared: SeenGround | None = None  # the ground as locomotion has it
         self._pans = deque((*ALL_ROUND, 0.0))
@@ -64,7 +66,6 @@ class Perception(Component):
     def handlers(self) -> dict[type[Message], Handler]:
         return {
             Estimate: self._on_estimate,
-            Scan: self._on_scan,
             TrajectoryCommand: self._on_course,
             Depth: self._on_depth,
             Cloud: self._on_cloud,
@@ -102,19 +103,8 @@ class Perception(Component):
             said += lookahead.update()
         return said + self._retreat.tick(now, lookahead.held, self._pose, surroundings.walls.points)
 
-    def _outlines(self) -> Array:
-        """Where the range sensor last showed other robots, in the map frame."""
-        if self._scan is None or not len(self._scan[0].points):
-            return NO_POINTS
-        return self._scan[1].apply(self._scan[0].points)
-
     def _on_estimate(self, now: float, estimate: Estimate) -> tuple[()]:
         self._estimate = estimate
-        return ()
-
-    def _on_scan(self, now: float, scan: Scan) -> tuple[()]:
-        if self._estimate is not None:
-            self._scan = (scan, self._estimate.map_from_trunk)
         return ()
 
     def _on_journey(self, now: float, request: Goto | FollowPath) -> tuple[()]:
@@ -209,7 +199,7 @@ class Perception(Component):
         surroundings, level = self.surroundings, self._body.level
         if level is Level.DYNAMIC or view is None:
             surroundings.heights.level_with(points, origin)
-        outlines = self._outlines() if view else NO_POINTS  # a real Scan shows unmapped walls too
+        outlines = self._outlines() if view else NO_POINTS  # a cloud is the range sensor itself
         returns = surroundings.sift(points, origin, outlines, view[2] if view else 0.0)
         self._fine = bool(returns.surprises or len(surroundings.walls.points))
         self._fine |= surroundings.ground.surprising

@@ -17,7 +17,6 @@ from quadrille.navigation.obstructions import Obstructions
 from quadrille.navigation.settings import settings
 from quadrille.navigation.shapes import MARGIN, NO_BARRIERS, point_gap
 
-SENSED_MARGIN = 0.12  # m more round a sensed point, since the body goes on between points
 SECOND_LOOK = 6.0  # s for which an order waits at an unmapped wall, while the robot looks again
 CLAIM_STRIDE = 4  # rows of a lost peer's claim between its barriers
 Row = tuple[float, float, float, float, float, float]
@@ -35,6 +34,8 @@ class Cause:
 
 @dataclass(frozen=True, eq=False)
 class Barriers:
+    """Rows as in navigation.shapes, each with its cause."""
+
     rows: Array
     causes: tuple[Cause, ...]
 
@@ -67,12 +68,16 @@ def gather_barriers(
             poses = peer.claim.tolist()
             for x, y, yaw in poses[:-1:CLAIM_STRIDE] + poses[-1:]:
                 found.append(((x, y, yaw, length / 2, width / 2, margin), _cause(peer)))
-    for x, y in scans.standing_points(now):
-        margin = radius + rules.guard.gap + me.tolerance + SENSED_MARGIN
-        found.append(((x, y, 0.0, 0.0, 0.0, margin), _stranger(neighbours, (x, y))))
     walls = obstructions.rows(radius + rules.routes.squeeze_margin).tolist()
-    for words, wall in zip(obstructions.words, walls, strict=True):
-        found.append((tuple(wall), Cause(words, "", SECOND_LOOK)))
+    points = scans.standing_points(now)
+    names = obstructions.words(points)
+    found += [
+        (tuple(wall), Cause(words, "", SECOND_LOOK))
+        for wall, words in zip(walls, names, strict=False)
+    ]
+    margin = radius + rules.guard.gap + me.tolerance + 2 * rules.scans.sensed_margin
+    for point, words in zip(points, names[len(walls) :], strict=True):
+        found.append(((*point, 0.0, 0.0, 0.0, margin), _stranger(neighbours, point, words)))
     bodies = len(found)
     for name, zone in closures.zones.items():
         row = (*zone.at, zone.size[0] / 2, zone.size[1] / 2, radius)
@@ -96,10 +101,11 @@ def _cause(peer: Peer) -> Cause:
     return Cause(f"{peer.name}, which cannot move", peer.name, rules.patience)
 
 
-def _stranger(neighbours: Neighbours, point: Point) -> Cause:
+def _stranger(neighbours: Neighbours, point: Point, words: str) -> Cause:
+    """A sensed body is a thing like any other, unless a lost peer has yet to be found."""
     patience = settings().negotiation.patience
-    lost = [peer for peer in neighbours.peers.values() if peer.lost]
+    lost = [peer for peer in neighbours.peers.values() if peer.lost and not peer.seen]
     if not lost:
-        return Cause("a body that does not answer", patience=patience)
+        return Cause(words, patience=patience)
     likely = min(lost, key=lambda peer: math.dist(peer.beacon.pose.position, point))
     return Cause(f"a body that does not answer, probably {likely.name}", likely.name, patience)

@@ -29,7 +29,7 @@ class Conditions:
             self._goals.retime()
             yield state.decision(now, "route", "it is told its pace", "change speed", speed=speed)
 
-    def set_bearing(self, now: float, bearing: RouteStyle) -> tuple[()]:
+    def set_style(self, now: float, bearing: RouteStyle) -> tuple[()]:
         self._state.bearing = bearing
         self._goals.retime()
         return ()

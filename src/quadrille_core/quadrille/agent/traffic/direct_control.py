@@ -149,7 +149,7 @@ class DirectControl:
 
     def _name_wall(self, pose: Array) -> str:
         found, radius = self._state.obstructions, self._state.me.footprint.radius
-        for row, words in zip(found.rows(radius), found.words, strict=True):
+        for row, words in zip(found.rows(radius), found.words([]), strict=True):
             if barrier_gaps(row[None], pose[None])[0] < 0:
                 return f"the way is blocked by {words}"
         return "a wall is in the way at ({:.1f}, {:.1f})".format(*pose[:2])

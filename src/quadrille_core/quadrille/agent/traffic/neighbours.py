@@ -17,7 +17,7 @@ from quadrille.navigation.tracks import Track
 CLOSE_GOAL_SLACK = 0.07  # m
 SPARE_GAP = 0.03  # m more between footprints while there is slack between turning circles
 ECHO_TIME = 5.0  # s of closing speed within which a peer's beacons are acknowledged
-ECHO_MARGIN = 2.5  # m
+ECHO_MARGIN = 2.35  # m beyond the gap
 IMMOBILE = (Activity.FIXED, Activity.BUSY)
 
 
@@ -37,6 +37,8 @@ class OwnState:
 
 @dataclass(slots=True)
 class Peer:
+    """Another robot, as its last beacon and the range sensor show it."""
+
     beacon: Beacon
     heard: float
     claim: Array  # its last, or for a lost peer what is left of that
@@ -80,6 +82,8 @@ def on_collision_course(
 
 
 class Neighbours:
+    """The peers within radio reach, and the distances to keep from each."""
+
     def __init__(self, me: OwnState) -> None:
         self._me = me
         self._settings = settings()
@@ -180,7 +184,11 @@ class Neighbours:
             unheard = min(now - peer.heard, guard.silence) + guard.latest_message
             reach = speed * (unheard + guard.lookahead + speed / braking / 2)
             apart = math.dist(me.position, beacon.pose[:2]) - extent - reach
-            if apart > ECHO_MARGIN or apart > self.distance(peer) or not len(peer.claim):
+            if (
+                apart > guard.gap + ECHO_MARGIN
+                or apart > self.distance(peer)
+                or not len(peer.claim)
+            ):
                 continue
             trusted = peer.trusted(now)
             rivals.append(
@@ -236,6 +244,6 @@ class Neighbours:
                 peer.beacon.pose[:2],
                 me.speed + peer.beacon.speed,
                 ECHO_TIME,
-                ECHO_MARGIN,
+                self._settings.guard.gap + ECHO_MARGIN,
             )
         ]

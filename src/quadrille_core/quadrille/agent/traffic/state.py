@@ -53,7 +53,7 @@ class TrafficState:
         warm_up()
         self.planning_map = planning_map_of(context.site, footprint)
         self.neighbours = Neighbours(self.me)
-        self.scans = ScanMonitor(self.me, self.neighbours, self.planning_map.field)
+        self.scans = ScanMonitor(self.me, self.neighbours, self.planning_map.field, context.fleet)
         self.closures = Closures(context)
         self.obstructions = Obstructions(context.site)
         self.site_rules = SiteRules(self.me, self.planning_map, self.closures)
@@ -73,7 +73,7 @@ class TrafficState:
         top = self.context.robot.speed or locomotion_settings().top_speed
         return max(min(asked * self.pace, top, self.speed_limit), SLOWEST)
 
-    def observe(self, now: float, estimate: Estimate) -> None:
+    def observe(self, now: float, estimate: Estimate) -> tuple[()]:
         """Software that restarts keeps the place where it finds its body, not the scenario's."""
         path, first = self.path, not self.path.located
         path.observe(estimate)
@@ -81,6 +81,7 @@ class TrafficState:
             path.rest()
             if self.journey.goto is None:
                 self.settle(now)
+        return ()
 
     def begin(self, journey: Journey) -> None:
         self.journey = journey

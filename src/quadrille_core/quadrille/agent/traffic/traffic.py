@@ -17,10 +17,21 @@ from quadrille.agent.traffic.negotiator import Negotiator
 from quadrille.agent.traffic.route_client import RouteClient
 from quadrille.agent.traffic.searches import Purpose, RouteResult
 from quadrille.agent.traffic.state import TrafficState
-from quadrille.component import RobotContext
+from quadrille.component import Component, Handler, RobotContext
+from quadrille.limits import limits
 from quadrille.messages.base import Message
+from quadrille.messages.body import Estimate, Scan
 from quadrille.messages.orders import Standstill, Stop
-from quadrille.messages.traffic import Activity, Beacon, JointPlan, Negotiate
+from quadrille.messages.sensing import Cloud, Depth
+from quadrille.messages.traffic import (
+    Activity,
+    Beacon,
+    JointPlan,
+    Negotiate,
+    Verdict,
+    ZoneNews,
+    ZoneState,
+)
 from quadrille.messages.travel import (
     CancelGoto,
     Drive,
@@ -28,7 +39,13 @@ from quadrille.messages.travel import (
     Goto,
     GotoResult,
     Hold,
+    Locate,
+    Located,
+    Obstruction,
     OwnMotion,
+    Pace,
+    RouteStyle,
+    SpeedLimit,
 )
 from quadrille.navigation.settings import settings
 from quadrille.navigation.shapes import footprint_gap
@@ -37,9 +54,13 @@ NOTED_STOP = 0.5  # s for which the guard holds a robot before that is recorded
 RESTING_TOLERANCE = 0.1  # m
 
 
-class Traffic:
+class Traffic(Component):
+    """The component that moves a robot among its peers: it chooses who steers, under the guard."""
+
     def __init__(self, context: RobotContext) -> None:
+        self.period = limits().rates.reasoner
         self.state = state = TrafficState(context)
+        self.neighbours, self.scans = state.neighbours, state.scans
         self._settings = settings()
         self._routes = RouteClient(state)
         self._goals = GoalManager(state, self._routes)
@@ -47,13 +68,41 @@ class Traffic:
         self._leader = KnotLeader(state)
         self._member = KnotMember(state, self._routes, self._goals)
         self._direct = DirectControl(state)
-        self.conditions = Conditions(state, self._goals)
+        self._conditions = Conditions(state, self._goals)
         self._beacons = BeaconPublisher(state, self.negotiator, self._member)
         self.stopped = self.paused = False
-        self.hold = Hold(False)
+        self._hold = Hold(False)
         self._own_motion = False
         self._released_at = math.inf  # while beacons from before the stop may still be about
         self._stop_noted = math.inf
+
+    def handlers(self) -> dict[type[Message], Handler]:
+        return {
+            Estimate: self.state.observe,
+            Scan: self.look,
+            Depth: self.scans.note_depth,
+            Cloud: self.scans.note_depth,
+            Stop: self.stop,
+            Standstill: self.pause,
+            Hold: self.hold,
+            Locate: self.locate,
+            Goto: self.go,
+            CancelGoto: self.cancel,
+            FollowPath: self.follow,
+            Drive: self.drive,
+            RouteStyle: self._conditions.set_style,
+            Pace: self._conditions.set_pace,
+            SpeedLimit: self._conditions.limit_speed,
+            Obstruction: self._conditions.obstruct,
+            ZoneState: self._conditions.set_zone,
+            ZoneNews: self._conditions.recall_zones,
+            Beacon: self.hear,
+            Negotiate: self.answer,
+            Verdict: self.negotiator.calls.hear,
+            JointPlan: self.join,
+            RouteResult: self.take_search,
+            JointPlanResult: self.take_plan,
+        }
 
     @property
     def able(self) -> bool:
@@ -65,8 +114,24 @@ class Traffic:
     @property
     def busy(self) -> bool:
         """Whether it keeps its place for now. A Hold lapses while it has somewhere to go."""
-        holding = self.hold.active or self._released_at < math.inf
+        holding = self._hold.active or self._released_at < math.inf
         return self.paused or (holding and self.state.journey.goto is None)
+
+    def look(self, now: float, scan: Scan) -> tuple[()]:
+        self.scans.look(now, scan, self.state.path.estimate.map_from_trunk)
+        return ()
+
+    def hold(self, now: float, hold: Hold) -> tuple[()]:
+        self._hold = hold
+        return ()
+
+    def locate(self, now: float, locate: Locate) -> list[Message]:
+        peer = self.neighbours.peers.get(locate.robot)
+        if peer is None or peer.lost:
+            return [Located(locate.robot, None)]
+        travelling = peer.beacon.activity is not Activity.IDLE and peer.mobile
+        route = peer.beacon.route - (now - peer.heard, 0.0, 0.0)
+        return [Located(locate.robot, peer.beacon.pose, travelling, route)]
 
     def go(self, now: float, goto: Goto) -> Iterator[Message]:
         if not self._direct.driving:
@@ -127,10 +192,10 @@ class Traffic:
 
     def hear(self, now: float, beacon: Beacon) -> list[Message]:
         said: list[Message] = []
-        known = len(self.state.neighbours.peers)
-        regained = self.state.neighbours.hear(now, beacon)
-        if regained or len(self.state.neighbours.peers) > known:
-            self.state.scans.forget()
+        known = len(self.neighbours.peers)
+        regained = self.neighbours.hear(now, beacon)
+        if regained or len(self.neighbours.peers) > known:
+            self.scans.forget()
         if regained:
             said.append(
                 self.state.decision(
@@ -138,7 +203,7 @@ class Traffic:
                 )
             )
         if beacon.zones and beacon.zones != self.state.closures.news.states:
-            said += self.conditions.hear_of_zones(now, beacon.zones)
+            said += self._conditions.hear_of_zones(now, beacon.zones)
         return said
 
     def answer(self, now: float, request: Negotiate) -> Iterator[Message]:
@@ -262,7 +327,7 @@ class Traffic:
             return
         follow, goto = self._direct.follow, state.journey.goto
         path.steered = self._direct.active or self._member.walking or self._goals.backing
-        state.me.docking = follow.docking if follow else self.hold.docking if self.busy else ""
+        state.me.docking = follow.docking if follow else self._hold.docking if self.busy else ""
         tolerance = follow.tolerance if follow else goto.tolerance if goto else RESTING_TOLERANCE
         path.planned = not self._direct.active
         path.usual_speed = max(state.journey.speed, state.cruise_speed)

@@ -20,11 +20,7 @@ from quadrille.navigation.tracks import ROW_TIME
 from quadrille.navigation.trajectory import Trajectory, arc_lengths
 
 STANDING = 0.02  # m/s
-SPARE_SPEED = 0.15  # m/s that the robot might gain while a search runs
 LEAD_TIME = 0.4  # s
-ASTRAY = 0.15  # m and rad from its reference, beyond which a robot plans from where it is
-LAST_RESORT = 0.12  # m: nothing sensed is approached nearer than this, whoever owns it
-SENSED_MARGIN = 0.06  # m more from a strange body, for the gaps between its points
 LONGEST_DELAY = 3.0  # s by which a robot that is held up says that it will be late
 SQUEEZE_WAIT = 1.5  # s
 SQUEEZE = 0.0  # m of slack between turning circles, once it has been held up for that long
@@ -84,7 +80,7 @@ class TrajectoryManager:
 
     @property
     def astray(self) -> bool:
-        return self.error() > ASTRAY
+        return self.error() > self._settings.tracking.astray
 
     @property
     def moved(self) -> bool:
@@ -105,7 +101,7 @@ class TrajectoryManager:
     def committed_row(self, delay: float) -> int:
         """The row by which the robot could stop, if it began to brake after `delay`."""
         trajectory, braking = self.trajectory, self._settings.tracking.braking
-        fastest = self.speed() + SPARE_SPEED
+        fastest = self.speed() + self._settings.tracking.spare_speed
         needed = trajectory.arc_at(self.progress) + fastest * (delay + fastest / braking / 2)
         until = min(
             trajectory.time_at(needed) + SAMPLE_TIME, self.progress + delay + 2 * fastest / braking
@@ -185,7 +181,7 @@ class TrajectoryManager:
             cap = min(cap, self._site_rules.speed_cap(stretch, self.usual_speed))
             edge = row + allowed - 1
             target = min(target, edge)
-            extent = trajectory.arc[max(target, row)] - trajectory.arc[row] + ASTRAY
+            extent = trajectory.arc[max(target, row)] - trajectory.arc[row] + rules.tracking.astray
             rivals = neighbours.rivals(now, float(extent), self._courtesy(now))
             guard.give_back(row, rivals)
             guard.extend(target, rivals)
@@ -224,12 +220,20 @@ class TrajectoryManager:
     def _clear_of_returns(self, row: int, held: int, scans: ScanMonitor) -> int:
         if not len(scans.returns) or held <= row:
             return held
-        ahead, size = self.trajectory.poses[row : held + 1], tuple(self._me.footprint)
-        least = self._settings.guard.docking_gap / 3 if self._me.docking else LAST_RESORT
-        clear = first_approach(ahead, (size[0], size[1]), scans.returns, least)
+        guard, rules, (length, width) = (
+            self._settings.guard,
+            self._settings.scans,
+            self._me.footprint,
+        )
+        ahead, slide = (
+            self.trajectory.poses[row : held + 1],
+            (rules.slide, guard.gap + rules.no_slide),
+        )
+        least = guard.docking_gap / 3 if self._me.docking else rules.last_resort
+        clear = first_approach(ahead, (length, width), scans.returns, least, *slide)
         if len(scans.strange):
-            gap = self._settings.guard.gap + self._me.tolerance + SENSED_MARGIN
-            clear = min(clear, first_approach(ahead, (size[0], size[1]), scans.strange, gap))
+            gap = guard.gap + self._me.tolerance + rules.sensed_margin
+            clear = min(clear, first_approach(ahead, (length, width), scans.strange, gap, *slide))
         return row + clear - 1
 
     def claim(self, beacon: int) -> tuple[Array, int]:

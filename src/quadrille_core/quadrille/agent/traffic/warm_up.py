@@ -6,12 +6,12 @@ import functools
 
 import numpy as np
 
-from quadrille.agent.traffic import scan_monitor
 from quadrille.geometry import Footprint, Pose2
 from quadrille.navigation.guard import Guard, Rival, first_approach
 from quadrille.navigation.joint_plans import Member, plan_jointly
 from quadrille.navigation.planning_map import planning_map_of
 from quadrille.navigation.routing import Router, Trip
+from quadrille.navigation.scan_geometry import extents, matches, visible, within
 from quadrille.navigation.shapes import NO_BARRIERS, footprint_gap, point_gap
 from quadrille.navigation.shaping import PathOptions, StartState
 from quadrille.navigation.tracks import Track, first_conflict
@@ -35,10 +35,11 @@ def warm_up() -> None:
     first_conflict(route, route, 0.0, 1.0, 1.0, 0.1)
     Guard(footprint, Trajectory(poses), 0).extend(1, [Rival("", route, 1, size, 0.1, 0.1, 0, True)])
     points = np.array([goal])
-    first_approach(poses, size, points, 0.1)
+    first_approach(poses, size, points, 0.1, 0.0, 0.0)
     footprint_gap(start[0], size, route[0], size)
     point_gap(*goal, 0.0, 0.0, 0.0, 0.0, 0.0)
-    scan_monitor.within(points, poses, 1.0)
-    scan_monitor.matches(points, poses, *size)
-    scan_monitor.visible(planning_map.field, goal, 1.0, points, points)
+    within(points, poses, 1.0)
+    matches(points, goal, poses, *size, 0.1)
+    visible(planning_map.field, goal, 1.0, points, points, 0.1)
+    extents(points, goal, 0.1, 0.0)
     plan_jointly(planning_map, [Member("", (1.0, 1.0), goal, False)], NO_BARRIERS, 1.0, 0)
