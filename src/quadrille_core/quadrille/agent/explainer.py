@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import shapely
 
+from quadrille.agent.traffic.journey import Route
 from quadrille.agent.traffic.traffic import Traffic
 from quadrille.body.model import load_model
 from quadrille.component import Component, Handler, RobotContext
@@ -138,7 +139,8 @@ class Explainer(Component):
     def _yields_to(self, now: float) -> tuple[str, ...]:
         """Those that won its last verdicts, for as long as its route makes room for them."""
         traffic, state = self._traffic, self._traffic.state
-        if state.path.finished or not (state.journey.revised or traffic.negotiator.conflicts):
+        revised = state.journey.route is Route.REVISED
+        if state.path.finished or not (revised or traffic.negotiator.conflicts):
             return ()
         verdicts = self.memory.recent("priority", max(now - self._horizon, state.journey.started))
         winners = {d.peers[0]: d.facts.get("winner") for d in verdicts if d.peers}

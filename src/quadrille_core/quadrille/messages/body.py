@@ -21,6 +21,8 @@ class Level(StrEnum):
 
 
 class Posture(StrEnum):
+    """How the body rests."""
+
     STANDING = "standing"
     SITTING = "sitting"
     LYING = "lying"
@@ -100,6 +102,8 @@ class Switches(Message):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Imu:
+    """One reading of the trunk's inertial sensor."""
+
     orientation: Array  # quaternion x, y, z, w of the trunk, with a drifting yaw
     angular_velocity: Array  # rad/s, trunk frame
     acceleration: Array  # m/s^2, trunk frame, with gravity's reaction

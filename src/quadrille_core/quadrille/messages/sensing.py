@@ -54,6 +54,8 @@ class Look(Message):
 
 @dataclass(frozen=True, slots=True)
 class Looked(Message):
+    """The answer to a Look."""
+
     id: int
     failure: str = ""
 

@@ -93,6 +93,8 @@ class CancelGoto(Message):
 
 @dataclass(frozen=True, slots=True)
 class GotoProgress(Message):
+    """What is left of a Goto: along its route, or in a straight line while it has none."""
+
     id: int
     remaining: float  # m
     eta: float  # s from now
@@ -100,6 +102,8 @@ class GotoProgress(Message):
 
 @dataclass(frozen=True, slots=True)
 class GotoResult(Message):
+    """The end of a Goto or a FollowPath."""
+
     id: int
     arrived: bool
     reason: str = ""
@@ -123,6 +127,8 @@ class Hold(Message):
 
 @dataclass(frozen=True, slots=True)
 class Locate(Message):
+    """A request for a peer's place. Located answers it."""
+
     robot: str
 
 

@@ -41,6 +41,8 @@ ALONE_CUT, TIMED_CUT = 0.6, 0.04  # m by which corners are cut
 
 @dataclass(frozen=True, eq=False)
 class Trip:
+    """A start and a goal, and what a route between them must respect."""
+
     start_state: StartState
     goal: Point
     manner: PathOptions

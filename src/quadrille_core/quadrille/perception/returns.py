@@ -21,7 +21,7 @@ WALL, PEER, OBJECT, NOTHING = 3, 4, 5, 6  # a mapped wall, a robot, a known obje
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Returns:
-    """In the map frame."""
+    """One frame's labelled points, in the map frame."""
 
     origin: Array  # (3,) of the sensor
     points: Array  # (n, 3)

@@ -27,7 +27,10 @@ OBJECT_MARGIN = 0.08  # m round a known object, or twice that round one known on
 
 
 class Surroundings:
-    """`peers()` gives the bodies that beacons tell of. It is asked only after a surprise."""
+    """The height map, walls and clear space that a robot has seen.
+
+    `peers()` gives the bodies that beacons tell of. It is asked only after a surprise.
+    """
 
     def __init__(self, site: Site, model: RobotModel, peers: Callable[[], Array]) -> None:
         settings = sensing_settings()

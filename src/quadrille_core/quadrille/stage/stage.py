@@ -31,7 +31,10 @@ if TYPE_CHECKING:
 
 
 class Stage:
-    """Each step is `sense`, then `act`. A frame is one step, or several while a body is dynamic."""
+    """The simulated world.
+
+    Each step is `sense`, then `act`. A frame is one step, or several while a body is dynamic.
+    """
 
     def __init__(self, scenario: Scenario, options: RunOptions) -> None:
         self.scenario, self.options = scenario, options

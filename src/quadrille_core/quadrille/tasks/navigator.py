@@ -17,6 +17,8 @@ Travel = Navigate | Advance | Rotate | Face
 
 
 class Navigator(Routine[Travel]):
+    """The routine for a step that walks, turns or faces something."""
+
     hears = (GotoProgress, GotoResult, Located)
 
     def __init__(self, step: Travel, context: RoutineContext) -> None:
@@ -59,7 +61,6 @@ class Navigator(Routine[Travel]):
     def hear(self, now: float, message: Message) -> Iterator[Message]:
         match message, self.step:
             case GotoProgress(self._request, remaining), _ if math.isfinite(remaining):
-                remaining = remaining or self._miss()[0]  # it is 0 until there is a route
                 self._longest_way = max(self._longest_way, remaining)
                 self.progress = 1 - remaining / self._longest_way
             case GotoResult(self._request, True), _:

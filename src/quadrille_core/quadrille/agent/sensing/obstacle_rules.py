@@ -29,6 +29,8 @@ TOO_LATE = 0.05  # m: what begins nearer to the robot's front can only be crosse
 
 
 class ObstacleRules:
+    """The runner of rules/obstacles.rules on the ground along the course."""
+
     def __init__(
         self, context: RobotContext, model: RobotModel, surroundings: Surroundings
     ) -> None:

@@ -25,6 +25,8 @@ STRIDES = np.array([0.05, 0.15, 0.3])  # m along each of those
 
 
 class Retreat:
+    """The way out for a robot that something unmapped holds up."""
+
     def __init__(self, robot: str, footprint: Footprint, site: Site) -> None:
         self._robot, self._footprint, self._site = robot, footprint, site
         self._walls = clearance_of(site)

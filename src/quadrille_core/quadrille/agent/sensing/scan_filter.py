@@ -131,8 +131,8 @@ def _unexplained(
     eye, facing = complex(poses[0], poses[1]), np.exp(1j * poses[2])
     here, turn_back = complex(poses[3], poses[4]), np.exp(-1j * poses[5])
     raised = known_surface(patches, eye.real, eye.imag)[0] + rise
-    left, cells, seen, explained = np.empty_like(points), {(0, 0)}, 0, 0
-    cells.clear()  # its one member gave Numba the type
+    left, seen, explained = np.empty_like(points), 0, 0
+    cells = set()
     for index in range(len(points)):
         x, y = points[index, 0], points[index, 1]
         length = math.sqrt(x * x + y * y)
@@ -145,8 +145,10 @@ def _unexplained(
             len(patches) and known_span(patches, x, y, slack)[1] > raised
         ):
             explained += 1
-        elif (key := (round(x / cell), round(y / cell))) not in cells:
+            continue
+        count = len(cells)
+        cells.add((round(x / cell), round(y / cell)))
+        if len(cells) > count:
             spot = (spot - here) * turn_back
-            left[len(cells), 0], left[len(cells), 1] = spot.real, spot.imag
-            cells.add(key)
+            left[count, 0], left[count, 1] = spot.real, spot.imag
     return left[: len(cells)], seen, explained

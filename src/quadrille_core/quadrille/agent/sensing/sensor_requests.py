@@ -20,6 +20,8 @@ CLOUDS = 4  # that are put together to find an object in
 
 
 class SensorRequests:
+    """The Look, Find and Watch requests that tasks have made of the depth sensor."""
+
     def __init__(self, optics: Optics) -> None:
         self._optics, self._settings = optics, sensing_settings()
         self.pending: deque[tuple[float, Look | Find]] = deque()

@@ -20,6 +20,8 @@ URGENT = 0.3  # s beyond the stopping distance
 
 
 class ViewLimiter:
+    """The keeper of the Horizon: how much of the course has been seen to be clear."""
+
     def __init__(self, surroundings: Surroundings) -> None:
         self._surroundings = surroundings
         self._lookahead = sensing_settings().walls.lookahead

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from quadrille.agent.traffic.closures import Closures
-from quadrille.agent.traffic.journey import Journey
+from quadrille.agent.traffic.journey import Attempt, Journey
 from quadrille.agent.traffic.neighbours import Neighbours, OwnState, Peer
 from quadrille.agent.traffic.scan_monitor import ScanMonitor
 from quadrille.geometry import Array, Point
@@ -55,14 +55,15 @@ def gather_barriers(
 ) -> Barriers:
     """For a search from `start`. A body that is already too near keeps only that much margin.
 
-    A robot that is `looking` leaves out the claims of lost peers that it has not yet seen. One that
-    is `squeezing` passes peers lengthways.
+    A robot that is looking leaves out the claims of lost peers that it has not yet seen. One that
+    is squeezing passes peers lengthways.
     """
     rules, radius = settings(), me.footprint.radius
-    passing = (radius + me.footprint.width / 2) / 2 if journey.squeezing else radius
+    looking, squeezing = (it is Attempt.UNDER_WAY for it in (journey.look, journey.squeeze))
+    passing = (radius + me.footprint.width / 2) / 2 if squeezing else radius
     found: list[tuple[Row, Cause]] = []
     for peer in neighbours.peers.values():
-        if not peer.mobile and not (journey.looking and peer.lost and not peer.seen):
+        if not peer.mobile and not (looking and peer.lost and not peer.seen):
             length, width = peer.beacon.footprint
             margin = passing + neighbours.gap(peer)
             poses = peer.claim.tolist()

@@ -16,6 +16,8 @@ from quadrille.navigation.settings import settings
 
 
 class BeaconPublisher:
+    """The sender of a robot's claim, timed route and echoes."""
+
     def __init__(self, state: TrafficState, negotiator: Negotiator, member: KnotMember) -> None:
         self._state, self._negotiator, self._member = state, negotiator, member
         self._radio = settings().radio

@@ -11,36 +11,29 @@ from quadrille.messages.base import Message
 from quadrille.messages.traffic import ZoneNews, ZoneState
 from quadrille.messages.travel import Obstruction, Pace, RouteStyle, SpeedLimit
 
-PACES = (0.05, 20.0)  # the least and the most
-
 
 class Conditions:
+    """The handlers of news about speeds, obstructions and zones."""
+
     def __init__(self, state: TrafficState, goals: GoalManager) -> None:
         self._state, self._goals = state, goals
 
     def set_pace(self, now: float, pace: Pace) -> Iterator[Message]:
         state, goto = self._state, self._state.journey.goto
         if 0 < pace.factor < math.inf:
-            old_pace, old_speed = state.pace, state.speed_for(goto)
-            state.pace = min(max(state.pace * pace.factor, PACES[0]), PACES[1])
-            speed = state.speed_for(goto)
-            if speed == old_speed and speed < state.speed_limit:
-                state.pace = old_pace  # at a bound already, so nothing is stored up
-            self._goals.retime()
+            state.speeds.change_pace(pace.factor, goto)
+            self._goals.retime(now)
+            speed = state.speeds.planned(goto)
             yield state.decision(now, "route", "it is told its pace", "change speed", speed=speed)
 
-    def set_style(self, now: float, bearing: RouteStyle) -> tuple[()]:
-        self._state.bearing = bearing
-        self._goals.retime()
+    def set_style(self, now: float, style: RouteStyle) -> tuple[()]:
+        self._state.speeds.set_style(style)
+        self._goals.retime(now)
         return ()
 
     def limit_speed(self, now: float, limit: SpeedLimit) -> tuple[()]:
-        state = self._state
-        state.speed_limits.pop(limit.source, None)
-        if limit.speed < math.inf:
-            state.speed_limits[limit.source] = max(limit.speed, 0.0)
-        state.least_speeds[limit.source] = limit.least
-        self._goals.retime()
+        self._state.speeds.set_limit(limit)
+        self._goals.retime(now)
         return ()
 
     def obstruct(self, now: float, obstruction: Obstruction) -> tuple[()]:
@@ -70,7 +63,7 @@ class Conditions:
             yield news
         for zone in (zone for zone in news.closed if zone not in before.closed):
             yield state.decision(now, "route", "a zone is closed", "keep out", zone=zone)
-            self._goals.leaves_zones = True
+            self._goals.leave_zones(True)
             self._goals.look_ahead()
         for zone in (zone for zone in before.closed if zone not in news.closed):
             yield state.decision(now, "route", "a zone is open", "use it", zone=zone)

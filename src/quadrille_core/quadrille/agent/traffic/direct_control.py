@@ -28,6 +28,8 @@ SETTLING_TIME = 3.0  # s
 
 
 class DirectControl:
+    """The mover that turns FollowPath and Drive messages into the trajectory."""
+
     def __init__(self, state: TrafficState) -> None:
         self._state = state
         self._waiting: deque[FollowPath] = deque()  # until the robot has braked
@@ -158,7 +160,7 @@ class DirectControl:
         motion, top = limits().motion, self._state.context.robot.speed or math.inf
         crab = motion.crab_speed * settings().tracking.headroom
         vx, vy = max(twist.vx, -crab), min(max(twist.vy, -crab), crab)
-        scale = min(min(top, self._state.speed_limit) / (math.hypot(vx, vy) + 1e-9), 1.0)
+        scale = min(min(top, self._state.speeds.limit) / (math.hypot(vx, vy) + 1e-9), 1.0)
         return Twist2(
             vx * scale, vy * scale, min(max(twist.yaw_rate, -motion.yaw_rate), motion.yaw_rate)
         )

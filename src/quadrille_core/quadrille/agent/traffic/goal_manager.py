@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator
 
-from quadrille.agent.traffic.journey import Journey
+from quadrille.agent.traffic.journey import Attempt, Journey, Route
 from quadrille.agent.traffic.route_client import PendingSearch, RouteClient
 from quadrille.agent.traffic.searches import Purpose, RouteResult
 from quadrille.agent.traffic.state import TrafficState
@@ -18,7 +18,7 @@ from quadrille.navigation.shapes import barrier_gaps
 from quadrille.navigation.shaping import sliding
 
 CHECK_PERIOD = 0.5  # s between looks at the way ahead
-RETRY_PERIOD = 1.5  # s between searches for a way that is barred
+RETRY_PERIOD = 1.4  # s from one search's answer to the next, while the way is barred
 SETTLING_TIME = 2.0  # s after which the whole tolerance will do
 GIVING_UP_TIME = 10.0  # s at the end of its trajectory, and still outside the tolerance
 BACKING_WAIT = 2.5  # s
@@ -27,30 +27,37 @@ INTRUSION = 0.08  # m into a barrier's margin at which a route is searched again
 
 
 class GoalManager:
+    """The keeper of the journey: it asks for routes, and reports arrival or failure."""
+
     def __init__(self, state: TrafficState, routes: RouteClient) -> None:
         self._state, self._routes = state, routes
         self._check_due = self._retry_due = -math.inf
         self._finished_since = self._astray_since = math.inf
         self._why = "a new goal"
         self._backing, self._backing_due = 0, -math.inf  # the course on which it backs off
-        self.leaves_zones = True  # False after a stop, since a release alone moves nothing
+        self._leaves_zones = True
 
     def go(self, now: float, goto: Goto) -> None:
         state = self._state
         goal = (float(goto.goal[0]), float(goto.goal[1]))
-        state.begin(Journey(goal, goto.yaw, state.speed_for(goto), now, goto))
+        state.begin(Journey(goal, goto.yaw, state.speeds.planned(goto), now, goto))
         self.replan("a new goal")
-        self.leaves_zones = True
+        self._leaves_zones = True
 
-    def retime(self) -> None:
-        """After a change of pace or of a speed limit."""
+    def leave_zones(self, allowed: bool) -> None:
+        """Sets whether an idle robot leaves a closed zone. After a stop it does not."""
+        self._leaves_zones = allowed
+
+    def retime(self, now: float) -> None:
+        """Plans again if the pace or a speed limit has changed the journey's speed."""
         state, journey = self._state, self._state.journey
-        speed = state.speed_for(journey.goto)
+        speed = state.speeds.planned(journey.goto)
         if abs(speed - journey.speed) > 0.05 * journey.speed:
-            journey.speed = speed
+            journey.change_speed(speed)
             state.me.speed = max(speed, state.path.speed())
-            if not journey.planned:
-                self._routes.forget()  # its search is for the old speed
+            if journey.route is Route.WANTED:
+                if not self._awaits_route(now):
+                    self._routes.forget()  # its search is for the old speed
                 self.replan(self._why)
             elif not state.path.finished:
                 self.replan(f"its speed is now {speed:.2g} m/s")
@@ -76,26 +83,28 @@ class GoalManager:
             return False
         self._routes.forget()
         path.set_off(sliding(slide))
-        path.blocked_since, self._backing = math.inf, path.course
+        path.restart_wait()
+        self._backing = path.course
         self.replan("it has backed away from a peer")
         return True
 
     def look_ahead(self) -> None:
-        """At the next tick, since a barrier has changed."""
+        """Checks the way ahead at the next tick, since a barrier has changed."""
         self._check_due = -math.inf
 
     def replan(self, why: str) -> None:
-        self._state.journey.planned, self._why, self._retry_due = False, why, -math.inf
+        self._state.journey.want_route()
+        self._why, self._retry_due = why, -math.inf
 
     def resume(self) -> None:
-        """After a knot, wherever that left the robot."""
+        """Takes up the journey again, from wherever a knot left the robot."""
         if not self.at_goal or self._state.journey.goto is not None:
-            self._state.journey.planned = True
+            self._state.journey.keep_route()
             if not self._goal_is_taken():
                 self.replan("the knot is over")
 
     def end(self, now: float, arrived: bool, reason: str = "") -> Iterator[Message]:
-        """The robot brakes, and keeps the place where it stops."""
+        """Ends the journey. The robot brakes, and keeps the place where it stops."""
         state = self._state
         if state.journey.goto is not None:
             yield GotoResult(state.journey.goto.id, arrived, reason)
@@ -121,8 +130,8 @@ class GoalManager:
         if now >= self._check_due:
             self._check_due = now + CHECK_PERIOD
             yield from self._check(now)
-        if not journey.planned:
-            if now >= self._retry_due:
+        if journey.route is Route.WANTED:
+            if now >= self._retry_due and not self._awaits_route(now):
                 self._retry_due = now + RETRY_PERIOD
                 yield self._routes.start(now, Purpose.ALONE)
         elif journey.goto is not None and state.path.finished and self.at_goal:
@@ -130,20 +139,31 @@ class GoalManager:
         else:
             self._finished_since = math.inf
 
+    def _awaits_route(self, now: float) -> bool:
+        """Whether a slow search is left to finish, as it is while it leads nearer the goal."""
+        request, goal = self._routes.slow_search(now), self._state.journey.goal
+        if request is None or request.purpose is not Purpose.ALONE:
+            return False
+        return math.dist(request.trip.goal, goal) <= math.dist(self._state.me.position, goal)
+
     def _check(self, now: float) -> Iterator[Message]:
         path, journey = self._state.path, self._state.journey
         if journey.goto is not None and journey.length:
             remaining = path.trajectory.length_after(path.progress)
-            yield GotoProgress(journey.goto.id, remaining, path.trajectory.duration - path.progress)
             if self.at_goal:
                 journey.note_distance(now, remaining)
+            remaining = remaining or math.dist(self._state.me.position, journey.goal)
+            yield GotoProgress(journey.goto.id, remaining, path.trajectory.duration - path.progress)
+        elif journey.goto is not None:
+            remaining = math.dist(self._state.me.position, journey.goal)
+            yield GotoProgress(journey.goto.id, remaining, remaining / journey.speed)
         self._astray_since = min(self._astray_since, now) if path.astray else math.inf
-        if journey.looking and now - path.blocked_since > SETTLING_TIME:
-            journey.looking, journey.looked = False, True
-        if journey.squeezing and self._is_wedged(now):
-            journey.squeezing = False
+        if journey.look is Attempt.UNDER_WAY and now - path.blocked_since > SETTLING_TIME:
+            journey.set_look(under_way=False)
+        if journey.squeeze is Attempt.UNDER_WAY and self._is_wedged(now):
+            journey.set_squeeze(under_way=False)
             self.replan("it cannot squeeze past")
-        if not journey.planned:
+        if journey.route is Route.WANTED:
             return
         if now - self._astray_since > SETTLING_TIME:
             self._astray_since = math.inf
@@ -154,7 +174,7 @@ class GoalManager:
             self.replan(f"the way is barred by {cause}")
         elif path.fenced and now - path.blocked_since > SETTLING_TIME:
             yield from self.end(now, False, f"the way is blocked by {path.blocker}")
-        elif journey.goto is None and self.leaves_zones and self._is_shut_in(now):
+        elif journey.goto is None and self._leaves_zones and self._is_shut_in(now):
             self.replan("its place is in a closed zone")
 
     def _is_wedged(self, now: float) -> bool:
@@ -212,16 +232,18 @@ class GoalManager:
             )
 
     def take(self, now: float, pending: PendingSearch, found: RouteResult) -> Iterator[Message]:
-        """The result of a search for its route alone."""
-        state, journey = self._state, self._state.journey
+        """Acts on a search's result. One that news has overtaken is walked until the next."""
+        state, journey, start = self._state, self._state.journey, pending.request.trip.start_state
+        overtaken = self._retry_due == -math.inf
+        self._retry_due = -math.inf if overtaken else now + RETRY_PERIOD
         if found.poses is None:
-            yield from self._barred(now, pending, found)
-        elif not state.path.adopt(found.poses, pending.request.trip.start_state):
+            yield from () if overtaken else self._barred(now, pending, found)
+        elif not state.path.adopt(found.poses, start, now - pending.since):
             self._retry_due = now
         else:
-            journey.planned, journey.revised, journey.blocked_since = True, False, math.inf
-            journey.escaping = found.escaping
-            journey.length = max(journey.length, found.lone_length, 1e-3)
+            journey.take_route(found.lone_length, found.escaping)
+            if overtaken:
+                journey.want_route()
             self._finished_since = math.inf
             yield state.decision(
                 now, "route", "the cheapest route", "take a new route",
@@ -238,26 +260,25 @@ class GoalManager:
         )
         peers = sorted({cause.robot for cause in causes if cause.robot})
         patience = max((cause.patience for cause in causes), default=0.0)
-        if causes and all(cause.unseen for cause in causes) and not journey.looked:
-            journey.looking = True
+        if causes and all(cause.unseen for cause in causes) and journey.look is not Attempt.SPENT:
+            journey.set_look(under_way=True)
             self.replan(f"it goes to look for {_listed(peers)}")
             return
-        if journey.blocked_since == math.inf:
-            journey.blocked_since = now
+        if journey.bar(now):
             state.path.brake()
             if patience:
                 yield state.decision(
                     now, "route", "no way for now", "wait", peers, why=reason, patience=patience
                 )
-        if now - journey.blocked_since >= patience:
-            if peers and journey.goto is not None and not journey.squeezed:
-                journey.squeezing = journey.squeezed = True
+        if now - journey.barred_since >= patience:
+            if peers and journey.goto is not None and journey.squeeze is Attempt.UNTRIED:
+                journey.set_squeeze(under_way=True)
                 self.replan(f"it tries to squeeze past {_listed(peers)}")
                 return
             yield state.decision(now, "route", "no way", "give up", peers, why=reason)
             yield from self.end(now, False, reason)
             if found.way_out is not None:
-                state.begin(Journey(found.way_out, None, state.cruise_speed, now))
+                state.begin(Journey(found.way_out, None, state.speeds.cruise, now))
                 self.replan("it leaves a closed zone")
 
 

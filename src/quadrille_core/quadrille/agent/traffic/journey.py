@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from quadrille.geometry import Point
 from quadrille.messages.travel import Goto
@@ -12,9 +13,28 @@ from quadrille.navigation.settings import settings
 PROGRESS = 1.0  # m nearer the goal than ever before
 
 
+class Route(Enum):
+    """What the robot's trajectory is to its journey."""
+
+    WANTED = auto()  # it needs a route of its own
+    OWN = auto()
+    REVISED = auto()  # it gives way to someone
+
+
+class Attempt(Enum):
+    """The state of a remedy that is tried once in a journey."""
+
+    UNTRIED = auto()
+    UNDER_WAY = auto()
+    SPENT = auto()
+
+
 @dataclass
 class Journey:
-    """With no `goto`, it is an idle robot's: its goal is the place that it keeps."""
+    """A goal and the progress toward it, which only these methods change.
+
+    With no `goto`, it is an idle robot's: its goal is the place that it keeps.
+    """
 
     goal: Point
     yaw: float | None
@@ -22,20 +42,66 @@ class Journey:
     started: float
     goto: Goto | None = None
     length: float = 0.0  # m of its first route
-    planned: bool = True  # False while it needs a route of its own
-    revised: bool = False  # its route gives way to someone
+    route: Route = Route.OWN
     escaping: bool = False  # its route starts in a closed zone
-    blocked_since: float = math.inf  # when it found its way barred
-    looking: bool = False  # it is going to see whether a lost peer really bars its way
-    looked: bool = False
-    squeezing: bool = False  # it is making a last try, past a peer with no room to turn
-    squeezed: bool = False
+    look: Attempt = Attempt.UNTRIED  # going to see whether a lost peer really bars its way
+    squeeze: Attempt = Attempt.UNTRIED  # a last try, past a peer with no room to turn
+    barred_since: float = math.inf
     hopeless_since: float = math.inf  # when a knot's leader first found no way for it
     calm_until: float = -math.inf  # it calls no knot before then
     nearest: float = math.inf  # m from the goal at its best
     revisions: float = 0  # since then
     knots: float = 0  # since then
     nearer: float = -math.inf  # when that was
+
+    def want_route(self) -> None:
+        self.route = Route.WANTED
+
+    def keep_route(self) -> None:
+        """Makes do with the trajectory that the robot has."""
+        if self.route is Route.WANTED:
+            self.route = Route.OWN
+
+    def take_route(self, length: float, escaping: bool) -> None:
+        self.route, self.escaping, self.barred_since = Route.OWN, escaping, math.inf
+        self.length = max(self.length, length, 1e-3)
+
+    def give_way(self, weight: float) -> None:
+        """`weight` is what the revision counts for, toward calling a knot."""
+        self.revisions += weight
+        if self.route is Route.OWN:
+            self.route = Route.REVISED
+
+    def stop_giving_way(self) -> None:
+        if self.route is Route.REVISED:
+            self.route = Route.OWN
+
+    def change_speed(self, speed: float) -> None:
+        self.speed = speed
+
+    def bar(self, now: float) -> bool:
+        """Notes that there is no way, and says whether that is news."""
+        news, self.barred_since = self.barred_since == math.inf, min(self.barred_since, now)
+        return news
+
+    def set_look(self, under_way: bool) -> None:
+        self.look = Attempt.UNDER_WAY if under_way else Attempt.SPENT
+
+    def set_squeeze(self, under_way: bool) -> None:
+        self.squeeze = Attempt.UNDER_WAY if under_way else Attempt.SPENT
+
+    def forget_revisions(self) -> None:
+        self.revisions = 0
+
+    def count_knot(self, weight: float) -> None:
+        self.knots += weight
+
+    def outwaits(self, now: float, patience: float) -> bool:
+        """Whether, after a knot with no way out, it is still to wait for a barrier to go."""
+        self.hopeless_since = min(self.hopeless_since, now)
+        if waits := now - self.hopeless_since < patience:
+            self.calm_until = now + patience / 3
+        return waits
 
     def note_distance(self, now: float, length: float) -> None:
         if length < self.nearest - PROGRESS:

@@ -29,6 +29,8 @@ SOLVED = "+"  # ends the id of a call's plan
 
 @dataclass(frozen=True, eq=False)
 class JointPlanResult(Message):
+    """What a knot's search returns."""
+
     plan: JointPlan
 
 
@@ -47,12 +49,14 @@ def untie(
 
 
 class KnotLeader:
+    """The part of a stuck robot that calls a knot and searches for its joint plan."""
+
     def __init__(self, state: TrafficState) -> None:
         self._state, self._rules = state, settings().knots
         self._numbers = itertools.count(1)
         self._news: JointPlan | None = None  # what it is telling the members
         self._since = self._sent = 0.0
-        self._solving = False
+        self.solving = False
         self._stuck_since = math.inf
 
     def call(self, now: float, stuck: bool, conflicts: Collection[str]) -> JointPlan | None:
@@ -97,7 +101,7 @@ class KnotLeader:
         return drawn[: rules.most_members - 1]
 
     def _announce(self, now: float, news: JointPlan) -> None:
-        self._news, self._since, self._sent, self._solving = news, now, -math.inf, False
+        self._news, self._since, self._sent, self.solving = news, now, -math.inf, False
 
     def take(self, now: float, result: JointPlanResult) -> bool:
         """Whether that is the plan that it was waiting for."""
@@ -112,20 +116,20 @@ class KnotLeader:
         if news is None:
             return
         if now - self._since > SENDING if news.solved else knot != news.id:
-            self._news = None
+            self._news, self.solving = None, False
             return
         others = [peers[name] for name in news.members[1:] if name in peers]
-        if now - self._sent >= REPEAT_PERIOD and not self._solving:
+        if now - self._sent >= REPEAT_PERIOD and not self.solving:
             self._sent = now
             yield from (Transmit(news, peer.name) for peer in others if peer.beacon.knot != news.id)
-        if not news.solved and not self._solving and self._state.path.finished:
+        if not news.solved and not self.solving and self._state.path.finished:
             ready = [
                 peer
                 for peer in others
                 if peer.beacon.knot == news.id and peer.standing and peer.mobile
             ]
             if len(ready) == len(others) or now - self._since > GATHERING:
-                self._solving = True
+                self.solving = True
                 yield self._job(now, news, ready)
 
     def _job(self, now: float, call: JointPlan, peers: list[Peer]) -> Job:

@@ -10,7 +10,6 @@ import numpy as np
 
 from quadrille.agent.traffic.barriers import Cause
 from quadrille.agent.traffic.goal_manager import GoalManager
-from quadrille.agent.traffic.journey import Journey
 from quadrille.agent.traffic.knot_leader import SOLVED
 from quadrille.agent.traffic.route_client import PendingSearch, RouteClient
 from quadrille.agent.traffic.searches import Purpose, RouteResult
@@ -20,13 +19,15 @@ from quadrille.messages.traffic import JointPlan, Leg
 from quadrille.messages.travel import SAMPLE_TIME
 from quadrille.navigation.routing import untimed
 
-STANDING_TIME = 8.0  # s that a robot stands for a plan that does not come
+STANDING_TIME = 8.0  # s that a robot stands for a plan that nobody is searching for
 QUIET_TIME = 8.0  # s in which no member walks a leg, after which the plan is dropped
 MOST_KNOTS = 8  # with no progress, after which its order fails
 CROWD = 8  # members, beyond which a knot counts for less, since crowds merge again and again
 
 
 class KnotMember:
+    """The part of a robot that follows a knot's joint plan."""
+
     def __init__(self, state: TrafficState, routes: RouteClient, goals: GoalManager) -> None:
         self._state, self._routes, self._goals = state, routes, goals
         self._plan: JointPlan | None = None  # or the call, until that comes
@@ -68,8 +69,8 @@ class KnotMember:
     def _join(self, now: float, plan: JointPlan) -> None:
         self._seen.append(plan.id)
         self._routes.forget()
-        self._state.path.blocked_since = math.inf
-        self._state.journey.revisions = 0
+        self._state.path.restart_wait()
+        self._state.journey.forget_revisions()
         self._plan, self.knot, self.walked, self._since = plan, plan.id, 0, now
         self._legs = [leg for leg in plan.legs if leg.robot == self._state.me.name]
         self._rows, self._others = [], {}
@@ -81,10 +82,12 @@ class KnotMember:
         state, peers = self._state, self._peers(plan)
         self._join(now, plan)
         causes = set(state.barriers(now, state.me.position).causes)
-        if plan.hopeless and self._may_clear(now, causes):
+        # No goal is given up while a stopped or lost robot near by might still move.
+        patience = max((cause.patience for cause in causes), default=0.0)
+        if plan.hopeless and state.journey.outwaits(now, patience):
             self.leave(now)
             return
-        state.journey.knots += min(1, (CROWD / len(plan.members)) ** 2)
+        state.journey.count_knot(min(1, (CROWD / len(plan.members)) ** 2))
         exhausted = state.journey.knots > MOST_KNOTS
         same_goal = math.dist(plan.goals[plan.members.index(state.me.name)], state.me.goal) < 0.02
         if exhausted:
@@ -106,16 +109,6 @@ class KnotMember:
         way = untimed(np.array([self._legs[0].path[0], *(leg.path[-1] for leg in self._legs)]))
         yield self._routes.start(now, Purpose.LEGS, way=way)
 
-    def _may_clear(self, now: float, causes: set[Cause]) -> bool:
-        """No goal is given up while a stopped or lost robot near by might still move."""
-        journey = self._state.journey
-        journey.hopeless_since = min(journey.hopeless_since, now)
-        patience = max((cause.patience for cause in causes), default=0.0)
-        if now - journey.hopeless_since >= patience:
-            return False
-        journey.calm_until = now + patience / 3
-        return True
-
     def _give_up(self, now: float, plan: JointPlan, causes: set[Cause]) -> Iterator[Message]:
         state = self._state
         peers = sorted({*self._peers(plan), *(cause.robot for cause in causes if cause.robot)})
@@ -125,7 +118,7 @@ class KnotMember:
         yield from self._goals.end(now, False, f"there is no way past {' and '.join(peers)}")
         if self._legs:
             x, y = self._legs[-1].path[-1].tolist()
-            state.begin(Journey((x, y), None, state.speed_for(None), now))
+            state.rest_at(now, (x, y))
 
     def take(self, now: float, pending: PendingSearch, found: RouteResult) -> None:
         """The trajectory along its legs."""
@@ -139,14 +132,19 @@ class KnotMember:
             return
         last = path.trajectory.last
         self._rows = [min(math.ceil(time / SAMPLE_TIME), last) for time in found.passing[1:]]
-        self._rows[-1], path.stop_row = last, 0
+        self._rows[-1], self._since = last, now
+        path.stop_at(0)
 
-    def tick(self, now: float) -> None:
+    def tick(self, now: float, solving: bool) -> None:
+        """`solving` is whether this robot is searching for the plan, as its leader."""
         plan, path = self._plan, self._state.path
         if plan is None:
             return
         if not self._rows:
-            if now - self._since > STANDING_TIME:
+            leader = self._state.neighbours.peers.get(plan.leader)
+            led = leader is not None and leader.mobile and leader.beacon.knot == plan.id
+            searching = self._routes.busy(now) if plan.solved else solving or led
+            if now - self._since > STANDING_TIME and not searching:
                 self.leave(now)
             return
         before = (self.walked, sum(self._others.values()))
@@ -157,7 +155,7 @@ class KnotMember:
         released = self.walked
         while released < len(self._legs) and not self._owed(self._legs[released]):
             released += 1
-        path.stop_row = max(path.stop_row, self._rows[released - 1] if released else 0)
+        path.stop_at(max(path.stop_row, self._rows[released - 1] if released else 0))
         if self.walked == len(self._legs):
             self.leave(now, finished=True)
         elif now - self._since > QUIET_TIME or (
@@ -187,7 +185,7 @@ class KnotMember:
         self._routes.forget()
         if not finished:
             self.knot = ""
-        self._state.journey.revisions = 0
+        self._state.journey.forget_revisions()
         if not self._goals.backing:
             if not finished:
                 self._state.path.brake()

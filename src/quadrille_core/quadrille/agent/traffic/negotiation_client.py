@@ -22,6 +22,8 @@ RECORD_PERIOD = 10.0  # s within which the same verdict is not recorded again
 
 @dataclass
 class NegotiationCall:
+    """A request that is repeated until it is answered."""
+
     request: Negotiate
     since: float
     sent: float = -1e9
@@ -30,12 +32,16 @@ class NegotiationCall:
 
 @dataclass
 class Agreement:
+    """A verdict, with when it was reached and last recorded."""
+
     verdict: Verdict
     since: float
     recorded: float
 
 
 class NegotiationClient:
+    """One robot's open calls and verdicts, by peer."""
+
     def __init__(self, boot: int, rules: Ruleset) -> None:
         self.rules = rules
         self._boot, self._ids = boot, itertools.count(1)

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from quadrille.agent.traffic.journey import Route
 from quadrille.agent.traffic.negotiation_client import NegotiationClient
 from quadrille.agent.traffic.neighbours import on_collision_course
 from quadrille.agent.traffic.route_client import PendingSearch, RouteClient
@@ -18,7 +19,7 @@ from quadrille.navigation.tracks import first_conflict
 from quadrille.rules.library import load_ruleset
 
 LOOK_PERIOD = 0.3  # s between looks for a conflict, while there is none
-OFFER_LIFE = 1.5  # s
+OFFER_LIFE = 1.4  # s, and as long as a search takes, so that two robots' offers overlap
 YIELD_PERIOD = 0.7  # s between revisions, in which peers hear of the last
 TURN_WAIT = 1.0  # s that a loser lets its winner revise first
 IMMINENT = 5.0  # s; a later conflict that neither can avoid may yet clear by itself
@@ -38,6 +39,8 @@ class Offer:
 
 
 class Negotiator:
+    """One robot's side of its pairwise conflicts."""
+
     def __init__(self, state: TrafficState, routes: RouteClient) -> None:
         self._state, self._routes, self._rules = state, routes, settings().negotiation
         self.calls = NegotiationClient(
@@ -55,8 +58,12 @@ class Negotiator:
     def revising(self) -> bool:
         return self._owing_since < math.inf
 
+    @property
+    def _offer_life(self) -> float:
+        return OFFER_LIFE + self._routes.delay
+
     def find_conflicts(self, now: float) -> None:
-        """With the peers on a collision course, whose timed routes come too near this one."""
+        """Finds the peers on a collision course whose timed routes come too near this one."""
         state, rules, found = self._state, self._rules, []
         if not self.conflicts and now < self._look_due and state.path.course == self._course:
             return
@@ -80,7 +87,7 @@ class Negotiator:
         self.conflicts = {name: time for time, name in sorted(found)}
 
     def rest(self) -> None:
-        """While the robot cannot move, or follows a joint plan."""
+        """Drops all conflicts, while the robot cannot move or follows a joint plan."""
         self.conflicts, self.boxed_in, self._owing_since, self._offer = {}, False, math.inf, None
 
     def tick(self, now: float) -> Iterator[Message]:
@@ -102,7 +109,7 @@ class Negotiator:
         if self._routes.busy(now):
             return
         self._askers = {
-            peer: time for peer, time in self._askers.items() if now - time < OFFER_LIFE
+            peer: time for peer, time in self._askers.items() if now - time < self._offer_life
         }
         unoffered = [peer for peer in (*self._askers, *undecided) if not self._offer_for(now, peer)]
         if owed and now >= self._yield_due and not self._waits_its_turn(now, owed):
@@ -110,7 +117,11 @@ class Negotiator:
             yield self._search(now, Purpose.YIELD, owed[0])
         elif unoffered:
             yield self._search(now, Purpose.OFFER, unoffered[0])
-        elif self._state.journey.revised and not self.conflicts and now >= self._review_due:
+        elif (
+            self._state.journey.route is Route.REVISED
+            and not self.conflicts
+            and now >= self._review_due
+        ):
             self._review_due = now + self._rules.review_period
             yield self._search(now, Purpose.REVIEW, "")
 
@@ -158,11 +169,10 @@ class Negotiator:
         if request.purpose is Purpose.YIELD:
             if found.poses is None or request.focus not in found.avoided:
                 self.calls.expire(request.focus)
-            elif path.adopt(found.poses, request.trip.start_state):
+            elif path.adopt(found.poses, request.trip.start_state, now - pending.since):
                 self._offer, self._review_due = None, now + self._rules.review_period
-                state.journey.revised = True
                 near = self.conflicts.get(request.focus, math.inf) < IMMINENT
-                state.journey.revisions += 1 if near else DISTANT_REVISION
+                state.journey.give_way(1 if near else DISTANT_REVISION)
                 state.journey.note_distance(now, found.lone_length)
                 peers = sorted(found.avoided & {request.focus, *self.conflicts})
                 late = path.trajectory.duration - left
@@ -177,17 +187,17 @@ class Negotiator:
             else:
                 self._yield_due = now
         elif request.purpose is Purpose.REVIEW and found.poses is not None:
-            self._review(found, pending, left)
+            self._review(now, found, pending, left)
 
-    def _review(self, found: RouteResult, pending: PendingSearch, left: float) -> None:
+    def _review(self, now: float, found: RouteResult, pending: PendingSearch, left: float) -> None:
         assert found.poses is not None
         state, journey = self._state, self._state.journey
         arrives = math.dist(state.path.end, journey.goal) < 0.02
         would_arrive = math.dist(found.poses[-1, :2], journey.goal) < 0.02
         if would_arrive and (found.cost < left - WORTHWHILE or not arrives):
-            state.path.adopt(found.poses, pending.request.trip.start_state)
+            state.path.adopt(found.poses, pending.request.trip.start_state, now - pending.since)
         elif arrives and left < found.lone_length / journey.speed * 1.03 + 2.5:
-            journey.revised = False
+            journey.stop_giving_way()
 
     def answer(self, now: float, request: Negotiate, able: bool) -> Iterator[Message]:
         peer = request.situation.robot
@@ -200,7 +210,7 @@ class Negotiator:
 
     def _offer_for(self, now: float, peer: str) -> Offer | None:
         offer = self._offer
-        if offer is None or now - offer.since > OFFER_LIFE:
+        if offer is None or now - offer.since > self._offer_life:
             return None
         return offer if peer == offer.focus or peer in offer.avoided else None
 

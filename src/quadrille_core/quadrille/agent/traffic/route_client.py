@@ -15,6 +15,7 @@ from quadrille.agent.traffic.neighbours import SPARE_GAP
 from quadrille.agent.traffic.searches import Purpose, RouteRequest, RouteResult, search
 from quadrille.agent.traffic.state import TrafficState
 from quadrille.geometry import Array, Point
+from quadrille.limits import limits
 from quadrille.messages.base import Job
 from quadrille.messages.traffic import Activity
 from quadrille.navigation.roadmap import node_at
@@ -22,19 +23,22 @@ from quadrille.navigation.routing import Trip
 from quadrille.navigation.shaping import PathOptions, StartState
 from quadrille.navigation.tracks import Track
 
-LOST_JOB = 20.0  # s after which a job's result is no longer waited for
+LOST_JOB = 20.0  # s for which a result is waited for, or twice the longest wait before
 FAMILIAR_CELLS = [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)]
 
 
 @dataclass(frozen=True)
 class PendingSearch:
+    """A search that has been sent out."""
+
     request: RouteRequest
     barriers: Barriers
     since: float
+    fork: tuple[int, int]  # the course, and its last row that the new route shares
 
 
 class RouteClient:
-    """One search runs at a time; starting another cancels it."""
+    """The sender of route searches. One runs at a time; starting another cancels it."""
 
     def __init__(self, state: TrafficState) -> None:
         self._state = state
@@ -42,9 +46,25 @@ class RouteClient:
         self._pending: PendingSearch | None = None
         self._familiar = np.zeros(len(state.planning_map.roadmap.points), bool)
         self._trodden = (math.inf, math.inf)
+        self._patience = LOST_JOB
+        self.delay = limits().rates.job  # s that the last search took, or the usual if more
 
     def busy(self, now: float) -> bool:
-        return self._pending is not None and now - self._pending.since < LOST_JOB
+        return self._pending is not None and now - self._pending.since < self._patience
+
+    def slow_search(self, now: float) -> RouteRequest | None:
+        """The search in hand, once it has run for the usual time."""
+        pending = self._pending
+        slow = pending is not None and now - pending.since > limits().rates.job
+        return pending.request if pending and slow and self.busy(now) else None
+
+    def fork_row(self, now: float) -> float:
+        """The row at which to wait for a slow search, so that its route can still be taken."""
+        request, pending = self.slow_search(now), self._pending
+        if not request or not pending or request.purpose in (Purpose.OFFER, Purpose.REVIEW):
+            return math.inf
+        course, row = pending.fork
+        return row if course == self._state.path.course else math.inf
 
     def forget(self) -> None:
         self._pending = None
@@ -70,7 +90,9 @@ class RouteClient:
         way: Array | None = None,
     ) -> Job:
         state, journey = self._state, self._state.journey
-        start_state = state.path.start_state()
+        if self._pending is not None and not self.busy(now):
+            self._patience *= 2
+        start_state = state.path.start_state(self.delay)
         barriers = state.barriers(now, start_state.lead)
         keep_heading = journey.goto is not None and journey.goto.keep_heading
         manner = PathOptions(
@@ -83,7 +105,7 @@ class RouteClient:
             barriers.rows,
             self._familiar.copy(),
             state.context.robot.planner,
-            state.bearing.clearance,
+            state.speeds.style.clearance,
         )
         alone = purpose in (Purpose.ALONE, Purpose.LEGS)
         tracks = () if alone else self._tracks(now, start_state.lead, ignored)
@@ -97,15 +119,16 @@ class RouteClient:
             focus,
             way,
         )
-        self._pending = PendingSearch(request, barriers, now)
+        row = state.path.committed_row(self.delay) if start_state.speed else state.path.row
+        self._pending = PendingSearch(request, barriers, now, (state.path.course, row))
         return Job("route", functools.partial(search, request))
 
-    def finish(self, found: RouteResult) -> PendingSearch | None:
+    def finish(self, now: float, found: RouteResult) -> PendingSearch | None:
         """The search that this answers, unless it was cancelled."""
         pending = self._pending
         if pending is None or pending.request.id != found.id:
             return None
-        self._pending = None
+        self._pending, self.delay = None, max(round(now - pending.since, 6), limits().rates.job)
         return pending
 
     def _tracks(self, now: float, start: Point, ignored: Collection[str]) -> tuple[Track, ...]:

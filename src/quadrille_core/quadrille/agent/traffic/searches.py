@@ -25,6 +25,8 @@ WAITING_COST = 15.0  # s charged to a revision that ends short of the goal
 
 
 class Purpose(Enum):
+    """What a search is for."""
+
     ALONE = auto()  # the route that ignores peers
     OFFER = auto()  # what giving way would cost
     YIELD = auto()  # giving way
@@ -34,6 +36,8 @@ class Purpose(Enum):
 
 @dataclass(frozen=True, eq=False)
 class RouteRequest:
+    """All that one search is given."""
+
     id: int
     purpose: Purpose
     footprint: Footprint
@@ -46,6 +50,8 @@ class RouteRequest:
 
 @dataclass(frozen=True, eq=False)
 class RouteResult(Message):
+    """A search's trajectory, or why there is none."""
+
     id: int
     poses: Array | None = None
     cost: float = math.inf  # s, with any charges

@@ -1,8 +1,7 @@
-"""What the pilot, the negotiator and the knot member of one robot all work from."""
+"""What the goal manager, the negotiator and the knot member of one robot all work from."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable
 
 from quadrille.agent.traffic.barriers import Barriers, gather_barriers
@@ -11,42 +10,37 @@ from quadrille.agent.traffic.journey import Journey
 from quadrille.agent.traffic.neighbours import Neighbours, OwnState
 from quadrille.agent.traffic.scan_monitor import ScanMonitor
 from quadrille.agent.traffic.site_rules import SiteRules
+from quadrille.agent.traffic.speeds import Speeds
 from quadrille.agent.traffic.trajectory_manager import TrajectoryManager
 from quadrille.agent.traffic.warm_up import warm_up
 from quadrille.body.model import load_model
 from quadrille.component import RobotContext
 from quadrille.geometry import Point, Twist2
-from quadrille.limits import limits
 from quadrille.messages.base import Decision, FactValue
 from quadrille.messages.body import Estimate, Level
-from quadrille.messages.travel import Goto, RouteStyle
-from quadrille.motion.settings import locomotion_settings
 from quadrille.navigation.obstructions import Obstructions
 from quadrille.navigation.planning_map import planning_map_of
 from quadrille.navigation.settings import settings
 
-SLOWEST = 0.05  # m/s
 COURSES_A_BOOT = 1 << 20  # so that a restarted reasoner's course is never taken for an old one
 
 
 class TrafficState:
+    """The owners of a robot's traffic state. Each is changed through its own methods."""
+
     def __init__(self, context: RobotContext) -> None:
         robot, pose = context.robot, context.robot.at
         first = Estimate(pose, Twist2(), robot.level or Level.KINEMATIC, False, 0, 0.0)
         footprint = load_model(robot.model).footprint
         self.context = context
-        self.cruise_speed = robot.speed or limits().motion.cruise_speed
-        self.speed_limits: dict[str, float] = {}
-        self.least_speeds: dict[str, float] = {}
-        self.pace = 1.0
-        self.bearing = RouteStyle()
+        self.speeds = Speeds(robot)
         tolerance = settings().guard.tolerance[first.level]
         self.me = OwnState(
             robot.name,
             context.boot,
             footprint,
             tolerance,
-            self.cruise_speed,
+            self.speeds.cruise,
             pose.position,
             pose.position,
         )
@@ -60,18 +54,7 @@ class TrafficState:
         self.path = TrajectoryManager(
             self.me, self.site_rules, first, context.boot % 1024 * COURSES_A_BOOT
         )
-        self.journey = Journey(pose.position, pose.yaw, self.cruise_speed, 0.0)
-
-    @property
-    def speed_limit(self) -> float:
-        return min(self.speed_limits.values(), default=math.inf)
-
-    def speed_for(self, goto: Goto | None) -> float:
-        """At which to plan that journey."""
-        cruise = max([self.cruise_speed * self.bearing.pace, *self.least_speeds.values()])
-        asked = goto.speed if goto is not None and goto.speed else cruise
-        top = self.context.robot.speed or locomotion_settings().top_speed
-        return max(min(asked * self.pace, top, self.speed_limit), SLOWEST)
+        self.journey = Journey(pose.position, pose.yaw, self.speeds.cruise, 0.0)
 
     def observe(self, now: float, estimate: Estimate) -> tuple[()]:
         """Software that restarts keeps the place where it finds its body, not the scenario's."""
@@ -87,10 +70,13 @@ class TrafficState:
         self.journey = journey
         self.me.goal, self.me.speed = journey.goal, journey.speed
 
+    def rest_at(self, now: float, place: Point, yaw: float | None = None) -> None:
+        """The robot is idle, and is to keep that place."""
+        self.begin(Journey(place, yaw, self.speeds.planned(None), now))
+
     def settle(self, now: float) -> None:
         """The robot is idle, and keeps the place where its trajectory ends."""
-        yaw = float(self.path.trajectory.poses[-1, 2])
-        self.begin(Journey(self.path.end, yaw, self.speed_for(None), now))
+        self.rest_at(now, self.path.end, float(self.path.trajectory.poses[-1, 2]))
 
     def barriers(self, now: float, start: Point) -> Barriers:
         known = (self.neighbours, self.scans, self.closures, self.obstructions)

@@ -17,6 +17,7 @@ from quadrille.agent.traffic.negotiator import Negotiator
 from quadrille.agent.traffic.route_client import RouteClient
 from quadrille.agent.traffic.searches import Purpose, RouteResult
 from quadrille.agent.traffic.state import TrafficState
+from quadrille.agent.traffic.trajectory_manager import Mover, Steering
 from quadrille.component import Component, Handler, RobotContext
 from quadrille.limits import limits
 from quadrille.messages.base import Message
@@ -181,7 +182,7 @@ class Traffic(Component):
                 self.state.path.rest()
                 self._released_at = now
             self.state.settle(now)
-            self._goals.leaves_zones = False
+            self._goals.leave_zones(False)
         self.stopped = latched
 
     def pause(self, now: float, standstill: Standstill) -> Iterator[Message]:
@@ -218,7 +219,7 @@ class Traffic(Component):
             yield from self.join(now, result.plan)
 
     def take_search(self, now: float, found: RouteResult) -> Iterator[Message]:
-        pending = self._routes.finish(found)
+        pending = self._routes.finish(now, found)
         if pending is None:
             return
         course = self.state.path.course
@@ -304,7 +305,7 @@ class Traffic(Component):
             member.leave(now)
             negotiator.rest()
             return False
-        member.tick(now)
+        member.tick(now, self._leader.solving)
         if member.engaged:
             negotiator.rest()
         else:
@@ -326,13 +327,17 @@ class Traffic(Component):
         if self.stopped:
             return
         follow, goto = self._direct.follow, state.journey.goto
-        path.steered = self._direct.active or self._member.walking or self._goals.backing
+        mover = Mover.MANOEUVRE if self._member.walking or self._goals.backing else Mover.ROUTE
         state.me.docking = follow.docking if follow else self._hold.docking if self.busy else ""
         tolerance = follow.tolerance if follow else goto.tolerance if goto else RESTING_TOLERANCE
-        path.planned = not self._direct.active
-        path.usual_speed = max(state.journey.speed, state.cruise_speed)
-        cap = 0.0 if self._frozen else min(state.speed_limit, self._docking_speed())
-        if (course := path.steer(now, state.neighbours, state.scans, cap, tolerance)) is not None:
+        steering = Steering(
+            Mover.DIRECT if self._direct.active else mover,
+            max(state.journey.speed, state.speeds.cruise),
+            0.0 if self._frozen else min(state.speeds.limit, self._docking_speed()),
+            tolerance,
+            self._routes.fork_row(now),
+        )
+        if (course := path.steer(now, self.neighbours, self.scans, steering)) is not None:
             yield course
         if now - path.blocked_since > NOTED_STOP and self._stop_noted != path.blocked_since:
             self._stop_noted = path.blocked_since

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from enum import Enum, auto
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +19,7 @@ from quadrille.navigation.guard import Guard, first_approach
 from quadrille.navigation.settings import settings
 from quadrille.navigation.shaping import StartState, stopping
 from quadrille.navigation.tracks import ROW_TIME
-from quadrille.navigation.trajectory import Trajectory, arc_lengths
+from quadrille.navigation.trajectory import TURN_LEVER, Trajectory, arc_lengths
 
 STANDING = 0.02  # m/s
 LEAD_TIME = 0.4  # s
@@ -28,7 +30,27 @@ SHORT_TIME = 0.9  # s
 STRIDE = round(ROW_TIME / SAMPLE_TIME)
 
 
+class Mover(Enum):
+    """What made the trajectory."""
+
+    ROUTE = auto()  # it stops a little short of peers
+    MANOEUVRE = auto()  # a joint plan or backing away, which choose their own distances
+    DIRECT = auto()  # a FollowPath or a Drive, which were not planned round closed areas either
+
+
+class Steering(NamedTuple):
+    """The terms on which the trajectory is walked for now."""
+
+    mover: Mover
+    usual_speed: float  # m/s, of which a speed mask allows a share
+    speed_cap: float  # m/s
+    tolerance: float  # m and rad within which to come to rest
+    wait_row: float  # at which to wait for a search
+
+
 class TrajectoryManager:
+    """The owner of the trajectory, its claim, and the robot's progress along it."""
+
     def __init__(self, me: OwnState, site_rules: SiteRules, first: Estimate, course: int) -> None:
         self._me, self._site_rules, self._settings = me, site_rules, settings()
         self.estimate = first
@@ -39,11 +61,6 @@ class TrajectoryManager:
         self._old_claim: Array | None = None  # until locomotion has left the last course
         self.blocked_since = math.inf
         self.blocker = ""
-        self.planned = True  # False while the trajectory is a FollowPath's or a Drive's
-        self.usual_speed = me.speed  # m/s, of which a speed mask allows a share
-        self.steered = (
-            False  # by a FollowPath, a Drive or a joint plan, which choose their distances
-        )
         self._squeezing_until = -math.inf
         self.short = False  # of acknowledged ground, so that it has to slow
         self._stand(first.map_from_trunk)
@@ -57,7 +74,15 @@ class TrajectoryManager:
         self.course += 1
         self.progress = self._before = progress
         self.fenced = False  # whether what holds it up is a closed area
-        self.stop_row = trajectory.last  # a joint plan lowers this
+        self.stop_row = trajectory.last
+
+    def stop_at(self, row: int) -> None:
+        """Claims nothing beyond that row, until told another."""
+        self.stop_row = row
+
+    def restart_wait(self) -> None:
+        """Counts the time for which the robot is held up afresh."""
+        self.blocked_since = math.inf
 
     def observe(self, estimate: Estimate) -> None:
         self.estimate, self.located = estimate, True
@@ -108,9 +133,9 @@ class TrajectoryManager:
         )
         return max(min(trajectory.index(until), self.guard.held), self.row)
 
-    def start_state(self) -> StartState:
-        """The start of any trajectory that is to replace this one."""
-        trajectory, speed, delay = self.trajectory, self.speed(), limits().rates.job
+    def start_state(self, delay: float) -> StartState:
+        """The start of any trajectory that is to replace this one in `delay` seconds."""
+        trajectory, speed = self.trajectory, self.speed()
         here = trajectory.pose(self.progress)
         if speed < STANDING:
             here = self.estimate.map_from_trunk if self.astray else here
@@ -122,17 +147,26 @@ class TrajectoryManager:
         x, y, _ = trajectory.poses[lead].tolist() if lead > last else prefix[-1].tolist()
         return StartState(prefix, (x, y), speed, max(lead * SAMPLE_TIME - self.progress, delay))
 
-    def adopt(self, poses: Array, start_state: StartState) -> bool:
-        """Switches to a trajectory made from `launch`, unless the robot has outrun that since."""
-        committed, speed = float(arc_lengths(start_state.prefix)[-1]), self.speed()
-        here = self.trajectory.pose(self.progress)
-        moved = float(arc_lengths(np.array([start_state.prefix[0], here]))[-1])
+    def adopt(self, poses: Array, start_state: StartState, age: float = 0.0) -> bool:
+        """Switches to poses made from `start_state`, `age` s old, unless it has outrun that."""
+        prefix, speed = start_state.prefix, self.speed()
+        here, arcs = self.trajectory.pose(self.progress), arc_lengths(prefix)
+        offsets = np.linalg.norm((prefix - here) * (1.0, 1.0, TURN_LEVER), axis=1)
+        passed = max(int(offsets.argmin()) - 1, 0)
+        committed, moved = float(arcs[-1]), float(arcs[passed] + offsets[passed])
         if start_state.speed == 0 and speed < STANDING and self.astray:
             moved = 0.0
         braking = limits().motion.acceleration
         if moved + speed * speed / braking / 2 > committed + 0.03:
             return False
         trajectory = Trajectory(poses)
+        if age > LEAD_TIME / 2:  # locomotion looks for its place only in the first few rows
+            there = trajectory.time_at(moved + 1e-6)
+            arrived = trajectory.time_at(max(moved - 1e-3, 0.0)) if moved > 1e-3 else 0.0
+            time = min(there, max(age, arrived))  # of a wait here, only what has gone by is skipped
+            rest = poses[trajectory.index(time) + 1 :]
+            trajectory = Trajectory(np.vstack([trajectory.pose(time), rest]))
+            committed, moved = max(committed - moved, 0.0), 0.0
         held = trajectory.index(trajectory.time_at(committed + 1e-6))
         if self._old_claim is None:
             self._old_claim = self.trajectory.poses[
@@ -143,7 +177,7 @@ class TrajectoryManager:
         return True
 
     def set_off(self, poses: Array) -> None:
-        """From standing."""
+        """Starts on those poses, from standing."""
         self._begin(Trajectory(poses), 0, 0.0)
 
     def splice(self, row: int, poses: Array) -> None:
@@ -155,7 +189,7 @@ class TrajectoryManager:
     def brake(self) -> None:
         """Stops on the present path, as soon as it can."""
         if not self.finished:
-            start_state = self.start_state()
+            start_state = self.start_state(limits().rates.job)
             if not self.adopt(stopping(start_state), start_state):
                 self.stop_row = self.guard.held
 
@@ -166,23 +200,24 @@ class TrajectoryManager:
         self._stand(self.estimate.map_from_trunk)
 
     def steer(
-        self, now: float, neighbours: Neighbours, scans: ScanMonitor, cap: float, tolerance: float
+        self, now: float, neighbours: Neighbours, scans: ScanMonitor, steering: Steering
     ) -> TrajectoryCommand | None:
         """Extends the claim, and gives the course if it has changed. All motion passes here."""
         trajectory, guard, row = self.trajectory, self.guard, self.row
         permit, blocker, area, rules = guard.held, "", "", self._settings
+        mover, usual_speed, cap, tolerance, wait_row = steering
         if row < trajectory.last:
             ahead = rules.guard.lookahead + self._me.speed / rules.tracking.braking / 2
             target = min(trajectory.index(self.progress + ahead), self.stop_row)
             if trajectory.arc[row] <= trajectory.arc[guard.held]:
                 guard.held = max(guard.held, row)  # it has only stood there
             stretch = trajectory.poses[row : max(target, guard.held, row) + 1]
-            allowed, area = self._site_rules.rows_allowed(stretch, self.planned)
-            cap = min(cap, self._site_rules.speed_cap(stretch, self.usual_speed))
+            allowed, area = self._site_rules.rows_allowed(stretch, mover is not Mover.DIRECT)
+            cap = min(cap, self._site_rules.speed_cap(stretch, usual_speed))
             edge = row + allowed - 1
             target = min(target, edge)
             extent = trajectory.arc[max(target, row)] - trajectory.arc[row] + rules.tracking.astray
-            rivals = neighbours.rivals(now, float(extent), self._courtesy(now))
+            rivals = neighbours.rivals(now, float(extent), self._courtesy(now, mover))
             guard.give_back(row, rivals)
             guard.extend(target, rivals)
             self._note_answers(now, neighbours)
@@ -195,17 +230,18 @@ class TrajectoryManager:
         self.blocker = blocker if held_up else ""
         self.fenced = held_up and blocker == area
         self.blocked_since = min(self.blocked_since, now) if held_up else math.inf
-        sent, time, cap = self._sent, permit * SAMPLE_TIME, min(cap, scans.speed_cap)
+        sent, cap = self._sent, min(cap, scans.speed_cap)
+        time = min(permit, wait_row) * SAMPLE_TIME
         if sent and (sent.id, sent.permit, sent.speed_cap) == (self.course, time, cap):
             return None
         self._sent = TrajectoryCommand(self.course, trajectory.poses, time, cap, tolerance)
         return self._sent
 
-    def _courtesy(self, now: float) -> float | None:
+    def _courtesy(self, now: float, mover: Mover) -> float | None:
         """A robot stops a little short of a peer, to have slack for getting past it later."""
         if now - self.blocked_since > SQUEEZE_WAIT:
             self._squeezing_until = now + SQUEEZE_WAIT
-        if self.steered:
+        if mover is not Mover.ROUTE:
             return None
         return SQUEEZE if now < self._squeezing_until else self._settings.negotiation.slack / 3
 
