@@ -25,7 +25,9 @@ def later(orders):
 
 
 def test_a_lone_robot_waits_for_one_search(tmp_path, delay):
-    records = run_slowly(tmp_path, delay, robots=[robot("ada", 1, 3)], orders=later([go("ada", 7, 3)]))
+    records = run_slowly(
+        tmp_path, delay, robots=[robot("ada", 1, 3)], orders=later([go("ada", 7, 3)])
+    )
     records.assert_success({"ada": (7, 3)})
     assert delay + 10 < records.orders[0]["ended"] < delay + 13
 

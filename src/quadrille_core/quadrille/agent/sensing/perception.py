@@ -199,8 +199,9 @@ class Perception(Component):
         surroundings, level = self.surroundings, self._body.level
         if level is Level.DYNAMIC or view is None:
             surroundings.heights.level_with(points, origin)
-        outlines = self._outlines() if view else NO_POINTS  # a cloud is the range sensor itself
-        returns = surroundings.sift(points, origin, outlines, view[2] if view else 0.0)
+        returns = surroundings.sift(points, origin, NO_POINTS, view[2] if view else 0.0)
+        if returns.surprises and view and len(outlines := self._outlines()):
+            returns = surroundings.sift(points, origin, outlines, view[2])
         self._fine = bool(returns.surprises or len(surroundings.walls.points))
         self._fine |= surroundings.ground.surprising
         if returns.surprises and not fine:

@@ -234,7 +234,7 @@ class Neighbours:
 
     def close(self) -> list[Peer]:
         """Those that may be waiting for our acknowledgement."""
-        me = self._me
+        me, margin = self._me, self._settings.guard.gap + ECHO_MARGIN
         return [
             peer
             for peer in self.peers.values()
@@ -244,6 +244,6 @@ class Neighbours:
                 peer.beacon.pose[:2],
                 me.speed + peer.beacon.speed,
                 ECHO_TIME,
-                self._settings.guard.gap + ECHO_MARGIN,
+                margin,
             )
         ]

@@ -17,6 +17,7 @@ from quadrille.navigation.scan_geometry import extents, matches, visible, within
 from quadrille.navigation.settings import settings
 
 NOTHING: Array = np.empty((0, 2))
+ORIGIN: Array = np.zeros((1, 2))
 LIKELY = 0.75  # of the returns on a lost peer's best pose, with which another pose may be its own
 EARLIER_SCANS = 8  # the oldest is what motion is judged against
 FEWEST_MOVED = 3  # returns that show motion; rays miss a thin post now and then
@@ -41,6 +42,7 @@ class ScanMonitor:
         self.speed_cap = math.inf
         self._has_depth = False
         self._scans: deque[tuple[Point, Array]] = deque(maxlen=EARLIER_SCANS)  # eye and returns
+        self._time = self._reach = 0.0  # of the last; it shows empty space to that distance
         self._motion = np.empty((0, 3))  # x, y and time of returns where there had been none
         self._strange_since = math.inf
         self._remembered: dict[tuple[int, int], tuple[float, float, float]] = {}  # x, y, since
@@ -50,32 +52,39 @@ class ScanMonitor:
         return ()
 
     def look(self, now: float, scan: Scan, map_from_trunk: Pose2) -> None:
-        peers = self._neighbours.peers.values()
-        lost = [peer for peer in peers if peer.lost]
-        self.returns = self.strange = points = (
-            map_from_trunk.apply(scan.points) if len(scan.points) else NOTHING
-        )
+        lost = [peer for peer in self._neighbours.peers.values() if peer.lost]
+        points = map_from_trunk.apply(scan.points) if len(scan.points) else NOTHING
         self._scans.append((self._me.position, points))
-        for peer in peers if len(points) else ():
-            near = math.dist(peer.beacon.pose[:2], self._me.position) < scan.range + self._watched
-            if near and len(self.strange) and peer.trusted(now):
-                radius = peer.beacon.footprint.radius + self._rules.explained
-                self.strange = self.strange[~within(self.strange, peer.claim, radius)]
+        self._time, self._reach = now, scan.range - self._rules.fringe
+        if len(points) and not (lost or self._remembered):
+            points = points[within(scan.points, ORIGIN, self._watched)]
+        self.returns, self.strange = points, self._unowned(points)
         for peer in lost:
-            self._look_for(peer, scan.range)
-        if len(self.strange) and self._has_depth:
-            self._drop_walls(now, scan.range, lost)
+            self._look_for(peer)
+        if len(self.strange) and (walls := self._walls(self.strange)).any():
+            self.returns = points[~within(points, self.strange[walls], 1e-9)]
+            self.strange = self.strange[~walls]
         if len(self.strange) or self._remembered:
-            self._remember(now, scan.range, lost)
+            self._remember(now, lost)
         self.speed_cap = min(self._creeping_speed(now, map_from_trunk), self._wary_speed(now, lost))
 
     def outlines(self) -> Array:
-        """The returns that are on robots, or may be."""
-        found = [self.strange]
-        for peer in self._neighbours.peers.values() if len(self.returns) else ():
-            fits = matches(self.returns, self._me.position, peer.claim, *self._fit(peer))
-            found.append(self.returns[fits.any(axis=0)])
+        """The last scan's returns that are on robots, or may be, at any range."""
+        eye, points = self._scans[-1] if self._scans else (self._me.position, NOTHING)
+        strange = self._unowned(points)
+        found = [strange[~self._walls(strange)]]
+        for peer in self._neighbours.peers.values() if len(points) else ():
+            found.append(points[matches(points, eye, peer.claim, *self._fit(peer)).any(axis=0)])
         return np.concatenate(found)
+
+    def _unowned(self, points: Array) -> Array:
+        for peer in self._neighbours.peers.values():
+            if not len(points):
+                break
+            if peer.trusted(self._time):
+                radius = peer.beacon.footprint.radius + self._rules.explained
+                points = points[~within(points, peer.claim, radius)]
+        return points
 
     @property
     def _watched(self) -> float:
@@ -85,15 +94,15 @@ class ScanMonitor:
     def _fit(self, peer: Peer) -> tuple[float, float, float]:
         return (*peer.beacon.footprint, self._rules.match)
 
-    def _visible(self, places: Array, reach: float, depth: float) -> np.typing.NDArray[np.bool_]:
+    def _visible(self, places: Array, depth: float) -> np.typing.NDArray[np.bool_]:
         eye, points = self._scans[-1]
-        return visible(self._field, eye, reach - self._rules.fringe, places, points, depth)
+        return visible(self._field, eye, self._reach, places, points, depth)
 
-    def _look_for(self, peer: Peer, reach: float) -> None:
+    def _look_for(self, peer: Peer) -> None:
         """A lost peer keeps the part of its claim that it is seen on, and what cannot be seen."""
         if not len(peer.claim):
             return
-        hidden = ~self._visible(peer.claim, reach, peer.beacon.footprint.radius)
+        hidden = ~self._visible(peer.claim, peer.beacon.footprint.radius)
         counts = matches(self.strange, self._me.position, peer.claim, *self._fit(peer)).sum(axis=1)
         sure = bool(counts.max() >= self._rules.sure)
         peer.seen = sure or (peer.seen and bool(hidden.all()))
@@ -101,33 +110,32 @@ class ScanMonitor:
         if not kept.all():
             peer.claim = peer.claim[kept]
 
-    def _drop_walls(self, now: float, reach: float, lost: list[Peer]) -> None:
+    def _walls(self, strange: Array) -> np.typing.NDArray[np.bool_]:
         """A wall stays put, and is larger than a robot unless the whole fleet is accounted for."""
-        rules, peers, strange = self._rules, self._neighbours.peers, self.strange
+        if not (self._has_depth and len(strange)):
+            return np.zeros(len(strange), bool)
+        rules, peers, now = self._rules, self._neighbours.peers, self._time
         largest = max(rules.largest_robot, 2 * self._me.footprint.radius + rules.match)
         eye, earlier = self._scans[0]
-        moved = strange[
-            visible(self._field, eye, reach - rules.fringe, strange, earlier, -rules.moved)
-        ]
+        moved = strange[visible(self._field, eye, self._reach, strange, earlier, -rules.moved)]
         self._motion = self._motion[now - self._motion[:, 2] < rules.still]
         if len(moved) >= FEWEST_MOVED:
             self._motion = np.vstack([self._motion, np.insert(moved, 2, now, axis=1)])
         walls = ~within(strange, self._motion, largest)
         if not all(name in peers and peers[name].trusted(now) for name in self._others):
             walls &= extents(strange, self._me.position, rules.link, rules.link_growth) > largest
-        for peer in lost:
+        for peer in (peer for peer in peers.values() if peer.lost):
             walls &= ~within(strange, peer.claim, peer.beacon.footprint.radius + rules.match)
-        self.strange = strange[~walls]
-        self.returns = self.returns[~within(self.returns, strange[walls], 1e-9)]
+        return walls
 
-    def _remember(self, now: float, reach: float, lost: list[Peer]) -> None:
+    def _remember(self, now: float, lost: list[Peer]) -> None:
         rules, strange, watched = self._rules, self.strange, self._watched
         for peer in lost:
             radius = peer.beacon.footprint.radius + rules.match
             strange = strange[~within(strange, peer.claim, radius)]
         if self._remembered:
             places = np.array(list(self._remembered.values()))
-            gone = self._visible(places, reach, self._me.footprint.radius)
+            gone = self._visible(places, self._me.footprint.radius)
             gone |= now - places[:, 2] < rules.settling + self._guard.reaction
             gone &= ~within(places, strange, rules.cell)
             gone |= now - places[:, 2] > settings().negotiation.busy_patience
@@ -149,16 +157,16 @@ class ScanMonitor:
 
     def _creeping_speed(self, now: float, pose: Pose2) -> float:
         """From which the robot can stop within its half of the room to the nearest strange body."""
-        rules, nearest = self._rules, math.inf
-        if len(self.strange):
-            nearest = np.hypot(*(self.strange - pose.position).T).min() - self._guard.gap
-        self._strange_since = min(self._strange_since, now) if nearest < self._watched else math.inf
+        self._strange_since = min(self._strange_since, now) if len(self.strange) else math.inf
+        if not len(self.strange):
+            return math.inf
+        rules = self._rules
+        nearest = np.hypot(*(self.strange - pose.position).T).min() - self._guard.gap
         if nearest < rules.beside and now - self._strange_since < rules.listening:
             return 0.0
         room = max(nearest - self._me.footprint.radius - rules.spare, 0.0)
         lead = self._braking * self._guard.reaction
-        speed = max(math.sqrt(lead * lead + self._braking * room) - lead, self._guard.creep_speed)
-        return speed if nearest < self._watched else math.inf
+        return max(math.sqrt(lead * lead + self._braking * room) - lead, self._guard.creep_speed)
 
     def _wary_speed(self, now: float, lost: list[Peer]) -> float:
         """A peer that has not been seen since it was lost may be round the next corner."""
