@@ -132,7 +132,7 @@ def _unexplained(
     here, turn_back = complex(poses[3], poses[4]), np.exp(-1j * poses[5])
     raised = known_surface(patches, eye.real, eye.imag)[0] + rise
     left, seen, explained = np.empty_like(points), 0, 0
-    cells = set()
+    cells: set[tuple[int, int]] = set()
     for index in range(len(points)):
         x, y = points[index, 0], points[index, 1]
         length = math.sqrt(x * x + y * y)
