@@ -16,7 +16,9 @@ from typing import Any
 # A row is a released module, then "> HOME" if it has moved, then OLD=NEW or OLD=MODULE:NEW for each
 # name that has changed. Modules are under `quadrille`, unless they begin with that word.
 TABLE = """
+agent.navigation > agent.traffic.traffic Navigation=Traffic
 agent.part > component Brief=RobotContext Part=Component
+agent.reasoner > agent.agent
 agent.reporter > agent.status_reporter NO_ERRAND=NO_OWN_MOTION Work=Workload Reporter=StatusReporter
 agent.sight > agent.sensing
 agent.sight.errands > agent.sensing.sensor_requests Errands=SensorRequests
@@ -28,12 +30,13 @@ agent.sight.sight > agent.sensing.perception Sight=Perception
 agent.switchboard > agent.message_bus Switchboard=MessageBus
 agent.tendering > agent.auction Caller=Auctioneer
 agent.traffic.calls > agent.traffic.negotiation_client Call=NegotiationCall Calls=NegotiationClient
+agent.traffic.conditions PACES=agent.traffic.speeds:PACES
 agent.traffic.driver > agent.traffic.trajectory_manager Driver=TrajectoryManager
 agent.traffic.helm > agent.traffic.direct_control Helm=DirectControl
 agent.traffic.herald > agent.traffic.beacon_publisher Herald=BeaconPublisher
 agent.traffic.knot_leader Untied=JointPlanResult
 agent.traffic.lookout > agent.traffic.scan_monitor Lookout=ScanMonitor
-agent.traffic.mind > agent.traffic.state Mind=TrafficState
+agent.traffic.mind > agent.traffic.state SLOWEST=agent.traffic.speeds:SLOWEST Mind=TrafficState
 agent.traffic.neighbours Self=OwnState
 agent.traffic.pilot > agent.traffic.goal_manager Pilot=GoalManager
 agent.traffic.searcher > agent.traffic.route_client Pending=PendingSearch Searcher=RouteClient
@@ -86,7 +89,7 @@ onboard.mirror > onboard.locomotion_proxy Mirror=LocomotionProxy
 onboard.plan > onboard.launch_plan LAST_DOMAIN=quadrille_go2.plugin:LAST_DOMAIN
 onboard.process Ending=ShutdownSignal
 onboard.pulse > onboard.link_messages Numbered=NumberedCommand Frame=LocomotionFrame Pulse=Heartbeat
-onboard.ranging > onboard.scan_filter Ranging=ScanFilter
+onboard.ranging > agent.sensing.scan_filter Ranging=ScanFilter
 onboard.readings > body.readings
 onboard.repertoire > built_in
 perception.features Kind=FeatureKind
@@ -102,6 +105,7 @@ stage.objects.yard > stage.objects.object_world Yard=ObjectWorld
 stage.posed_body > stage.kinematic_body PosedBodySettings=KinematicBodySettings
     PosedBody=KinematicBody
 tasks.carrying Carrier=HandlingPlanner
+tasks.concept Capability=world.role_format:Capability
 tasks.following Follower=FollowRoutine
 tasks.forecast > tasks.planning_state Forecast=PlanningState
 tasks.handling.charts > tasks.handling.limb_trajectories UnreachableError=OutOfReachError

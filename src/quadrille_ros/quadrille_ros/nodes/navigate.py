@@ -53,7 +53,7 @@ class NavigateServer(OrderServer):
             feedback.current_pose = true_pose(self._clock.now().to_msg(), Truth(x, y, 0, 0, 0, yaw))
             feedback.distance_remaining = math.dist((x, y), self._goal)  # until it has a route
         if report.status is Status.RUNNING and (progress := self._latest.get(GotoProgress)):
-            feedback.distance_remaining = float(progress.remaining or feedback.distance_remaining)
+            feedback.distance_remaining = float(progress.remaining)
             feedback.estimated_time_remaining = _span(progress.eta)
         return feedback
 
