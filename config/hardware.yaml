@@ -1,12 +1,12 @@
 # A robot on its own computer. docs/real-robots.md explains these. Times are on a steady clock.
 
 watchdogs:                 # s of silence after which the robot is brought to a halt
-  odometry: 0.3
+  odometry: 0.3            # s without the body's odometry
   joints: 0.1              # under joint control, where the legs are then damped
-  sensor: 0.4
-  localisation: 2.0
-  reasoner: 1.0
-  teleoperation: 0.35
+  sensor: 0.4              # s without a scan or a cloud
+  localisation: 2.0        # s without a transform from map
+  reasoner: 1.0            # s without a heartbeat from the reasoner's process
+  teleoperation: 0.35      # s without a command, while it is driven by hand
   jump: 0.3                # m by which localisation may move the robot without a pause
   recovery: 0.5            # s for which all must be well before it moves again
   acknowledgement: 0.3     # s of a pause that the reasoner must have seen by then
@@ -30,11 +30,11 @@ ranging:                   # from a range sensor to the guard, on the stage too
 legs:                      # joint control. Gains are these times each joint's torque limit.
   stiffness: 2.5           # 1/rad, while getting up and lying down
   damping: 0.12            # s/rad, then and after a fault
-  most_stiffness: 4.0
-  most_damping: 0.3
+  most_stiffness: 4.0      # 1/rad, at most, in any command
+  most_damping: 0.3        # s/rad, at most, in any command
   fold_time: 1.0           # s from the measured pose to a crouch
   rise_time: 1.5           # s between the crouch and standing
-  settle_time: 0.4
+  settle_time: 0.4         # s for which it holds the pose at the end of each ramp
   crouch: 0.45             # share of the standing height
   lag: 0.7                 # rad behind the ramp at which a joint counts as blocked
   tilt: 0.7                # rad

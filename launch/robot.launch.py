@@ -5,12 +5,12 @@ from __future__ import annotations
 from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction
 
+from quadrille.body.hardware_settings import hardware_settings
 from quadrille.catalogue import check_scenario_settings
 from quadrille.cli.options import export_config
 from quadrille.errors import InputError
 from quadrille.onboard.kinds import SensorKind
 from quadrille.onboard.launch_plan import install, robot_commands
-from quadrille.onboard.settings import hardware_settings
 from quadrille.registry import registry
 from quadrille_ros.launching import config_argument, execute, path_argument
 from quadrille_ros.processes import Process

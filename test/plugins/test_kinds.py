@@ -50,7 +50,7 @@ def test_a_component_and_a_mechanism_are_used(tmp_path):
 
         class Stooping(KinematicMechanism):
             def act(self, intent, period):
-                return super().act(replace(intent, offset=Offset(z=-0.06)), period)
+                return super().act(replace(intent, trunk=Offset(z=-0.06)), period)
 
         PLUGIN = Plugin(
             components=[Odometer], mechanisms={"stoop": MechanismType(Level.KINEMATIC, Stooping)}

@@ -141,8 +141,6 @@ def test_every_file_is_checked():
 
 @pytest.mark.parametrize("name", settings_files())
 def test_every_setting_has_a_meaning(name):
-    if name in ("hardware", "scanner", "stage", "traffic"):
-        pytest.skip("its comments are incomplete")
     meanings = Meanings(name)
     assert not [key for key in Config().entries(name) if not meanings.of(key)]
 

@@ -4,6 +4,7 @@ import itertools
 import pickle
 
 from quadrille.agent.agent import Agent
+from quadrille.body.hardware_settings import hardware_settings
 from quadrille.body.readings import Mode, Reading
 from quadrille.geometry import Pose2
 from quadrille.messages.base import Job
@@ -16,7 +17,6 @@ from quadrille.onboard.latch import StopLatch
 from quadrille.onboard.link_messages import Heartbeat
 from quadrille.onboard.locomotion_proxy import LocomotionProxy
 from quadrille.onboard.robot_context import context_for
-from quadrille.onboard.settings import hardware_settings
 from quadrille.onboard.sliding import SlidingBase
 from quadrille.runtime.host import Host
 from quadrille.runtime.storage import Storage

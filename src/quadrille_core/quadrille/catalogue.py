@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from quadrille.body.hardware_settings import HardwareSettings
 from quadrille.body.model import BodySettings
 from quadrille.choreography.settings import ChoreographySettings
 from quadrille.data import Settings, use_settings
@@ -18,7 +19,6 @@ from quadrille.motion.keyframe import GaitScripts
 from quadrille.motion.limb_planning.problem import LimbPlannerSettings
 from quadrille.motion.settings import LocomotionSettings, SkillSettings
 from quadrille.navigation.settings import TrafficSettings
-from quadrille.onboard.settings import HardwareSettings
 from quadrille.perception.settings import SensingSettings
 from quadrille.registry import registry
 from quadrille.report.settings import ReportSettings

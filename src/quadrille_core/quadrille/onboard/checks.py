@@ -6,10 +6,10 @@ import math
 from dataclasses import dataclass
 from enum import IntEnum
 
+from quadrille.body.hardware_settings import hardware_settings
 from quadrille.geometry import Pose2
 from quadrille.onboard.hardware_config import HardwareConfig
 from quadrille.onboard.kinds import SensorKind
-from quadrille.onboard.settings import hardware_settings
 from quadrille.onboard.watchdog import Watchdog
 
 

@@ -10,6 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from quadrille.body.hardware_settings import hardware_settings
 from quadrille.body.readings import Command, Reading, joints_by_name
 from quadrille.component import RobotContext
 from quadrille.errors import InputError
@@ -30,7 +31,6 @@ from quadrille.onboard.link_messages import (
     NumberedCommand,
 )
 from quadrille.onboard.reasoner_proxy import ReasonerProxy
-from quadrille.onboard.settings import hardware_settings
 from quadrille.onboard.watchdog import Watchdog
 
 NO_PULSE = Heartbeat(-math.inf, -math.inf)

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from quadrille.agent.locomotion import Locomotion
 from quadrille.agent.message_bus import MessageBus
+from quadrille.body.hardware_settings import hardware_settings
 from quadrille.body.readings import Command, Mode, Reading
 from quadrille.component import RobotContext
 from quadrille.geometry import STILL, Pose2, Twist2
@@ -15,7 +16,6 @@ from quadrille.messages.body import Actuation, Estimate, JointCommand, Level, Od
 from quadrille.messages.orders import Stop
 from quadrille.onboard.interlock import Interlock
 from quadrille.onboard.joint_sequencer import JointPhase, JointSequencer
-from quadrille.onboard.settings import hardware_settings
 
 
 class GatedLocomotion(MessageBus):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from quadrille.onboard.settings import hardware_settings
+from quadrille.body.hardware_settings import hardware_settings
 
 STOPPED, NOT_ARMED = "stopped", "not armed"
 

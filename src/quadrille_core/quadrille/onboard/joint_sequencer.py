@@ -7,10 +7,10 @@ from enum import Enum, auto
 
 import numpy as np
 
+from quadrille.body.hardware_settings import hardware_settings
 from quadrille.body.model import RobotModel
 from quadrille.geometry import Array, ease
 from quadrille.messages.body import Imu, JointCommand, Joints
-from quadrille.onboard.settings import hardware_settings
 
 
 class JointPhase(Enum):

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
+from quadrille.body.hardware_settings import hardware_settings
 from quadrille.messages.base import Message
 from quadrille.messages.orders import Order, OrderStatus, Status, TaskStarted
 from quadrille.onboard.latch import StopLatch
-from quadrille.onboard.settings import hardware_settings
 from quadrille.runtime.storage import write_durably
 
 REMEMBERED = 100  # ended orders

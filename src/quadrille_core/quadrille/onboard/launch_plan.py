@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from quadrille.body.adapter import BodyOptions
+from quadrille.body.hardware_settings import hardware_settings
 from quadrille.errors import InputError, require
 from quadrille.onboard.hardware_config import HardwareConfig, default_state_folder
 from quadrille.onboard.kinds import SensorKind
 from quadrille.onboard.process import sole_use
 from quadrille.onboard.robot_context import choose_body, read_robot
-from quadrille.onboard.settings import hardware_settings
 from quadrille.registry import registry
 from quadrille.rules.library import check_rules_dir
 

@@ -15,9 +15,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from quadrille.body.hardware_settings import hardware_settings
 from quadrille.errors import InputError
 from quadrille.onboard.hardware_config import HardwareConfig
-from quadrille.onboard.settings import hardware_settings
 from quadrille.world.config import use_scenario_settings
 from quadrille.world.document import Document
 

@@ -8,8 +8,8 @@ import subprocess
 import time
 from collections.abc import Mapping, Sequence
 
+from quadrille.body.hardware_settings import hardware_settings
 from quadrille.onboard.process import BAD_INPUT
-from quadrille.onboard.settings import hardware_settings
 
 POLL = 0.1  # s
 GRACE = 8.0  # s in which a process may bring the robot to rest and end

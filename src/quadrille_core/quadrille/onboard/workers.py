@@ -8,8 +8,8 @@ import signal
 import threading
 from concurrent.futures import Future, ProcessPoolExecutor
 
+from quadrille.body.hardware_settings import hardware_settings
 from quadrille.messages.base import CancelJob, Job, Message
-from quadrille.onboard.settings import hardware_settings
 from quadrille.world.scenario import Site
 
 NICENESS = 3  # added to a worker's, so that the reasoner gets the core first

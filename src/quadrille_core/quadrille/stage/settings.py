@@ -7,17 +7,18 @@ import zlib
 import numpy as np
 
 from quadrille.data import Settings, load_settings
+from quadrille.world.schema import NonNegative, Positive, Share
 
 
 class FixSettings(Settings):
-    period: float
-    position_noise: float
-    yaw_noise: float
+    period: Positive
+    position_noise: NonNegative
+    yaw_noise: NonNegative
 
 
 class RadioSettings(Settings):
-    range: float
-    repeats: float
+    range: Positive
+    repeats: Share
 
 
 class StageSettings(Settings):
@@ -25,7 +26,7 @@ class StageSettings(Settings):
 
     fix: FixSettings
     radio: RadioSettings
-    longest_catch_up: float
+    longest_catch_up: NonNegative
 
 
 def stage_settings() -> StageSettings:

@@ -96,14 +96,8 @@ class Stage:
         self._boots[robot] += 1
         self._fix_due[robot] = self.time
         self.depth.switch_on(robot)
-        return RobotContext(
-            robot=self.robots[robot],
-            site=self.scenario.site,
-            fleet=tuple(self.robots),
-            rules_dir=self.options.rules_dir,
-            seed=self.options.seed,
-            boot=self._boots[robot],
-        )
+        spec, options, boot = self.robots[robot], self.options, self._boots[robot]
+        return RobotContext.of(self.scenario, spec, options.rules_dir, options.seed, boot)
 
     def poses(self) -> dict[str, Pose2]:
         """Where each trunk truly is."""

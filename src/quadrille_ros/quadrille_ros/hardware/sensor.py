@@ -12,6 +12,7 @@ from sensor_msgs.msg import LaserScan, PointCloud2, PointField
 from tf2_msgs.msg import TFMessage
 
 from quadrille.agent.sensing.scan_filter import ScanFilter, ray_ends
+from quadrille.body.hardware_settings import hardware_settings
 from quadrille.body.model import RobotModel
 from quadrille.body.tree import TRUNK
 from quadrille.geometry import Array
@@ -21,7 +22,6 @@ from quadrille.messages.sensing import Cloud
 from quadrille.onboard import checks
 from quadrille.onboard.hardware_config import HardwareConfig
 from quadrille.onboard.kinds import SensorKind
-from quadrille.onboard.settings import hardware_settings
 from quadrille.onboard.watchdog import Watchdog
 from quadrille.perception.warm_up import warm_up
 from quadrille.world.frames import FrameError, FrameForest, Transform

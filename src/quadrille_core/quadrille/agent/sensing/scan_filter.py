@@ -6,11 +6,10 @@ import math
 from collections import deque
 
 import numpy as np
-from pydantic import ConfigDict, NonNegativeFloat, PositiveFloat
 
+from quadrille.body.hardware_settings import hardware_settings
 from quadrille.body.model import RobotModel
 from quadrille.component import Component, Handler
-from quadrille.data import Settings, load_settings
 from quadrille.geometry import Array, Pose2
 from quadrille.jit import compiled
 from quadrille.messages.base import Message
@@ -23,23 +22,6 @@ REMEMBERED_POSES = 25
 FEWEST_RETURNS = 10  # from which to judge whether the map fits
 
 
-class RangingSettings(Settings):
-    """The `ranging` section of config/hardware.yaml, which simulated robots use too."""
-
-    wall_margin: NonNegativeFloat
-    wall_margin_growth: NonNegativeFloat
-    own_margin: NonNegativeFloat
-    heights: tuple[PositiveFloat, PositiveFloat]
-    cell: PositiveFloat
-    range: PositiveFloat
-    oldest: NonNegativeFloat
-
-
-class _HardwareFile(Settings):
-    model_config = ConfigDict(extra="ignore")
-    ranging: RangingSettings
-
-
 class ScanFilter(Component):
     """The filter that drops the returns which the map or the robot's own body explains.
 
@@ -48,7 +30,7 @@ class ScanFilter(Component):
 
     def __init__(self, site: Site, model: RobotModel) -> None:
         self._field, self._patches, self._model = clearance_of(site), patches_of(site), model
-        self._settings = rules = load_settings("hardware", _HardwareFile).ranging
+        self._settings = rules = hardware_settings().ranging
         self._margins = (
             *(side / 2 + rules.own_margin for side in model.footprint),
             *(rules.wall_margin, rules.wall_margin_growth, rules.heights[0], rules.cell),

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from pydantic import PositiveFloat, PositiveInt
+from typing import Annotated
 
-from quadrille.agent.sensing.scan_filter import RangingSettings
+from pydantic import Field, PositiveFloat, PositiveInt
+
 from quadrille.data import Settings, load_settings
+from quadrille.world.schema import NonNegative, Share
 
 
 class WatchdogSettings(Settings):
@@ -24,8 +26,20 @@ class WatchdogSettings(Settings):
 class DoctorSettings(Settings):
     least_rates: dict[str, PositiveFloat]
     clock: PositiveFloat
-    explained: float
+    explained: Share
     namesake: PositiveFloat
+
+
+class RangingSettings(Settings):
+    """The `ranging` section of config/hardware.yaml, which simulated robots use too."""
+
+    wall_margin: NonNegative
+    wall_margin_growth: NonNegative
+    own_margin: NonNegative
+    heights: tuple[PositiveFloat, PositiveFloat]
+    cell: PositiveFloat
+    range: PositiveFloat
+    oldest: NonNegative
 
 
 class LegSettings(Settings):
@@ -39,7 +53,7 @@ class LegSettings(Settings):
     crouch: PositiveFloat
     lag: PositiveFloat
     tilt: PositiveFloat
-    rotor_inertia: float
+    rotor_inertia: NonNegative
     fix_period: PositiveFloat
 
 
@@ -48,12 +62,12 @@ class HardwareSettings(Settings):
     doctor: DoctorSettings
     ranging: RangingSettings
     legs: LegSettings
-    least_speeds: dict[str, float]
-    least_speed_threshold: float
-    niceness: int
+    least_speeds: dict[str, NonNegative]
+    least_speed_threshold: NonNegative
+    niceness: Annotated[int, Field(ge=-20, le=19)]
     workers: PositiveInt
     restart_delay: PositiveFloat
-    resume_within: float
+    resume_within: NonNegative
 
 
 def hardware_settings() -> HardwareSettings:
