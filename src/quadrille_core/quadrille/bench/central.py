@@ -54,7 +54,6 @@ def solvable(graph: Graph, starts: Sequence[Cell], goals: Sequence[Cell]) -> boo
                 moved = (*state[:robot], other, *state[robot + 1 :])
                 if other not in state and moved not in seen:
                     seen.add(moved)
-                    heapq.heappush(
-                        frontier, (left + to_go[robot][other] - to_go[robot][cell], moved)
-                    )
+                    change = to_go[robot][other] - to_go[robot][cell]
+                    heapq.heappush(frontier, (left + change, moved))
     return None if frontier else False

@@ -41,10 +41,8 @@ def random_order(rng: np.random.Generator) -> str:
 
 def endure(duration: float, seed: int = 0) -> Iterator[Figure]:
     content = {**solo((FLOOR, FLOOR), (FLOOR / 2, FLOOR / 2, 0.0), ""), "orders": []}
-    scenario, rng = (
-        make_scenario({**content, "time_limit": 2 * duration}),
-        np.random.default_rng(seed),
-    )
+    scenario = make_scenario({**content, "time_limit": 2 * duration})
+    rng = np.random.default_rng(seed)
     falls, down, distance = 0, False, 0.0
     with Run(scenario, RunOptions(None, "local", seed, Level.DYNAMIC, stay_up=True)) as run:
         body = run.stage.bodies[ROBOT]

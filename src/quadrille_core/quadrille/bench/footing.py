@@ -17,7 +17,7 @@ from quadrille.body.model import load_model
 from quadrille.geometry import Array
 from quadrille.limits import limits
 from quadrille.messages.body import Level
-from quadrille.spatial import matrix
+from quadrille.spatial import matrix, to_parent
 from quadrille.stage.kinematic_body import KinematicBody
 from quadrille.stage.local import LocalTransport
 from quadrille.stage.observer import Observer
@@ -55,7 +55,7 @@ class Footing(Observer):
         model, body = self._model, cast(KinematicBody, run.stage.bodies["ada"])
         angles, pose = body.angles, matrix(*body.truth)
         points = np.vstack([model.kinematics.feet(angles), model.centre_of_gravity(angles)])
-        *feet, centre = points @ pose[:3, :3].T + pose[:3, 3]
+        *feet, centre = to_parent(pose, points)
         down = locomotion_of(run, "ada").mechanism.clock.contacts()
         for leg, (foot, landed) in enumerate(zip(feet, self._landed, strict=True)):
             self._landed[leg] = (foot if landed is None else landed) if down[leg] else None
@@ -78,13 +78,9 @@ def measure(quick: bool) -> Iterator[Figure]:
 
 
 def follow(model: str, orders: Sequence[str]) -> Footing:
-    scenario = make_scenario(
-        {
-            "floor": [25, 9],
-            "robots": [{"name": "ada", "at": [2, 3, 0], "model": model}],
-            "orders": [{"robot": "ada", "do": text} for text in orders],
-        }
-    )
+    robot = {"name": "ada", "at": [2, 3, 0], "model": model}
+    given = [{"robot": "ada", "do": text} for text in orders]
+    scenario = make_scenario({"floor": [25, 9], "robots": [robot], "orders": given})
     footing = Footing(model)
     with Run(scenario, RunOptions(None, "local", 0, Level.KINEMATIC), [footing]) as run:
         run.step_to_end()
@@ -101,8 +97,6 @@ def _margin(centre: Array, feet: Sequence[Array]) -> float:
     """Negative outside their polygon, and with fewer than three."""
     if len(feet) < 3:
         return -math.inf
-    polygon, point = (
-        shapely.MultiPoint(np.array(feet)[:, :2]).convex_hull,
-        shapely.Point(centre[:2]),
-    )
+    polygon = shapely.MultiPoint(np.array(feet)[:, :2]).convex_hull
+    point = shapely.Point(centre[:2])
     return float(polygon.boundary.distance(point)) * (1 if polygon.contains(point) else -1)

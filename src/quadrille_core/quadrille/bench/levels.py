@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import psutil
 
 from quadrille.bench.figure import Figure
 from quadrille.bench.footing import locomotion_of
 from quadrille.bench.physical import FALLEN_TILT, require_gazebo
+from quadrille.bench.physics_cost import children_cpu
 from quadrille.bench.trial import make_scenario
 from quadrille.limits import limits
 from quadrille.messages.body import Camera, Level
@@ -79,7 +79,8 @@ def hand_over(count: int, seed: int = 0, model: str = "default") -> Handovers:
             for _ in range(count + 1):
                 until = run.time + rng.uniform(*STAY)
                 while run.time < until:
-                    before, phase = run.stage.bodies["ada"], _phase(run)
+                    before = run.stage.bodies["ada"]
+                    phase = locomotion_of(run, "ada").mechanism.clock.phase
                     run.step()
                     truths.append(run.stage.bodies["ada"].truth)
                     if run.stage.bodies["ada"] is not before:
@@ -121,10 +122,5 @@ def fleet_cost(level: Level | None, seconds: float) -> tuple[float, int]:
         return (_cpu() - began) / (run.time - start), len(dynamic)
 
 
-def _phase(run: Run) -> float:
-    return locomotion_of(run, "ada").mechanism.clock.phase
-
-
 def _cpu() -> float:
-    children = psutil.Process().children(recursive=True)
-    return time.process_time() + sum(sum(child.cpu_times()[:2]) for child in children)
+    return time.process_time() + children_cpu()

@@ -68,9 +68,8 @@ def measure(quick: bool) -> Iterator[Figure]:
     for name, count in FLEETS.items():
         blocked, tasks = read_tasks(name)
         error = astar_error(blocked, tasks[: 50 if quick else None])
-        yield Figure(
-            f"{name}: A* against the optimal lengths, worst error", error, "cells", at_most=1e-4
-        )
+        what = f"{name}: A* against the optimal lengths, worst error"
+        yield Figure(what, error, "cells", at_most=1e-4)
         tasks = tasks[: count // 5 if quick else count]
         scenario = fleet_scenario(name, blocked, tasks)
         goals = [centre(blocked, task.goal) for task in tasks]
@@ -106,16 +105,10 @@ def astar_error(blocked: Blocked, tasks: Sequence[Task]) -> float:
     number = np.pad(np.cumsum(~blocked).reshape(blocked.shape) * ~blocked, 1) - 1
     rows, columns = np.nonzero(number >= 0)
     steps = [(r, c) for r in (-1, 0, 1) for c in (-1, 0, 1) if r or c]
-    links = np.column_stack(
-        [
-            np.where(
-                np.minimum(number[rows + r, columns], number[rows, columns + c]) >= 0,
-                number[rows + r, columns + c],
-                -1,
-            )
-            for r, c in steps
-        ]
-    ).astype(np.int32)
+    links = np.empty((len(rows), len(steps)), np.int32)
+    for link, (r, c) in enumerate(steps):
+        uncut = np.minimum(number[rows + r, columns], number[rows, columns + c]) >= 0
+        links[:, link] = np.where(uncut, number[rows + r, columns + c], -1)
     points, weights = np.array([rows - 1, columns - 1], np.float64).T.copy(), np.ones(len(rows))
     worst = 0.0
     for task in tasks:

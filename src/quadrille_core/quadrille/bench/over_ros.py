@@ -27,30 +27,22 @@ def measure(quick: bool) -> Iterator[Figure]:
     if default_transport() != "ros":
         raise UnavailableError("needs rclpy and quadrille_ros")
     yield from _idle(3.0 if quick else 10.0)
-    factor, start_up = _real_time_factor(_depot_crossing(), math.inf)
-    note = f"after {start_up:.0f} s of start-up"
-    yield Figure(
-        "depot crossing, one robot in Gazebo", factor, "times real time", at_least=1, note=note
-    )
+    yield _real_time_factor("depot crossing, one robot in Gazebo", _depot_crossing(), math.inf, 1)
     if not quick:
-        factor, start_up = _real_time_factor(_ring(16), 10.0)
-        yield Figure(
-            "16 key-frame robots",
-            factor,
-            "times real time",
-            note=f"after {start_up:.0f} s of start-up",
-        )
+        yield _real_time_factor("16 key-frame robots", _ring(16), 10.0, None)
 
 
-def _real_time_factor(scenario: Scenario, until: float) -> tuple[float, float]:
-    """From the wall clock, and the wall time that it took to start."""
+def _real_time_factor(what: str, scenario: Scenario, until: float, least: float | None) -> Figure:
+    """From the wall clock, with a note of the wall time that it took to start."""
     launched = time.monotonic()
     with Run(scenario, RunOptions(transport="ros", level=Level.KEYFRAME)) as run:
         run.step_to(SETTLING)
         began = time.monotonic()
         while not run.finished and run.time < until:
             run.step()
-        return (run.time - SETTLING) / (time.monotonic() - began), began - launched
+        factor = (run.time - SETTLING) / (time.monotonic() - began)
+    note = f"after {began - launched:.0f} s of start-up"
+    return Figure(what, factor, "times real time", at_least=least, note=note)
 
 
 def _idle(duration: float) -> Iterator[Figure]:
@@ -58,17 +50,15 @@ def _idle(duration: float) -> Iterator[Figure]:
     scenario = make_scenario({"floor": [8, 8], "robots": robots})
     with Run(scenario, RunOptions(transport="ros", stay_up=True)) as run:
         run.step_to(2.0)
-        hosts = [
-            p for p in psutil.Process().children(recursive=True) if ROBOT_MODULE in p.cmdline()
-        ]
+        children = psutil.Process().children(recursive=True)
+        hosts = [child for child in children if ROBOT_MODULE in child.cmdline()]
         before = sum(sum(host.cpu_times()[:2]) for host in hosts)
         run.step_to(2.0 + duration)
         used = sum(sum(host.cpu_times()[:2]) for host in hosts) - before
     cores = used / duration if len(hosts) == len(robots) else math.nan
     note = f"/clock at {1 / limits().rates.frame:g} Hz"
-    yield Figure(
-        "twelve nodes of three robots that stand in Gazebo", cores, "cores", at_most=1, note=note
-    )
+    what = "twelve nodes of three robots that stand in Gazebo"
+    yield Figure(what, cores, "cores", at_most=1, note=note)
 
 
 def _depot_crossing() -> Scenario:
@@ -78,13 +68,10 @@ def _depot_crossing() -> Scenario:
         ("cy", [9, 3.5, math.pi / 2], "kinematic", "(6.5, 13)"),
         ("di", [6, 11.5, -math.pi / 2], "keyframe", "(9, 2)"),
     ]
-    return make_scenario(
-        {
-            "map": str(public_map("nav2/depot.yaml")),
-            "robots": [{"name": name, "at": at, "level": level} for name, at, level, _ in trips],
-            "orders": [{"robot": name, "do": f"go to {goal}"} for name, _, _, goal in trips],
-        }
-    )
+    robots = [{"name": name, "at": at, "level": level} for name, at, level, _ in trips]
+    orders = [{"robot": name, "do": f"go to {goal}"} for name, _, _, goal in trips]
+    depot = str(public_map("nav2/depot.yaml"))
+    return make_scenario({"map": depot, "robots": robots, "orders": orders})
 
 
 def _ring(count: int) -> Scenario:

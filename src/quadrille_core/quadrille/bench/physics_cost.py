@@ -35,25 +35,24 @@ def four_abreast() -> Scenario:
 def bare(scenario: Scenario, duration: float) -> float:
     """Gazebo's CPU per simulated second, with the servos set once and nothing read meanwhile."""
     model = load_model("default")
-    stand = WholeBody(model, dynamics_settings().servo).hold(
-        model.standing_pose, *np.zeros((2, 12))
-    )
+    body = WholeBody(model, dynamics_settings().servo)
+    stand = body.hold(model.standing_pose, *np.zeros((2, 12)))
     with Physics(scenario.world, 0) as physics:
         for robot in scenario.robots:
             physics.wire.servo(physics.add(robot, np.random.default_rng(0)).number, stand)
         physics.step(WARM_UP)
-        before = _children_cpu()
+        before = children_cpu()
         physics.step(duration)
-        return (_children_cpu() - before) / duration
+        return (children_cpu() - before) / duration
 
 
 def whole_stack(scenario: Scenario, duration: float) -> tuple[float, float]:
     """CPU per simulated second: of the stage with the robots' software, and of Gazebo."""
     with Run(scenario, RunOptions(None, "local", 0, Level.DYNAMIC)) as run:
         run.step_to(WARM_UP)
-        own, gazebo = time.process_time(), _children_cpu()
+        own, gazebo = time.process_time(), children_cpu()
         run.step_to(WARM_UP + duration)
-        own, gazebo = time.process_time() - own, _children_cpu() - gazebo
+        own, gazebo = time.process_time() - own, children_cpu() - gazebo
         trotted = all(pose.x > 0.9 * duration for pose in run.stage.poses().values())
     return (own / duration if trotted else float("nan")), gazebo / duration
 
@@ -65,10 +64,10 @@ def measure(quick: bool) -> Iterator[Figure]:
     yield Figure("bare Gazebo, four standing", alone, "CPU s/s")
     yield Figure("four trotting: stage and robots", own, "CPU s/s")
     yield Figure("four trotting: Gazebo", gazebo, "CPU s/s")
-    yield Figure(
-        "whole stack over bare", (own + gazebo) / alone, "times", 4.0, note="the aim is 1.5"
-    )
+    ratio = (own + gazebo) / alone
+    yield Figure("whole stack over bare", ratio, "times", 4.0, note="the aim is 1.5")
 
 
-def _children_cpu() -> float:
+def children_cpu() -> float:
+    """CPU seconds used by every process that this one has started, such as Gazebo."""
     return float(sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children(True)))

@@ -108,9 +108,8 @@ def play(case: Case, out: Path | None = None) -> Outcome:
         "".join("." if (x, y) in case.graph else "@" for x in range(width)) for y in range(height)
     )
     text = f"type octile\nheight {height}\nwidth {width}\nmap\n" + "\n".join(reversed(list(rows)))
-    return run(
-        make_scenario(case.content, {"site.map": text}), seed=case.seed, level="keyframe", out=out
-    )
+    scenario = make_scenario(case.content, {"site.map": text})
+    return run(scenario, seed=case.seed, level="keyframe", out=out)
 
 
 def judge(case: Case, trial: Outcome) -> Judgement:
@@ -163,14 +162,11 @@ def _was_possible(case: Case, trial: Outcome, dead: list[str]) -> bool | None:
 
 def measure(quick: bool) -> Iterator[Figure]:
     cases = [make_case(seed) for seed in range(50 if quick else 1000)]
-    outcomes = [judge(case, play(case)) for case in cases]
-    kinds = Counter(outcome.kind for outcome in outcomes)
-    yield Figure(
-        "cases", len(cases), note=", ".join(f"{n} {kind}" for kind, n in kinds.most_common())
-    )
-    yield Figure("least gap", min(outcome.gap for outcome in outcomes), "m", at_least=LEAST_GAP)
+    outcomes = {case.seed: judge(case, play(case)) for case in cases}
+    kinds = Counter(outcome.kind for outcome in outcomes.values())
+    note = ", ".join(f"{n} {kind}" for kind, n in kinds.most_common())
+    yield Figure("cases", len(cases), note=note)
+    yield Figure("least gap", min(each.gap for each in outcomes.values()), "m", at_least=LEAST_GAP)
     for fault in ("contact", "deadlock", "a way was missed", "undecided", "no blocker named"):
-        seeds = [
-            c.seed for c, outcome in zip(cases, outcomes, strict=True) if fault in outcome.faults
-        ]
+        seeds = [seed for seed, outcome in outcomes.items() if fault in outcome.faults]
         yield Figure(fault, len(seeds), "cases", at_most=0, note=f"seeds {seeds}" if seeds else "")

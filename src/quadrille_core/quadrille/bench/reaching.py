@@ -107,9 +107,8 @@ def try_layout(seed: int, level: Level) -> Trial:
         block, top = things["block"], things["table"].surface()
     rests = abs(block.bounds.bottom - top.top) < RESTING and not block.carrier
     over = top.distance(np.r_[block.position[:2], top.top]) < RESTING
-    return Trial(
-        seed, order.status is Status.DONE and rests and bool(over), clearance, order.reason
-    )
+    placed = order.status is Status.DONE and rests and bool(over)
+    return Trial(seed, placed, clearance, order.reason)
 
 
 def link_gap(run: Run, robot: str, thing: Thing) -> float:

@@ -50,9 +50,8 @@ def measure(quick: bool) -> Iterator[Figure]:
     times = [_least_time(search, repeats) for search in (ours, theirs)]
     note = "{:.2f} ms and {:.2f} ms".format(*np.multiply(times, 1e3))
     yield Figure("A* over Dijkstra stopped at the goal", times[0] / times[1], at_most=1, note=note)
-    trip = Trip(
-        StartState(np.array([[*START, 0.0]]), START, 0.0, 0.0), GOAL, PathOptions(0.6), NO_BARRIERS
-    )
+    at_rest = StartState(np.array([[*START, 0.0]]), START, 0.0, 0.0)
+    trip = Trip(at_rest, GOAL, PathOptions(0.6), NO_BARRIERS)
     route = _least_time(lambda: Router(planning_map, trip).alone(), repeats)
     yield Figure("a route, smoothed and timed", route * 1e3, "ms")
     yield Figure("the first route, with the making of the roadmap", (preparing + route) * 1e3, "ms")

@@ -52,12 +52,8 @@ def measure(quick: bool) -> Iterator[Figure]:
     hours = 0.2 if quick else 8.0
     early, late = apart(patrol_memory, hours * HOUR)
     note = f"{late:.0f} and {early:.0f} MB"
-    yield Figure(
-        f"memory after {hours:g} h of patrol over {hours / 8:g} h",
-        late / early,
-        at_most=1.1,
-        note=note,
-    )
+    what = f"memory after {hours:g} h of patrol over {hours / 8:g} h"
+    yield Figure(what, late / early, at_most=1.1, note=note)
     for count, duration in () if quick else ((200, 20.0), (1000, 5.0)):
         cost = apart(fleet_cost, count, duration)
         what, note = f"{count:,} robots, the first {duration:g} s", f"{cost.memory:.0f} MB"
@@ -83,9 +79,8 @@ def fleet_cost(count: int, duration: float) -> Cost:
             while run.time < duration and not run.finished:
                 run.step()
             whole = (time.process_time() - began) / run.time
-    return Cost(
-        whole, busiest, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / MEGABYTE
-    )
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / MEGABYTE
+    return Cost(whole, busiest, peak)
 
 
 def patrol_memory(duration: float) -> tuple[float, float]:

@@ -105,9 +105,8 @@ class Ensemble:
         news = before is None or (before.answers, before.finished) != (own.answers, own.finished)
         if last or news or now - self._spoken >= period - ROUNDING:
             self._spoken = now
-            yield from [Transmit(self._conducting(own) if self.leads else own)] * (
-                FAREWELLS if last else 1
-            )
+            pulse = self._conducting(own) if self.leads else own
+            yield from [Transmit(pulse)] * (FAREWELLS if last else 1)
 
     def _conducting(self, own: Pulse) -> Pulse:
         heard = (self.pulses[name].rulings_heard for name in self.others if name in self.pulses)

@@ -63,16 +63,14 @@ class _Ways:
     def follow(self, positions: Vectors) -> Array:
         """Returns the metres that each has left."""
         window = self.points[self._members[:, None], self.at[:, None] + np.arange(SEARCHED)]
-        self.at = np.minimum(
-            self.at + np.abs(window - positions[:, None]).argmin(axis=1), self.last
-        )
+        nearest = np.abs(window - positions[:, None]).argmin(axis=1)
+        self.at = np.minimum(self.at + nearest, self.last)
         direct = np.abs(self.points[:, -1] - positions)
         return np.asarray(np.maximum((self.last - self.at) * GRAIN, direct))
 
     def ahead(self, distance: float) -> Vectors:
-        return np.asarray(
-            self.points[self._members, np.minimum(self.at + round(distance / GRAIN), self.last)]
-        )
+        at = np.minimum(self.at + round(distance / GRAIN), self.last)
+        return np.asarray(self.points[self._members, at])
 
 
 class FlockSimulation:
@@ -146,9 +144,8 @@ class FlockSimulation:
     def _walls(self) -> tuple[Array, Vectors]:
         """Each member's clearance, and the way in which that grows."""
         probes = (self._position + GRAIN * np.array([[0], [1], [-1], [1j], [-1j]])).ravel()
-        room, east, west, north, south = clearances(
-            self._planning_map.field, np.c_[probes.real, probes.imag]
-        ).reshape(5, -1)
+        rooms = clearances(self._planning_map.field, np.c_[probes.real, probes.imag])
+        room, east, west, north, south = rooms.reshape(5, -1)
         return room, _vectors(np.c_[east - west, north - south] / (2 * GRAIN))
 
     def _allowed(self, wanted: Vectors, ways: _Ways) -> Vectors:
@@ -170,20 +167,16 @@ class FlockSimulation:
 
     def _move(self, wanted: Vectors, left: Array, stage: FormationMove) -> None:
         rules, speed = self._rules, np.abs(wanted)
-        aim = np.where(
-            left < PASSING, stage.heading, np.where(speed > CREEPING, np.angle(wanted), self._yaw)
-        )
+        onward = np.where(speed > CREEPING, np.angle(wanted), self._yaw)
+        aim = np.where(left < PASSING, stage.heading, onward)
         error = np.angle(np.exp(1j * (aim - self._yaw)))
         step = limits().motion.yaw_acceleration / 2 * SAMPLE_TIME
         rate = np.clip(TURNING * error, -rules.yaw_rate, rules.yaw_rate)
         self._yaw_rate += np.clip(rate - self._yaw_rate, -step, step)
         self._yaw = self._yaw + self._yaw_rate * SAMPLE_TIME
         own = wanted * np.exp(-1j * self._yaw)
-        wanted = wanted / np.maximum(
-            np.maximum(np.abs(own.imag), -own.real) / rules.crab_speed, 1.0
-        )
-        self._velocity += _capped(
-            wanted - self._velocity, self._group.top_acceleration * SAMPLE_TIME
-        )
+        crabbing = np.maximum(np.abs(own.imag), -own.real) / rules.crab_speed
+        change = wanted / np.maximum(crabbing, 1.0) - self._velocity
+        self._velocity += _capped(change, self._group.top_acceleration * SAMPLE_TIME)
         self._position = self._position + self._velocity * SAMPLE_TIME
         self._rows.append(np.c_[self._position.real, self._position.imag, self._yaw])

@@ -68,9 +68,8 @@ def places_of(formation: Formation, count: int, spacing: float) -> Array:
 
 def _rows(count: int, abreast: int, spacing: float) -> Array:
     row, column = np.divmod(np.arange(count), abreast)
-    places = (
-        np.c_[-row * DEPTH, column - (np.minimum(count - row * abreast, abreast) - 1) / 2] * spacing
-    )
+    middle = (np.minimum(count - row * abreast, abreast) - 1) / 2
+    places = np.c_[-row * DEPTH, column - middle] * spacing
     return np.asarray(places - places.mean(axis=0))
 
 
@@ -94,21 +93,14 @@ class FormationPlanner:
         """`direct` forms up only at the goal. Raises InputError."""
         middle = starts.mean(axis=0)
         nearest = starts[np.hypot(*(starts - middle).T).argmin()]
-        in_the_open = segment_clear(
-            self._planning_map.field,
-            middle[0],
-            middle[1],
-            nearest[0],
-            nearest[1],
-            self._planning_map.room.turn,
-        )
+        field, room = self._planning_map.field, self._planning_map.room.turn
+        in_the_open = segment_clear(field, middle[0], middle[1], nearest[0], nearest[1], room)
         route = evenly(self._way(middle if in_the_open else nearest, goal), STEP)
         stages, here, index = [], starts, 0
         stations = list(self._stations(route, len(starts), yaw))
         for station in stations[-1:] if direct else stations:
-            stage = self._march(here, station) or self._file(
-                here, station, route[index : station.index + 1]
-            )
+            stretch = route[index : station.index + 1]
+            stage = self._march(here, station) or self._file(here, station, stretch)
             stages.append(stage)
             here, index = np.array([way[-1] for way in stage.ways]), station.index
         return stages
@@ -126,19 +118,13 @@ class FormationPlanner:
     def _free(self, middle: Array, places: Array, room: float) -> np.typing.NDArray[np.bool_]:
         field = self._planning_map.field
         free = clearances(field, np.ascontiguousarray(places)) >= room
-        return np.array(
-            [
-                ok and in_sight(field, *middle, *place)
-                for ok, place in zip(free, places, strict=True)
-            ]
-        )
+        pairs = zip(free, places, strict=True)
+        return np.array([ok and in_sight(field, *middle, *place) for ok, place in pairs])
 
     def _holds(self, middle: Array, places: Array, room: float) -> bool:
         """Whether the whole formation is in one open space, and does not straddle a doorway."""
-        pairs = itertools.combinations(places.tolist(), 2)
-        in_one_space = (
-            in_sight(self._planning_map.field, a[0], a[1], b[0], b[1]) for a, b in pairs
-        )
+        field, pairs = self._planning_map.field, itertools.combinations(places.tolist(), 2)
+        in_one_space = (in_sight(field, *a, *b) for a, b in pairs)
         return bool(self._free(middle, places, room).all()) and all(in_one_space)
 
     def _stations(self, route: Array, count: int, yaw: float | None) -> Iterator[_Station]:
@@ -151,9 +137,8 @@ class FormationPlanner:
         shapes = (places_of(self._formation, count, self._spacing), folded)
 
         def station(index: int, shape: int) -> _Station:
-            return _Station(
-                index, headings[index], _pose(route[index], headings[index]).apply(shapes[shape])
-            )
+            places = _pose(route[index], headings[index]).apply(shapes[shape])
+            return _Station(index, headings[index], places)
 
         def kind(index: int) -> tuple[int, float] | None:
             fitting = (
@@ -183,9 +168,8 @@ class FormationPlanner:
                 if self._free(goal, places, room).all():
                     return _Station(index, facing, places)
         lattice = np.array(list(itertools.product(range(-count, count + 1), repeat=2)), float)
-        places = _pose(goal, square).apply(
-            lattice[np.hypot(*lattice.T).argsort(kind="stable")] * self._spacing
-        )
+        outward = lattice[np.hypot(*lattice.T).argsort(kind="stable")]
+        places = _pose(goal, square).apply(outward * self._spacing)
         places = places[self._free(goal, places, self._planning_map.room.turn)][:count]
         if len(places) < count:
             raise InputError(
@@ -196,10 +180,8 @@ class FormationPlanner:
     def _march(self, here: Array, station: _Station) -> FormationMove | None:
         """The least sum of squares gives straight ways that do not cross."""
         costs = np.square(here[:, None] - station.places[None]).sum(axis=2)
-        ways = [
-            evenly(np.array(pair), GRAIN)
-            for pair in zip(here, station.places[linear_sum_assignment(costs)[1]], strict=True)
-        ]
+        places = station.places[linear_sum_assignment(costs)[1]]
+        ways = [evenly(np.array(pair), GRAIN) for pair in zip(here, places, strict=True)]
         for way in ways:
             room = clearances(self._planning_map.field, way)
             if room.min() < min(self._planning_map.room.turn, room[0] - GRAIN):

@@ -55,13 +55,13 @@ class Gestures:
             self._sent = processes
             yield Animate(SOURCE, processes)
         jump = next((cue for cue in cues if cue.motion.jumps and cue.start <= time), None)
-        count = jump and int(jump.motion.jumps * (time - jump.start) / (jump.end - jump.start))
-        if (wanted := None if jump is None else (jump, count or 0)) != self._jump:
+        count = 0
+        if jump is not None:
+            count = int(jump.motion.jumps * (time - jump.start) / (jump.end - jump.start))
+        if (wanted := None if jump is None else (jump, count)) != self._jump:
             self._jump = wanted
-            yield Animate(f"{JUMPING} {1 - (count or 0) % 2}")
-            yield Animate(
-                f"{JUMPING} {(count or 0) % 2}", [Jump(jump.motion.height)] if jump else []
-            )
+            yield Animate(f"{JUMPING} {1 - count % 2}")
+            yield Animate(f"{JUMPING} {count % 2}", [Jump(jump.motion.height)] if jump else [])
 
     def release(self) -> list[Message]:
         return [Animate(SOURCE, (), RELEASE), *(Animate(f"{JUMPING} {turn}") for turn in (0, 1))]

@@ -60,9 +60,8 @@ class Flock(PlanStep):
     def __str__(self) -> str:
         if self.group is None:
             return "go with the group"
-        return (
-            f"go to {self.place or f'({self.goal[0]:g}, {self.goal[1]:g})'} in a {self.formation}"
-        )
+        place = self.place or f"({self.goal[0]:g}, {self.goal[1]:g})"
+        return f"go to {place} in a {self.formation}"
 
 
 def read_group_order(text: str, scene: PlanningState) -> tuple[PlanStep, ...] | None:
@@ -86,11 +85,8 @@ def read_group_order(text: str, scene: PlanningState) -> tuple[PlanStep, ...] | 
         raise RefusalError("a group cannot run, or stop within a tolerance. Give it a top speed.")
     if goal.going.speed:
         group = group.model_copy(update={"top_speed": goal.going.speed})
-    return (
-        Flock(
-            members, goal.goal, goal.yaw, goal.place, Formation(_SYNONYMS.get(word, word)), group
-        ),
-    )
+    shape = Formation(_SYNONYMS.get(word, word))
+    return (Flock(members, goal.goal, goal.yaw, goal.place, shape, group),)
 
 
 def _parameters(text: str, defaults: GroupEntry | None) -> tuple[str, GroupEntry]:

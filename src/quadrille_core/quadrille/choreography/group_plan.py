@@ -54,10 +54,8 @@ def plan_group(request: GroupRequest, site: Site) -> GroupPlanResult:
     ]
     if (planned := _plan_on(planning_map, request)).problem:
         return planned
-    tracks, margin = (
-        GroupPlan(planned.values).poses.swapaxes(0, 1),
-        planning_map.room.turn - request.footprint.radius,
-    )
+    tracks = GroupPlan(planned.values).poses.swapaxes(0, 1)
+    margin = planning_map.room.turn - request.footprint.radius
     entered = [
         area.words
         for area in areas
@@ -65,9 +63,8 @@ def plan_group(request: GroupRequest, site: Site) -> GroupPlanResult:
     ]
     if not entered:
         return planned
-    planned = _plan_on(
-        PlanningMap(site, request.footprint, walled_off(planning_map.field, areas)), request
-    )
+    field = walled_off(planning_map.field, areas)
+    planned = _plan_on(PlanningMap(site, request.footprint, field), request)
     if planned.problem:
         return GroupPlanResult(planned.values, f"the way is blocked by {' and '.join(entered)}")
     return planned
@@ -76,9 +73,8 @@ def plan_group(request: GroupRequest, site: Site) -> GroupPlanResult:
 def _plan_on(planning_map: PlanningMap, request: GroupRequest) -> GroupPlanResult:
     """If the group would jam, it tries without forming up on the way, and then slowly."""
     group = request.group
-    planner = FormationPlanner(
-        planning_map, request.formation, group.least_distance + settings().group.spacing
-    )
+    spacing = group.least_distance + settings().group.spacing
+    planner = FormationPlanner(planning_map, request.formation, spacing)
     problem = ""
     for share, direct in ATTEMPTS:
         try:
@@ -123,9 +119,8 @@ class GroupPlan:
         self.poses: Array = PchipInterpolator(rows[::THINNING], sent)(rows)  # (times, members, 3)
         self.duration = (len(rows) - 1) * SAMPLE_TIME
         self._points = self.poses[..., 0] + 1j * self.poses[..., 1]
-        self._kept = np.minimum(
-            self.least + settings().group.margin / 3, self.distances().min(axis=0) - 0.02
-        )
+        nearest = self.distances().min(axis=0)
+        self._kept = np.minimum(self.least + settings().group.margin / 3, nearest - 0.02)
 
     def distances(self) -> Array:
         """(times, members, members)"""

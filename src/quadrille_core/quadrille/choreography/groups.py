@@ -111,9 +111,8 @@ class Flocking(Show[Flock]):
         if self.name not in self._members:
             self._arrived = True
             return
-        poses = np.pad(
-            plan.poses[:, self._members.index(self.name)], ((standing, 0), (0, 0)), "edge"
-        )
+        own = plan.poses[:, self._members.index(self.name)]
+        poses = np.pad(own, ((standing, 0), (0, 0)), "edge")
         self._following = PathProgress(self.context, poses, -standing * SAMPLE_TIME)
         yield self._following.glide
         x, y, _ = poses[-1].round(2).tolist()
@@ -125,10 +124,8 @@ class Flocking(Show[Flock]):
         if following.result is not None:
             self._arrived, self.failure = following.result.arrived, following.result.reason
             return
-        me, pulses = (
-            self._members.index(self.name),
-            [ensemble.pulses.get(name) for name in self._members],
-        )
+        me = self._members.index(self.name)
+        pulses = [ensemble.pulses.get(name) for name in self._members]
         times = np.array(
             [0.0 if p is None else plan.duration if p.finished else p.progress for p in pulses]
         )

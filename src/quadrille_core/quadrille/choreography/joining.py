@@ -103,12 +103,8 @@ class InvitationHandler(Component):
 
     def _consider(self, now: float, invitation: Invitation) -> Iterator[Message]:
         show, cast = invitation.show, invitation.cast
-        if (
-            self._name not in cast[1:]
-            or (invitation.script or invitation.text) in self._open.values()
-        ):
-            return
-        if self._active_cast.covers(invitation):
+        ordered = (invitation.script or invitation.text) in self._open.values()
+        if self._name not in cast[1:] or ordered or self._active_cast.covers(invitation):
             return
         if show not in self._shows:
             self._shows = dict([*self._shows.items(), (show, "")][-REMEMBERED:])

@@ -93,9 +93,8 @@ def velocities(cues: Iterable[Cue], times: Array) -> Array:
 
 def _velocities(cues: Sequence[Cue], times: Array) -> Array:
     rest = np.zeros((len(times), CHANNELS))
-    return _over(rest, cues, times, lambda c: _giving_way(c, times, _played(c, times), 0.0))[
-        :, PATH
-    ]
+    rows = _over(rest, cues, times, lambda cue: _giving_way(cue, times, _played(cue, times), 0.0))
+    return rows[:, PATH]
 
 
 def _overlapping(cues: Sequence[Cue]) -> list[list[Cue]]:
@@ -134,13 +133,8 @@ class CueMixer:
 
     def __copy__(self) -> CueMixer:
         twin = CueMixer()
-        vars(twin).update(
-            {
-                name: copy.copy(part)
-                for name, part in vars(self).items()
-                if name not in ("_count", "holder")
-            }
-        )
+        for name in vars(self).keys() - {"_count", "holder"}:
+            setattr(twin, name, copy.copy(getattr(self, name)))
         twin.holder = self.holder
         return twin
 

@@ -64,9 +64,8 @@ class MotionChecker:
             if moving and end - start > INSTANT:
                 fastest = max(cue.placing.speed for cue in moving)
                 wanted = (end - start) * fastest / limits().rates.frame
-                times = np.linspace(
-                    start, end, round(np.clip(wanted, FEWEST_SAMPLES, MOST_SAMPLES))
-                )
+                samples = round(np.clip(wanted, FEWEST_SAMPLES, MOST_SAMPLES))
+                times = np.linspace(start, end, samples)
                 self._check_span(mixer, times, [c for c in constraints if c.start < end - INSTANT])
             start = end
 
@@ -157,9 +156,8 @@ class MotionChecker:
             yield _Fault(row, ALL_LEGS, f"lifting {legs} together leaves too little support")
         extreme = np.unique([rows[:, TRUNK].argmax(axis=0), rows[:, TRUNK].argmin(axis=0)])
         for row in extreme[~resting[extreme].any(axis=1)]:
-            own = pinocchio.centerOfMass(
-                model.pinocchio, self._data, model.configuration(angles[row])
-            )
+            configuration = model.configuration(angles[row])
+            own = pinocchio.centerOfMass(model.pinocchio, self._data, configuration)
             centre, stance = (own @ turned[row] + rows[row, :3])[:2], model.standing_feet[:, :2]
             inside = min(*(centre - stance.min(axis=0)), *(stance.max(axis=0) - centre))
             if inside < self._margins.support:
@@ -213,12 +211,7 @@ def _worst(table: np.typing.NDArray[np.generic], limit: float) -> Iterable[tuple
 
 
 def _facts(row: Array, angles: Array) -> dict[str, float]:
-    facts = dict(
-        zip(
-            (*poses.NAMES, *JOINT_NAMES),
-            [*row[: LEGS.start].tolist(), *angles.tolist()],
-            strict=True,
-        )
-    )
+    values = [*row[: LEGS.start].tolist(), *angles.tolist()]
+    facts = dict(zip((*poses.NAMES, *JOINT_NAMES), values, strict=True))
     vx, vy, yaw_rate = (facts.pop(name) for name in poses.NAMES[PATH])
     return facts | {"self.speed": math.hypot(vx, vy), "self.yaw_rate": yaw_rate}

@@ -45,9 +45,8 @@ class Performer:
     def __init__(self, context: RoutineContext) -> None:
         self._context = context
         self.mixer, self.time, self.failure = CueMixer(), -math.inf, ""
-        self.orders: dict[
-            Cue, SequenceRoutine
-        ] = {}  # its English orders, until the schedule ends them
+        # Its English orders, until the schedule ends them.
+        self.orders: dict[Cue, SequenceRoutine] = {}
         self.begun: list[Cue] = []  # in the latest frame
         self._gestures = Gestures(load_model(context.robot.model))
         self._following: PathProgress | None = None
@@ -75,10 +74,8 @@ class Performer:
         """Joins a group that another robot of the script leads, once its own body is free."""
         busy = self._following or any(cue.motion.scope & BODY for cue in self.mixer.active)
         joined = self._group is not None and self._group.invitation.show == invitation.show
-        if (
-            not (busy or joined or self._is_obeying())
-            and self._context.robot.name in invitation.cast
-        ):
+        invited = self._context.robot.name in invitation.cast
+        if invited and not (busy or joined or self._is_obeying()):
             self._group = Flocking(Flock(invitation.cast), self._context, invitation)
             yield from self._group.start(now)
 

@@ -66,9 +66,8 @@ class Rehearsal:
         for cue in self.scheduler.cues:
             mixers[cue.robot].add(cue)
         for robot, mixer in mixers.items():
-            checker = MotionChecker(
-                robot, self._cast.model_of(robot), (top_speeds or {}).get(robot)
-            )
+            top_speed = (top_speeds or {}).get(robot)
+            checker = MotionChecker(robot, self._cast.model_of(robot), top_speed)
             checker.inspect(mixer, self.scheduler.progress.constraints)
 
     def _reading(self, question: Question) -> RobotReading:
@@ -95,8 +94,7 @@ def _due(question: Question) -> float:
 
 def check_script(file: Path) -> Rehearsal:
     """For the default robot. An endless script passes if its beginning does. Raises InputError."""
-    rehearsal = Rehearsal(
-        Program(Source.read(file)), Cast("robot"), cybele_settings().checks.rehearsed
-    )
+    program = Program(Source.read(file))
+    rehearsal = Rehearsal(program, Cast("robot"), cybele_settings().checks.rehearsed)
     rehearsal.check()
     return rehearsal

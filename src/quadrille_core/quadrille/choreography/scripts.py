@@ -30,7 +30,7 @@ from quadrille.language.cybele.settings import cybele_settings
 from quadrille.language.cybele.syntax import Source
 from quadrille.language.refusal import UnableError
 from quadrille.limits import limits
-from quadrille.messages.base import Message
+from quadrille.messages.base import FactValue, Message
 from quadrille.messages.ensemble import Invitation, Pulse
 from quadrille.messages.orders import PlanStep
 from quadrille.tasks.decomposition import decompose
@@ -67,9 +67,8 @@ def _cast(known: Knowledge, default: str) -> Cast:
 
 def _rehearse(program: Program, known: Knowledge, tempo: float = 1.0) -> Rehearsal:
     name, starts = known.robot.name, {known.robot.name: PlanningState.of(known).pose}
-    rehearsal = Rehearsal(
-        program, _cast(known, name), cybele_settings().checks.rehearsed, tempo, starts
-    )
+    until = cybele_settings().checks.rehearsed
+    rehearsal = Rehearsal(program, _cast(known, name), until, tempo, starts)
     rehearsal.check({name: known.robot.speed})
     return rehearsal
 
@@ -134,22 +133,15 @@ class Performing(Show[Perform]):
 
     def play(self, now: float, ensemble: Ensemble) -> Iterator[Message]:
         rules, performer = settings().ensemble, self._performer
-        if (
-            ensemble.leads
-            and not ensemble.rulings
-            and ensemble.gathered
-            and not self.context.paused
-        ):
-            ensemble.rule(
-                now + (rules.count_in if ensemble.others else rules.lead_in), 0, [self._tempo()]
-            )
+        ready = ensemble.gathered and not self.context.paused
+        if ensemble.leads and ready and not ensemble.rulings:
+            delay = rules.count_in if ensemble.others else rules.lead_in
+            ensemble.rule(now + delay, 0, [self._tempo()])
         if not ensemble.rulings:
             return
         if self._scheduler is None:
-            cast, horizon = (
-                _cast(self.context, ensemble.conductor),
-                cybele_settings().timing.horizon,
-            )
+            cast = _cast(self.context, ensemble.conductor)
+            horizon = cybele_settings().timing.horizon
             tempo = float(ensemble.rulings[0].values.sum()) or 1.0
             self._scheduler = Scheduler(self._program, cast, horizon, tempo)
         if self.context.paused:
@@ -211,10 +203,8 @@ class Performing(Show[Perform]):
             if pulse is not None and question.number in pulse.answers:
                 ensemble.rule(soon, question.number, [*pulse.pose, pulse.speed])
                 return
-        if (
-            not scheduler.questions
-            and scheduler.next_time < soon + cybele_settings().timing.horizon / 2
-        ):
+        horizon = cybele_settings().timing.horizon
+        if not scheduler.questions and scheduler.next_time < soon + horizon / 2:
             ensemble.rule(scheduler.next_time)
         elif scheduler.next_time <= soon:
             ensemble.rule(soon)
@@ -222,9 +212,8 @@ class Performing(Show[Perform]):
     def _follow(self, ensemble: Ensemble, scheduler: Scheduler) -> None:
         for ruling in ensemble.rulings[self._applied :]:
             whole = len(ruling.values) == len(RobotReading._fields)
-            scheduler.resume(
-                ruling.time, ruling.question, RobotReading(*ruling.values) if whole else None
-            )
+            reading = RobotReading(*ruling.values) if whole else None
+            scheduler.resume(ruling.time, ruling.question, reading)
         self._applied, cues, scheduler.cues = len(ensemble.rulings), scheduler.cues, []
         for robot in {cue.robot for cue in cues} | {q.robot for q in scheduler.questions.values()}:
             if robot not in ensemble.cast:
@@ -246,11 +235,5 @@ class Performing(Show[Perform]):
         rule = (
             "a transition is missing" if cue.inserted else f"line {where.line} of {self.step.name}"
         )
-        return self.decision(
-            "script",
-            rule,
-            cue.motion.name,
-            start=round(cue.start, 3),
-            weight=cue.weight,
-            statement=str(where),
-        )
+        facts: dict[str, FactValue] = {"start": round(cue.start, 3), "weight": cue.weight}
+        return self.decision("script", rule, cue.motion.name, **facts, statement=str(where))

@@ -96,10 +96,8 @@ class Show(Routine[StepT]):
     def _merge(self, theirs: Invitation) -> None:
         """When several of the cast get one order, the first by name conducts it, once."""
         ours, begun = self.invitation, self._ensemble is not None and self._ensemble.rulings
-        same = (theirs.script or theirs.text, {*theirs.cast}) == (
-            ours.script or ours.text,
-            {*ours.cast},
-        )
+        same_order = (theirs.script or theirs.text) == (ours.script or ours.text)
+        same = same_order and {*theirs.cast} == {*ours.cast}
         if same and not begun and theirs.cast[0] < ours.cast[0]:
             self.invitation, self._ensemble = theirs, None
 

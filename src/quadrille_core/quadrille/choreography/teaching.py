@@ -63,9 +63,8 @@ def teach(take: Take, model: RobotModel, name: str, tolerance: float, origin: st
             first = first or str(error)
         else:
             return Lesson(script, len(keys), stretch)
-    return Lesson(
-        _written(name, origin, take.times, table, raised, keys, 1.0), len(keys), 1.0, first
-    )
+    script = _written(name, origin, take.times, table, raised, keys, 1.0)
+    return Lesson(script, len(keys), 1.0, first)
 
 
 def _channels(take: Take, model: RobotModel) -> tuple[Array, np.typing.NDArray[np.bool_]]:
@@ -81,16 +80,14 @@ def _channels(take: Take, model: RobotModel) -> tuple[Array, np.typing.NDArray[n
     floor = feet[..., 2].min(axis=1)
     up = feet[..., 2] - floor[:, None] > AIRBORNE
     raised = ndimage.binary_opening(up, np.ones((math.ceil(LONGEST_SWING / step), 1)))
-    stepping = ndimage.maximum_filter1d(
-        (up & ~raised).any(axis=1), 2 * round(STEP_PAUSE / step) + 1
-    )
+    window = 2 * round(STEP_PAUSE / step) + 1
+    stepping = ndimage.maximum_filter1d((up & ~raised).any(axis=1), window)
     smooth = ndimage.gaussian_filter1d(trunks, SMOOTHING / step, axis=0, mode="nearest")
     trunks[stepping] = smooth[stepping]
     planar = trunks[:, [0, 1, 5]]
     moves = np.diff(planar, axis=0, prepend=planar[:1]) * stepping[:, None]
-    stance = _first_stance(feet[0], up[0], planar[0], model, bool(stepping[0])) + moves.cumsum(
-        axis=0
-    )
+    first = _first_stance(feet[0], up[0], planar[0], model, bool(stepping[0]))
+    stance = first + moves.cumsum(axis=0)
     start = Pose2(*stance[0]).inverse()
     path = np.c_[start.apply(stance[:, :2]), stance[:, 2] - stance[0, 2]]
     offset = np.array(
@@ -123,16 +120,12 @@ def _key_rows(
     weights = np.ones_like(table) * np.r_[1, 1, LEVER, 1, 1, 1, [LEVER] * 3, [LEVER / 2] * 12]
     weights[:, JOINTS] *= np.repeat(raised, 3, axis=1)
     changes = np.flatnonzero((raised[1:] != raised[:-1]).any(axis=1))
-    keys = {
-        0,
-        len(times) - 1,
-        *(int(row) + int(raised[row].sum() > raised[row + 1].sum()) for row in changes),
-    }
+    keys = {0, len(times) - 1}
+    keys |= {int(row) + int(raised[row].sum() > raised[row + 1].sum()) for row in changes}
     while True:
         rows = sorted(keys)
-        errors = (np.abs(PchipInterpolator(times[rows], table[rows])(times) - table) * weights).max(
-            axis=1
-        )
+        fitted = PchipInterpolator(times[rows], table[rows])(times)
+        errors = (np.abs(fitted - table) * weights).max(axis=1)
         errors[np.abs(times[:, None] - times[rows]).min(axis=1) < CLOSEST_KEYS] = 0.0
         if errors.max() <= tolerance:
             return rows
@@ -149,9 +142,8 @@ def _written(
     stretch: float,
 ) -> str:
     taken = np.diff(times[keys], prepend=times[0])
-    speeds = np.linalg.norm(np.diff(table[:, PATH], axis=0)[[0, -1]], axis=1) / (
-        times[1] - times[0]
-    )
+    end_steps = np.diff(table[:, PATH], axis=0)[[0, -1]]
+    speeds = np.linalg.norm(end_steps, axis=1) / (times[1] - times[0])
     taken[[1, -1]] += speeds / cybele_settings().timing.acceleration  # to start and stop from rest
     travels = bool(np.abs(table[:, PATH]).max() > 0.01)
     poses = [_pose(table[row], raised[row], travels) for row in keys]

@@ -45,22 +45,13 @@ def draw(cues: Sequence[Cue], path: Path, title: str) -> None:
     axes, names = figure.subplots(), list(dict.fromkeys(cue.motion.name for cue in cues))
     for row, (_, lane) in enumerate(lanes):
         for cue in lane:
-            colour, taken = (
-                colormaps["Set3"](names.index(cue.motion.name) % 12),
-                cue.end - cue.start,
-            )
+            colour = colormaps["Set3"](names.index(cue.motion.name) % 12)
+            taken = cue.end - cue.start
             hatch = "//" if cue.inserted else ".." if cue.motion.order else ""
             axes.barh(row, taken, 0.8, cue.start, color=colour, edgecolor="0.6", hatch=hatch)
             label = cue.motion.name[: min(int(taken / total * width * 15), LABEL)]
-            axes.text(
-                cue.start + taken / 2,
-                row,
-                label,
-                ha="center",
-                va="center",
-                size=8,
-                parse_math=False,
-            )
+            middle = cue.start + taken / 2
+            axes.text(middle, row, label, ha="center", va="center", size=8, parse_math=False)
     axes.set_yticks(range(len(lanes)), [name for name, _ in lanes], parse_math=False)
     axes.set(xlabel="time (s)", xlim=(0, total), ylim=(max(len(lanes), 1) - 0.5, -0.5))
     axes.set_title(title, parse_math=False)

@@ -73,10 +73,8 @@ def utter(text: str) -> Utterance:
                 check=True,
             ).stdout.decode(errors="replace")
             with wave.open(str(file)) as recording:
-                rate, frames = (
-                    recording.getframerate(),
-                    recording.readframes(recording.getnframes()),
-                )
+                rate = recording.getframerate()
+                frames = recording.readframes(recording.getnframes())
     except (OSError, EOFError, subprocess.SubprocessError, wave.Error) as error:
         return _estimated(text, f"{PROGRAM} failed, so there is no sound: {type(error).__name__}")
     sound = np.frombuffer(frames, np.int16)
@@ -106,12 +104,10 @@ def _plain(text: str) -> bytes:
 
 
 def _loudness(sound: Sound, rate: int) -> Array:
+    if not len(sound):
+        return np.zeros(1)
     edges = np.arange(0, len(sound), rate * WINDOW).astype(int)
-    level = (
-        np.sqrt(np.add.reduceat(np.square(sound, dtype=float), edges))
-        if len(sound)
-        else np.zeros(1)
-    )
+    level = np.sqrt(np.add.reduceat(np.square(sound, dtype=float), edges))
     return np.asarray(level / max(level.max(), 1.0))
 
 
@@ -160,7 +156,6 @@ def _estimated(text: str, problem: str) -> Utterance:
             time = phonemes[-1].end + PAUSE
     loudness = np.zeros(round(time / WINDOW) + 1)
     for phoneme in phonemes:
-        loudness[round(phoneme.start / WINDOW) : round(phoneme.end / WINDOW)] = (
-            0.9 if phoneme.is_vowel else 0.3
-        )
+        span = slice(round(phoneme.start / WINDOW), round(phoneme.end / WINDOW))
+        loudness[span] = 0.9 if phoneme.is_vowel else 0.3
     return Utterance(tuple(phonemes), loudness, problem=problem)

@@ -14,7 +14,7 @@ from quadrille.geometry import Array, Pose2
 from quadrille.messages.body import BodyState, Extras, Load, Odometry, Offset
 from quadrille.motion.process import Frame
 from quadrille.motion.trunk import odom_from_trunk, with_offset
-from quadrille.spatial import matrix, to_parent
+from quadrille.spatial import matrix, to_child, to_parent
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,8 +70,7 @@ class Snapshot:
     def _planted(self) -> Array:
         if self.spots is None:
             return self.angles
-        pose = self.odom_from_trunk
-        return self.model.kinematics.inverse((self.spots - pose[:3, 3]) @ pose[:3, :3])
+        return self.model.kinematics.inverse(to_child(self.odom_from_trunk, self.spots))
 
 
 class Sample(NamedTuple):

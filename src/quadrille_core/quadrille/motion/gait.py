@@ -7,10 +7,7 @@ import functools
 import math
 from typing import Annotated, NamedTuple, Self
 
-from pydantic import (
-    Field,
-    model_validator,
-)
+from pydantic import Field, model_validator
 
 from quadrille.data import Settings, load_settings
 from quadrille.errors import InputError, unknown_name

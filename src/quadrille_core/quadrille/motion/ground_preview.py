@@ -41,10 +41,8 @@ def going_along(
     for track in tracks:
         heights = [ground.height_at(point.real, point.imag) for point in track]
         rises = [b - a for a, b in itertools.pairwise(heights) if abs(b - a) <= STEP_OVER_HEIGHT]
-        step, lowest = (
-            max([step, *map(abs, rises)]),
-            min(lowest, min(heights) - min(heights[0], heights[-1])),
-        )
+        step = max([step, *map(abs, rises)])
+        lowest = min(lowest, min(heights) - min(heights[0], heights[-1]))
         even = [rise if abs(rise) < settings.rough else 0.0 for rise in rises]
         runs = (sum(even[at : at + SLOPE_SAMPLES]) for at in range(len(even)))
         slope = max([slope, *(abs(run) / (SLOPE_SAMPLES * settings.spacing) for run in runs)])

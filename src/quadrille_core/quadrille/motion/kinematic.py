@@ -117,13 +117,8 @@ class KinematicMechanism(PosingMechanism):
         now = without_offset(self._odometry, self._odometry.offset)
         earlier, self._earlier = self._earlier or now, now
         pose = travel(now.odom_from_trunk, twist, period)
-        return Odometry(
-            pose,
-            twist,
-            2 * now.z - earlier.z,
-            2 * now.roll - earlier.roll,
-            2 * now.pitch - earlier.pitch,
-        )
+        roll, pitch = 2 * now.roll - earlier.roll, 2 * now.pitch - earlier.pitch
+        return Odometry(pose, twist, 2 * now.z - earlier.z, roll, pitch)
 
     def _plant(self, ground: Ground | None) -> None:
         """Under the hips, or where the last mechanism had them."""

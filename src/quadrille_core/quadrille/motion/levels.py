@@ -10,7 +10,6 @@ from quadrille.messages.body import Level, Odometry, Sense
 from quadrille.motion.keyframe import KeyframeMechanism
 from quadrille.motion.kinematic import KinematicMechanism
 from quadrille.motion.mechanism import Handover, Mechanism, MechanismType
-from quadrille.motion.trunk import travel
 
 
 def _dynamic(model: RobotModel, start: Pose2, handover: Handover | None) -> Mechanism:
@@ -33,12 +32,6 @@ def make_mechanism(
     return MECHANISMS[level].make(model, start, handover)
 
 
-def coasted(odometry: Odometry, period: float) -> Odometry:
-    return replace(
-        odometry, odom_from_trunk=travel(odometry.odom_from_trunk, odometry.twist, period)
-    )
-
-
 def level_of_body(sense: Sense, level: Level) -> Level:
     """The level that suits the body that gave these readings, which is `level` if that does."""
     if sense.odometry is not None:
@@ -59,7 +52,5 @@ class Splice:
         if sense.odometry is not None and sense.odometry is not self._given:
             self._given = given = sense.odometry
             pose = self._old_from_new.compose(given.odom_from_trunk)
-            self._joined = Odometry(
-                pose, given.twist, given.z + self._rise, given.roll, given.pitch, given.offset
-            )
+            self._joined = replace(given, odom_from_trunk=pose, z=given.z + self._rise)
         return Sense(sense.imu, sense.joints, self._joined)

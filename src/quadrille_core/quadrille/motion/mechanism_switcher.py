@@ -12,9 +12,9 @@ from quadrille.body.model import RobotModel
 from quadrille.geometry import STILL, Array, Pose2
 from quadrille.limits import limits
 from quadrille.messages.body import Actuation, Joints, Level, Odometry, Offset, Sense
-from quadrille.motion.levels import Splice, coasted, level_of_body
+from quadrille.motion.levels import Splice, level_of_body
 from quadrille.motion.mechanism import Handover, Intent, MechanismType
-from quadrille.motion.trunk import without_offset
+from quadrille.motion.trunk import travel, without_offset
 
 
 class MechanismSwitcher:
@@ -75,10 +75,9 @@ class MechanismSwitcher:
         return Joints(now, (following - now) / self.period, np.zeros_like(now))
 
     def _follow_body(self, level: Level, sense: Sense) -> None:
-        odometry = self.odometry
-        if self._posing.twist is not None:
-            odometry = replace(odometry, twist=self._posing.twist)
-        odometry = coasted(odometry, self.period)
+        twist = self.odometry.twist if self._posing.twist is None else self._posing.twist
+        coasted = travel(self.odometry.odom_from_trunk, twist, self.period)
+        odometry = replace(self.odometry, odom_from_trunk=coasted, twist=twist)
         angles = sense.joints.position if sense.joints else self.angles()
         offset = sense.odometry.offset if sense.odometry else self.mechanism.offset
         self._hand_over(level, odometry, angles, offset)

@@ -119,9 +119,8 @@ class Mixer:
         trunk = self.trunk
         self._mix_trunk(figure, posture, still, period)
         coming = added(figure.offset, added(self.trunk, trunk, -1.0))
-        steady = toward(
-            self._last_offset, figure.offset, *[self._settings.reached_speed * period] * 2
-        )
+        most = self._settings.reached_speed * period
+        steady = toward(self._last_offset, figure.offset, most, most)
         settled = Limb.TRUNK * (trunk == self._asked[2] and (steady is figure.offset or not still))
         self._last_offset = figure.offset
         figure = replace(figure, offset=coming, spots=self._spots)
@@ -145,9 +144,7 @@ class Mixer:
 
     def _may_run(self, process: MotionProcess, free: Sequence[bool], still: bool) -> bool:
         if process.frees:
-            return all(
-                is_free for leg, is_free in zip(LEGS, free, strict=True) if process.limbs & leg
-            )
+            return all(free[index] for index, leg in enumerate(LEGS) if process.limbs & leg)
         return still or not process.leaps
 
     def _is_reached(self, source: _Source, settled: int) -> bool:
@@ -178,11 +175,8 @@ class Mixer:
         return added(within_reach(self._model, added(start, offset), start), start, -1.0)
 
     def _mix_head(self, figure: Snapshot, period: float) -> int:
-        parts, head, last = (
-            list(self._contributions(Limb.HEAD, figure)),
-            self._settings.head,
-            self.extras,
-        )
+        parts = list(self._contributions(Limb.HEAD, figure))
+        head, last = self._settings.head, self.extras
         pan = _clamp(sum(weight * part.pan for weight, part in parts), head.pan)
         tilt = _clamp(sum(weight * part.tilt for weight, part in parts), head.tilt)
         light = max(_clamp(sum(weight * part.light for weight, part in parts), 1.0), 0.0)

@@ -12,7 +12,7 @@ from quadrille.geometry import Array
 from quadrille.messages.body import NO_OFFSET, Offset, Posture
 from quadrille.motion.settings import skill_settings
 from quadrille.motion.trunk import added
-from quadrille.spatial import matrix
+from quadrille.spatial import matrix, to_child
 
 REACH_TOLERANCE = 1e-3  # m
 HALVINGS = 7
@@ -33,9 +33,7 @@ def posture_offset(model: RobotModel, posture: Posture) -> Offset:
 
 def feet_under(model: RobotModel, offset: Offset, feet: Array | None = None) -> Array:
     """Those feet (4, 3), or else the standing ones, seen from a trunk that has this offset."""
-    feet = model.standing_feet if feet is None else feet
-    stance_from_trunk = matrix(*offset)
-    return np.asarray((feet - stance_from_trunk[:3, 3]) @ stance_from_trunk[:3, :3])
+    return to_child(matrix(*offset), model.standing_feet if feet is None else feet)
 
 
 def planted_angles(model: RobotModel, offset: Offset) -> Array:

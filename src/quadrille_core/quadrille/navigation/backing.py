@@ -24,10 +24,8 @@ def back_off(planning_map: PlanningMap, pose: Pose2, bodies: Array, wanted: Arra
 
     `wanted` is the distance to have from the centre of each of the standing `bodies`.
     """
-    size, margin = (
-        (planning_map.footprint.length, planning_map.footprint.width),
-        settings().routes.squeeze_margin,
-    )
+    size = (planning_map.footprint.length, planning_map.footprint.width)
+    margin = settings().routes.squeeze_margin
 
     def room(at: Array) -> float:
         return min(float((np.hypot(*(bodies[:, :2] - at[:2]).T) - wanted).min()), 0.0)
@@ -40,9 +38,8 @@ def back_off(planning_map: PlanningMap, pose: Pose2, bodies: Array, wanted: Arra
     start = np.array(pose)
     best, most = None, (room(start) + WORTHWHILE, 0)
     for angle in np.linspace(0, math.tau, DIRECTIONS, endpoint=False):
-        slide = start + np.outer(
-            np.arange(STEPS + 1) * STRIDE, (math.cos(angle), math.sin(angle), 0)
-        )
+        direction = (math.cos(angle), math.sin(angle), 0)
+        slide = start + np.outer(np.arange(STEPS + 1) * STRIDE, direction)
         for step in range(1, STEPS + 1):
             if not is_free(slide[step]):
                 break

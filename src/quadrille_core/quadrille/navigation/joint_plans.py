@@ -48,9 +48,8 @@ def plan_jointly(
     seed: int,
 ) -> tuple[tuple[Leg, ...], tuple[str, ...]]:
     """The legs that untie a knot, and the members whose goals had to be given up for it."""
-    weights = np.where(
-        barrier_gaps(barriers, planning_map.roadmap.points) < 0, math.inf, planning_map.weights
-    )
+    barred = barrier_gaps(barriers, planning_map.roadmap.points) < 0
+    weights = np.where(barred, math.inf, planning_map.weights)
     ways = [_way(planning_map, weights, barriers, member) for member in members]
     aimless = _aimless(members, ways, separation)
     near = _distances(planning_map, members, ways)
@@ -61,9 +60,8 @@ def plan_jointly(
     ]
     for attempt, given_up in enumerate(_concessions(members, aimless)):
         for region in regions if attempt == 0 else regions[:2][-1:]:
-            puzzle, places = _puzzle(
-                planning_map, region, barriers, members, aimless | given_up, separation
-            )
+            free = aimless | given_up
+            puzzle, places = _puzzle(planning_map, region, barriers, members, free, separation)
             effort = min(settings().knots.effort, THOROUGH * len(puzzle.points) * len(members) ** 2)
             solved, moves = untie(puzzle, places, seed, effort if attempt == 0 else effort // 4)
             if solved:
@@ -83,10 +81,7 @@ def plan_jointly(
 def _way(
     planning_map: PlanningMap, weights: Array, barriers: Array, member: Member
 ) -> Nodes | None:
-    first, last = (
-        planning_map.links(member.position, barriers),
-        planning_map.links(member.goal, barriers),
-    )
+    first, last = (planning_map.links(end, barriers) for end in (member.position, member.goal))
     points, links = planning_map.roadmap.points, planning_map.roadmap.links
     return cheapest_path(points, links, weights, member.position, first, member.goal, last)
 
@@ -149,9 +144,8 @@ def _puzzle(
 
     def add(point: Point) -> int:
         linked = number[planning_map.links(point, barriers)]
-        pairs = np.column_stack([np.full(len(linked), len(nodes) + len(extra)), linked])[
-            linked >= 0
-        ]
+        linked = linked[linked >= 0]
+        pairs = np.column_stack([np.full(len(linked), len(nodes) + len(extra)), linked])
         edges.extend([pairs, pairs[:, ::-1]])
         extra.append(point)
         return len(nodes) + len(extra) - 1
@@ -160,9 +154,8 @@ def _puzzle(
     goals = np.full(len(members), ANYWHERE, np.int32)
     for i, member in enumerate(members):
         if i not in free:
-            goals[i] = (
-                places[i] if math.dist(member.position, member.goal) < 0.02 else add(member.goal)
-            )
+            is_there = math.dist(member.position, member.goal) < 0.02
+            goals[i] = places[i] if is_there else add(member.goal)
     points = np.vstack([planning_map.roadmap.points[nodes], extra])
     roomy = np.concatenate([~planning_map.narrow[nodes], np.zeros(len(extra), bool)])
     return make_puzzle(points, np.vstack(edges), roomy, goals, separation), places
@@ -177,17 +170,12 @@ def _paths(
     moves: list[Move],
 ) -> list[Array]:
     places, paths = places.copy(), []
+    field, roadmap, room = planning_map.field, planning_map.roadmap, planning_map.room
     for robot, node in moves:
         spread(puzzle, places, robot, node)
         x, y, radius = keep_outs(puzzle, places, robot).T
         discs = np.column_stack([x, y, np.zeros((len(x), 3)), radius])
-        ground = SmoothingMap(
-            planning_map.field,
-            planning_map.roadmap,
-            planning_map.room,
-            weights,
-            np.vstack([barriers, discs]),
-        )
+        ground = SmoothingMap(field, roadmap, room, weights, np.vstack([barriers, discs]))
         way = untimed(puzzle.points[trace(puzzle.parent, node)])
         paths.append(straighten(ground, way, pack(()), 0.0)[:, :2])
         places[robot] = node

@@ -65,10 +65,8 @@ class PlanningMap:
             return None
         key = barriers.tobytes()
         if self._visibility is None or self._visibility[0] != key:
-            self._visibility = (
-                key,
-                VisibilityGraph(self._floor, self._walls, self.room.turn, barriers),
-            )
+            graph = VisibilityGraph(self._floor, self._walls, self.room.turn, barriers)
+            self._visibility = (key, graph)
         return self._visibility[1]
 
     def links(self, point: Point, barriers: Array = NO_BARRIERS) -> Nodes:
@@ -86,14 +84,14 @@ class PlanningMap:
         return self._to_go[key]
 
 
-_charts: weakref.WeakKeyDictionary[Site, dict[Footprint, PlanningMap]] = weakref.WeakKeyDictionary()
+_maps: weakref.WeakKeyDictionary[Site, dict[Footprint, PlanningMap]] = weakref.WeakKeyDictionary()
 
 
 def planning_map_of(site: Site, footprint: Footprint) -> PlanningMap:
-    charts = _charts.setdefault(site, {})
-    if footprint not in charts:
-        charts[footprint] = PlanningMap(site, footprint)
-    return charts[footprint]
+    maps = _maps.setdefault(site, {})
+    if footprint not in maps:
+        maps[footprint] = PlanningMap(site, footprint)
+    return maps[footprint]
 
 
 def _energy(site: Site, points: Array) -> Array:

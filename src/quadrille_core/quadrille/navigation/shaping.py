@@ -78,22 +78,19 @@ def shape(
         if not len(manner.bodies):
             raise
         # The way leads through a peer, which is for negotiation to settle.
-        yaws = _headings(
-            planning_map, path, float(prefix[-1, 2]), replace(manner, bodies=manner.bodies[:0])
-        )
+        alone = replace(manner, bodies=manner.bodies[:0])
+        yaws = _headings(planning_map, path, float(prefix[-1, 2]), alone)
     arriving, leaving = yaws.T
     rows, places = _with_pivots(path, arriving, leaving)
     rows = np.vstack([np.column_stack([prefix[:-1], np.zeros((len(prefix) - 1, 2))]), rows])
     poses = np.ascontiguousarray(rows[:, :3])
     tops = manner.speed * planning_map.speed_shares(poses[:, :2])
     margin = settings().routes.squeeze_margin
-    tight = tight_samples(
-        planning_map.field, manner.bodies[:0], poses, planning_map.footprint.radius, margin / 2
-    )
+    sweep = planning_map.footprint.radius
+    tight = tight_samples(planning_map.field, manner.bodies[:0], poses, sweep, margin / 2)
     tops[tight] = np.minimum(tops[tight], settings().routes.narrow_speed)
-    trajectory, reached = timed(
-        poses, np.ascontiguousarray(rows[:, 3:]), tops, start_state.speed, _pace()
-    )
+    times = np.ascontiguousarray(rows[:, 3:])
+    trajectory, reached = timed(poses, times, tops, start_state.speed, _pace())
     return trajectory, reached[places[marks[1:]] + len(prefix) - 1]
 
 
@@ -112,10 +109,8 @@ def sliding(poses: Array) -> Array:
 
 def _pace() -> MotionBounds:
     tracking, motion = settings().tracking, limits().motion
-    headroom = tracking.headroom
-    return MotionBounds(
-        motion.crab_speed * headroom, motion.yaw_rate * headroom, tracking.acceleration
-    )
+    share = tracking.headroom
+    return MotionBounds(motion.crab_speed * share, motion.yaw_rate * share, tracking.acceleration)
 
 
 def _headings(planning_map: PlanningMap, path: Array, yaw: float, manner: PathOptions) -> Array:
@@ -123,15 +118,14 @@ def _headings(planning_map: PlanningMap, path: Array, yaw: float, manner: PathOp
     final = math.nan if manner.yaw is None else manner.yaw
     natural = natural_headings(path, yaw, final, manner.keep_heading)
     margin = settings().routes.squeeze_margin
-    tight = tight_samples(
-        planning_map.field, manner.bodies, path, planning_map.footprint.radius, margin
-    )
+    walls, footprint = planning_map.field, planning_map.footprint
+    tight = tight_samples(walls, manner.bodies, path, footprint.radius, margin)
     yaws = np.column_stack([natural, natural])
     if tight.any():
-        size = (planning_map.footprint.length, planning_map.footprint.width)
+        size = (footprint.length, footprint.width)
         margins = _wall_margins(planning_map, path, margin)
         yaws, stuck = fitted_headings(
-            planning_map.field, manner.bodies, path, natural, final, tight, size, margins
+            walls, manner.bodies, path, natural, final, tight, size, margins
         )
         if stuck >= 0:
             raise TooTightError((path[stuck, 0], path[stuck, 1]))

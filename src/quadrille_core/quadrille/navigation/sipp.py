@@ -55,12 +55,9 @@ def _mark(
         mask[slot >> 6] |= np.uint64(1) << np.uint64(slot & 63)
     size, cells, count = roadmap.spacing, roadmap.cells, len(roadmap.points)
     x, y = at[0] - roadmap.x, at[1] - roadmap.y
-    for row in range(
-        max(int((y - radius) / size), 0), min(int((y + radius) / size) + 1, cells.shape[0])
-    ):
-        for column in range(
-            max(int((x - radius) / size), 0), min(int((x + radius) / size) + 1, cells.shape[1])
-        ):
+    top, right = int((y + radius) / size) + 1, int((x + radius) / size) + 1
+    for row in range(max(int((y - radius) / size), 0), min(top, cells.shape[0])):
+        for column in range(max(int((x - radius) / size), 0), min(right, cells.shape[1])):
             node = cells[row, column]
             if node >= 0:
                 dx, dy = roadmap.points[node, 0] - at[0], roadmap.points[node, 1] - at[1]
@@ -79,7 +76,7 @@ def _timetable(roadmap: Roadmap, query: Query, tracks: Tracks, margin: float) ->
     table = np.zeros((len(roadmap.points) + 2, WORDS), np.uint64)
     for k in range(len(tracks.parks)):
         route = tracks.rows[tracks.starts[k] : tracks.starts[k + 1]]
-        at, since, time = position_at(route, 0.0), 0.0, 0.0
+        at, since, time, separation = position_at(route, 0.0), 0.0, 0.0, tracks.separations[k]
         while True:
             time += SLOT / 2
             there = position_at(route, time)
@@ -87,13 +84,11 @@ def _timetable(roadmap: Roadmap, query: Query, tracks: Tracks, margin: float) ->
             if over or math.hypot(there[0] - at[0], there[1] - at[1]) > 0.2:
                 end = math.inf if over and tracks.parks[k] else time + min(margin, time / 4)
                 begin = since - min(margin, since / 4)
-                _mark(table, roadmap, query, at, tracks.separations[k], begin, end)
+                _mark(table, roadmap, query, at, separation, begin, end)
                 at, since = there, time - SLOT
             if over:
                 if tracks.parks[k]:
-                    _mark(
-                        table, roadmap, query, at, tracks.separations[k], since - margin, math.inf
-                    )
+                    _mark(table, roadmap, query, at, separation, since - margin, math.inf)
                 break
     return table
 
@@ -145,9 +140,8 @@ def earliest_way(
     parent = np.empty((goal + 1, INTERVALS), np.int32)
     is_last = np.zeros(goal + 1, np.bool_)
     is_last[query.last] = query.within == 0
-    is_last[start] = query.within == 0 and math.hypot(
-        query.start[0] - query.goal[0], query.start[1] - query.goal[1]
-    ) < min(roadmap.spacing, 0.2)
+    direct = math.hypot(query.start[0] - query.goal[0], query.start[1] - query.goal[1])
+    is_last[start] = query.within == 0 and direct < min(roadmap.spacing, 0.2)
     counts[start] = _read_intervals(table[start], intervals[start])
     arrival[start] = math.inf
     arrival[start, 0], heading[start, 0], parent[start, 0] = query.time, query.heading, -1

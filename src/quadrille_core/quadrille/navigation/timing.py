@@ -44,11 +44,8 @@ def _speed_limits(
         most[i] = min(most[i], most[i + 1])
         along = (dx / steps[i], dy / steps[i], TURN_LEVER * turn / steps[i])
         if i:
-            bend = math.sqrt(
-                (along[0] - before[0]) ** 2
-                + (along[1] - before[1]) ** 2
-                + (along[2] - before[2]) ** 2
-            )
+            ax, ay, spin = along[0] - before[0], along[1] - before[1], along[2] - before[2]
+            bend = math.sqrt(ax**2 + ay**2 + spin**2)
             radius = (steps[i] + steps[i - 1]) / 2 / (bend + 1e-9)
             most[i] = min(most[i], max(math.sqrt(pace.acceleration * radius), SLOWEST))
         before = along
@@ -92,29 +89,21 @@ def timed(
         gain = 2 * pace.acceleration * steps[i]
         slowest = math.sqrt(max(speed * speed - gain, 0.0))
         wanted = min(most[i + 1], max(_speed_on_schedule(times, steps, i, now), slowest))
-        onward = min(
-            max(wanted, math.sqrt(max(speed * speed - 1.2 * gain, 0.0))),
-            math.sqrt(speed * speed + gain),
-        )
+        hardest_braked = math.sqrt(max(speed * speed - 1.2 * gain, 0.0))
+        onward = min(max(wanted, hardest_braked), math.sqrt(speed * speed + gain))
         hop = speed + onward < 1e-6  # from rest to rest within one step
         duration = (
             math.sqrt(6 * steps[i] / pace.acceleration) if hop else 2 * steps[i] / (speed + onward)
         )
         while len(rows) * SAMPLE_TIME < now + duration:
             u = (len(rows) * SAMPLE_TIME - now) / duration
-            share = (
-                u * u * (3 - 2 * u)
-                if hop
-                else u * (2 * speed + (onward - speed) * u) / (speed + onward)
-            )
+            if hop:
+                share = u * u * (3 - 2 * u)
+            else:
+                share = u * (2 * speed + (onward - speed) * u) / (speed + onward)
             a, b = poses[i], poses[i + 1]
-            rows.append(
-                (
-                    a[0] + (b[0] - a[0]) * share,
-                    a[1] + (b[1] - a[1]) * share,
-                    a[2] + (b[2] - a[2]) * share,
-                )
-            )
+            dx, dy, turn = b[0] - a[0], b[1] - a[1], b[2] - a[2]
+            rows.append((a[0] + dx * share, a[1] + dy * share, a[2] + turn * share))
         now, speed = now + duration, onward
         reached[i + 1] = now
     if len(poses) > 1:

@@ -39,11 +39,9 @@ class VisibilityGraph:
         self._edges = self._in_sight(self._corners, np.column_stack(np.triu_indices(count, 1)))
 
     def _in_sight(self, points: Array, pairs: Any) -> Any:
-        return (
-            pairs[shapely.covers(self._free, shapely.linestrings(points[pairs]))]
-            if len(pairs)
-            else pairs
-        )
+        if not len(pairs):
+            return pairs
+        return pairs[shapely.covers(self._free, shapely.linestrings(points[pairs]))]
 
     def route(self, start: Point, goal: Point) -> Array | None:
         """The corners of the shortest way; None if either end is within a grown obstacle."""

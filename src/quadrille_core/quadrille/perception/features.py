@@ -50,10 +50,8 @@ class Feature:
     def impassable(self) -> bool:
         if self.kind is FeatureKind.GAP:
             return self.length > STEP_ACROSS_WIDTH
-        return (
-            self.kind in (FeatureKind.STEP, FeatureKind.DROP)
-            and self.height > STEP_OVER_HEIGHT + 0.005
-        )
+        is_edge = self.kind in (FeatureKind.STEP, FeatureKind.DROP)
+        return is_edge and self.height > STEP_OVER_HEIGHT + 0.005
 
 
 def features_along(
@@ -122,9 +120,8 @@ class _Profile:
             survey = _Survey(self._map, self._lane[(start + end) // 2])
             hole = survey.part(survey.height < -self._settings.step / 2)
             width = (2 * float(ndimage.distance_transform_edt(hole).max()) - 0.5) * SURVEY_SPACING
-        return self._feature(
-            FeatureKind.GAP, start, start + round(max(width, 0) / SPACING), depth, math.pi / 2
-        )
+        end = start + round(max(width, 0) / SPACING)
+        return self._feature(FeatureKind.GAP, start, end, depth, math.pi / 2)
 
     def _edges(self, rises: Array) -> Iterator[Feature]:
         settings = self._settings
@@ -139,9 +136,8 @@ class _Profile:
             yield self._feature(kind, start + 1, end + 1, abs(rise), math.pi / 2)
         bumps = [edge for edge in edges if settings.bump < abs(edge[1]) < settings.step]
         if len(bumps) > 1:
-            yield self._feature(
-                FeatureKind.ROUGH, bumps[0][0], bumps[-1][0], max(abs(r) for _, r in bumps)
-            )
+            tallest = max(abs(rise) for _, rise in bumps)
+            yield self._feature(FeatureKind.ROUGH, bumps[0][0], bumps[-1][0], tallest)
 
     def _feature(
         self, kind: FeatureKind, start: int, end: int, height: float, steepness: float = 0.0

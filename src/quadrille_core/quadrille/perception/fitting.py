@@ -58,10 +58,8 @@ def _entry(parts: Array, ball: bool, eye: Triple, end: Triple) -> float:
         enter, leave = 0.0, math.inf
         for axis in range(3):
             middle, inverse = parts[part, axis] - eye[axis], 1.0 / (ray[axis] + 1e-15)
-            low, high = (
-                (middle - parts[part, 3 + axis]) * inverse,
-                (middle + parts[part, 3 + axis]) * inverse,
-            )
+            low = (middle - parts[part, 3 + axis]) * inverse
+            high = (middle + parts[part, 3 + axis]) * inverse
             enter, leave = max(enter, min(low, high)), min(leave, max(low, high))
         if enter <= leave:
             first = min(first, enter)

@@ -55,9 +55,8 @@ class HeightMap:
 
     def level_with(self, points: Array, origin: Array) -> None:
         """Corrects the lift, and these map-frame returns with it, by the ground already known."""
-        rise = self._settings.drift_gain * _drift(
-            self.layers, points, origin, self._settings.change
-        )
+        settings = self._settings
+        rise = settings.drift_gain * _drift(self.layers, points, origin, settings.change)
         self.lift -= rise
         points[:, 2] -= rise
         origin[2] -= rise

@@ -36,15 +36,13 @@ def find_object(request: Find, points: Array, origin: Array, map_from_trunk: Pos
     settings, near = sensing_settings(), np.array(request.near, float)
     distance = math.dist(near, origin)
     noise = settings.sensor.noise + settings.sensor.noise_growth * distance**2
-    pattern = _pattern(
-        request, min(settings.matcher.tolerance, min(request.size) / 10) + 1.5 * noise
-    )
+    tolerance = min(settings.matcher.tolerance, min(request.size) / 10) + 1.5 * noise
+    pattern = _pattern(request, tolerance)
     points = fitting.rays_near(points, origin, near, request.radius + pattern.radius + HEIGHT_DOUBT)
     fits = []
     for start, step in _candidates(request, pattern, points):
-        local = fitting.rays_near(
-            points, origin, start[:3], pattern.radius + 2 * step + 2 * fitting.HALO
-        )
+        reach = pattern.radius + 2 * step + 2 * fitting.HALO
+        local = fitting.rays_near(points, origin, start[:3], reach)
         pose = fitting.refine(pattern, local[:: len(local) // 2000 + 1].copy(), origin, start, step)
         local = fitting.rays_near(points, origin, pose[:3], pattern.radius + 3 * fitting.HALO)
         score, *counts = fitting.assess(pattern, local, origin, pose)
@@ -74,25 +72,21 @@ def _candidates(request: Find, pattern: Pattern, points: Array) -> list[tuple[Ar
     x, y, z = request.near
     step = max(min(request.size[:2]) / 4, request.radius / MOST_STEPS, pattern.radius / 12)
     step = min(step, max(0.03, request.radius / MOST_STEPS))
-    points = points[
-        np.hypot(points[:, 0] - x, points[:, 1] - y)
-        < request.radius + pattern.radius + fitting.HALO
-    ]
+    reach = request.radius + pattern.radius + fitting.HALO
+    points = points[np.hypot(points[:, 0] - x, points[:, 1] - y) < reach]
     found = []
     for level in _levels(points[:, 2], z, pattern.half[2]):
         rise = points[:, 2] - level + pattern.half[2]
-        slab = points[
-            (rise > pattern.tolerance) & (rise < 2 * pattern.half[2] + fitting.HALO + step)
-        ]
-        taller = KDTree(points[rise > 2 * pattern.half[2] + fitting.HALO, :2])
+        top = 2 * pattern.half[2] + fitting.HALO
+        slab = points[(rise > pattern.tolerance) & (rise < top + step)]
+        taller = KDTree(points[rise > top, :2])
         apart = slab[taller.query(slab[:, :2], distance_upper_bound=1.0)[0] > 2 * pattern.tolerance]
         for chosen in (apart, slab) if len(apart) < len(slab) else (slab,):  # walls may outvote it
             if len(chosen) >= sensing_settings().matcher.least_returns:
                 thinned = _thinned(chosen, step / 2)
                 votes = fitting.vote(pattern, thinned, x, y, level, request.radius, step)
-                found += [
-                    (peak, step) for peak in _peaks(votes, max(2.5 * step, pattern.radius / 2))
-                ]
+                spacing = max(2.5 * step, pattern.radius / 2)
+                found += [(peak, step) for peak in _peaks(votes, spacing)]
     return found
 
 

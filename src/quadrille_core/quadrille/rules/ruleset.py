@@ -54,17 +54,8 @@ class Firing:
             for name, value in self.changes.items()
         ]
         action = " and ".join(steps) + (f" until {self.until.text}" if self.until else "")
-        return Decision(
-            t,
-            robot,
-            self.ruleset,
-            self.rule,
-            action,
-            self.facts,
-            tuple(peers),
-            self.file,
-            self.line,
-        )
+        where = (self.file, self.line)
+        return Decision(t, robot, self.ruleset, self.rule, action, self.facts, tuple(peers), *where)
 
 
 @dataclass(frozen=True)

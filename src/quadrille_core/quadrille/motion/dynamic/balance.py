@@ -66,12 +66,10 @@ class Balance:
         load = (self._payload - swinging @ self._inertia.of_feet.T) @ turn.T
         tipping = GRAVITY * (overhang or 0j)
         load += (0.0, 0.0, -GRAVITY, -tipping.imag, tipping.real, 0.0)
-        horizon = MpcHorizon(
-            times, contact, levers, wanted, load, turn @ self._inertia.response @ turn.T
-        )
-        pyramid = Pyramid.about(
-            plane.normal, settings.friction, GRAVITY * settings.least_load, self._most
-        )
+        response = turn @ self._inertia.response @ turn.T
+        horizon = MpcHorizon(times, contact, levers, wanted, load, response)
+        least = GRAVITY * settings.least_load
+        pyramid = Pyramid.about(plane.normal, settings.friction, least, self._most)
         weights = self._weights[overhang is not None]
         plan = plan_forces(horizon, reference.deviation(body, plane), weights, pyramid)
         self._intervals = list(zip(contact, plan.forces, plan.accelerations, strict=True))

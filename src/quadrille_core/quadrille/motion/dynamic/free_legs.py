@@ -47,10 +47,8 @@ class FreeLegs:
         return np.asarray(velocity)
 
     def _learn(self, own: slice, period: float) -> None:
-        stiffness, sag = (
-            self._body.firm_stiffness[own],
-            self._aim[own] - self._body.joints.position[own],
-        )
+        stiffness = self._body.firm_stiffness[own]
+        sag = self._aim[own] - self._body.joints.position[own]
         load = self._load[own] + stiffness * sag * period / self._settings.load_time
         most = self._settings.heaviest_load * stiffness
         self._load[own] = load.clip(-most, most)

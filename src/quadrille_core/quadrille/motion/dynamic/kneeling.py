@@ -47,9 +47,8 @@ def _knee_angle(model: RobotModel) -> float:
 @functools.cache
 def kneel_offset(model: RobotModel) -> Offset | None:
     """The trunk's offset with both front feet free. None if the rear knees point forward."""
-    settings = dynamics_settings().support
-    offset = _on_shins(model, _knee_angle(model), settings.kneel_pitch)
-    return offset if _knee_behind(model) else None
+    pitch = dynamics_settings().support.kneel_pitch
+    return _on_shins(model, _knee_angle(model), pitch) if _knee_behind(model) else None
 
 
 def _knee_behind(model: RobotModel) -> bool:

@@ -76,9 +76,8 @@ class DynamicMechanism:
     @property
     def failed_solves(self) -> int:
         """How often the MPC has had to fall back on sharing the weight equally."""
-        return self._old_failures + (
-            0 if self._observed is None else self._upright.balance.failures
-        )
+        recent = 0 if self._observed is None else self._upright.balance.failures
+        return self._old_failures + recent
 
     @property
     def accelerations(self) -> Array:
@@ -146,13 +145,9 @@ class DynamicMechanism:
         return all(asked) and self.posture is Posture.SITTING
 
     def _begin(self) -> None:
-        estimator, limbs, radius = (
-            self._estimator,
-            self._body.limbs,
-            self._model.legs[0].foot_radius,
-        )
+        estimator, limbs = self._estimator, self._body.limbs
         if self._handover is None:
-            estimator.settle(limbs, radius - limbs.feet[:, 2].min())
+            estimator.settle(limbs, self._model.legs[0].foot_radius - limbs.feet[:, 2].min())
         else:
             estimator.settle(limbs, self._handover.odometry.z)
             self._join_stride()

@@ -144,10 +144,8 @@ class Reference:
             rows.append((time, point.real, point.imag, z, *moving))
         knots = np.array(rows)
         changes = knots[1:] - knots[:-1]
-        places, accelerations = (
-            knots[1:, 1:4] - changes[:, 1:4] / 2,
-            changes[:, 4:] / changes[:, :1],
-        )
+        places = knots[1:, 1:4] - changes[:, 1:4] / 2
+        accelerations = changes[:, 4:] / changes[:, :1]
         if self.rise is not None:
             places[:, 2] -= self.rise(0.0)
         if self._lean[2].any():

@@ -71,9 +71,8 @@ class Upright:
                 s[3:6] if s.lift < 0 and intent.ground else footing[leg]
                 for leg, s in enumerate(steps)
             ]
-            self.plane.follow(
-                np.array(ahead), min(frame / self._settings.reference.slope_time, 1.0)
-            )
+            share = min(frame / self._settings.reference.slope_time, 1.0)
+            self.plane.follow(np.array(ahead), share)
         if (lifted := self.support.lifted) is not None:
             x, y, z = footing[lifted].tolist()
             steps[lifted] = Step(-NEVER / 4, NEVER / 4, NEVER, x, y, z, z)
@@ -148,12 +147,8 @@ class Upright:
 
     def _staggers(self, body: Centroid) -> bool:
         """Whether it could not come to rest without another step."""
-        settings, reference, footing = (
-            self._settings.stepping,
-            self.reference,
-            self._estimator.footing,
-        )
-        place, velocity, _ = reference.stance(body)
+        settings, footing = self._settings.stepping, self._estimator.footing
+        place, velocity, _ = self.reference.stance(body)
         if self.cadence.clock.running and abs(velocity) > settings.settled_speed:
             return True
         if self.support.lifted is not None:

@@ -51,9 +51,8 @@ class WholeBody:
         self._index, self._mass = robot.v_index, robot.mass
         self.centre = np.array(pinocchio.centerOfMass(self._model, self._data, self._q))
         zeros, level = np.zeros(12), np.array([0.0, 0.0, 0.0, 1.0])
-        self.update(
-            Imu(level, zeros[:3], zeros[:3]), 0.0, Joints(robot.standing_pose.copy(), zeros, zeros)
-        )
+        standing = Joints(robot.standing_pose.copy(), zeros, zeros)
+        self.update(Imu(level, zeros[:3], zeros[:3]), 0.0, standing)
         self.inertia = self._standing_inertia()
         self._set_gains(settings)
         levers = np.abs(self.limbs.columns[..., 2]).ravel()
@@ -93,9 +92,8 @@ class WholeBody:
 
     def weight_torques(self) -> Array:
         """What holds each leg up against its own weight."""
-        gravity = pinocchio.computeGeneralizedGravity(
-            self._model, self._data, self._configuration()
-        )
+        configuration = self._configuration()
+        gravity = pinocchio.computeGeneralizedGravity(self._model, self._data, configuration)
         return np.asarray(gravity[self._index])
 
     def hold(self, angles: Array, velocity: Array, torque: Array) -> JointCommand:
@@ -126,9 +124,8 @@ class WholeBody:
         )
         firm = settings.firmness * robot.mass * GRAVITY * robot.standing_height
         self.firm_stiffness = np.minimum(firm, STABLE_STIFFNESS * apparent / step**2)
-        self.firm_damping = np.minimum(
-            settings.firm_time * self.firm_stiffness, STABLE_DAMPING * apparent / step
-        )
+        most_damping = STABLE_DAMPING * apparent / step
+        self.firm_damping = np.minimum(settings.firm_time * self.firm_stiffness, most_damping)
 
     def _standing_inertia(self) -> Inertia:
         configuration, limbs = self._configuration(), self.limbs
