@@ -13,6 +13,8 @@ MAPS_VARIABLE = "QUADRILLE_MAPS"
 
 @dataclass(frozen=True)
 class Figure:
+    """One measured value, with any target that it must meet."""
+
     what: str
     value: float
     unit: str = ""
@@ -34,7 +36,7 @@ class Figure:
 
 
 class UnavailableError(Exception):
-    """A benchmark lacks something that it needs, and is skipped with this message."""
+    """The error that skips a benchmark which lacks something that it needs."""
 
 
 def public_map(name: str) -> Path:

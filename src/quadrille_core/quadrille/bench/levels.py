@@ -38,6 +38,8 @@ FLEET, NEAR = 20, 2
 
 @dataclass(frozen=True)
 class Handovers:
+    """What a series of level changes did to one trotting robot."""
+
     count: int
     falls: int
     position_jump: float  # m, the worst

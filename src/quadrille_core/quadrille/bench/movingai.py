@@ -34,6 +34,8 @@ Blocked = NDArray[np.bool_]
 
 @dataclass(frozen=True)
 class Task:
+    """One agent's start and goal in a MovingAI scenario, with its shortest length."""
+
     start: Cell
     goal: Cell
     optimum: float  # cells, 8-connected and cutting no corner

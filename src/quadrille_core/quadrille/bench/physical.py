@@ -53,7 +53,7 @@ def solo(floor: Point, at: Iterable[float], order: str, **robot: Any) -> dict[st
 
 
 class Log(Observer):
-    """A row at each frame: time, the trunk's pose, its velocity in the map, and the work done."""
+    """Records a row a frame: time, the trunk's pose, its velocity in the map, and the work done."""
 
     def __init__(self) -> None:
         self.rows: list[tuple[float, ...]] = []
@@ -67,6 +67,8 @@ class Log(Observer):
 
 @dataclass(frozen=True, eq=False)
 class Outing:
+    """A finished run under physics: its scenario, its result and its logged rows."""
+
     content: Mapping[str, Any]
     result: RunResult
     rows: Array
@@ -94,7 +96,7 @@ class Outing:
 
 
 def run_outing(content: Mapping[str, Any], seed: int = 0, *observers: Observer) -> Outing:
-    """Ends early if the robot falls."""
+    """Runs a scenario under physics, and ends early if the robot falls."""
     log = Log()
     options = RunOptions(None, "local", seed, Level.DYNAMIC)
     with Run(make_scenario(content), options, [log, *observers]) as run:

@@ -30,6 +30,8 @@ TIME_LIMIT = 600.0  # s
 
 @dataclass(frozen=True)
 class Case:
+    """One seeded random map, fleet and set of faults."""
+
     seed: int
     size: Cell
     graph: Graph
@@ -40,6 +42,8 @@ class Case:
 
 @dataclass(frozen=True)
 class Judgement:
+    """The verdict on one case: its least gap, and what went wrong."""
+
     gap: float
     faults: tuple[str, ...]
     kind: str  # "done", or what the central solver says of a case with a failed order

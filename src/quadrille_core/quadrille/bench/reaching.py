@@ -34,6 +34,8 @@ RESTING = 0.003  # m between the block and the table's top
 
 @dataclass(frozen=True)
 class Trial:
+    """The result of one seeded attempt to put the block on the table."""
+
     seed: int
     placed: bool  # the order was done, and the block truly rests on the table
     clearance: float  # m: the least between any link's collision shape and the box

@@ -32,6 +32,8 @@ T = TypeVar("T")
 
 
 class Cost(NamedTuple):
+    """The CPU and memory that one fleet's run took."""
+
     whole: float  # CPU s per simulated s
     busiest: float
     memory: float  # MB at the peak

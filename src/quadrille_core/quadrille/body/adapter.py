@@ -31,7 +31,8 @@ class BodyAdapter(Protocol):
     def read(self, now: float) -> Reading | None:
         """What the body has sent, if that is new. It halts a body whose commands have stopped."""
 
-    def obey(self, now: float, command: Command) -> None: ...
+    def obey(self, now: float, command: Command) -> None:
+        """Passes a command on to the body."""
 
     def leave(self, now: float) -> None:
         """Leaves the body safe, as the process ends."""

@@ -23,7 +23,7 @@ NEWTON_STRIDE = 0.4  # rad
 
 @dataclass(frozen=True, eq=False)
 class Chain:
-    """One leg with every joint at zero."""
+    """The geometry and joint limits of one leg, with every joint at zero."""
 
     pivots: Array  # (3, 3): a point on each joint's axis
     axes: Array  # (3, 3) of unit vectors
@@ -77,7 +77,7 @@ def _within(angle: float, lower: float, upper: float) -> float:
 
 
 class LegKinematics:
-    """All four legs at once. `feet` and `jacobians` also take stacks of angles, (..., 12)."""
+    """Kinematics of all four legs. `feet` and `jacobians` also take stacks of angles."""
 
     def __init__(self, chains: Sequence[Chain], knees: Sequence[int]) -> None:
         self._solvers = [LegSolver(chain, knee) for chain, knee in zip(chains, knees, strict=True)]
@@ -90,7 +90,7 @@ class LegKinematics:
         self._constant = np.eye(4) + self._screw_squared
 
     def feet(self, angles: Array) -> Array:
-        """(..., 4, 3)"""
+        """The feet's positions (..., 4, 3), for angles (..., 12)."""
         hip, thigh, calf = self._turns(angles)
         return np.asarray(hip @ (thigh @ (calf @ self._foot)))[..., :3, 0]
 

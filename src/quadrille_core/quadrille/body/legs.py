@@ -25,6 +25,8 @@ FOOT_SHARE = 0.1  # of the calf's length: the radius of a foot that has no shape
 
 @dataclass(frozen=True, eq=False)
 class Leg:
+    """One leg as measured from the URDF: its joints, its foot and its dimensions."""
+
     name: str  # FL, FR, RL or RR
     joints: tuple[str, ...]  # hip, thigh and calf
     foot: str  # its link
@@ -49,7 +51,7 @@ class Leg:
 def measure_legs(
     robot: Element, limbs: Sequence[Sequence[Element]], collisions: Sequence[Solid]
 ) -> tuple[Leg, ...]:
-    """In the order of LEG_NAMES."""
+    """Measures the four legs, and returns them in the order of LEG_NAMES."""
     links = LinkTree(robot, [name_of(joint) for limb in limbs for joint in limb])
     poses = links.poses(np.zeros(12))
     legs = [_measure(limb, links, poses, collisions) for limb in limbs]

@@ -16,7 +16,7 @@ from quadrille.spatial import split_pose
 
 
 class LinkTransform(NamedTuple):
-    """`parent_from_child`, as tf carries it."""
+    """A link's pose in its parent, `parent_from_child`, as tf carries it."""
 
     parent: str
     child: str

@@ -39,7 +39,10 @@ class BodySettings(Settings):
 
 @dataclass(frozen=True, eq=False)
 class RobotModel:
-    """Arrays of twelve are in the order FL, FR, RL, RR, each from hip to knee. None is written."""
+    """A kind of robot's geometry, kinematics and dynamics, read from its URDF.
+
+    Arrays of twelve are in the order FL, FR, RL, RR, each from hip to knee. None is written.
+    """
 
     name: str
     urdf: str  # its root is `base_link`, only the legs move, and it has a `depth_sensor` link
@@ -95,7 +98,7 @@ class RobotModel:
 
 @functools.cache
 def load_model(name: str) -> RobotModel:
-    """`name` is "default", an example-robot-data name such as "go2", or a URDF or xacro path."""
+    """Reads a model: "default", an example-robot-data name such as "go2", or a file's path."""
     path = find_description(name)
     try:
         return _build(name, path)

@@ -13,6 +13,8 @@ from quadrille.messages.body import Imu, JointCommand, Joints, Odometry
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Reading:
+    """What a real body has last reported, in whichever fields it provides."""
+
     odometry: Odometry | None = None
     imu: Imu | None = None
     joints: Joints | None = None
@@ -23,6 +25,8 @@ class Reading:
 
 
 class Mode(Enum):
+    """How a real body is to be controlled."""
+
     PASSIVE = auto()  # nothing is sent, so the body's own remote control works
     HALT = auto()  # an explicit zero
     WALK = auto()
@@ -32,6 +36,8 @@ class Mode(Enum):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Command:
+    """What a real body is to do: a mode, with the twist or the joint command that it needs."""
+
     mode: Mode
     twist: Twist2 = Twist2()  # noqa: RUF009 - a tuple
     joints: JointCommand | None = None

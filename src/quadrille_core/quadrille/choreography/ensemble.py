@@ -24,6 +24,8 @@ ROUNDING = 1e-6  # s
 
 
 class Ensemble:
+    """One member's view of a performance: the shared clock, the pulses and the rulings."""
+
     def __init__(self, now: float, me: str, invitation: Invitation) -> None:
         self.me, self.invitation, self.cast = me, invitation, invitation.cast
         self.conductor, self.leads = self.cast[0], self.cast[0] == me

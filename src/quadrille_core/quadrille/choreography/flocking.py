@@ -74,6 +74,8 @@ class _Ways:
 
 
 class FlockSimulation:
+    """Simulates a group steering through its formation moves, to get its trajectories."""
+
     def __init__(self, planning_map: PlanningMap, group: GroupEntry, starts: Array) -> None:
         self._planning_map, self._group, self._rules = planning_map, group, settings().group
         self._keep = group.least_distance + self._rules.margin

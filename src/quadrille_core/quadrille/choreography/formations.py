@@ -33,6 +33,8 @@ NEARLY = 0.1  # m of clearance
 
 
 class Formation(StrEnum):
+    """The shapes in which a group can travel."""
+
     BLOCK = "block"
     LINE = "line"
     COLUMN = "column"
@@ -41,7 +43,7 @@ class Formation(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class FormationMove:
-    """From one standing of the group to the next."""
+    """A group's move from one standing formation to the next."""
 
     ways: list[Array]  # for each member, points (n, 2) that are GRAIN apart
     heading: float  # at the end
@@ -84,13 +86,15 @@ def evenly(points: Array, step: float) -> Array:
 
 
 class FormationPlanner:
+    """Chooses where a group forms up on its route, and each member's way between."""
+
     def __init__(self, planning_map: PlanningMap, formation: Formation, spacing: float) -> None:
         self._planning_map, self._formation, self._spacing = planning_map, formation, spacing
 
     def stages(
         self, starts: Array, goal: Point, yaw: float | None, direct: bool
     ) -> list[FormationMove]:
-        """`direct` forms up only at the goal. Raises InputError."""
+        """The moves to the goal. `direct` forms up only there. Raises InputError."""
         middle = starts.mean(axis=0)
         nearest = starts[np.hypot(*(starts - middle).T).argmin()]
         field, room = self._planning_map.field, self._planning_map.room.turn

@@ -29,6 +29,8 @@ RELEASE = 0.8  # s in which what a script has left of a pose is let go
 
 
 class Gestures:
+    """Turns a script's mixed pose into postures and motion processes for locomotion."""
+
     def __init__(self, model: RobotModel) -> None:
         self._model = model
         self._before = self._posture = Posture.STANDING

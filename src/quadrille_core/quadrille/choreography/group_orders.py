@@ -48,7 +48,10 @@ EXAMPLE = '"ada, bo and cy, go to the dock together in a wedge"'
 
 @dataclass(frozen=True, slots=True)
 class Flock(PlanStep):
-    """A member that joins knows only `members`, and is sent the rest as trajectories."""
+    """The plan step of travelling in a group.
+
+    A member that joins knows only `members`, and is sent the rest as trajectories.
+    """
 
     members: tuple[str, ...]
     goal: Point = (0.0, 0.0)
@@ -65,7 +68,7 @@ class Flock(PlanStep):
 
 
 def read_group_order(text: str, scene: PlanningState) -> tuple[PlanStep, ...] | None:
-    """Raises RefusalError for an order that is meant for a group, but is wrong."""
+    """Reads an order to a group, or gives None. Raises RefusalError for a wrong one."""
     formation = _FORMATION.search(text)
     if not (formation or _TOGETHER.search(text)):
         return None

@@ -31,6 +31,8 @@ BRAKING = 0.6  # m/s^2
 
 @dataclass(frozen=True, eq=False)
 class GroupRequest:
+    """What a group's trajectories are planned from."""
+
     starts: Array  # (members, 3)
     goal: Point
     yaw: float | None
@@ -42,12 +44,14 @@ class GroupRequest:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class GroupPlanResult(Message):
+    """A group's trajectories packed for sending, or why there are none."""
+
     values: Array  # for a Ruling
     problem: str = ""
 
 
 def plan_group(request: GroupRequest, site: Site) -> GroupPlanResult:
-    """A job. A way that would enter a closed area is planned again with those as walls."""
+    """Plans a group's way, as a job. Closed areas that it would enter become walls."""
     planning_map = planning_map_of(site, request.footprint)
     areas = [
         a for a in closed_areas(site, request.closed) if not any(map(a.covers, request.starts))
@@ -106,6 +110,8 @@ def _check(plan: GroupPlan, request: GroupRequest, field: Clearance) -> None:
 
 
 class GroupPlan:
+    """Every member's trajectory, unpacked from the conductor's ruling."""
+
     def __init__(self, values: Array) -> None:
         """Raises InputError."""
         from scipy.interpolate import PchipInterpolator  # slow to import

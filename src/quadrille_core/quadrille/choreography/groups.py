@@ -27,7 +27,10 @@ SOURCE = "group"
 
 
 class Flocking(Show[Flock]):
-    """The conductor plans for all. It is the plan's first member, unless it stays behind."""
+    """The routine of travelling in a group.
+
+    The conductor plans for all. It is the plan's first member, unless it stays behind.
+    """
 
     hears = (*Show.hears, GroupPlanResult)
 

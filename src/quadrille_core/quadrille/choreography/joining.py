@@ -26,6 +26,8 @@ REMEMBERED = 64  # shows that have ended
 
 @dataclass(frozen=True, slots=True)
 class Join(PlanStep):
+    """The plan step of taking part in a script or a group that another robot leads."""
+
     leader: str
 
     def __str__(self) -> str:
@@ -38,7 +40,7 @@ def read_joining(text: str, scene: PlanningState) -> tuple[PlanStep, ...] | None
 
 
 class Joining(Composite[Join]):
-    """Waits for the invitation to come again, which shows that it still stands."""
+    """The routine of a Join. It waits for the invitation again, to know that it still stands."""
 
     hears, needs = Show.hears, Show.needs
 

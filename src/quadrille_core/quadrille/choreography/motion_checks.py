@@ -32,7 +32,7 @@ ALL_LEGS, THE_TRUNK, THE_HEAD = frozenset(LEG_NAMES), frozenset({"trunk"}), froz
 
 
 class ViolationError(InputError):
-    """The script is well formed, but a robot cannot or may not do it."""
+    """The error for a well-formed script that a robot cannot or may not do."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class _Fault:
 
 
 class MotionChecker:
-    """One robot's. Its cues are given in the order in which they were scheduled."""
+    """Checks one robot's mixed cues against its joint limits, its support and its speeds."""
 
     def __init__(self, robot: str, model: RobotModel, top_speed: float | None = None) -> None:
         self._robot, self._model = robot, model
@@ -55,7 +55,7 @@ class MotionChecker:
     def inspect(
         self, mixer: CueMixer, constraints: Sequence[Constraint], start: float = 0.0
     ) -> None:
-        """Raises ViolationError. It uses the mixer up."""
+        """Checks the mixer's cues from `start`, using it up. Raises ViolationError."""
         while start < math.inf:
             for cue in mixer.advance(start):
                 self._check_jump(cue)

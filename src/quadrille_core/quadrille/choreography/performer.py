@@ -42,6 +42,8 @@ ADRIFT = 0.2  # m and rad from where its last path ended, beyond which the next 
 
 
 class Performer:
+    """Plays one robot's cues: its path, its gestures and its English orders."""
+
     def __init__(self, context: RoutineContext) -> None:
         self._context = context
         self.mixer, self.time, self.failure = CueMixer(), -math.inf, ""

@@ -26,9 +26,10 @@ ORIGIN = Pose2(0.0, 0.0)
 
 
 class Rehearsal:
-    """Robots read what their own motions would make them, and an English order takes a set time.
+    """A script scheduled with no robots, for its timeline and its checks.
 
-    It runs to the script's end, or to about `until`. Raises InputError.
+    Robots read what their own motions would make them, and an English order takes a set time. It
+    runs to the script's end, or to about `until`. Raises InputError.
     """
 
     def __init__(
@@ -93,7 +94,10 @@ def _due(question: Question) -> float:
 
 
 def check_script(file: Path) -> Rehearsal:
-    """For the default robot. An endless script passes if its beginning does. Raises InputError."""
+    """Rehearses and checks a script file.
+
+    For the default robot. An endless script passes if its beginning does. Raises InputError.
+    """
     program = Program(Source.read(file))
     rehearsal = Rehearsal(program, Cast("robot"), cybele_settings().checks.rehearsed)
     rehearsal.check()

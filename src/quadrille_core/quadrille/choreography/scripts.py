@@ -40,6 +40,8 @@ from quadrille.tasks.routine import Knowledge, RoutineContext
 
 @dataclass(frozen=True, slots=True)
 class Perform(PlanStep):
+    """The plan step of performing a Cybele script."""
+
     name: str
     script: str
     cast: tuple[str, ...] = ()
@@ -82,7 +84,7 @@ def _check_body(cues: Iterable[Cue], known: Knowledge) -> None:
 
 
 def plan_script(script: str, name: str, scene: PlanningState) -> tuple[PlanStep, ...]:
-    """Raises InputError for a script that is wrong, or that the robots could not do."""
+    """Rehearses a script and gives its step. Raises InputError if it is wrong or impossible."""
     program = Program(Source(Path(name), script))
     rehearsal = _rehearse(program, scene)
     _check_body([cue for cue in rehearsal.cues if cue.robot == scene.robot.name], scene)
@@ -108,7 +110,7 @@ def read_script(text: str, scene: PlanningState) -> tuple[PlanStep, ...] | None:
 
 
 class Performing(Show[Perform]):
-    """Every member runs the whole script, and plays its own cues."""
+    """The routine of a Perform. Every member runs the whole script, and plays its own cues."""
 
     def __init__(
         self, step: Perform, context: RoutineContext, invitation: Invitation | None = None

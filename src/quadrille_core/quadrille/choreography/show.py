@@ -23,7 +23,10 @@ TEAM = "show"
 
 
 class Show(Routine[StepT]):
-    """The robot that got the order conducts. The others run the same routine, by invitation."""
+    """The base of routines that several robots perform in time.
+
+    The robot that got the order conducts. The others run the same routine, by invitation.
+    """
 
     hears: ClassVar[tuple[type[Message], ...]] = (Invitation, Pulse, TrajectoryCommand, GotoResult)
     needs = frozenset({"legs", "trunk"})
@@ -36,7 +39,7 @@ class Show(Routine[StepT]):
         self._now = 0.0
 
     def play(self, now: float, ensemble: Ensemble) -> Iterable[Message]:
-        """Called each frame. Raises InputError, or sets `failure`."""
+        """Advances the performance by a frame. Raises InputError, or sets `failure`."""
         raise NotImplementedError
 
     def account(self, pulse: Pulse) -> Pulse:
@@ -44,9 +47,11 @@ class Show(Routine[StepT]):
         raise NotImplementedError
 
     def take(self, now: float, message: Message) -> Iterable[Message]:
+        """Handles a message that the routine has heard."""
         return ()
 
     def withdraw(self) -> Iterable[Message]:
+        """Takes back what it has asked of the robot, as the show ends or is cancelled."""
         return ()
 
     def start(self, now: float) -> Iterator[Message]:

@@ -25,6 +25,8 @@ NOD_TIME = 0.18  # s from the start of a dip to its depth
 
 @dataclass(frozen=True, slots=True)
 class Say(PlanStep):
+    """The plan step of speaking a text."""
+
     text: str
 
     def __str__(self) -> str:
@@ -33,6 +35,8 @@ class Say(PlanStep):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Uttered(Message):
+    """The result of the job that turns a text into an utterance."""
+
     request: int
     utterance: Utterance
 
@@ -54,6 +58,8 @@ def _prepare(request: int, text: str, site: object) -> Uttered:
 
 
 class Speaking(Routine[Say]):
+    """The routine of a Say: it moves the lamp and the head in time with the speech."""
+
     hears = (Uttered,)
     needs = frozenset({"voice"})
 

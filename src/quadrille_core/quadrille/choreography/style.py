@@ -28,12 +28,14 @@ HEIGHT_VARIATION = 0.25  # of the others'
 
 @dataclass(frozen=True, slots=True)
 class Mood(Message):
+    """Tells the robot to take on the mood of that name."""
+
     name: str
 
 
 @dataclass(frozen=True, slots=True)
 class CurrentStyle(Message):
-    """The traits of this take."""
+    """The traits with which the robot now moves."""
 
     traits: Traits
 
@@ -59,7 +61,7 @@ def _bounded(name: str, value: float) -> float:
 
 
 def read_mood(text: str, scene: PlanningState) -> tuple[PlanStep, ...] | None:
-    """As in "be weary"."""
+    """Reads an order such as "be weary", or gives None."""
     found = re.fullmatch(
         r"(?:please )?(?:be|act|feel|look) (\w+)[.! ]*", " ".join(text.lower().split())
     )

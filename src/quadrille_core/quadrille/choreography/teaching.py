@@ -43,6 +43,8 @@ class Take:
 
 @dataclass(frozen=True)
 class Lesson:
+    """The Cybele script that was made from a recorded motion."""
+
     script: str
     keys: int
     stretch: float  # by which it was slowed, to keep within the limits
@@ -50,7 +52,10 @@ class Lesson:
 
 
 def teach(take: Take, model: RobotModel, name: str, tolerance: float, origin: str) -> Lesson:
-    """The key poses stay within `tolerance` [m] of the take, unless they would be too close."""
+    """Turns a recorded motion into a script of key poses.
+
+    The key poses stay within `tolerance` [m] of the take, unless they would be too close.
+    """
     table, raised = _channels(take, model)
     keys = _key_rows(take.times, table, raised, tolerance)
     first = ""

@@ -33,6 +33,8 @@ Sound = NDArray[np.int16]
 
 @dataclass(frozen=True)
 class Phoneme:
+    """One sound of speech, with its start and end in seconds."""
+
     symbol: str  # in the International Phonetic Alphabet, or a letter if it is estimated
     start: float
     end: float
@@ -48,6 +50,8 @@ class Phoneme:
 
 @dataclass(frozen=True, eq=False)
 class Utterance:
+    """A spoken text: its timed phonemes, its loudness and, if there is one, its sound."""
+
     phonemes: tuple[Phoneme, ...]
     loudness: Array  # 0 to 1, for each WINDOW
     sound: Sound | None = None

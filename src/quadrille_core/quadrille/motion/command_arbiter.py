@@ -1,4 +1,4 @@
-"""Joins the commands to the body with the course's twist, into one Intent a frame."""
+"""Joins the commands to the body with the trajectory's twist, into one Intent a frame."""
 
 from __future__ import annotations
 
@@ -27,7 +27,10 @@ GAIT_SKILLS = {skill.value: skill for skill in (Skill.WALK, Skill.TROT, Skill.RU
 
 
 class CommandArbiter:
-    """Travel comes first: a posture, a leap or a freed leg waits until the robot has stopped."""
+    """Merges the wanted twist, postures, styles and motion processes into one Intent.
+
+    Travel comes first: a posture, a leap or a freed leg waits until the robot has stopped.
+    """
 
     def __init__(self, model: RobotModel) -> None:
         self._model, self._settings = model, skill_settings()
@@ -60,7 +63,7 @@ class CommandArbiter:
             self.mixer.take(Animate(STYLE, processes, self._settings.style_time))
 
     def use_gait(self, name: str) -> None:
-        """Outside that gait's range of speeds, it trots."""
+        """Chooses the gait. Outside that gait's range of speeds, the robot trots."""
         if name != self._gait:
             self._gait, self._speeds = name, load_gait(name, self._model.standing_height).speeds
 

@@ -19,7 +19,7 @@ from quadrille.spatial import matrix, to_child, to_parent
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """A Figure for the motion processes."""
+    """The body at one instant: the Figure that motion processes are given."""
 
     model: RobotModel
     stance: Odometry  # the trunk's pose without its offset

@@ -12,6 +12,8 @@ from quadrille.motion.settings import skill_settings
 
 
 class FreedLeg:
+    """Lifts one leg out of support, drives it within its joint limits, and puts it back."""
+
     def __init__(self, model: RobotModel, leg: int) -> None:
         self._leg, self._joints = leg, slice(3 * leg, 3 * leg + 3)
         self._model, self._settings = model, skill_settings()
@@ -23,7 +25,7 @@ class FreedLeg:
     def step(
         self, figure: Snapshot, free: bool, wanted: tuple[Array, Array] | None, period: float
     ) -> None:
-        """`wanted` is the sum of the angles and of the torques; None puts the foot down."""
+        """Renews `command` from the `wanted` angles and torques. None puts the foot down."""
         model, joints, none = self._model, self._joints, np.zeros(3)
         measured = figure.angles[joints]
         if not free or self.command is None:

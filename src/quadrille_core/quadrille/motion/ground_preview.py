@@ -1,4 +1,4 @@
-"""What kind of ground lies along a course, for the locomotion rules and the feet."""
+"""What kind of ground lies along a trajectory, for the locomotion rules and the feet."""
 
 from __future__ import annotations
 
@@ -35,7 +35,10 @@ FLAT = GroundAhead()
 def going_along(
     ground: Ground, tracks: Iterable[Iterable[complex]], rough: bool = False
 ) -> GroundAhead:
-    """Each track's points are `terrain.spacing` apart. `rough` is for bumps that are not mapped."""
+    """Classifies the worst ground along the tracks.
+
+    Each track's points are `terrain.spacing` apart. `rough` is for bumps that are not mapped.
+    """
     settings = skill_settings().terrain
     step = slope = lowest = 0.0
     for track in tracks:
@@ -54,7 +57,7 @@ def going_along(
 
 
 class GroundPreview:
-    """Keeps `going` and `underfoot` up to date, from the site or from the latest GroundMap."""
+    """Classifies the ground ahead, from the site or from the latest GroundMap."""
 
     def __init__(self, site: Site, model: RobotModel) -> None:
         self.survey = GroundMap(SiteGround(site))
@@ -66,7 +69,7 @@ class GroundPreview:
         self._half_track = float(model.standing_feet[0, 1])
 
     def take(self, survey: GroundMap) -> bool:
-        """Whether it is of another kind than the last, so that a new look is needed."""
+        """Stores a ground map, and says whether its frame differs from the last one's."""
         changed, self.survey = survey.frame != self.survey.frame, survey
         if self.underfoot is not None and survey.frame == "odom":
             self.underfoot = survey.ground
@@ -82,7 +85,7 @@ class GroundPreview:
         return True
 
     def look(self, pose: Pose2, map_from_odom: Pose2, speed: float, route: Array | None) -> None:
-        """`route` has the rows of the course that are still to come."""
+        """Renews `going` and `underfoot`. `route` has the trajectory's rows still to come."""
         in_map = self.underfoot = self.survey.ground
         if self.survey.frame == "odom":
             in_map = MovedGround(in_map, map_from_odom.inverse())

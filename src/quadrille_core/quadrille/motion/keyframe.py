@@ -45,6 +45,8 @@ class GaitScripts(Settings):
 
 
 class KeyframeMechanism(PosingMechanism):
+    """The cheapest mechanism: it poses the legs from gait scripts, ignoring the ground."""
+
     level = Level.KEYFRAME
 
     def __init__(self, model: RobotModel, start: Pose2, handover: Handover | None = None) -> None:

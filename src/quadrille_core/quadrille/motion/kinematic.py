@@ -58,6 +58,8 @@ class _Foot:
 
 
 class KinematicMechanism(PosingMechanism):
+    """The mechanism that keeps feet on footholds, and poses legs by inverse kinematics."""
+
     level = Level.KINEMATIC
 
     def __init__(self, model: RobotModel, start: Pose2, handover: Handover | None = None) -> None:

@@ -28,7 +28,7 @@ MECHANISMS = {
 def make_mechanism(
     level: Level, model: RobotModel, start: Pose2, handover: Handover | None = None
 ) -> Mechanism:
-    """The built-in one of that level."""
+    """Builds the built-in mechanism of that level."""
     return MECHANISMS[level].make(model, start, handover)
 
 

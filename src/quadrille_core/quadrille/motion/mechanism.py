@@ -18,7 +18,7 @@ ALL_SUPPORT = (None,) * 4
 
 @dataclass(frozen=True, slots=True, eq=False)
 class LimbCommand:
-    """For a leg that is to be freed. Until it is, `angles` are those that it stands with."""
+    """A freed leg's joint targets. Until it is free, `angles` are those that it stands with."""
 
     angles: Array  # (3,) rad, within the joints' limits and speeds
     velocity: Array  # (3,) rad/s
@@ -55,28 +55,31 @@ class Handover:
 
 
 class Mechanism(Protocol):
-    """Built from `(model, start, handover=None)`, where `start` is its first `odom_from_trunk`.
+    """A motion control mechanism: it turns readings and an Intent into an Actuation.
 
-    Each control step, locomotion calls `observe` and then `act`.
+    Built from `(model, start, handover=None)`, where `start` is its first `odom_from_trunk`. Each
+    control step, locomotion calls `observe` and then `act`.
     """
 
     @property
-    def level(self) -> Level: ...
+    def level(self) -> Level:
+        """The level of sophistication at which it works."""
 
     @property
-    def clock(self) -> GaitClock: ...
+    def clock(self) -> GaitClock:
+        """The phase of its gait, which a handover passes on."""
 
     @property
     def ready(self) -> bool:
-        """Able to obey an Intent."""
+        """Whether it is able to obey an Intent."""
 
     @property
     def fallen(self) -> bool:
-        """Down, or getting up."""
+        """Whether the robot is down, or getting up."""
 
     @property
     def posture(self) -> Posture:
-        """The last that it reached."""
+        """The last posture that it reached."""
 
     @property
     def free(self) -> tuple[bool, ...]:

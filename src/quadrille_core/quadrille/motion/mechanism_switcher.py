@@ -18,7 +18,10 @@ from quadrille.motion.trunk import travel, without_offset
 
 
 class MechanismSwitcher:
-    """On `auto`, its mechanism changes when the readings show that the body has been changed."""
+    """Runs the current mechanism, and hands over from one level to another.
+
+    On `auto`, its mechanism changes when the readings show that the body has been changed.
+    """
 
     def __init__(
         self, model: RobotModel, start: Pose2, level: Level | None, types: Iterable[MechanismType]
@@ -35,7 +38,7 @@ class MechanismSwitcher:
         self._begun = False
 
     def observe(self, now: float, sense: Sense) -> None:
-        """`stance` is `odometry` without the trunk's offset."""
+        """Takes in the readings. `stance` becomes `odometry` less the trunk's offset."""
         if self._auto:
             if (level := level_of_body(sense, self.mechanism.level)) is not self.mechanism.level:
                 self._follow_body(level, sense)
@@ -53,12 +56,12 @@ class MechanismSwitcher:
         return self._posing
 
     def change_to(self, now: float, level: Level) -> None:
-        """From one of the cheaper levels to the other, which need no other body."""
+        """Hands over between the two cheaper levels, which share one kind of body."""
         self._hand_over(level, self.odometry, self.angles(), self.mechanism.offset)
         self.mechanism.observe(now, Sense(odometry=self.odometry))
 
     def angles(self) -> Array:
-        """As measured, or else as posed at the instant of `odometry`."""
+        """The joint angles as measured, or else as posed at the instant of `odometry`."""
         return self.limbs()
 
     @property

@@ -68,7 +68,7 @@ class _Source:
 
 
 class Mixer:
-    """After each `step`, its attributes are what all the sources together ask for."""
+    """Sums the active motion processes into the trunk, head and leg commands that it holds."""
 
     def __init__(self, model: RobotModel) -> None:
         self._model, self._settings = model, skill_settings()
@@ -108,7 +108,7 @@ class Mixer:
     def step(
         self, figure: Snapshot, free: Sequence[bool], posture: Posture, still: bool, period: float
     ) -> None:
-        """Unless it is `still` in its posture, legs are put down and leaps wait."""
+        """Mixes one frame. Unless the robot is `still`, legs are put down and leaps wait."""
         for source in self._sources.values():
             source.advance(period, lambda process: self._may_run(process, free, still))
         if not all(free):

@@ -17,6 +17,8 @@ NARROWEST = 0.5  # share of the standing width
 
 
 class PosingMechanism:
+    """The base of mechanisms that ask the body for a twist, and only pose its limbs."""
+
     level: Level
     ready = True
     fallen = False

@@ -12,6 +12,8 @@ from quadrille.messages.body import NO_OFFSET, Offset
 
 
 class Limb(IntFlag):
+    """The parts of the body on which a motion process can act, as bit flags."""
+
     FL = 1
     FR = 2
     RL = 4
@@ -21,6 +23,8 @@ class Limb(IntFlag):
 
 
 class Frame(StrEnum):
+    """The coordinate frames in which a motion process can give a point or a force."""
+
     TRUNK = "trunk"
     STANCE = "stance"  # the trunk's, less its offset: it does not move when the robot leans
     ODOM = "odom"
@@ -31,19 +35,20 @@ class Figure(Protocol):
     """The body in the coming frame, as a process sees it."""
 
     @property
-    def model(self) -> RobotModel: ...
+    def model(self) -> RobotModel:
+        """The robot's description."""
 
     def trunk_from(self, frame: Frame) -> Array:
-        """(4, 4)"""
+        """The (4, 4) transform from that frame to the trunk's."""
 
     def planted(self, leg: int) -> Array:
         """The angles (3,) with which that foot would be on the ground."""
 
     def foot(self, leg: int) -> Array:
-        """(3,), trunk frame, at the leg's latest angles."""
+        """The foot's position (3,) in the trunk's frame, at the leg's latest angles."""
 
     def jacobian(self, leg: int) -> Array:
-        """(3, 3), trunk frame, at the leg's latest angles."""
+        """The foot's Jacobian (3, 3) in the trunk's frame, at the leg's latest angles."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -61,7 +66,10 @@ class Contribution:
 
 
 class MotionProcess:
-    """A frozen dataclass of its parameters. Unless it says otherwise, it acts on the trunk."""
+    """A motion that can be switched on and mixed with others.
+
+    A frozen dataclass of its parameters. Unless it says otherwise, it acts on the trunk.
+    """
 
     frees: ClassVar[bool] = False  # whether it takes its leg out of support
     leaps: ClassVar[bool] = False  # either of these makes it wait for a standstill, and keep one
@@ -73,15 +81,18 @@ class MotionProcess:
 
     @property
     def limbs(self) -> int:
+        """The Limb flags of what it acts on."""
         return Limb.TRUNK
 
     def contribute(self, figure: Figure, age: float) -> Contribution:
-        """`age` is the seconds for which it has been switched on."""
+        """What it adds in this frame, `age` seconds after it was switched on."""
         raise NotImplementedError
 
 
 @dataclass(frozen=True)
 class LegProcess(MotionProcess):
+    """A motion process that acts on one leg, and by default takes it out of support."""
+
     leg: int  # 0 to 3: FL, FR, RL, RR
 
     frees: ClassVar[bool] = True

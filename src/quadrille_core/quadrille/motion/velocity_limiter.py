@@ -10,7 +10,10 @@ from quadrille.limits import limits
 
 
 class VelocityLimiter:
-    """Velocities are complex numbers in the trunk's frame; acceleration is the world's."""
+    """Holds a twist within the limits of speed and acceleration.
+
+    Velocities are complex numbers in the trunk's frame; acceleration is the world's.
+    """
 
     def __init__(self, top_speed: float) -> None:
         motion = limits().motion

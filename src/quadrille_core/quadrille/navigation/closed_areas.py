@@ -20,11 +20,13 @@ OUTLINE_STEP = 0.04  # m between the points at which a footprint is tested
 
 
 class ClosedArea(ABC):
+    """Ground that robots keep off, though no wall is there."""
+
     words: str  # by which a failure names it
 
     @abstractmethod
     def gaps(self, points: Array) -> Array:
-        """From each of the points (n, 2) to the area: 0 inside it, and at most REACH."""
+        """The distance from each point (n, 2) to the area: 0 inside it, and at most REACH."""
 
     def covers(self, pose: Array) -> bool:
         return bool(self.gaps(np.array([pose[:2]], float))[0] <= 0)
@@ -51,6 +53,8 @@ class ClosedArea(ABC):
 
 
 class ClosedZone(ClosedArea):
+    """A named rectangular zone, while it is closed."""
+
     def __init__(self, name: str, zone: Zone) -> None:
         self.words = f"the closed zone {name}"
         self._barrier = np.array([[*zone.at, zone.size[0] / 2, zone.size[1] / 2, 0.0]], float)
@@ -60,6 +64,8 @@ class ClosedZone(ClosedArea):
 
 
 class KeepOut(ClosedArea):
+    """The occupied cells of a site's keep-out mask."""
+
     words = "the keep-out mask"
 
     def __init__(self, mask: Grid) -> None:

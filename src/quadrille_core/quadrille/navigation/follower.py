@@ -1,4 +1,4 @@
-"""Turns a course into trunk velocities."""
+"""Turns a trajectory into trunk velocities."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ class TrajectoryFollower:
         self._permit, self._speed_cap = course.permit, course.speed_cap
 
     def abandon(self) -> None:
-        """Forget the course. It is not taken again."""
+        """Forgets the trajectory. It is not taken again."""
         self._abandoned = self.course or self._abandoned
         self._trajectory, self._speed, self.course, self.progress = None, 0.0, 0, 0.0
 

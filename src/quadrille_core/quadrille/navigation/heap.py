@@ -16,7 +16,7 @@ from quadrille.jit import compiled
 
 
 class Heap(NamedTuple):
-    """The least is first. Its user keeps its size."""
+    """A binary min-heap of numbered items. Its user keeps its size."""
 
     keys: Array
     items: NDArray[np.int32]

@@ -34,6 +34,8 @@ CLOSEST_GOALS = 0.75  # share of the separation
 
 @dataclass(frozen=True)
 class Member:
+    """A robot in a knot: where it is, and where it wants to be."""
+
     robot: str
     position: Point
     goal: Point

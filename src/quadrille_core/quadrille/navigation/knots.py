@@ -26,6 +26,8 @@ PARKING_TRIES = 24
 
 
 class Puzzle(NamedTuple):
+    """A knot as a graph with a goal for each robot, and the search's work space."""
+
     points: Array
     starts: Nodes  # of each node's links in `links`
     links: Nodes

@@ -19,11 +19,13 @@ from quadrille.navigation.shapes import NO_BARRIERS, barrier_gaps
 from quadrille.navigation.visibility import VisibilityGraph
 from quadrille.world.scenario import Grid, Obstacle, Shape, Site
 
-REMEMBERED_NODES = 12_000_000  # over all the cost-to-go fields that a chart keeps
+REMEMBERED_NODES = 12_000_000  # over all the cost-to-go fields that a map keeps
 SLOWEST_SHARE = 0.05  # of top speed, whatever a speed mask says
 
 
 class PlanningMap:
+    """A site's clearance field, roadmap and travel costs, for one footprint."""
+
     def __init__(self, site: Site, footprint: Footprint, field: Clearance | None = None) -> None:
         """`field` takes the place of the site's own walls."""
         routes = settings().routes
@@ -60,7 +62,7 @@ class PlanningMap:
         return np.where(percent > 0, np.maximum(percent / 100, SLOWEST_SHARE), 1.0)
 
     def visibility(self, barriers: Array) -> VisibilityGraph | None:
-        """None where the site is not made of shapes alone."""
+        """The visibility graph, or None where the site is not made of shapes alone."""
         if self._floor is None or self.kept_out.any():
             return None
         key = barriers.tobytes()

@@ -36,6 +36,8 @@ class Room(NamedTuple):
 
 
 class Roadmap(NamedTuple):
+    """The graph on which routes are searched, with at most one node in each lattice cell."""
+
     points: Array  # (n, 2)
     clearance: Array  # (n,)
     links: Nodes  # (n, 16) neighbours, or -1

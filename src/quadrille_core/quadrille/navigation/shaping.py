@@ -50,7 +50,7 @@ class PathOptions:
 
 
 class TooTightError(Exception):
-    """No heading fits at that point of the route."""
+    """The error for a route with a point at which no heading fits."""
 
     def __init__(self, point: Point) -> None:
         super().__init__(point)

@@ -31,6 +31,8 @@ TURN_TIME = 0.6  # s for each radian beyond that
 
 
 class Query(NamedTuple):
+    """One search for a way through moving peers: its start, its goal and its deadline."""
+
     start: Point
     time: float  # at which the robot is there
     heading: float

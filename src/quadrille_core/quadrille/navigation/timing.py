@@ -18,6 +18,8 @@ SLOWEST = 0.06  # m/s
 
 
 class MotionBounds(NamedTuple):
+    """The limits of sideways speed, yaw rate and acceleration that a timing keeps to."""
+
     crab_speed: float
     yaw_rate: float
     acceleration: float

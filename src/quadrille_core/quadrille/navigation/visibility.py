@@ -25,6 +25,8 @@ MOST_CORNERS = 1500  # the graph grows with their square
 
 
 class VisibilityGraph:
+    """The lines of sight between the corners of obstacles, grown by the robot's radius."""
+
     def __init__(
         self, floor: Point, walls: Sequence[Obstacle], radius: float, barriers: Array
     ) -> None:

@@ -1,4 +1,4 @@
-"""What the feet will meet along a course, in the terms of the obstacles ruleset."""
+"""What the feet will meet along a trajectory, in the terms of the obstacles ruleset."""
 
 from __future__ import annotations
 
@@ -27,6 +27,8 @@ Mask = NDArray[np.bool_]
 
 
 class FeatureKind(StrEnum):
+    """The kinds of ground that the obstacles ruleset tells apart."""
+
     STEP = "step"
     DROP = "drop"
     GAP = "gap"
@@ -37,6 +39,8 @@ class FeatureKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Feature:
+    """A step, gap, slope or other stretch of ground that the feet will meet."""
+
     kind: FeatureKind
     at: Point  # where it begins, map frame
     distance: float  # m from the front of the footprint; negative once the robot is on it
@@ -57,7 +61,7 @@ class Feature:
 def features_along(
     heights: HeightMap, poses: Array, footprint: Footprint, ahead: float
 ) -> list[Feature]:
-    """Under the robot at the first pose, and for `ahead` metres of the rest. The nearest first."""
+    """The features under the robot and for `ahead` metres along the poses, nearest first."""
     lanes = _lanes(poses, footprint, ahead)
     found = [f for lane in lanes for f in _Profile(heights, lane, footprint.length).features()]
     return sorted(found, key=lambda feature: feature.distance)

@@ -18,6 +18,8 @@ FINEST = 0.0005  # m: the last step of a refinement
 
 
 class Pattern(NamedTuple):
+    """The shape of a sought object, in the form that compiled code takes."""
+
     parts: Array  # boxes: rows of centre and half size
     ball: bool
     half: tuple[float, float, float]  # of its length, width and height

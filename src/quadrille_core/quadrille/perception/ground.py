@@ -36,7 +36,7 @@ NONE = np.empty((0, 2))
 
 
 class SeenGround:
-    """The `Ground` of quadrille.messages.motion, in `odom`."""
+    """The ground as the height map shows it: a `Ground` in `odom`."""
 
     def __init__(self, heights: HeightMap, foot_radius: float) -> None:
         self._heights, self._settings = heights, sensing_settings().footholds
@@ -82,7 +82,7 @@ class SeenGround:
         return _height_at(heights.cells, heights.patches, heights.placement, x, y) - heights.lift
 
     def foothold(self, x: float, y: float, reach: float) -> tuple[float, float, float]:
-        """If no spot within reach is safe, the least bad one."""
+        """The nearest safe spot within reach, or else the least bad one."""
         heights, edge = self._heights, self._settings.edge
         x, y, z = _foothold(
             heights.cells, heights.patches, heights.placement, self.keep_off,

@@ -37,6 +37,8 @@ class Layers(NamedTuple):
 
 
 class HeightMap:
+    """A rolling grid of the heights seen round the robot, over those that the map gives."""
+
     def __init__(self, patches: Array) -> None:
         self._settings = settings = sensing_settings().height_map
         self.cell = settings.cell

@@ -32,7 +32,7 @@ MOST_HIDDEN = 0.25  # share of the place, for it to count as seen
 
 
 def find_object(request: Find, points: Array, origin: Array, map_from_trunk: Pose2) -> Sighting:
-    """`points` (n, 3) and the sensor's `origin` are in the map frame."""
+    """Seeks an object among `points` (n, 3). They and `origin` are in the map frame."""
     settings, near = sensing_settings(), np.array(request.near, float)
     distance = math.dist(near, origin)
     noise = settings.sensor.noise + settings.sensor.noise_growth * distance**2

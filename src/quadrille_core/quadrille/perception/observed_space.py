@@ -1,4 +1,4 @@
-"""Where the robot has looked, and so how much of its course it knows to be clear."""
+"""Where the robot has looked, and so how much of its trajectory it knows to be clear."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ FANS, SECTORS = 32, 48  # a fan is the floor that one frame saw across: a distan
 X, Y, COS, SIN, SPREAD, RANGES = range(6)
 SLACK = 0.08  # m beyond a return, or from a mapped wall, that count as seen
 SAME_VIEW = 0.1  # m and rad within which a frame replaces the last
-MOST_ROWS = 80  # of a course, examined at once
+MOST_ROWS = 80  # of a trajectory, examined at once
 MOST_SUSPECTS = 256
 NO_POINTS = np.empty((0, 2))
 OUTLINE = np.array(
@@ -27,13 +27,15 @@ OUTLINE = np.array(
 
 
 class ClearStretch(NamedTuple):
+    """How much of a trajectory is known to be clear, and what ends that stretch."""
+
     row: int  # the last that is known to be clear
     unseen: Point | None  # what to look at, to know more
     blocked: bool  # whether something that was seen ends it
 
 
 class ObservedSpace:
-    """All in the map frame."""
+    """The floor that recent depth frames have seen across, in the map frame."""
 
     def __init__(self, footprint: Footprint, walls: Clearance) -> None:
         self._settings = sensing_settings().walls
@@ -61,7 +63,7 @@ class ObservedSpace:
         self._fans[:], self._anchor = 0.0, (math.inf, 0.0, 0.0)
 
     def survey(self, poses: Array, row: int, dared: int, obstacles: Array) -> ClearStretch:
-        """Follows a course from a row. Up to the row `dared`, what is unseen is taken as clear."""
+        """Checks a trajectory from a row. Up to the row `dared`, the unseen counts as clear."""
         if len(self.suspects):
             obstacles = np.concatenate([obstacles, self.suspects])
         last, x, y = _last_seen(

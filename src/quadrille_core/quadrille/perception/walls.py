@@ -27,7 +27,10 @@ BEYOND = 0.12  # m past a point that rays must go to disprove it
 
 
 class Walls:
-    """Points of the map frame, one for each small cell, reported as a rectangle for each tile."""
+    """The obstacles that were seen but are not on the map.
+
+    Points of the map frame, one for each small cell, reported as a rectangle for each tile.
+    """
 
     def __init__(self) -> None:
         self._settings = sensing_settings().walls

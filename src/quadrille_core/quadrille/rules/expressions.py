@@ -28,6 +28,8 @@ _RELATIONS: dict[str, Callable[[Any, Any], bool]] = {
 
 @dataclass(frozen=True, eq=False)
 class Expression:
+    """A compiled condition or value, with its type and the facts that it reads."""
+
     text: str  # as the user wrote it
     kind: Kind
     evaluate: Callable[[Facts], Any]
@@ -43,6 +45,8 @@ def facts_read(expressions: Iterable[Expression]) -> tuple[str, ...]:
 
 
 class ExpressionCompiler:
+    """Compiles parsed expressions to closures, checking their types and units."""
+
     def __init__(self, source: Source, facts: Mapping[str, Fact], units: Iterable[str]) -> None:
         self._source, self._facts, self._units = source, facts, frozenset(units)
 

@@ -10,9 +10,10 @@ from quadrille.rules.ruleset import Action, Firing, Ruleset
 
 
 class Lasting:
-    """Of the rules that ask for the action `choice`, the earliest wins.
+    """Runs a ruleset again and again, and keeps its chosen action in force.
 
-    One with an UNTIL goes on counting until that holds, though its own condition has ceased to.
+    Of the rules that ask for the action `choice`, the earliest wins. One with an UNTIL goes on
+    counting until that holds, though its own condition has ceased to.
     """
 
     def __init__(self, ruleset: Ruleset, choice: str, robot: str) -> None:

@@ -20,6 +20,8 @@ _log = logging.getLogger(__name__)
 
 
 class Control(StrEnum):
+    """The control structure, which says how many of a ruleset's matching rules fire."""
+
     FIRST_MATCH = "first match"
     ALL_MATCHES = "all matches"
     REPEAT_UNTIL_NONE = "repeat until none"
@@ -38,6 +40,8 @@ class Action:
 
 @dataclass(frozen=True)
 class Firing:
+    """The record of one rule that fired: its actions, and the facts that it used."""
+
     ruleset: str  # its file's stem
     rule: str
     index: int  # the rule's place in its file, from 0
@@ -71,18 +75,24 @@ class Unmet:
 
 @dataclass(frozen=True)
 class ActionStep:
+    """An action in a rule's THEN, with the expressions of its arguments."""
+
     name: str
     arguments: Mapping[str, Expression]
 
 
 @dataclass(frozen=True)
 class MemoryStep:
+    """An ADD or a DELETE in a rule's THEN."""
+
     fact: str
     value: Expression | None  # None deletes it
 
 
 @dataclass(frozen=True, eq=False)
 class Rule:
+    """One compiled IF/THEN rule, and where it stands in its file."""
+
     name: str
     index: int
     line: int
@@ -95,7 +105,7 @@ class Rule:
 
 @dataclass(eq=False)
 class Ruleset:
-    """Robots share one, so it keeps nothing of any run."""
+    """Ordered rules under a control structure. Robots share one, so it keeps nothing of any run."""
 
     stem: str
     file: str

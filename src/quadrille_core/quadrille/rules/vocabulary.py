@@ -9,7 +9,7 @@ from quadrille.messages.base import FactValue
 
 @dataclass(frozen=True)
 class Boolean:
-    """True or false."""
+    """The type of a value that is true or false."""
 
     def __str__(self) -> str:
         return "true or false"
@@ -41,7 +41,10 @@ Kind = Boolean | Quantity | Choice
 
 @dataclass(frozen=True)
 class Fact:
-    """One with an `initial` value is in working memory, where rules may ADD and DELETE it."""
+    """A named, typed value that conditions can read.
+
+    One with an `initial` value is in working memory, where rules may ADD and DELETE it.
+    """
 
     name: str
     kind: Kind
@@ -51,7 +54,7 @@ class Fact:
 
 @dataclass(frozen=True)
 class Parameter:
-    """One with no `default` must be given."""
+    """An argument of an action. One with no `default` must be given."""
 
     name: str
     kind: Kind
@@ -61,7 +64,7 @@ class Parameter:
 
 @dataclass(frozen=True)
 class ActionType:
-    """An action is a lower-case phrase, such as "give way".
+    """An action that rules may ask for, named by a lower-case phrase such as "give way".
 
     If its first parameter is a Choice, the value may end the phrase: `activate trot` is
     `activate WITH skill = trot`.
@@ -74,6 +77,8 @@ class ActionType:
 
 @dataclass(frozen=True)
 class Vocabulary:
+    """The facts and the actions that one ruleset may name."""
+
     facts: tuple[Fact, ...]
     actions: tuple[ActionType, ...]
     takes_until: bool = False  # whether whoever runs the ruleset watches UNTIL conditions

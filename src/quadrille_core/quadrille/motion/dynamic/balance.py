@@ -19,6 +19,8 @@ LARGEST_PAYLOAD = GRAVITY * np.array([0.0, 0.0, 0.5, 0.05, 0.05, 0.0])  # N and 
 
 
 class Balance:
+    """Plans the contact forces by MPC, and estimates the payload from what comes of them."""
+
     def __init__(self, body: WholeBody, settings: MpcSettings) -> None:
         self._inertia, self._settings = body.inertia, settings
         self._radius = body.robot.legs[0].foot_radius
@@ -48,7 +50,10 @@ class Balance:
         overhang: complex | None,
         tick: float,
     ) -> None:
-        """`overhang` is from the centre to the true centre of mass, and None unless it stands."""
+        """Solves the MPC for the coming frame.
+
+        `overhang` is from the centre to the true centre of mass, and None unless it stands.
+        """
         settings, (body, reference, plane, _) = self._settings, outlook
         turn = self._odom_from_trunk
         turn[:3, :3] = turn[3:, 3:] = body.odom_from_trunk

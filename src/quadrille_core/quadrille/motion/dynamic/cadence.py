@@ -17,7 +17,10 @@ SWING_PEAK = 3.0  # a swing's greatest vertical speed, over its height per swing
 
 
 class Cadence:
-    """The clock runs one frame ahead of the body, as at the cheaper levels."""
+    """Times each foot's next swing, from the gait's clock or a hop.
+
+    The clock runs one frame ahead of the body, as at the cheaper levels.
+    """
 
     def __init__(self, model: RobotModel, clock: GaitClock, settings: SteppingSettings) -> None:
         self._model, self.clock, self._settings = model, clock, settings
@@ -55,7 +58,7 @@ class Cadence:
     def advance(
         self, period: float, stepping: bool, gait: Gait, speed: float, roughness: float
     ) -> list[SwingTiming | None]:
-        """None for a foot that stays down."""
+        """Steps the clock, and gives each foot's swing: None for one that stays down."""
         if (hop := self._hop(period)) is not None:
             return [hop if hop.land > 0 else None] * 4
         clock, settings = self.clock, self._settings

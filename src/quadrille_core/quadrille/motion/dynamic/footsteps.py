@@ -20,7 +20,7 @@ SLOW_EDGE = 0.15  # of a swing: the most for which a foot moves only up, or only
 
 
 class SwingTiming(NamedTuple):
-    """Of a foot's present or next swing, in seconds from now."""
+    """The times of a foot's present or next swing, in seconds from now."""
 
     lift: float
     land: float
@@ -38,6 +38,8 @@ class FootstepInputs(NamedTuple):
 
 
 class FootstepPlanner:
+    """Chooses each swing's foothold and height, from the body's motion and the ground."""
+
     def __init__(self, model: RobotModel, settings: SteppingSettings) -> None:
         feet = model.standing_feet - model.standing_feet.mean(axis=0)
         self._stance = [complex(x, y) for x, y, _ in feet.tolist()]  # about the centre of mass

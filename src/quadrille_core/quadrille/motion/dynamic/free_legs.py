@@ -12,6 +12,8 @@ from quadrille.motion.mechanism import ALL_SUPPORT, LimbCommand, LimbCommands
 
 
 class FreeLegs:
+    """Servos the legs that bear no weight, and learns the load that each holds."""
+
     def __init__(self, body: WholeBody, settings: ServoSettings) -> None:
         self._body, self._settings = body, settings
         self._aim, self._load = np.zeros(12), np.zeros(12)

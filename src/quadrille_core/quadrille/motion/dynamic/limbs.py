@@ -30,7 +30,7 @@ SINGULARITY_DAMPING = 1e-4  # heights^2: bounds joint speeds as a knee straighte
 
 
 class Skeleton(NamedTuple):
-    """With every joint at zero, in the trunk's frame."""
+    """The legs' geometry with every joint at zero, in the trunk's frame."""
 
     points: Array  # (4, 4, 3): each leg's three pivots, then the centre of its ball
     axes: Array  # (4, 3, 3)
@@ -48,7 +48,7 @@ class Skeleton(NamedTuple):
 
 
 class Limbs(NamedTuple):
-    """As last measured. `locate` renews the arrays in place."""
+    """The legs' kinematic state as last measured. `locate` renews the arrays in place."""
 
     orientation: Array  # the trunk's quaternion x, y, z, w
     angular_velocity: Array

@@ -37,7 +37,10 @@ CENTRED = 0.005  # m: what may be left of a shift of weight when it starts to kn
 
 
 class DynamicMechanism:
-    """Starts on its feet, or in mid-stride from a `handover`."""
+    """The mechanism that balances and walks by joint torques.
+
+    Starts on its feet, or in mid-stride from a `handover`.
+    """
 
     level = Level.DYNAMIC
 

@@ -31,12 +31,16 @@ class MpcHorizon(NamedTuple):
 
 
 class Weights(NamedTuple):
+    """The MPC's costs on errors of pose and velocity, and on force."""
+
     pose: Array  # (6,)
     velocity: Array
     force: float
 
 
 class ForcePlan(NamedTuple):
+    """The MPC's answer: each foot's force in each interval of the horizon."""
+
     forces: Array  # (n, 4, 3) m/s^2
     accelerations: Array  # (n, 6) of the body under those forces and the load
     solved: bool
@@ -45,9 +49,10 @@ class ForcePlan(NamedTuple):
 def plan_forces(
     horizon: MpcHorizon, deviation: Array, weights: Weights, pyramid: Pyramid
 ) -> ForcePlan:
-    """`deviation` (2, 6) is that of the body's pose and velocity from the reference's.
+    """Solves for the contact forces over the horizon.
 
-    If the solve fails, the feet on the ground share the robot's weight equally.
+    `deviation` (2, 6) is that of the body's pose and velocity from the reference's. If the solve
+    fails, the feet on the ground share the robot's weight equally.
     """
     effects, intervals = _effects(horizon)
     hessian, gradient = _condense(horizon, deviation, weights, effects, intervals)

@@ -14,6 +14,8 @@ QUICKEST = 0.6  # of the usual time: any faster, and the feet would leave the gr
 
 
 class Posing:
+    """Eases the trunk's offset from one posture to the next."""
+
     def __init__(self, model: RobotModel) -> None:
         self._model = model
         self.reached = self._goal = Posture.STANDING

@@ -34,7 +34,10 @@ def _middle(footing: Array, without: int) -> Array:
 
 
 class Support:
-    """One leg at a time can be free: three feet are the fewest that a robot stands on."""
+    """Shifts a standing robot's weight so that a leg can be freed.
+
+    One leg at a time can be free: three feet are the fewest that a robot stands on.
+    """
 
     def __init__(self, height: float, settings: SupportSettings) -> None:
         self._settings, self._height = settings, height

@@ -23,6 +23,8 @@ from quadrille.spatial import roll_pitch_yaw
 
 
 class Upright:
+    """Controls a robot on its feet: it plans steps and forces, and gives joint commands."""
+
     def __init__(
         self, body: WholeBody, estimator: Estimator, clock: GaitClock, offset: Offset
     ) -> None:

@@ -38,7 +38,7 @@ class Inertia:
 
 
 class WholeBody:
-    """All refers to the readings last given to `update`.
+    """The robot's rigid-body dynamics, at the readings last given to `update`.
 
     The `centre` is the point of the trunk where the standing robot has its centre of mass.
     """

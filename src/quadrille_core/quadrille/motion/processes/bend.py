@@ -12,6 +12,8 @@ from quadrille.motion.process import Contribution, Figure, LegProcess
 
 @dataclass(frozen=True)
 class Bend(LegProcess):
+    """Frees a leg, and holds its joints at given angles."""
+
     angles: Point3  # rad: hip, thigh and calf
     weight: float = 1.0  # the share of the way from the ground
 

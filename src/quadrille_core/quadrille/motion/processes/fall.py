@@ -11,6 +11,8 @@ from quadrille.motion.process import Contribution, Figure, MotionProcess
 
 @dataclass(frozen=True)
 class Fall(MotionProcess):
+    """Lowers the trunk by folding the legs."""
+
     depth: float  # m
 
     steady: ClassVar[bool] = True

@@ -12,6 +12,8 @@ from quadrille.motion.process import Contribution, Figure, LegProcess
 
 @dataclass(frozen=True)
 class Flex(LegProcess):
+    """Frees a leg, and adds to its joint angles."""
+
     by: Point3  # rad: hip, thigh and calf
 
     def contribute(self, figure: Figure, age: float) -> Contribution:

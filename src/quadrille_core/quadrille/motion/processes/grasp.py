@@ -10,6 +10,8 @@ from quadrille.motion.process import Contribution, Figure, LegProcess
 
 @dataclass(frozen=True)
 class Grasp(LegProcess):
+    """Closes a leg's gripper, until a Release."""
+
     frees: ClassVar[bool] = False
     steady: ClassVar[bool] = True
 

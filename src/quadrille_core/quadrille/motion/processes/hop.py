@@ -11,6 +11,8 @@ from quadrille.motion.process import Contribution, Figure, MotionProcess
 
 @dataclass(frozen=True)
 class Hop(MotionProcess):
+    """Leaves the ground again and again, on the spot."""
+
     height: float = 0.04  # m under the feet
     pause: float = 0.2  # s between hops
 

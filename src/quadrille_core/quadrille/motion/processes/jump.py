@@ -12,7 +12,7 @@ from quadrille.motion.process import Contribution, Figure, MotionProcess
 
 @dataclass(frozen=True)
 class Jump(MotionProcess):
-    """It is reached once it has landed, `hop_time` after it began."""
+    """Leaves the ground once. It is reached once it has landed, `hop_time` after it began."""
 
     height: float = 0.08  # m under the feet
 

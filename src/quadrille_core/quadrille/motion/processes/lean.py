@@ -11,6 +11,8 @@ from quadrille.motion.process import Contribution, Figure, MotionProcess
 
 @dataclass(frozen=True)
 class Lean(MotionProcess):
+    """Shifts and tilts the trunk over its feet."""
+
     x: float = 0.0  # m
     y: float = 0.0
     z: float = 0.0

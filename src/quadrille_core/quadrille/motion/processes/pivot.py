@@ -12,6 +12,8 @@ from quadrille.motion.process import Contribution, Figure, MotionProcess
 
 @dataclass(frozen=True)
 class Pivot(MotionProcess):
+    """Turns the trunk about an upright axis, without moving the feet."""
+
     angle: float  # rad to the left
     about: tuple[float, float] = (0.0, 0.0)  # m, trunk frame
 

@@ -11,6 +11,8 @@ from quadrille.motion.process import Contribution, Figure, LegProcess
 
 @dataclass(frozen=True)
 class Pull(LegProcess):
+    """Frees a leg, and draws its foot toward its hip with a force."""
+
     force: float  # N
 
     def contribute(self, figure: Figure, age: float) -> Contribution:

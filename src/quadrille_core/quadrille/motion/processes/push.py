@@ -12,6 +12,8 @@ from quadrille.motion.process import Contribution, Figure, Frame, LegProcess
 
 @dataclass(frozen=True)
 class Push(LegProcess):
+    """Frees a leg, and exerts a force with its foot."""
+
     force: Point3  # N that the foot exerts
     frame: Frame = Frame.TRUNK
 

@@ -10,6 +10,8 @@ from quadrille.motion.process import Contribution, Figure, LegProcess
 
 @dataclass(frozen=True)
 class Release(LegProcess):
+    """Opens a leg's gripper."""
+
     frees: ClassVar[bool] = False
     steady: ClassVar[bool] = True
 

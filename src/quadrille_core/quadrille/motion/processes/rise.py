@@ -11,6 +11,8 @@ from quadrille.motion.process import Contribution, Figure, MotionProcess
 
 @dataclass(frozen=True)
 class Rise(MotionProcess):
+    """Raises the trunk by straightening the legs."""
+
     height: float  # m
 
     steady: ClassVar[bool] = True

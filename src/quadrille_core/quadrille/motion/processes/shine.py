@@ -10,6 +10,8 @@ from quadrille.motion.process import Contribution, Figure, Limb, MotionProcess
 
 @dataclass(frozen=True)
 class Shine(MotionProcess):
+    """Lights the lamp on the head."""
+
     brightness: float = 1.0
 
     steady: ClassVar[bool] = True

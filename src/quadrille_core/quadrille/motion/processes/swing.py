@@ -12,6 +12,8 @@ from quadrille.motion.process import Contribution, Figure, Frame, LegProcess
 
 @dataclass(frozen=True)
 class Swing(LegProcess):
+    """Frees a leg, and puts its foot at a point."""
+
     foot: Point3  # the centre of its ball. Out of reach, the leg points there.
     frame: Frame = Frame.TRUNK
     weight: float = 1.0  # the share of the way from the ground

@@ -10,6 +10,8 @@ from quadrille.motion.process import Contribution, Figure, Limb, MotionProcess
 
 @dataclass(frozen=True)
 class Turn(MotionProcess):
+    """Pans and tilts the sensor head."""
+
     pan: float = 0.0  # rad to the left
     tilt: float = 0.0  # rad downward
 
