@@ -34,7 +34,7 @@ legs:                      # joint control. Gains are these times each joint's t
   most_damping: 0.3        # s/rad, at most, in any command
   fold_time: 1.0           # s from the measured pose to a crouch
   rise_time: 1.5           # s between the crouch and standing
-  settle_time: 0.4         # s for which it holds the pose at the end of each ramp
+  settle_time: 0.4         # s for which it stands before the controller takes over
   crouch: 0.45             # share of the standing height
   lag: 0.7                 # rad behind the ramp at which a joint counts as blocked
   tilt: 0.7                # rad

@@ -17,10 +17,10 @@ from quadrille.onboard.latch import StopLatch
 from quadrille.onboard.link_messages import Heartbeat
 from quadrille.onboard.locomotion_proxy import LocomotionProxy
 from quadrille.onboard.robot_context import context_for
-from quadrille.onboard.sliding import SlidingBase
 from quadrille.runtime.host import Host
 from quadrille.runtime.storage import Storage
 from quadrille.stage.jobs import JobQueue
+from quadrille.stage.sliding import SlidingBase
 from support.runs import robot, write_scenario
 
 START = Pose2(2.0, 3.0)

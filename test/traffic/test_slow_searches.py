@@ -4,20 +4,15 @@ import numpy as np
 import pytest
 
 from quadrille.messages.body import Level
-from support.runs import Records, open_run, order, robot, write_scenario
+from support.runs import order, robot, run_scenario, write_scenario
 from support.sites import aisle, go, meeting_at_a_door
 
 pytestmark = pytest.mark.parametrize("delay", [0.5, 2.0, 5.0])
 
 
 def run_slowly(folder, delay, **scenario):
-    path = write_scenario(folder, time_limit=200, **scenario)
-    with open_run(path, folder / "out", level=Level.KEYFRAME) as run:
-        run.step()
-        for host in run.transport.hosts.values():
-            host.jobs._delay = delay - 1e-6
-        run.step_to_end()
-    return Records(path, folder / "out")
+    path = write_scenario(folder, time_limit=200, faults=[{"search": delay}], **scenario)
+    return run_scenario(path, folder / "out", level=Level.KEYFRAME)
 
 
 def later(orders):

@@ -92,6 +92,8 @@ onboard.pulse > onboard.link_messages Numbered=NumberedCommand Frame=LocomotionF
 onboard.ranging > agent.sensing.scan_filter Ranging=ScanFilter
 onboard.readings > body.readings
 onboard.repertoire > built_in
+onboard.settings > body.hardware_settings
+onboard.sliding > stage.sliding
 perception.features Kind=FeatureKind
 perception.outlook > perception.observed_space Prospect=ClearStretch Outlook=ObservedSpace
 report.board > report.fleet_state Board=FleetState

@@ -46,7 +46,7 @@ def _stand_in(
     by_joints: bool, scenario: Scenario, robot: RobotSpec, options: BodyOptions, folder: Path
 ) -> None:
     require("cyclonedds", *["mujoco"] * by_joints)
-    from quadrille.onboard.sliding import Floor
+    from quadrille.stage.sliding import Floor
     from quadrille_go2.standin.robot import stand_in
 
     stand_in(options.vendor_domain, robot.at, Floor(folder, robot.name), by_joints)

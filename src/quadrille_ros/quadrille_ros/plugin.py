@@ -19,7 +19,7 @@ def _check(options: BodyOptions) -> None:
 
 def _stand_in(scenario: Scenario, robot: RobotSpec, options: BodyOptions, folder: Path) -> None:
     require("rclpy")
-    from quadrille.onboard.sliding import Floor
+    from quadrille.stage.sliding import Floor
     from quadrille_ros.standin.base import stand_in
 
     stand_in(scenario, robot, Floor(folder, robot.name), options.stamped)

@@ -12,7 +12,7 @@ import numpy as np
 
 from quadrille.geometry import Array, Pose2, Twist2
 from quadrille.onboard.process import ask_for_priority
-from quadrille.onboard.sliding import Floor, SlidingBase
+from quadrille.stage.sliding import Floor, SlidingBase
 from quadrille_go2 import wire
 from quadrille_go2.crc import checksum
 from quadrille_go2.network import LOOPBACK, QUEUE, Network, take

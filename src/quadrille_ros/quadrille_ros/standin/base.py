@@ -18,7 +18,7 @@ from quadrille.geometry import Array, Pose2
 from quadrille.messages.body import Odometry
 from quadrille.navigation.clearance import clearance_of, clearances
 from quadrille.onboard.process import ask_for_priority
-from quadrille.onboard.sliding import Floor, SlidingBase
+from quadrille.stage.sliding import Floor, SlidingBase
 from quadrille.world.scenario import RobotSpec, Scenario
 from quadrille_ros import standard, topics
 from quadrille_ros.network import drop_own_settings

@@ -24,7 +24,7 @@ from quadrille.errors import require
 from quadrille.live.registry import Fleet
 from quadrille.onboard.process import ask_for_priority
 from quadrille.onboard.robot_context import read_robot
-from quadrille.onboard.sliding import Floor
+from quadrille.stage.sliding import Floor
 from quadrille_ros import network, standard, topics
 from quadrille_ros.client import RosClient
 from quadrille_ros.standin.base import StandInBase
