@@ -37,13 +37,8 @@ def play(
     video: Path | None = None,
 ) -> int:
     """Returns the exit status."""
-    observers = [
-        *full_records(options.out, video),
-        Soundtrack(options.out),
-        progress_display(),
-        *observers,
-    ]
-    run = Run(scenario, options, observers, transport)
+    usual = [*full_records(options.out, video), Soundtrack(options.out), progress_display()]
+    run = Run(scenario, options, [*usual, *observers], transport)
     with _interrupted_by_signals(run):
         result = run.play()
         _show_result(result)

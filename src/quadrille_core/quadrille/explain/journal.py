@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
@@ -48,7 +49,7 @@ _KINDS: dict[str, type] = {
     "state": RobotStatus,
 }
 _NAMES = {kind: name for name, kind in _KINDS.items()}
-_ADAPTERS: dict[str, TypeAdapter[Any]] = {}
+_adapter = functools.cache(TypeAdapter)
 
 
 def journal_line(time: float, robot: str, entry: Message | Layout) -> str:
@@ -68,8 +69,6 @@ def journal_entry(line: Mapping[str, Any]) -> Message | Layout | None:
         fields["net"] = tuple(Link(**link) for link in fields["net"])
         return Outlook(**fields)
     for name in line.keys() & _KINDS.keys():
-        if name not in _ADAPTERS:
-            _ADAPTERS[name] = TypeAdapter(_KINDS[name])
-        entry: Message | Layout = _ADAPTERS[name].validate_python(line[name])
+        entry: Message | Layout = _adapter(_KINDS[name]).validate_python(line[name])
         return entry
     return None

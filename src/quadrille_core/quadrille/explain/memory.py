@@ -62,8 +62,7 @@ class Memory:
 
     def note(self, now: float, message: Message) -> None:
         if isinstance(message, Decision):
-            if message.ruleset not in self._decisions:
-                self._decisions[message.ruleset] = Series(self._most.get("decisions"))
+            self._decisions.setdefault(message.ruleset, Series(self._most.get("decisions")))
             self._decisions[message.ruleset].add(message.t, message)
         elif isinstance(message, Outlook):
             self.outlooks.add(now, message)

@@ -47,13 +47,8 @@ def stance_of(model: RobotModel, map_from_trunk: Array, angles: Array, ground: T
     support = clearance <= min(max(clearance.min(), 0.0) + settings.contact, settings.airborne)
     dynamics = model.pinocchio
     centre = pinocchio.centerOfMass(dynamics, dynamics.createData(), model.configuration(angles))
-    return Stance(
-        under,
-        tuple(support.tolist()),
-        _hull(under[support]),
-        _hull(under),
-        to_parent(map_from_trunk, np.asarray(centre)),
-    )
+    centre = to_parent(map_from_trunk, np.asarray(centre))
+    return Stance(under, tuple(support.tolist()), _hull(under[support]), _hull(under), centre)
 
 
 def reachable_areas(model: RobotModel, map_from_trunk: Array, stance: Stance) -> list[Array]:

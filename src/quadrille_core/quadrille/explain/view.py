@@ -59,12 +59,10 @@ class View:
     @functools.cached_property
     def _placed(self) -> list[tuple[str, str, Transform]]:
         site, flat, spatial = self.site, Transform.from_pose2, Transform.from_matrix
+        places = {name: Pose2(*p.position, p.yaw or 0.0) for name, p in site.places.items()}
         return [
             *(("zones", name, flat(zone.at)) for name, zone in site.zones.items()),
-            *(
-                ("places", n, flat(Pose2(*p.position, p.yaw or 0.0)))
-                for n, p in site.places.items()
-            ),
+            *(("places", name, flat(pose)) for name, pose in places.items()),
             *(("obstacles", obstacle.name, flat(obstacle.at)) for obstacle in site.obstacles),
             *(("objects", name, spatial(thing.pose)) for name, thing in self.things.items()),
             *(("peers", name, flat(pose)) for name, pose in self.peers.items()),

@@ -101,13 +101,9 @@ def _past_title(reader: Reader, at: int) -> int:
     """Skips "robot" in "robot bo", and "point" in "the point (1, 2)"."""
     end = reader.past("title", at)
     whole = reader.name(at)
-    if (
-        end > at
-        and not (whole and whole[1] > end)
-        and (reader.name(end) or read_point(reader, end))
-    ):
-        return end
-    return at
+    if end == at or (whole and whole[1] > end):
+        return at
+    return end if reader.name(end) or read_point(reader, end) else at
 
 
 def _limb(reader: Reader, at: int) -> tuple[str, int] | None:

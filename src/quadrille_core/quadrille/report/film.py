@@ -99,14 +99,8 @@ class Film:
             self._label(pen, at, self._reason(name, peer, shot.time), INK, "lm")
 
     def _reason(self, robot: str, peer: str, time: float) -> str:
-        verdicts = [
-            d
-            for d in self._replay.decisions
-            if (d.robot, d.peers) == (robot, (peer,))
-            and d.t <= time
-            and is_verdict(d)
-            and not won(d)
-        ]
+        between = (d for d in self._replay.decisions if (d.robot, d.peers) == (robot, (peer,)))
+        verdicts = [d for d in between if d.t <= time and is_verdict(d) and not won(d)]
         rule = f', by the rule "{verdicts[-1].rule}"' if verdicts else ""
         return f"{robot} gives way to {peer}{rule}"
 

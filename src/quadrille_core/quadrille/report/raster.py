@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from copy import deepcopy
 from dataclasses import dataclass
 
 import numpy as np
@@ -62,9 +63,7 @@ class Canvas:
         self._marks = np.zeros((height, width), np.uint8)
 
     def copy(self) -> Canvas:
-        other = object.__new__(Canvas)
-        vars(other).update({name: _copied(value) for name, value in vars(self).items()})
-        return other
+        return deepcopy(self)
 
     def solid(self, mesh: Mesh, *, floor: bool = False) -> None:
         a, b, c = mesh.triangles.swapaxes(0, 1)
@@ -87,10 +86,6 @@ class Canvas:
     def _paint(self, triangles: Array, colours: Array, way: int, mark: int) -> None:
         corners, paints = self.lens.project(triangles), (colours.clip(0, 1) * 255).astype(np.uint8)
         _fill(self.pixels, self._nearness, self._marks, corners, paints, way, mark)
-
-
-def _copied(value: object) -> object:
-    return value.copy() if isinstance(value, np.ndarray) else value
 
 
 @compiled

@@ -57,10 +57,8 @@ class Replay:
         if self._shots % self._stride == 0:
             self._keep(shot)
         self._shots += 1
-        if (
-            len(self.rows) % 2
-            and len(self.rows) * self.rows[0].size > self._settings.replay_numbers
-        ):
+        full = len(self.rows) * self.rows[0].size > self._settings.replay_numbers
+        if full and len(self.rows) % 2:
             self.gaps = [self.gaps[0], *map(min, self.gaps[1::2], self.gaps[2::2])]
             self.times, self.rows, self._stride = self.times[::2], self.rows[::2], self._stride * 2
 

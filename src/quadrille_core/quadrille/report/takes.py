@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from rosbags.rosbag2 import Reader, ReaderError
@@ -61,20 +62,15 @@ def _read_poses(file: Path, robot: str) -> Array:
 
 
 def _read_joints(file: Path, robot: str) -> tuple[RobotModel, Array]:
-    read: dict[str, list[tuple[float, object]]] = {
-        f"/{robot}/robot_description": [],
-        f"/{robot}/joint_states": [],
-    }
+    descriptions: list[tuple[float, dict[str, Any]]] = []
+    states: list[tuple[float, dict[str, Any]]] = []
+    read = {f"/{robot}/robot_description": descriptions, f"/{robot}/joint_states": states}
     try:
         with Reader(file) as bag:
             topics = [connection for connection in bag.connections if connection.topic in read]
             for connection, stamp, raw in bag.messages(topics):
-                read[connection.topic].append(
-                    (stamp / 1e9, typestore().deserialize_cdr(raw, connection.msgtype))
-                )
-        descriptions, states = (
-            [(time, vars(message)) for time, message in topic] for topic in read.values()
-        )
+                message = typestore().deserialize_cdr(raw, connection.msgtype)
+                read[connection.topic].append((stamp / 1e9, vars(message)))
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "robot.urdf").write_text(descriptions[0][1]["data"], encoding="utf-8")
             model = load_model(str(Path(folder, "robot.urdf")))

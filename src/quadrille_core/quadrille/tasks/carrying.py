@@ -20,7 +20,7 @@ from quadrille.tasks.handling.steps import (
     PlanPath,
     Swing,
 )
-from quadrille.tasks.items import Item, landmarks
+from quadrille.tasks.items import Item
 from quadrille.tasks.manner import Manner
 from quadrille.tasks.planning_state import IncapableError, PlanningState
 from quadrille.tasks.verbs.body import ready_to_walk
@@ -113,8 +113,7 @@ class HandlingPlanner:
 
     def note_arrival(self, goal: Goal) -> None:
         scene, name = self.scene, goal.source
-        known = {item.name: item for item in landmarks(scene.site, scene.fleet)} | scene.items
-        target = known.get(goal.destination)
+        target = {item.name: item for item in scene.everything}.get(goal.destination)
         at = Pose2(*goal.point) if goal.point else (target and target.at) or scene.pose
         held = goal.destination in scene.items and goal.relation in ("on", "in")
         carrier = goal.destination if goal.destination in scene.fleet else ""

@@ -38,9 +38,8 @@ class ChargeGauge:
 
     def observe(self, now: float, place: Point, charge: float) -> None:
         if self._last is not None and (used := self._last[2] - charge) > -self._settings.trust * 2:
-            work = math.dist(place, self._last[1]) + self._settings.idle_speed * (
-                now - self._last[0]
-            )
+            then, there, _ = self._last
+            work = math.dist(place, there) + self._settings.idle_speed * (now - then)
             kept = 1 - min(max(used, 0.0) / self._settings.memory, 1.0)
             self._used, self._work = self._used * kept + used, self._work * kept + work
         self._last = (now, place, charge)
@@ -53,18 +52,14 @@ class Charging(Component):
     """It does nothing on a site with no chargers, nor between a stop and the next order."""
 
     def __init__(self, context: RobotContext) -> None:
-        self._name, self._site, self._settings = (
-            context.robot.name,
-            context.site,
-            battery_settings(),
-        )
+        self._name, self._site = context.robot.name, context.site
+        self._settings = battery_settings()
         if not context.site.chargers:
             return
         self.period, battery = PERIOD, context.robot.battery
         self._gauge = ChargeGauge(1 / ((battery and battery.range) or self._settings.range))
-        self._planning_map = planning_map = planning_map_of(
-            context.site, load_model(context.robot.model).footprint
-        )
+        footprint = load_model(context.robot.model).footprint
+        self._planning_map = planning_map = planning_map_of(context.site, footprint)
         weights, self._fields = np.where(planning_map.kept_out, math.inf, 1.0), {}
         for name in context.site.chargers:
             at, roadmap = context.site.places[name].position, planning_map.roadmap

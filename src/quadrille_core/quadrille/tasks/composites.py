@@ -36,41 +36,39 @@ class Composite(Routine[StepT]):
 
     @property
     def doing(self) -> str:
-        parts = [part for part in self.parts if not part.ended] or self.parts
+        parts = list(self._running()) or self.parts
         return " while ".join(part.doing for part in reversed(parts)) or str(self.step)
 
     def tick(self, now: float) -> Iterator[Message]:
-        for part in self.parts:
-            if not part.ended:
-                yield from part.tick(now)
+        for part in self._running():
+            yield from part.tick(now)
         yield from self._settle(now)
 
     def hear(self, now: float, message: Message) -> Iterator[Message]:
-        for part in self.parts:
-            if not part.ended:
-                yield from part.hear(now, message)
+        for part in self._running():
+            yield from part.hear(now, message)
         yield from self._settle(now)
 
     def cancel(self) -> Iterator[Message]:
-        for part in self.parts:
-            if not part.ended:
-                yield from part.cancel()
+        for part in self._running():
+            yield from part.cancel()
 
     def interrupt(self) -> Iterator[Message]:
-        for part in self.parts:
-            if not part.ended:
-                yield from part.interrupt()
+        for part in self._running():
+            yield from part.interrupt()
 
     def resume(self, now: float) -> Iterator[Message]:
         if not self.parts:
             yield from self.start(now)
             return
-        for part in self.parts:
-            if not part.ended:
-                yield from part.resume(now)
+        for part in self._running():
+            yield from part.resume(now)
 
     def review(self, now: float) -> Iterable[Message]:
         raise NotImplementedError
+
+    def _running(self) -> Iterator[Routine[Any]]:
+        return (part for part in self.parts if not part.ended)
 
     def _run(self, now: float, *parts: Routine[Any]) -> Iterator[Message]:
         self.parts = list(parts)
@@ -81,7 +79,7 @@ class Composite(Routine[StepT]):
     def _settle(self, now: float) -> Iterator[Message]:
         if not self.ended:
             yield from self.review(now)
-        self.holds_ground = any(part.holds_ground and not part.ended for part in self.parts)
+        self.holds_ground = any(part.holds_ground for part in self._running())
 
     def _fail_as(self, part: Routine[Any]) -> None:
         self.failure, self.final = part.failure, part.final
@@ -92,12 +90,8 @@ class SequenceRoutine(Composite[PlanStep]):
 
     def __init__(self, steps: Steps, context: RoutineContext) -> None:
         super().__init__(Task(context.order.text), context)
-        self._steps, self._index, self._began = steps, -1, 0.0
+        self._steps, self.index, self._began = steps, -1, 0.0
         self._weights = [len(leaves((step,))) or 1 for step in steps]
-
-    @property
-    def index(self) -> int:
-        return self._index
 
     def start(self, now: float) -> Iterator[Message]:
         return self._settle(now)
@@ -115,22 +109,22 @@ class SequenceRoutine(Composite[PlanStep]):
     def review(self, now: float) -> Iterator[Message]:
         while not self.parts or self.parts[0].ended:
             failed = any(part.failure for part in self.parts)
-            if self.context.paused and not failed and self._index + 1 < len(self._steps):
+            if self.context.paused and not failed and self.index + 1 < len(self._steps):
                 return
             for part in self.parts:
                 yield from self._record(now, part, "failed" if part.failure else "done")
                 self._fail_as(part)
-            self.done = not self.failure and self._index + 1 == len(self._steps)
+            self.done = not self.failure and self.index + 1 == len(self._steps)
             if self.ended:
                 return
-            self._index, self._began, self._now = self._index + 1, now, now
-            step = self._steps[self._index]
+            self.index, self._began, self._now = self.index + 1, now, now
+            step = self._steps[self.index]
             self.parts = [registry().routines[type(step)](step, self.context)]
             if inner_steps(step) is None:
                 yield StepStarted(self.context.order.id, step)
             yield from self.parts[0].start(now)
-        current = self._weights[self._index] * self.parts[0].progress
-        self.progress = (sum(self._weights[: self._index]) + current) / sum(self._weights)
+        current = self._weights[self.index] * self.parts[0].progress
+        self.progress = (sum(self._weights[: self.index]) + current) / sum(self._weights)
 
     def _record(self, now: float, part: Routine[Any], outcome: str) -> Iterator[Message]:
         if inner_steps(part.step) is None:

@@ -60,11 +60,8 @@ def concept_of(robot: RobotSpec) -> Concept:
 def _concept(name: str, model: str, joint_control: bool, own: RoleEntry | None) -> Concept:
     roles = load_settings("roles", Roles)
     values = dict(roles.default)
-    for entry in (
-        roles.models.get(Path(model).name.partition(".")[0]),
-        roles.robots.get(name),
-        own,
-    ):
+    stem = Path(model).name.partition(".")[0]
+    for entry in (roles.models.get(stem), roles.robots.get(name), own):
         values |= {key: value for key, value in entry or () if value is not None}
     front = zip(LEG_NAMES[:2], load_model(model).legs, strict=False)
     grippers = tuple(limb for limb, leg in front if leg.gripper)

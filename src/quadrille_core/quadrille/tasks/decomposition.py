@@ -30,7 +30,6 @@ from quadrille.messages.orders import ANYONE, EVERYONE, Order, PlanStep, Standst
 from quadrille.messages.traffic import ZoneState
 from quadrille.registry import registry
 from quadrille.tasks.handling.steps import Reach, Slide, Together, Wave
-from quadrille.tasks.items import landmarks
 from quadrille.tasks.planning_state import IncapableError, PlanningState
 from quadrille.tasks.steps import (
     Announce,
@@ -58,19 +57,8 @@ REPLACE = Announce(Withdraw(queued=True), "cancel the other orders")
 COUNTS_FOR_ITSELF = ("knock", "patrol", "repeat")
 LASTS_BY_ITSELF = ("wait", STOP, PAUSE)
 KEPT_UP = ("hop", "spin", "turn", "wave", "scan", "look", "knock")  # "keep" makes these endless
-UNDER_WAY = (
-    "go",
-    "drive",
-    "walk",
-    "trot",
-    "run",
-    "move",
-    "patrol",
-    "follow",
-    "wait",
-    "push",
-    "pull",
-)
+TRAVELLING = ("go", "drive", "walk", "trot", "run", "move", "patrol", "follow")
+UNDER_WAY = (*TRAVELLING, "wait", "push", "pull")
 
 
 def plan_order(order: Order, scene: PlanningState) -> Steps:
@@ -268,9 +256,8 @@ def _steps_of(clause: Clause, scene: PlanningState) -> Steps:
         times = slots.count() if counted else None
         endless = counted and clause.verb not in LASTS_BY_ITSELF and bool(slots.manner("forever"))
         if clause.verb in (*KEPT_UP, *UNDER_WAY) and slots.manner("keep"):
-            endless |= clause.verb in KEPT_UP and not any(
-                isinstance(p, Amount) for p in clause.parts
-            )
+            measured = any(isinstance(part, Amount) for part in clause.parts)
+            endless |= clause.verb in KEPT_UP and not measured
         slots.manner("again")
         duration = slots.amount("time", "for") if clause.verb == "patrol" or endless else None
         once = replace(clause, parts=tuple(slots.parts))
@@ -282,9 +269,8 @@ def _steps_of(clause: Clause, scene: PlanningState) -> Steps:
     except MisfitError as cause:
         raise _refusal(clause, cause, scene) from None
     if endless or (times or 1) > 1:
-        steps = (
-            Repeat((Task(clause.words, once, steps, scene.origin),), None if endless else times),
-        )
+        lap = Task(clause.words, once, steps, scene.origin)
+        steps = (Repeat((lap,), None if endless else times),)
     if delay:
         steps = (Countdown(delay) if clause.verb in (STOP, PAUSE) else Pause(delay), *steps)
     return _limited(steps, duration)
@@ -301,5 +287,5 @@ def _limited(steps: Steps, duration: float | None) -> Steps:
 
 def _refusal(clause: Clause, cause: InputError, scene: PlanningState) -> RefusalError:
     reader = Reader(tidy(clause.words), index_names(scene.names))
-    sorts = {i.name: i.sort for i in (*landmarks(scene.site, scene.fleet), *scene.items.values())}
+    sorts = {item.name: item.sort for item in scene.everything}
     return RefusalError(explain_refusal(reader, str(cause), clause.verb, sorts))

@@ -14,7 +14,7 @@ from quadrille.messages.orders import Mention, Raised
 from quadrille.rules.library import load_ruleset
 from quadrille.rules.ruleset import Firing
 from quadrille.rules.vocabularies.world import VOCABULARY
-from quadrille.tasks.items import Item, items_of, names_of
+from quadrille.tasks.items import Item, items_of, landmarks, names_of
 from quadrille.tasks.routine import Knowledge
 
 _load_ruleset = functools.lru_cache(maxsize=8)(load_ruleset)
@@ -54,6 +54,10 @@ class PlanningState(Knowledge):
     @property
     def names(self) -> frozenset[str]:
         return names_of(self.site, self.fleet)
+
+    @property
+    def everything(self) -> tuple[Item, ...]:
+        return (*landmarks(self.site, self.fleet), *self.items.values())
 
     def change(self, name: str, **fields: object) -> None:
         self.items[name] = replace(self.items[name], **fields)  # type: ignore[arg-type]

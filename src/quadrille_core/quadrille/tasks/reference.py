@@ -11,7 +11,7 @@ from quadrille.language.lexicon import lexicon
 from quadrille.language.refusal import RefusalError, UnableError
 from quadrille.language.syntax import Noun
 from quadrille.language.wording import keys_of, listed
-from quadrille.tasks.items import OBJECT, OBSTACLE, PLACE, ROBOT, ZONE, Item, landmarks
+from quadrille.tasks.items import OBJECT, OBSTACLE, PLACE, ROBOT, ZONE, Item
 from quadrille.tasks.planning_state import PlanningState
 
 ANYWHERE = (PLACE, OBJECT, ROBOT, ZONE, OBSTACLE)
@@ -34,7 +34,7 @@ def find_all(
     sorts = sorts or ANYWHERE
     if (special := _special(noun, scene)) is not None:
         return _of_sorts(noun, special, sorts)
-    everything = (*landmarks(scene.site, scene.fleet), *scene.items.values())
+    everything = scene.everything
     named = [item for item in everything if item.name in noun.names]
     plain = not (noun.adjectives or noun.quantity)
     if named and plain and (len(noun.names) > 1 or any(item.sort in sorts for item in named)):
@@ -81,7 +81,7 @@ def _special(noun: Noun, scene: PlanningState) -> list[Item] | None:
         return [Item("", PLACE, at=start, yaw=start.yaw)]
     if not noun.pronoun:
         return None
-    everything = {item.name: item for item in landmarks(scene.site, scene.fleet)} | scene.items
+    everything = {item.name: item for item in scene.everything}
     carried = [item.name for item in scene.items.values() if item.carrier == scene.robot.name]
     if not (names := scene.it or carried):
         raise UnableError(f'nothing has been named that "{noun.words}" could mean.')
@@ -146,11 +146,8 @@ def _chosen(noun: Noun, found: list[Item], plural: bool, scene: PlanningState) -
     if noun.quantity == "any" or ("nearest" in noun.adjectives and found[0].at):
         return found[:1]
     if len(found) > 1 and not (plural or noun.quantity == "all"):
-        me = scene.robot.name
-        for known in (
-            [i for i in found if i.carrier == me],
-            [i for i in found if i.name in scene.it],
-        ):
+        carried = [item for item in found if item.carrier == scene.robot.name]
+        for known in (carried, [item for item in found if item.name in scene.it]):
             if len(known) == 1:
                 return known
         error = UnableError if all(item.movable for item in found) else RefusalError

@@ -11,7 +11,7 @@ import shapely
 from quadrille.geometry import Point, Pose2
 from quadrille.language.refusal import UnableError
 from quadrille.tasks.handling.goals import SIDES
-from quadrille.tasks.items import OBJECT, OBSTACLE, Item, landmarks
+from quadrille.tasks.items import OBJECT, OBSTACLE, Item
 from quadrille.tasks.planning_state import PlanningState
 from quadrille.tasks.settings import executor_settings
 
@@ -99,7 +99,7 @@ def _free(points: list[Point], scene: PlanningState) -> list[Point]:
     walls = {obstacle.name for obstacle in site.obstacles if obstacle.is_wall}
     bodies = [
         item.outline
-        for item in (*landmarks(site, scene.fleet), *scene.items.values())
+        for item in scene.everything
         if (item.sort == OBSTACLE and item.name in walls)
         or (item.sort == OBJECT and not item.carrier)
     ]

@@ -158,11 +158,8 @@ class _Composer:
         self._count(1, depth, event)
         node = _Node(self._value(event, depth), event.start_mark.line + 1)
         if event.anchor:
-            self._anchors[event.anchor] = (
-                node,
-                self._values - values_before,
-                self._deepest - depth,
-            )
+            size, height = self._values - values_before, self._deepest - depth
+            self._anchors[event.anchor] = (node, size, height)
         self._deepest = max(self._deepest, deepest_before)
         return node
 

@@ -127,12 +127,10 @@ class Thing:
         """A door or a lid, turned so that its point `held` comes nearest to `hand`."""
         length, width, height = self.size
         shut = pose_at(self.centre, self.yaw)
+        points = to_child(shut, np.array([held, hand]))
         if self.kind is Kind.DOOR:
-            was, now = (
-                complex(x + length / 2, y) for x, y, _ in to_child(shut, np.array([held, hand]))
-            )
+            was, now = (complex(x + length / 2, y) for x, y, _ in points)
         else:
-            points = to_child(shut, np.array([held, hand]))
             was, now = (complex(width / 2 - y, z + height / 2) for _, y, z in points)
         swing = self.swing + cmath.phase(now * was.conjugate())
         return replace(self, swing=min(max(swing, 0.0), WIDE_OPEN[self.kind]))

@@ -57,14 +57,10 @@ def _on_grid(grid: Grid, map_from_trunk: Pose2, footprint: Footprint) -> str | N
         return "off the map, which spans ({:g}, {:g}) to ({:g}, {:g})".format(*corners.flat)
     near = Grid(grid.cells[bottom : top + 1, left : right + 1], grid.resolution, grid.map_from_grid)
     rows, columns = np.nonzero(near.blocked)
-    x, y, side = (
-        (left + columns) * grid.resolution,
-        (bottom + rows) * grid.resolution,
-        grid.resolution,
-    )
-    under = near.cells[rows, columns][
-        shapely.intersects(body, shapely.box(x, y, x + side, y + side))
-    ]
+    side = grid.resolution
+    x, y = (left + columns) * side, (bottom + rows) * side
+    touched = shapely.intersects(body, shapely.box(x, y, x + side, y + side))
+    under = near.cells[rows, columns][touched]
     if not under.size:
         return None
     return "inside a wall of the map" if under.max() > 0 else "in an unexplored part of the map"

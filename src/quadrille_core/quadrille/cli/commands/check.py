@@ -99,10 +99,8 @@ def _check_scenario(path: Path) -> str:
     from quadrille.catalogue import open_scenario
 
     scenario = open_scenario(path)
-    robots, orders = (
-        _counted(len(scenario.robots), "robot"),
-        _counted(len(scenario.orders), "order"),
-    )
+    robots = _counted(len(scenario.robots), "robot")
+    orders = _counted(len(scenario.orders), "order")
     return f"a scenario with {robots} and {orders}"
 
 

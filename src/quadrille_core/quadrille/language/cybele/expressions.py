@@ -75,11 +75,8 @@ class Evaluator:
                 case "field":
                     return (yield from self._field(str(parts[0]), str(parts[1]), frame))
                 case "call":
-                    return (
-                        yield from self.call(
-                            parts[0], (yield from self.each(parts[1], frame)), frame
-                        )
-                    )
+                    arguments = yield from self.each(parts[1], frame)
+                    return (yield from self.call(parts[0], arguments, frame))
                 case "items":
                     return values.listed((yield from self.each(parts[0], frame)))
                 case "minus":

@@ -58,24 +58,16 @@ class Interpreter(Definitions):
         return None
 
     def _block(self, frame: Scope, speed: float, weight: float | None) -> Scope:
-        return replace(
-            frame,
-            variables=frame.variables.new_child(),
-            origin=self.progress.now,
-            speed=speed,
-            blocks=(*frame.blocks, Block(weight)),
-        )
+        blocks = (*frame.blocks, Block(weight))
+        return replace(frame.inner(), origin=self.progress.now, speed=speed, blocks=blocks)
 
     def _together(self, node: Node, frame: Scope) -> Process[None]:
         _require_time(frame)
         name, items, body = node.children
         frame = self._block(frame, frame.speed, None)
-        yield from self._fork(
-            [
-                (body, replace(frame, variables=frame.variables.new_child({str(name): item})))
-                for item in values.as_list((yield from self.value(items, frame)))
-            ]
-        )
+        each = values.as_list((yield from self.value(items, frame)))
+        scopes = (frame.variables.new_child({str(name): item}) for item in each)
+        yield from self._fork([(body, replace(frame, variables=scope)) for scope in scopes])
 
     def _fork(self, branches: list[tuple[Node, Scope]]) -> Process[None]:
         def branch(index: int, node: Node, frame: Scope) -> Process[None]:

@@ -93,10 +93,9 @@ class Program:
     def _check_names(self) -> None:
         """Finds misspellings in the branches that a run would not take, too."""
         callables = {*self.callables, *FUNCTIONS}
-        for node in sorted(
-            self.tree.iter_subtrees(), key=lambda node: Where(self.source, node).line
-        ):
-            where = Where(self.source, node)
+        places = (Where(self.source, node) for node in self.tree.iter_subtrees())
+        for where in sorted(places, key=lambda where: where.line):
+            node = where.node
             if node.data in ("action", "call") and (name := node.children[-2]) not in callables:
                 known = self.callables if node.data == "action" else callables
                 kind = "motion" if node.data == "action" else "function"

@@ -94,11 +94,9 @@ class Statements(Evaluator):
         values.check_count(str(name), len(arguments), needed, len(parameters))
         frame = self.inside(where, frame)
         for index, (parameter, default) in enumerate(parameters):
-            frame.variables[str(parameter)] = (
-                arguments[index]
-                if index < len(arguments)
-                else (yield Call(self.value(default, frame)))
-            )
+            given = index < len(arguments)
+            value = arguments[index] if given else (yield Call(self.value(default, frame)))
+            frame.variables[str(parameter)] = value
         leaving: Exit | None = yield Call(self.run_all(body.children, frame))
         if leaving is not None and leaving.kind == "result":
             return leaving.value

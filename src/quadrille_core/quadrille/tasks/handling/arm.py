@@ -160,16 +160,11 @@ def _own_boxes(model: RobotModel, leg: int) -> list[Cuboid]:
     """The trunk, and the other legs as they stand."""
     others = [limb for index, limb in enumerate(model.legs) if index != leg]
     height = model.standing_height
-    return [
-        *trunk_boxes(model),
-        *(
-            Cuboid(
-                pose_at(np.add(limb.shoulder, (0, 0, 2 * limb.foot_radius - height / 2))),
-                (4 * limb.foot_radius, 2 * limb.foot_radius, height),
-            )
-            for limb in others
-        ),
-    ]
+    boxes = list(trunk_boxes(model))
+    for limb in others:
+        centre = np.add(limb.shoulder, (0, 0, 2 * limb.foot_radius - height / 2))
+        boxes.append(Cuboid(pose_at(centre), (4 * limb.foot_radius, 2 * limb.foot_radius, height)))
+    return boxes
 
 
 def _supporting(model: RobotModel, index: int) -> list[float]:

@@ -134,14 +134,12 @@ class Beliefs:
 
     def mistaken_for(self, seen: Thing) -> Thing | None:
         """Another thing of its kind that is better placed to be what was seen."""
-        expected = self.scene.things[seen.name]
-        for other in self.scene.others(seen.name):
-            distance = math.dist(other.centre, seen.centre)
-            if not other.rough and distance < min(seen.size) / 2 < math.dist(
-                expected.centre, seen.centre
-            ):
-                return other
-        return None
+        if math.dist(self.scene.things[seen.name].centre, seen.centre) <= min(seen.size) / 2:
+            return None
+        exact = (other for other in self.scene.others(seen.name) if not other.rough)
+        return next(
+            (o for o in exact if math.dist(o.centre, seen.centre) < min(seen.size) / 2), None
+        )
 
     def _take(self, thing: Thing) -> None:
         self.scene = self.scene.with_thing(thing)

@@ -14,11 +14,11 @@ from quadrille.tasks.handling.arm import Arm
 from quadrille.tasks.handling.context import HandlingError, ManipulationContext, Script
 from quadrille.tasks.handling.finding import look_for
 from quadrille.tasks.handling.grasps import UP
-from quadrille.tasks.handling.guiding import at_once, solve_or_fail
+from quadrille.tasks.handling.guiding import at_once
 from quadrille.tasks.handling.limb_trajectories import LimbGoal
 from quadrille.tasks.handling.settings import handling_settings
 from quadrille.tasks.handling.stances import QUARTERS, UNDER_THE_NOSE, Chart, LimbTask
-from quadrille.tasks.handling.working import carry_out, leave, legs_for, rest
+from quadrille.tasks.handling.working import carry_out, leave, legs_for, rest, solve_or_fail
 from quadrille.world.objects import Thing
 
 LIFT = 0.08  # m

@@ -139,17 +139,11 @@ class ManipulationContext:
         boxes += [(thing.name, box) for thing in things for box in thing.solids]
         boxes += [(peer, box) for peer, shape in self.receivers.boxes.items() for box in shape]
         ground = self.ground(Pose2(*around[:2]))
+        near = [(name, box) for name, box in boxes if box.distance(around) < SURROUNDINGS]
+        aboard = [name for name in self.beliefs.load.tray if name in self.scene.things]
         return Workspace(
-            tuple(
-                (name, box)
-                for name, box in boxes
-                if box.distance(around) < SURROUNDINGS and box.top > ground + 1e-3
-            ),
-            tuple(
-                (name, self.on_tray(name).bounds)
-                for name in self.beliefs.load.tray
-                if name in self.scene.things
-            ),
+            tuple((name, box) for name, box in near if box.top > ground + 1e-3),
+            tuple((name, self.on_tray(name).bounds) for name in aboard),
             self.raised.seat,
             tuple(box for shape in self.receivers.boxes.values() for box in shape),
             frozenset(thing.name for thing in things if thing.loose and not thing.rough),

@@ -109,18 +109,14 @@ def spots_for(context: ManipulationContext, thing: Thing, goal: Goal) -> list[Th
         ]
     else:
         touching = goal.relation == "against"
-        gaps = (
-            [settings.reach.drop]
-            if touching
-            else [settings.goals.beside * s for s in BESIDE_SHARES]
-        )
+        beside = [settings.goals.beside * share for share in BESIDE_SHARES]
+        gaps = [settings.reach.drop] if touching else beside
         solids = target.solids if target and touching else bodies
         spots = [spot for body in solids for spot in _beside(context, thing, body, gaps, near)]
         spots = [spot for spot in spots if goal.holds(scene.with_thing(spot))]
         if goal.relation in SIDES and spots:
-            way = np.array(
-                [math.cos(goal.bearing(bodies[0])), math.sin(goal.bearing(bodies[0])), 0]
-            )
+            bearing = goal.bearing(bodies[0])
+            way = np.array([math.cos(bearing), math.sin(bearing), 0])
             spots.sort(key=lambda s: abs(np.cross(way, s.position - bodies[0].pose[:3, 3])[2]))
             spots = spots[:4]
     return [spot for spot in spots if _is_free(context, spot, others, goal)]
@@ -158,10 +154,8 @@ def _is_free(
     room = 0.0 if goal.relation == "against" else handling_settings().reach.room
     reach = math.hypot(*spot.size) + room
     close = (other for other in others if other.bounds.distance(spot.position) < reach)
-    solids = [
-        *(s for other in close for s in other.solids),
-        *walls_near(context.site, spot.position, reach),
-    ]
+    solids = [solid for other in close for solid in other.solids]
+    solids += walls_near(context.site, spot.position, reach)
     floor = context.site.floor
     within = floor is None or (0 < spot.centre[0] < floor[0] and 0 < spot.centre[1] < floor[1])
     return within and all(spot.bounds.gap(solid) > room for solid in solids)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -15,7 +15,6 @@ from quadrille.tasks.handling.destinations import placing
 from quadrille.tasks.handling.finding import HiddenError, glance_at, look_for
 from quadrille.tasks.handling.goals import Goal
 from quadrille.tasks.handling.grasps import FACES, UP, burden_of, from_tray, taking
-from quadrille.tasks.handling.limb_trajectories import OutOfReachError
 from quadrille.tasks.handling.stances import Approach, LimbTask, Solved
 from quadrille.tasks.handling.working import (
     MissedError,
@@ -24,6 +23,7 @@ from quadrille.tasks.handling.working import (
     leave,
     legs_for,
     rest,
+    solve_or_fail,
     stow,
 )
 from quadrille.tasks.manner import Manner
@@ -35,20 +35,17 @@ def go_near(context: ManipulationContext, step: steps.GoNear) -> Script[None]:
     yield from rest(context)
     if not step.object:
         yield from _visit(context, step.target)
-    elif (approach := (yield from _approach(context, step))) and not walking.is_close(
-        context, approach.stance
-    ):
+    return
+    approach = yield from _approach(context, step)
+    if approach and not walking.is_close(context, approach.stance):
         yield from walking.travel(context, approach.entry, step.manner.speed)
 
 
 def line_up(context: ManipulationContext, step: steps.LineUp) -> Script[None]:
     yield from rest(context)
     approach = yield from _approach(context, step)
-    if (
-        approach
-        and math.dist(context.here.position, approach.stance.position)
-        > context.settings.stance.line_up
-    ):
+    near_enough = context.settings.stance.line_up
+    if approach and math.dist(context.here.position, approach.stance.position) > near_enough:
         yield from walking.line_up(context, approach, _peer(context, step.target))
 
 
@@ -63,15 +60,13 @@ def identify(context: ManipulationContext, step: steps.Identify) -> Script[None]
     try:
         yield from look_for(context, step.object)
     except HiddenError:
-        yield from get_set(context, _taking(context, step.object, "", ""), [step.object])
+        yield from _set_to_take(context, step.object)
 
 
 def plan_path(context: ManipulationContext, step: steps.PlanPath) -> Script[None]:
     """Proves that there is a path, and moves the body if there is none from here."""
     if step.goal is None and context.thing(step.object).carrier != context.name:
-        solved = yield from get_set(
-            context, _taking(context, step.object, step.limb, ""), [step.object]
-        )
+        solved = yield from _set_to_take(context, step.object, step.limb)
         context.prepared.keep_grasp(step.object, context.bearings.anchor, solved)
     elif step.goal is not None and step.goal.destination != context.name:
         yield from _set_to_place(context, step.object, step.goal)
@@ -88,9 +83,7 @@ def grasp(context: ManipulationContext, step: steps.Grasp) -> Script[None]:
         solved = context.prepared.take_grasp(name, context.bearings.anchor)
         if solved is None or step.face or context.raised:
             yield from rest(context)
-            solved = yield from get_set(
-                context, _taking(context, name, step.limb, step.face), [name]
-            )
+            solved = yield from _set_to_take(context, name, step.limb, step.face)
         try:
             yield from carry_out(context, solved.leg, solved.moves, step.manner)
         except MissedError:
@@ -109,10 +102,8 @@ def take_from_tray(
     if any(context.beliefs.load.held) or (context.raised and leg not in context.raised):
         yield from rest(context)
     chart = from_tray(context.on_tray(name), arm_of(context.robot.model, leg), by_the_end)
-    try:
-        solved = yield from limbs.solve(context, limbs.fixed_work("", leg, *chart))
-    except OutOfReachError as error:
-        raise HandlingError(f"cannot reach {name} on its own tray: {error}", final=True) from None
+    work = limbs.fixed_work(f"reach {name} on its own tray", leg, *chart)
+    solved = yield from solve_or_fail(context, work)
     yield from carry_out(context, leg, solved.moves, manner)
     if context.leg_holding(name) is None:
         raise HandlingError(f"the gripper did not get hold of {name}")
@@ -141,11 +132,7 @@ def _put_down(context: ManipulationContext, step: steps.Place) -> Script[None]:
     solved = yield from _set_to_place(context, name, goal)
     if context.leg_holding(name) is None:
         yield from take_from_tray(context, name, solved.leg, step.manner)
-        work = _placing(context, name, goal)()
-        try:
-            solved = yield from limbs.solve(context, work)
-        except OutOfReachError as error:
-            raise HandlingError(f"cannot {work.what}: {error}") from None
+        solved = yield from solve_or_fail(context, _placing(context, name, goal), final=False)
     if peer := _peer(context, goal.destination):
         yield from handover.give(context, peer, solved, step.manner)
         return
@@ -155,12 +142,18 @@ def _put_down(context: ManipulationContext, step: steps.Place) -> Script[None]:
         raise HandlingError(f"{name} did not stay where it was put")
 
 
+def _set_to_take(
+    context: ManipulationContext, name: str, limb: str = "", face: str = ""
+) -> Script[Solved]:
+    return get_set(context, partial(_taking, context, name, limb, face), [name])
+
+
 def _set_to_place(context: ManipulationContext, name: str, goal: Goal) -> Script[Solved]:
     if peer := _peer(context, goal.destination):
         yield from handover.offer(context, peer, name)
     target = context.scene.things.get(goal.destination)
     look_at = [target.name] if target and target.loose else []
-    return (yield from get_set(context, _placing(context, name, goal), look_at, peer))
+    return (yield from get_set(context, partial(_placing, context, name, goal), look_at, peer))
 
 
 def _taking_legs(context: ManipulationContext, limb: str) -> tuple[int, ...]:
@@ -180,35 +173,26 @@ def _peer(context: ManipulationContext, name: str) -> str:
     return name if name != context.name and Goal("on", "", name).names_robot(context.scene) else ""
 
 
-def _taking(
-    context: ManipulationContext, name: str, limb: str, face: str
-) -> Callable[[], LimbTask]:
-    def work() -> LimbTask:
-        thing, scene = context.thing(name), context.scene
-        if thing.carrier:
-            raise HandlingError(f"{thing.carrier} has {name}", final=True)
-        if not thing.loose:
-            raise HandlingError(f"{name} is fixed in place", final=True)
-        if riders := [
-            other.name for other in scene.others() if other.support == name and not other.inside
-        ]:
-            raise HandlingError(f"{riders[0]} is on top of {name}")
-        return taking(scene, thing, [face] if face else FACES[:2], _taking_legs(context, limb))
-
-    return work
+def _taking(context: ManipulationContext, name: str, limb: str, face: str = "") -> LimbTask:
+    thing, scene = context.thing(name), context.scene
+    if thing.carrier:
+        raise HandlingError(f"{thing.carrier} has {name}", final=True)
+    if not thing.loose:
+        raise HandlingError(f"{name} is fixed in place", final=True)
+    for other in scene.others():
+        if other.support == name and not other.inside:
+            raise HandlingError(f"{other.name} is on top of {name}")
+    return taking(scene, thing, [face] if face else FACES[:2], _taking_legs(context, limb))
 
 
-def _placing(context: ManipulationContext, name: str, goal: Goal) -> Callable[[], LimbTask]:
-    def work() -> LimbTask:
-        thing, leg = context.thing(name), context.leg_holding(name)
-        legs = (_tray_leg(context, name) if leg is None else leg,)
-        raised = None if leg is None else context.raised.get(leg)
-        burden = (raised.burden if raised else None) or _usual_burden(context, name)
-        if peer := _peer(context, goal.destination):
-            return handover.loading(context, peer, thing, burden, legs)
-        return placing(context, thing, goal, burden, legs)
-
-    return work
+def _placing(context: ManipulationContext, name: str, goal: Goal) -> LimbTask:
+    thing, leg = context.thing(name), context.leg_holding(name)
+    legs = (_tray_leg(context, name) if leg is None else leg,)
+    raised = None if leg is None else context.raised.get(leg)
+    burden = (raised.burden if raised else None) or _usual_burden(context, name)
+    if peer := _peer(context, goal.destination):
+        return handover.loading(context, peer, thing, burden, legs)
+    return placing(context, thing, goal, burden, legs)
 
 
 def _usual_burden(context: ManipulationContext, name: str) -> Burden:
@@ -219,19 +203,15 @@ def _usual_burden(context: ManipulationContext, name: str) -> Burden:
 
 def _approach(context: ManipulationContext, step: Approaching) -> Script[Approach | None]:
     """Worked out by the first of the three steps that lead to a stance."""
-    key, goal = (step.target, step.object), step.goal
-    if key not in context.prepared.approaches and step.object:
+    name, goal, key = step.object, step.goal, (step.target, step.object)
+    if key not in context.prepared.approaches and name:
         if peer := _peer(context, step.target):
-            yield from handover.offer(context, peer, step.object)
-            goal = Goal("on", step.object, peer)
-        if goal is None and context.thing(step.object).carrier == context.name:
+            yield from handover.offer(context, peer, name)
+            goal = Goal("on", name, peer)
+        if goal is None and context.thing(name).carrier == context.name:
             return None
-        make = (
-            _placing(context, step.object, goal)
-            if goal
-            else _taking(context, step.object, step.limb, "")
-        )
-        context.prepared.keep_approach(key, (yield from walking.find_stance(context, make())))
+        work = _placing(context, name, goal) if goal else _taking(context, name, step.limb)
+        context.prepared.keep_approach(key, (yield from walking.find_stance(context, work)))
     return context.prepared.approaches.get(key)
 
 
@@ -258,6 +238,5 @@ def _visit(context: ManipulationContext, target: str) -> Script[None]:
         poses.append(Pose2(edge[0], edge[1], yaw).compose(Pose2(-turning - walking.THERE * 5, 0.0)))
     if not (free := [pose for pose in poses if floor.is_open(pose)]):
         raise HandlingError(f"there is no room to stand near {target}", final=True)
-    yield from walking.travel(
-        context, min(free, key=lambda pose: math.dist(pose.position, here[:2]))
-    )
+    nearest = min(free, key=lambda pose: math.dist(pose.position, here[:2]))
+    yield from walking.travel(context, nearest)

@@ -40,9 +40,8 @@ def touch_points(
         key=lambda normal: -float(normal @ (toward - thing.position)),
     )[:2]
     for normal in normals:
-        outside = thing.position + normal * (
-            np.abs(normal @ box.pose[:3, :3]) @ thing.size / 2 + gap
-        )
+        half = np.abs(normal @ box.pose[:3, :3]) @ thing.size / 2
+        outside = thing.position + normal * (half + gap)
         if face == "side":
             outside[2] = max(outside[2], box.bottom + gap)
         yield outside, normal
@@ -85,12 +84,9 @@ def _takings(
     """Each holds the thing on a line through its centre of mass, so that it hangs still."""
     approach, shoulder = handling_settings().reach.approach, stance.apply(arm.limb.shoulder[:2])
     names, over = (thing.name,), thing.bounds.bottom
+    long = max(thing.size[:2]) > COMPACT * min(thing.size[:2])
     for face in faces:
-        if (
-            face == "side"
-            and len(faces) > 1
-            and max(thing.size[:2]) > COMPACT * min(thing.size[:2])
-        ):
+        if face == "side" and len(faces) > 1 and long:
             continue
         for foot, normal in touch_points(thing, face, arm.limb.foot_radius, np.r_[shoulder, 0.0]):
             burden = burden_of(thing, foot, stance.yaw)
@@ -134,12 +130,9 @@ def _stowings(
         if arm.side * spot.centre[1] >= 0
         and solve_posture(arm, bare, from_tray(spot, arm, True)[0].points[-1], True).met
     )
+    gap = settings.posture.own_clearance + settings.reach.drop / 2
     for spot in itertools.islice(retrievable, settings.reach.tries):
-        foot = (
-            spot.position
-            - burden.hang
-            + UP * (settings.posture.own_clearance + settings.reach.drop / 2)
-        )
+        foot = spot.position - burden.hang + UP * gap
         above = foot + UP * settings.reach.approach / 2
         yield [
             LimbGoal(
@@ -176,15 +169,8 @@ def putting(
     foot = spot.position - hang + UP * handling_settings().reach.drop
     way_in = way_through(scene, spot, foot, foot[2] - spot.bounds.bottom)[::-1]
     way_out = way_through(scene, spot, foot, -hang[2] - spot.size[2] / 2)
-    over = spot.bounds.bottom
+    goal = functools.partial(LimbGoal, touches=touches, over=spot.bounds.bottom)
     return [
-        LimbGoal(
-            np.array([*way_in, foot]),
-            burden=burden,
-            touches=touches,
-            over=over,
-            grip=False,
-            leaves=spot,
-        ),
-        LimbGoal(np.array(way_out), False, touches=touches, over=over, brisk=True),
+        goal(np.array([*way_in, foot]), burden=burden, grip=False, leaves=spot),
+        goal(np.array(way_out), False, brisk=True),
     ]

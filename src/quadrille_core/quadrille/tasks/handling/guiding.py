@@ -23,11 +23,18 @@ from quadrille.tasks.handling.context import HandlingError, ManipulationContext,
 from quadrille.tasks.handling.finding import look_for
 from quadrille.tasks.handling.goals import Goal
 from quadrille.tasks.handling.grasps import FACES, UP, touch_points, way_through
-from quadrille.tasks.handling.limb_trajectories import LimbGoal, OutOfReachError
+from quadrille.tasks.handling.limb_trajectories import LimbGoal
 from quadrille.tasks.handling.scene import Scene
 from quadrille.tasks.handling.settings import handling_settings
 from quadrille.tasks.handling.stances import QUARTERS, Chart, LimbTask, Solved
-from quadrille.tasks.handling.working import carry_out, get_set, leave, legs_for, rest
+from quadrille.tasks.handling.working import (
+    carry_out,
+    get_set,
+    leave,
+    legs_for,
+    rest,
+    solve_or_fail,
+)
 from quadrille.world.cuboids import Cuboid, point3
 from quadrille.world.objects import Kind, Thing
 
@@ -108,11 +115,8 @@ def knock(context: ManipulationContext, step: steps.Knock) -> Script[None]:
 
 
 def _loose_target(context: ManipulationContext, step: steps.Reach | steps.Knock) -> list[str]:
-    return (
-        [step.target]
-        if isinstance(step.target, str) and step.target in context.scene.things
-        else []
-    )
+    target = step.target
+    return [target] if isinstance(target, str) and target in context.scene.things else []
 
 
 def _legs(context: ManipulationContext, step: Guided, busy: Sequence[int]) -> tuple[int, ...]:
@@ -124,24 +128,15 @@ def _legs(context: ManipulationContext, step: Guided, busy: Sequence[int]) -> tu
     return legs
 
 
-def solve_or_fail(context: ManipulationContext, work: LimbTask) -> Script[Solved]:
-    try:
-        return (yield from limbs.solve(context, work))
-    except OutOfReachError as error:
-        raise HandlingError(f"cannot {work.what}: {error}", final=True) from None
-
-
 def _sit_at(
     context: ManipulationContext, make: Callable[[], LimbTask] | None, look_at: Sequence[str]
 ) -> Script[None]:
     if context.raised.seat is not None:
         return
     yield from rest(context)
-    for _ in range(2 if make else 0):
-        assert make is not None
-        approach = yield from walking.find_stance(
-            context, make(), seat=limbs.expected_seat(context)
-        )
+    for attempt in (make, make) if make else ():
+        seat = limbs.expected_seat(context)
+        approach = yield from walking.find_stance(context, attempt(), seat=seat)
         yield from walking.take_stance(context, approach)
         for name in look_at:
             yield from look_for(context, name)
@@ -202,13 +197,8 @@ def _work(
         point = np.array(step.target)
         heading = math.atan2(point[1] - start[1], point[0] - start[0])
         charts = functools.partial(limbs.only, [LimbGoal(point[None])])
-        return LimbTask(
-            "reach there",
-            charts,
-            point[None],
-            (context.here.yaw, *(heading + q for q in QUARTERS)),
-            legs,
-        )
+        headings = (context.here.yaw, *(heading + q for q in QUARTERS))
+        return LimbTask("reach there", charts, point[None], headings, legs)
 
     return work
 
@@ -245,29 +235,15 @@ def _touching(
         raise HandlingError(f"{target} is nothing that a foot can touch", final=True)
     if thing.carrier:
         raise HandlingError(f"{thing.carrier} has {target}", final=True)
-    faces = (
-        (face,)
-        if face
-        else FACES[:2]
-        if thing.bounds.top < near[2] + context.model.standing_height
-        else FACES[1:2]
-    )
-    gap = context.model.legs[0].foot_radius
-    touches = [
-        t
-        for f in faces
-        for t in _touches(thing, f, gap, np.r_[near[:2], context.settings.push.handle])
-    ]
+    low = thing.bounds.top < near[2] + context.model.standing_height
+    faces = (face,) if face else FACES[:2] if low else FACES[1:2]
+    gap, hand = context.model.legs[0].foot_radius, np.r_[near[:2], context.settings.push.handle]
+    touches = [touch for side in faces for touch in _touches(thing, side, gap, hand)]
     yaw = scene.base_of(target).at.yaw if target in scene.things else thing.yaw
     charts = functools.partial(_touchings, scene.without_site(), thing, touches, knocks)
     foci = np.array([foot for foot, _ in touches])
-    return LimbTask(
-        f"{'knock on' if knocks else 'reach'} {target}",
-        charts,
-        foci,
-        tuple(yaw + q for q in QUARTERS),
-        legs,
-    )
+    what = f"{'knock on' if knocks else 'reach'} {target}"
+    return LimbTask(what, charts, foci, tuple(yaw + q for q in QUARTERS), legs)
 
 
 def _touches(thing: Thing, face: str, radius: float, near: Array) -> Iterator[tuple[Array, Array]]:
@@ -291,14 +267,9 @@ def _touchings(
     _arm: Arm,
     _: Pose2,
 ) -> Iterator[Chart]:
+    touching = functools.partial(LimbGoal, touches=(thing.name,), over=thing.bounds.bottom)
     for foot, normal in touches:
-        off, names = foot + normal * handling_settings().push.knock, (thing.name,)
+        off = foot + normal * handling_settings().push.knock
         way_in = way_through(scene, thing, foot, 0.0)[::-1] if thing.inside else [off]
-        rap = [
-            LimbGoal(p[None], False, touches=names, over=thing.bounds.bottom, brisk=True)
-            for p in (off, foot)
-        ]
-        first = LimbGoal(
-            np.array([*way_in, foot]), touches=names, over=thing.bounds.bottom, brisk=knocks > 0
-        )
-        yield [first, *(rap * knocks)[:-1]]
+        rap = [touching(point[None], False, brisk=True) for point in (off, foot)]
+        yield [touching(np.array([*way_in, foot]), brisk=knocks > 0), *(rap * knocks)[:-1]]

@@ -248,11 +248,10 @@ class LimbTrajectoryGenerator:
         yield []
         for rise, out in ((0.0, 0.0), (0.12, 0.0), (0.3, 0.0), (0.12, 0.2), (0.0, -0.1)):
             height = max(first[2], last[2]) + rise * arm.length
+            aside = out * arm.side * arm.length
+            ends = ((start, *first[:2]), (end, *last[:2]))
             yield [
-                follow(
-                    arm, terms, near, np.array([x, y + out * arm.side * arm.length, height])
-                ).posture
-                for near, (x, y, _) in ((start, first), (end, last))
+                follow(arm, terms, p, np.array([x, y + aside, height])).posture for p, x, y in ends
             ]
 
     def _over_the_top(self, terms: Terms, low: Array, high: Array) -> Iterator[list[Array]]:

@@ -66,13 +66,8 @@ def _in_trunk(joints: Array, turns: Array, last: int, point: Vector) -> Vector:
     x, y, z = point
     for j in range(last, -1, -1):
         x, y, z = x - joints[j, 0], y - joints[j, 1], z - joints[j, 2]
-        u, v, w, cos, sin = (
-            joints[j, 3],
-            joints[j, 4],
-            joints[j, 5],
-            turns[0, j + 2],
-            turns[1, j + 2],
-        )
+        u, v, w = joints[j, 3], joints[j, 4], joints[j, 5]
+        cos, sin = turns[0, j + 2], turns[1, j + 2]
         along = (u * x + v * y + w * z) * (1 - cos)
         x, y, z = (
             joints[j, 0] + x * cos + (v * z - w * y) * sin + u * along,

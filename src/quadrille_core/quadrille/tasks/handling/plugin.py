@@ -23,11 +23,8 @@ class SkillRoutine(Routine[PlanStep]):
 
     def hear(self, now: float, message: Message) -> tuple[()]:
         if isinstance(message, SkillResult) and message.id == self._request:
-            self.done, self.failure, self.final = (
-                not message.failure,
-                message.failure,
-                message.final,
-            )
+            self.failure, self.final = message.failure, message.final
+            self.done = not self.failure
         return ()
 
     def cancel(self) -> Iterator[Message]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 import shapely
@@ -54,11 +53,8 @@ def _berth(context: ManipulationContext, thing: Thing) -> float:
 def _touching(context: ManipulationContext, thing: Thing, goal: Goal) -> Array:
     """Where it first meets the destination, on the shortest way there."""
     solids = goal.solids(context.scene, thing.position)
-    level = [
-        solid
-        for solid in solids
-        if solid.bottom < thing.bounds.top and solid.top > thing.bounds.bottom
-    ]
+    own = thing.bounds
+    level = [solid for solid in solids if solid.bottom < own.top and solid.top > own.bottom]
     if not level:
         raise HandlingError(f"{goal.destination} is not on a level with {thing.name}", final=True)
     solid = min(level, key=lambda box: float(box.distance(thing.position)))
@@ -99,13 +95,8 @@ def _detoured(
         if name not in (thing.name, meeting) and box.top > thing.bounds.bottom + 1e-3
         if name not in context.scene.things or context.scene.things[name].support != thing.name
     ]
-    names = sorted(
-        {
-            name
-            for name, box in level
-            if box.outline.intersects(swept) and box.bottom < thing.bounds.top
-        }
-    )
+    low = [(name, box.outline) for name, box in level if box.bottom < thing.bounds.top]
+    names = sorted({name for name, outline in low if outline.intersects(swept)})
     if not names:
         return [end]
     blocking = [
@@ -114,11 +105,11 @@ def _detoured(
         if name in names and (name in context.scene.things or box.outline.intersects(swept))
     ]
     berth = _berth(context, thing) - context.settings.reach.room
-    around = shapely.buffer(
-        shapely.convex_hull(shapely.union_all(blocking)), berth, join_style="mitre"
-    )
+    around = shapely.buffer(shapely.union_all(blocking).convex_hull, berth, join_style="mitre")
     ways = [
-        way for way in _sides(around, start, end) if _is_open(way, thing, [box for _, box in level])
+        way
+        for way in _sides(around, start, end)
+        if all(shapely.LineString(way).distance(o) > min(thing.size[:2]) / 2 for _, o in low)
     ]
     if not ways:
         raise HandlingError(f"{names[0]} is in the way of {thing.name}", final=True)
@@ -132,13 +123,8 @@ def _sides(around: shapely.Geometry, start: Array, end: Array) -> list[Array]:
     chains = []
     for side in (across > 0, across < 0):
         hull = shapely.get_coordinates(
-            shapely.convex_hull(shapely.multipoints([start, end, *corners[side]]))
+            shapely.multipoints([start, end, *corners[side]]).convex_hull
         )
         kept = [c for c in corners[side] if np.isclose(hull, c).all(axis=1).any()]
         chains.append(np.array([start, *sorted(kept, key=lambda corner: corner @ way), end]))
     return chains
-
-
-def _is_open(way: Array, thing: Thing, boxes: Sequence[Cuboid]) -> bool:
-    line, half = shapely.LineString(way), min(thing.size[:2]) / 2
-    return all(line.distance(box.outline) > half for box in boxes if box.bottom < thing.bounds.top)

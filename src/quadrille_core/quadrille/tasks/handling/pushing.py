@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -21,7 +21,7 @@ from quadrille.tasks.handling.handover import await_partner
 from quadrille.tasks.handling.limb_trajectories import LimbGoal
 from quadrille.tasks.handling.push_paths import course_for, unit
 from quadrille.tasks.handling.settings import handling_settings
-from quadrille.tasks.handling.stances import QUARTERS, Chart, LimbTask, Solved
+from quadrille.tasks.handling.stances import QUARTERS, Chart, Charts, LimbTask, Solved
 from quadrille.tasks.handling.walking import NoStanceError
 from quadrille.tasks.handling.working import carry_out, get_set, leave, legs_for, rest
 from quadrille.tasks.manner import Manner
@@ -78,7 +78,11 @@ def _stroke_of(
         thing = context.thing(step.object)
         shift = _shift(thing, toward, share)
         if step.how == "pull":
-            return _pulling(thing, shift, legs_for(context, "", grasping=True))
+            pulls, legs = (
+                functools.partial(_pulls, thing, shift),
+                legs_for(context, "", grasping=True),
+            )
+            return _sliding("pull", pulls, thing, thing.position, shift, legs)
         return _pushing(thing, thing.position, shift, legs_for(context, ""))
 
     solved = yield from get_set(context, work, [step.object])
@@ -104,12 +108,18 @@ def _follow(context: ManipulationContext, name: str, shift: Array, manner: Manne
 
 def _pushing(thing: Thing, through: Array, shift: Array, legs: tuple[int, ...]) -> LimbTask:
     """Along a line through that point of the thing."""
-    heading = math.atan2(shift[1], shift[0])
     charts = functools.partial(_pushes, thing, through, shift)
-    focus = _behind(thing, through, unit(shift), 0.0) + shift / 3
+    return _sliding("push", charts, thing, through, shift, legs)
+
+
+def _sliding(
+    how: str, charts: Charts, thing: Thing, through: Array, shift: Array, legs: tuple[int, ...]
+) -> LimbTask:
+    way = -shift if how == "pull" else shift  # that the robot faces
+    focus = _behind(thing, through, unit(way), 0.0) + shift / 3
     sweeps = (thing.bounds, thing.shifted(shift).bounds)
-    headings = tuple(heading + quarter for quarter in (0.0, *QUARTERS[1::2]))
-    return LimbTask(f"push {thing.name}", charts, focus[None], headings, legs, sweeps=sweeps)
+    headings = tuple(math.atan2(way[1], way[0]) + quarter for quarter in (0.0, *QUARTERS[1::2]))
+    return LimbTask(f"{how} {thing.name}", charts, focus[None], headings, legs, sweeps=sweeps)
 
 
 def _behind(thing: Thing, through: Array, way: Array, radius: float) -> Array:
@@ -130,26 +140,12 @@ def _pushes(thing: Thing, through: Array, shift: Array, arm: Arm, _: Pose2) -> I
     if math.dist(contact, through) > math.hypot(*thing.size) + HIGHEST:
         return
     over, names = thing.bounds.bottom, (thing.name,)
+    off = end - way * settings.run_up + UP * LOWEST
     yield [
         LimbGoal(np.array([start + UP * LOWEST, start]), touches=names, over=over),
         LimbGoal(end[None], False, ignores=names, over=over),
-        LimbGoal(
-            (end - way * settings.run_up + UP * LOWEST)[None],
-            False,
-            ignores=names,
-            over=over,
-            brisk=True,
-        ),
+        LimbGoal(off[None], False, ignores=names, over=over, brisk=True),
     ]
-
-
-def _pulling(thing: Thing, shift: Array, legs: tuple[int, ...]) -> LimbTask:
-    heading = math.atan2(-shift[1], -shift[0])
-    charts = functools.partial(_pulls, thing, shift)
-    focus = _behind(thing, thing.position, -unit(shift), 0.0) + shift / 3
-    sweeps = (thing.bounds, thing.shifted(shift).bounds)
-    headings = tuple(heading + quarter for quarter in (0.0, *QUARTERS[1::2]))
-    return LimbTask(f"pull {thing.name}", charts, focus[None], headings, legs, sweeps=sweeps)
 
 
 def _pulls(thing: Thing, shift: Array, arm: Arm, _: Pose2) -> Iterator[Chart]:
@@ -170,20 +166,22 @@ def _pulls(thing: Thing, shift: Array, arm: Arm, _: Pose2) -> Iterator[Chart]:
             ]
 
 
+def _long_axis(thing: Thing) -> Array:
+    return thing.pose[:3, int(thing.size[1] > thing.size[0])]
+
+
 def _across(thing: Thing, end: Array) -> Array:
     """The nearest to `end` that a long thing can come by moving sideways."""
-    long = thing.pose[:2, int(thing.size[1] > thing.size[0])]
+    long, within = _long_axis(thing)[:2], handling_settings().goals
     lengthways = (end - thing.position[:2]) @ long
-    if abs(lengthways) > max(
-        math.dist(end, thing.position[:2]) / 2, handling_settings().goals.beside
-    ):
+    if abs(lengthways) > max(math.dist(end, thing.position[:2]) / 2, within.beside):
         raise HandlingError(f"two robots can push {thing.name} only from its long side", final=True)
-    return np.asarray(end - long * lengthways * (abs(lengthways) < handling_settings().goals.at))
+    return np.asarray(end - long * lengthways * (abs(lengthways) < within.at))
 
 
 def _nearer_end(thing: Thing, here: Pose2) -> Array:
     """The direction of its long axis that points to that side."""
-    long = thing.pose[:3, int(thing.size[1] > thing.size[0])]
+    long = _long_axis(thing)
     return long * math.copysign(1.0, long[:2] @ (here.position - thing.position[:2]))
 
 
@@ -201,7 +199,7 @@ def _stroke_together(
     deal = Deal(peer, next(peers.numbers), Phase.PUSH, name, contact, math.hypot(*shift))
     peers.say(deal)
     yield from await_partner(context, peer, Phase.COMING, Phase.READY)
-    solved = yield from _poise(context, _at_end(context, name, end, shift), name)
+    solved = yield from _poise(context, name, end, shift)
     yield from await_partner(context, peer, Phase.READY)
     peers.say(replace(deal, phase=Phase.GO))
     yield from await_partner(context, peer, Phase.GO, Phase.DONE)
@@ -213,18 +211,17 @@ def _stroke_together(
 def help_push(context: ManipulationContext, peer: str, asked: Deal) -> Script[None]:
     """The partner's half of each stroke, for as long as the leader asks for more."""
     peers, name = context.peers, asked.object
+    teamwork = context.settings.teamwork
     deal: Deal | None = asked
     while deal is not None and deal.phase is Phase.PUSH:
         peers.say(mine := Deal(peer, deal.number, Phase.COMING, name))
         shift = deal.amount * np.array([math.cos(deal.at.yaw), math.sin(deal.at.yaw), 0.0])
         end = np.r_[deal.at.position - context.thing(name).position[:2], 0.0]
         try:
-            solved = yield from _poise(context, _at_end(context, name, end, shift), name)
+            solved = yield from _poise(context, name, end, shift)
         except HandlingError as error:
             peers.say(replace(mine, phase=Phase.REFUSED, reason=str(error)))
-            yield from context.until(
-                lambda: not peers.answer(context.now, peer), context.settings.teamwork.lease
-            )
+            yield from context.until(lambda: not peers.answer(context.now, peer), teamwork.lease)
             break
         peers.say(replace(mine, phase=Phase.READY))
         yield from await_partner(context, peer, Phase.GO)
@@ -234,31 +231,21 @@ def help_push(context: ManipulationContext, peer: str, asked: Deal) -> Script[No
         context.beliefs.expect(context.thing(name).shifted(shift))
         context.bearings.doubt(name)
         yield from rest(context)
-        yield from context.until(
-            lambda: not peers.answer(context.now, peer), context.settings.teamwork.patience
-        )
+        yield from context.until(lambda: not peers.answer(context.now, peer), teamwork.patience)
         deal = peers.theirs(context.now, peer)
     yield from leave(context)
 
 
-def _at_end(
-    context: ManipulationContext, name: str, end: Array, shift: Array
-) -> Callable[[], LimbTask]:
-    """With the inner foot, so that the two robots stand as far apart as they can."""
+def _poise(context: ManipulationContext, name: str, end: Array, shift: Array) -> Script[Solved]:
+    """Puts the inner foot to that end, so that the two robots stand as far apart as they can."""
 
     def work() -> LimbTask:
         thing = context.thing(name)
-        long = thing.pose[:3, int(thing.size[1] > thing.size[0])]
-        through = thing.position + long * math.copysign(
-            max(thing.size[:2]) / 2 - FROM_THE_END, long @ end
-        )
+        long, half = _long_axis(thing), max(thing.size[:2]) / 2 - FROM_THE_END
+        through = thing.position + long * math.copysign(half, long @ end)
         pushing = _pushing(thing, through, shift, (int(np.cross(shift, end)[2] > 0),))
         return replace(pushing, headings=pushing.headings[:1], beside=False)
 
-    return work
-
-
-def _poise(context: ManipulationContext, work: Callable[[], LimbTask], name: str) -> Script[Solved]:
     solved = yield from get_set(context, work, [name])
     yield from carry_out(context, solved.leg, solved.moves[:1], steps.USUAL)
     return solved

@@ -4,24 +4,30 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from quadrille.geometry import Array, Pose2
+from quadrille.geometry import Array
 from quadrille.spatial import pose_at
 from quadrille.tasks.handling import limbs, steps
-from quadrille.tasks.handling.arm import Arm, Burden, arm_of
+from quadrille.tasks.handling.arm import Burden, arm_of
 from quadrille.tasks.handling.context import HandlingError, ManipulationContext, Script
 from quadrille.tasks.handling.fetching import take_from_tray, verify
 from quadrille.tasks.handling.finding import measure_stub
 from quadrille.tasks.handling.grasps import UP, from_tray
-from quadrille.tasks.handling.limb_trajectories import LimbGoal, OutOfReachError
+from quadrille.tasks.handling.limb_trajectories import LimbGoal
 from quadrille.tasks.handling.push_paths import unit
 from quadrille.tasks.handling.settings import handling_settings
 from quadrille.tasks.handling.stances import Chart, LimbTask
-from quadrille.tasks.handling.working import carry_out, get_set, leave, legs_for, rest
+from quadrille.tasks.handling.working import (
+    carry_out,
+    get_set,
+    leave,
+    legs_for,
+    rest,
+    solve_or_fail,
+)
 from quadrille.world.cuboids import point3
 from quadrille.world.objects import Thing
 
@@ -43,33 +49,18 @@ def screw(context: ManipulationContext, step: steps.Screw) -> Script[None]:
     setting = functools.partial(_setting, hole, inward, goal.destination)
     plans = [(name, setting), (tool, driving)][started:]
     burdens = {held: _burden(context, held) for held, _ in plans}
-    charts = functools.partial(
-        _in_turn, [functools.partial(make, burdens[held]) for held, make in plans]
-    )
-    focus, heading = (
-        hole - inward * (length + max(context.thing(tool).size) / 2),
-        math.atan2(inward[1], inward[0]),
-    )
+    charts = functools.partial(limbs.only, [g for held, make in plans for g in make(burdens[held])])
+    focus = hole - inward * (length + max(context.thing(tool).size) / 2)
+    what, headings = f"screw {name} {goal}", (math.atan2(inward[1], inward[0]),)
     work = LimbTask(
-        f"screw {name} {goal}",
-        charts,
-        focus[None],
-        (heading,),
-        legs,
-        beside=False,
-        square=True,
-        between_feet=True,
+        what, charts, focus[None], headings, legs, beside=False, square=True, between_feet=True
     )
     yield from get_set(context, lambda: work)
     for held, make in plans:
         leg = context.leg_by(held) if len(legs) > 1 else legs[0]
         yield from take_from_tray(context, held, leg, step.manner, by_the_end=True)
-        try:
-            solved = yield from limbs.solve(
-                context, limbs.fixed_work("", leg, *make(burdens[held]))
-            )
-        except OutOfReachError as error:
-            raise HandlingError(f"cannot {work.what}: {error}") from None
+        own = limbs.fixed_work(what, leg, *make(burdens[held]))
+        solved = yield from solve_or_fail(context, own, final=False)
         yield from carry_out(context, leg, solved.moves, step.manner)
         if held == name:
             context.beliefs.learn(
@@ -104,9 +95,8 @@ def _hole(context: ManipulationContext, step: steps.Screw, started: bool) -> tup
 
 
 def _burden(context: ManipulationContext, name: str) -> Burden:
-    burden = from_tray(context.on_tray(name), arm_of(context.robot.model, 0), by_the_end=True)[
-        -1
-    ].then
+    arm = arm_of(context.robot.model, 0)
+    burden = from_tray(context.on_tray(name), arm, by_the_end=True)[-1].then
     assert burden is not None
     return burden
 
@@ -120,10 +110,6 @@ def _standing(thing: Thing, hole: Array, inward: Array, proud: float, wall: str)
 def _foot_for(tip: Array, inward: Array, burden: Burden) -> Array:
     turned = pose_at((0, 0, 0), math.atan2(inward[1], inward[0]))[:3, :3]
     return np.asarray(tip - turned @ burden.hang - inward * burden.size[0] / 2)
-
-
-def _in_turn(makers: list[functools.partial[Chart]], _arm: Arm, _stance: Pose2) -> Iterator[Chart]:
-    yield [stage for make in makers for stage in make()]
 
 
 def _setting(hole: Array, inward: Array, wall: str, burden: Burden) -> Chart:
@@ -141,19 +127,13 @@ def _driving(head: Array, inward: Array, depth: float, name: str, burden: Burden
     settings, seated = handling_settings(), _foot_for(head, inward, burden)
     turns = depth / settings.push.pitch
     shares = np.linspace(0.0, 1.0, math.ceil(turns * CRANK_POINTS) + 1)[:, None]
-    circle = (
-        np.cos(math.tau * turns * shares) * np.cross(UP, inward)
-        + np.sin(math.tau * turns * shares) * UP
-    )
+    angles = math.tau * turns * shares
+    circle = np.cos(angles) * np.cross(UP, inward) + np.sin(angles) * UP
     helix = seated + settings.push.crank * circle + inward * depth * shares
     back = helix[0] - inward * settings.reach.approach
+    out = helix[-1] - inward * (depth + settings.reach.approach)
     return [
         LimbGoal(back[None], burden=burden, ignores=(name,)),
         LimbGoal(helix, False, ignores=(name,)),
-        LimbGoal(
-            (helix[-1] - inward * (depth + settings.reach.approach))[None],
-            False,
-            ignores=(name,),
-            brisk=True,
-        ),
+        LimbGoal(out[None], False, ignores=(name,), brisk=True),
     ]

@@ -145,11 +145,9 @@ class SkillRunner(Component):
         context.advance(now, estimate)
         context.beliefs.reconcile(estimate.map_from_trunk)
         if estimate.fallen and (self._tasks or context.raised):
-            yield from (
-                SkillResult(task.id, "the robot has fallen")
-                for task in self._tasks
-                if task.id is not None
-            )
+            for task in self._tasks:
+                if task.id is not None:
+                    yield SkillResult(task.id, "the robot has fallen")
             yield from self._forget()
         self._answer_peers(now)
         outcome = yield from self._run()
@@ -245,12 +243,8 @@ class SkillRunner(Component):
             if peer in mine and mine[peer].phase is not Phase.BUSY:
                 continue
             reason = "it is stopped" if self._stopped else handover.refusal(context, deal)
-            busy = (
-                self._tasks
-                or self._journeys
-                or context.raised
-                or context.estimate.twist.speed > 0.05
-            )
+            moving = context.estimate.twist.speed > 0.05
+            busy = self._tasks or self._journeys or context.raised or moving
             phase = Phase.REFUSED if reason else Phase.BUSY if busy else Phase.COMING
             context.peers.say(Deal(peer, deal.number, phase, deal.object, reason=reason))
             if phase is Phase.COMING:

@@ -26,6 +26,7 @@ from quadrille.tasks.handling.settings import handling_settings
 from quadrille.world.cuboids import Cuboid
 
 Chart = list[LimbGoal]
+Charts = Callable[[Arm, Pose2], Iterable[Chart]]
 QUARTERS = (0.0, math.pi / 2, math.pi, -math.pi / 2)
 UNDER_THE_NOSE = 0.68  # share of the standing height, below which the head may overhang a thing
 LONGEST_WAY_IN = 1.6  # m
@@ -38,7 +39,7 @@ class LimbTask:
     """Something for a foot to do. It goes to another process, so `charts` must pickle."""
 
     what: str  # as in "cannot reach the wrench"
-    charts: Callable[[Arm, Pose2], Iterable[Chart]]  # the ways to do it from a stance, best first
+    charts: Charts  # the ways to do it from a stance, best first
     foci: Array  # (n, 3): points around which it could be done
     headings: tuple[float, ...]
     legs: tuple[int, ...] = (0, 1)
@@ -148,12 +149,8 @@ def choose_stance(
 ) -> Approach:
     """Of the stances from which the whole work can be done, one that is near and comfortable."""
     settings, height = handling_settings().stance, ground + load_model(model).standing_height
-    floor = StanceObstacles(
-        model,
-        [*(box for name, box in workspace.boxes if name != work.straddles), *work.sweeps],
-        ground,
-        workspace.peers,
-    )
+    boxes = [box for name, box in workspace.boxes if name != work.straddles]
+    floor = StanceObstacles(model, [*boxes, *work.sweeps], ground, workspace.peers)
     fresh = (
         (cost + TRAVEL_COST * _travel(here, stance), leg, stance)
         for cost, leg, stance in _candidates(model, work, floor)

@@ -32,10 +32,8 @@ def swing(context: ManipulationContext, step: steps.Swing) -> Script[None]:
         raise HandlingError(f"{name} has no hinge", final=True)
     if riders := [other.name for other in context.scene.others() if other.support == name]:
         raise HandlingError(f"{riders[0]} is on top of {name}")
-    legs, wanted = (
-        legs_for(context, "", grasping=True),
-        WIDE_OPEN[context.thing(name).kind] * step.open,
-    )
+    legs = legs_for(context, "", grasping=True)
+    wanted = WIDE_OPEN[context.thing(name).kind] * step.open
     misses = 0
     while abs((thing := context.thing(name)).swing - wanted) > AJAR / 2:
         yield from rest(context)
@@ -68,15 +66,11 @@ def _holds(thing: Thing, gap: float) -> Iterator[tuple[Array, Array]]:
     for side in (1, -1):
         if thing.kind is Kind.DOOR:
             z = min(handling_settings().push.handle - height / 2, 0.0)
-            yield (
-                np.array([_lever(thing) - length / 2, side * (width / 2 + gap), z]),
-                np.array([0, side, 0]),
-            )
+            foot, normal = [_lever(thing) - length / 2, side * (width / 2 + gap), z], [0, side, 0]
         else:
-            yield (
-                np.array([side * (length / 2 + gap), width / 2 - _lever(thing), height / 2]),
-                np.array([side, 0, 0]),
-            )
+            foot = [side * (length / 2 + gap), width / 2 - _lever(thing), height / 2]
+            normal = [side, 0, 0]
+        yield np.array(foot), np.array(normal)
 
 
 def _swinging(
@@ -102,26 +96,17 @@ def _swings(thing: Thing, end: float, misses: int, arm: Arm, stance: Pose2) -> I
     past = end + at_stop * math.copysign(OVERSHOOT / _lever(thing), end - thing.swing)
     angles = np.linspace(thing.swing, past, math.ceil(abs(past - thing.swing) / ARC_STEP) + 1)
     poses = [replace(thing, swing=angle).pose for angle in angles.tolist()]
+    toward = stance.position - thing.position[:2]
+    leading = functools.partial(LimbGoal, free=False, touches=(thing.support,), ignores=names)
     for foot, normal in _holds(thing, arm.limb.foot_radius + reach.hover * (1 - 3 * misses)):
-        if to_parent(poses[0], normal)[:2] @ (
-            stance.position - thing.position[:2]
-        ) < thing.position[:2] @ (stance.position - thing.position[:2]):
+        if to_parent(poses[0], normal)[:2] @ toward < thing.position[:2] @ toward:
             continue
-        arc, off = (
-            np.array([to_parent(pose, foot) for pose in poses]),
-            foot + normal * reach.approach * 0.7,
-        )
-        touches = (thing.support,)
+        arc = np.array([to_parent(pose, foot) for pose in poses])
+        off = foot + normal * reach.approach * 0.7
+        way_in = np.array([to_parent(poses[0], off), arc[0]])
         yield [
-            LimbGoal(
-                np.array([to_parent(poses[0], off), arc[0]]),
-                touches=(*names, *touches),
-                ignores=names[:misses],
-                grip=True,
-            ),
-            LimbGoal(arc[1:], False, touches=touches, ignores=names),
-            LimbGoal(arc[-1:], False, touches=touches, ignores=names, grip=False),
-            LimbGoal(
-                to_parent(poses[-1], off)[None], False, touches=touches, ignores=names, brisk=True
-            ),
+            LimbGoal(way_in, touches=(*names, thing.support), ignores=names[:misses], grip=True),
+            leading(arc[1:]),
+            leading(arc[-1:], grip=False),
+            leading(to_parent(poses[-1], off)[None], brisk=True),
         ]

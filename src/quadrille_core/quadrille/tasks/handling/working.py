@@ -93,6 +93,16 @@ def _solve_in_place(context: ManipulationContext, work: LimbTask) -> Script[Solv
     return solved
 
 
+def solve_or_fail(
+    context: ManipulationContext, work: LimbTask, final: bool = True
+) -> Script[Solved]:
+    """Solves the work from where the robot stands. Raises HandlingError."""
+    try:
+        return (yield from limbs.solve(context, work))
+    except OutOfReachError as error:
+        raise HandlingError(f"cannot {work.what}: {error}", final) from None
+
+
 def carry_out(
     context: ManipulationContext, leg: int, moves: Sequence[LimbMove], manner: Manner
 ) -> Script[None]:
@@ -124,13 +134,8 @@ def stow(context: ManipulationContext, leg: int, manner: Manner) -> Script[None]
     thing, burden = context.thing(context.beliefs.load.held[leg]), context.raised[leg].burden
     if burden is None:
         raise HandlingError(f"{thing.name} cannot go on the tray")
-    work = stowing(
-        thing, burden, leg, [context.on_tray(name) for name in context.beliefs.load.tray]
-    )
-    try:
-        solved = yield from limbs.solve(context, work)
-    except OutOfReachError as error:
-        raise HandlingError(f"cannot {work.what}: {error}", final=True) from None
+    stowed = [context.on_tray(name) for name in context.beliefs.load.tray]
+    solved = yield from solve_or_fail(context, stowing(thing, burden, leg, stowed))
     yield from carry_out(context, leg, solved.moves, manner)
 
 
