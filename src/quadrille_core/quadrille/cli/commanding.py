@@ -26,7 +26,7 @@ Arguments = ParamSpec("Arguments")
 
 
 class Interruption:
-    """From its making on, Ctrl-C or SIGTERM cancels the orders that are being followed."""
+    """Turns Ctrl-C or SIGTERM into a cancellation of the orders that are being followed."""
 
     def __init__(self) -> None:
         self._signals: list[int] = []

@@ -19,7 +19,7 @@ class Meanings:
         }
 
     def of(self, location: Location) -> str:
-        """Named entries, such as gaits, share their keys' comments: one of them has each."""
+        """The comment on a setting. Named entries, such as gaits, share their keys' comments."""
         if own := self._comments.get(location):
             return own
         alike = (key for key in self._comments if _is_like(key, location))

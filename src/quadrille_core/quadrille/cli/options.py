@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 
 class LevelChoice(StrEnum):
+    """The values of --level. AUTO leaves the choice to the rules."""
+
     AUTO = "auto"
     KEYFRAME = "keyframe"
     KINEMATIC = "kinematic"

@@ -15,7 +15,7 @@ CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def printable(text: str) -> str:
-    """With the characters that would command a terminal spelt out."""
+    """The text, with the characters that would command a terminal spelt out."""
     return CONTROL_CHARACTERS.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
 
 
@@ -30,7 +30,7 @@ def complain(text: str) -> None:
 def show_table(
     headers: Sequence[str], rows: Sequence[Sequence[str]], styles: Mapping[str, str] | None = None
 ) -> None:
-    """On a terminal, a cell whose whole text is a key of `styles` gets that Rich style."""
+    """Prints a table. On a terminal, a cell that is a key of `styles` gets that Rich style."""
     cells = [[printable(" ".join(cell.split())) for cell in row] for row in rows]
     if sys.stdout.isatty():
         _draw_table(headers, cells, styles or {})

@@ -36,7 +36,7 @@ def play(
     transport: Callable[[Stage], Transport] | None = None,
     video: Path | None = None,
 ) -> int:
-    """Returns the exit status."""
+    """Runs a scenario with its records and progress display. Returns the exit status."""
     usual = [*full_records(options.out, video), Soundtrack(options.out), progress_display()]
     run = Run(scenario, options, [*usual, *observers], transport)
     with _interrupted_by_signals(run):

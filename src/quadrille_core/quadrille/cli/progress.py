@@ -29,7 +29,7 @@ def progress_display() -> Observer:
 
 
 class LoggedProgress(Observer):
-    """For a pipe or a file: a line as each order ends."""
+    """Logs a line as each order ends, for a pipe or a file."""
 
     def on_start(self, run: Run) -> None:
         complain(_opening(run))
@@ -49,7 +49,7 @@ class LoggedProgress(Observer):
 
 
 class LiveProgress(Observer):
-    """For a terminal: a row for each robot, busy ones first, and the latest decision."""
+    """Draws a row for each robot, and the latest decision, on a terminal."""
 
     def on_start(self, run: Run) -> None:
         self._live = Live(

@@ -15,7 +15,7 @@ FLEET_PATIENCE = 5.0  # s of wall time for the fleet to list itself
 
 
 class Questioner(Observer):
-    """The robot itself answers, as it does to `quadrille ask`. Any thread may ask."""
+    """Puts a question to a robot from any thread, as `quadrille ask` does."""
 
     def __init__(self) -> None:
         self._client: Client | None = None

@@ -11,6 +11,8 @@ from quadrille.stage.run import Run
 
 
 class ReadyNotice(Observer):
+    """Prints one line once every live robot has reported that it is ready."""
+
     def __init__(self) -> None:
         self._given = False
 

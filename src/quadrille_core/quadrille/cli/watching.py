@@ -30,7 +30,7 @@ VideoOption = Annotated[
 
 
 def watchers(console: bool = True, listen: str | None = None) -> list[Observer]:
-    """For a fleet that stays up: what reloads its rule files, and the console."""
+    """The observers of a fleet that stays up: the rule reloader, and the console."""
     from quadrille.cli.questioner import Questioner
     from quadrille.console.access import Access
     from quadrille.console.console import Console

@@ -20,6 +20,8 @@ _ADDRESS = re.compile(r"(?:\[([0-9A-Fa-f:.]+)\]|([\w.-]*))(?::([0-9]{1,5}))?", r
 
 @dataclass(frozen=True)
 class Access:
+    """The address that the console listens on, and the token that it asks for."""
+
     host: str = LOOPBACK
     port: int | None = None  # None is the usual one, or any other if that is taken
     token: str = ""

@@ -32,7 +32,7 @@ SHOT_PERIOD = 0.02  # s of wall time, at least
 
 
 class Console(Observer):
-    """While no page is open it takes nothing from the stage, and the camera is the scenario's."""
+    """Serves the console during a simulated run. It takes snapshots only while a page is open."""
 
     def __init__(
         self,
@@ -72,7 +72,7 @@ class Console(Observer):
         self._resources.close()
 
     def state(self, robot: str | None = None, since: float = 0.0) -> dict[str, Any] | None:
-        """None until the first frame."""
+        """What the page shows, or None until the first frame."""
         self._watched = time.monotonic()
         if (shot := self._shot) is None:
             return None

@@ -22,7 +22,7 @@ PASSING = {"obstacles": 3.0}  # s for which a decision counts as firing, if not 
 
 
 def fleet_panel(run: Run, board: FleetState, shot: FleetSnapshot, since: float) -> dict[str, Any]:
-    """Of the outlooks, only those from `since` on."""
+    """The whole fleet's state, with only the outlooks from `since` on."""
     statuses = run.operator.robots.copy()
     return {
         "time": shot.time,

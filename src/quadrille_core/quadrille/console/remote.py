@@ -46,7 +46,7 @@ class _Given:
 
 
 class RemoteConsole:
-    """Any thread may make the page's calls, while one keeps calling `follow`."""
+    """Answers the page's calls for a remote fleet, on any thread, while one calls `follow`."""
 
     def __init__(self, scenario: Scenario, client: Client, watcher: Watcher) -> None:
         self._robots = {robot.name: robot for robot in scenario.robots}

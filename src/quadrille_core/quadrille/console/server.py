@@ -53,6 +53,8 @@ def serving(
 
 
 class ConsoleServer(socketserver.ThreadingTCPServer):
+    """The HTTP server of the console's page and calls, with a thread for each connection."""
+
     allow_reuse_address = daemon_threads = True
     request_queue_size = socket.SOMAXCONN
 

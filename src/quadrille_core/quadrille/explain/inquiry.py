@@ -17,6 +17,8 @@ ARTICLE = re.compile(r"^(?:the|an?|that|this|my|your|robot)[ _]")
 
 @dataclass(frozen=True)
 class Answer:
+    """The reply to a question, with whether it was understood and its answer known."""
+
     text: str
     understood: bool = True
     known: bool = True
@@ -31,13 +33,15 @@ class Answer:
 
 
 class Witness(Protocol):
-    """A live robot, or its part in a run's records."""
+    """The source of answers: a live robot, or its share of a run's records."""
 
     @property
-    def memory(self) -> Memory: ...
+    def memory(self) -> Memory:
+        """What the robot did and decided."""
 
     @property
-    def fleet(self) -> tuple[str, ...]: ...
+    def fleet(self) -> tuple[str, ...]:
+        """The names of all the robots."""
 
     @property
     def now(self) -> float:
@@ -49,6 +53,8 @@ class Witness(Protocol):
 
 @dataclass(frozen=True)
 class Inquiry:
+    """A question's context: who is asked, and about what time."""
+
     witness: Witness
     asked_time: float | None  # from "at 12 s"
 

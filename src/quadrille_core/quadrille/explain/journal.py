@@ -22,7 +22,7 @@ JOURNAL = "journal.jsonl"
 
 @dataclass(frozen=True)
 class Layout:
-    """The first line. It lets the records be asked when the scenario has changed or gone."""
+    """The journal's first line: the site and the models, so that answers need no scenario."""
 
     models: Mapping[str, str]  # by robot
     places: Mapping[str, Place]
@@ -53,7 +53,7 @@ _adapter = functools.cache(TypeAdapter)
 
 
 def journal_line(time: float, robot: str, entry: Message | Layout) -> str:
-    """`robot` is empty for what concerns them all."""
+    """One entry as a line of JSON. `robot` is empty for what concerns them all."""
     content: Any = entry
     if isinstance(entry, Outlook):
         content = replace(entry, route=entry.route.round(2).tolist(), facts=dict(entry.facts))
@@ -62,7 +62,7 @@ def journal_line(time: float, robot: str, entry: Message | Layout) -> str:
 
 
 def journal_entry(line: Mapping[str, Any]) -> Message | Layout | None:
-    """None for a kind that a later release added. Raises KeyError, TypeError or ValueError."""
+    """The entry on a line; None for an unknown kind. Raises KeyError, TypeError or ValueError."""
     if "outlook" in line:
         fields = dict(line["outlook"])
         fields["route"] = np.array(fields["route"], dtype=float).reshape(-1, 2)

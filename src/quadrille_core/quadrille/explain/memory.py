@@ -47,7 +47,7 @@ class Series(Generic[T]):
 
 
 class Memory:
-    """A live robot's is `bounded`, and forgets the oldest of each kind."""
+    """One robot's orders, states, decisions and rules. If `bounded`, it forgets the oldest."""
 
     def __init__(self, robot: str, bounded: bool = True) -> None:
         self.robot = robot
@@ -90,7 +90,7 @@ class Memory:
         return self._decisions[ruleset].since(since) if ruleset in self._decisions else []
 
     def rules(self, stem: str, time: float) -> Ruleset | None:
-        """As they stood then, whatever has become of their file since."""
+        """The ruleset as it stood then, whatever has become of its file since."""
         series = self._rule_texts.get(stem.lower())
         saved = series.at(time) if series else None
         try:

@@ -45,7 +45,7 @@ def what_was_decided(inquiry: Inquiry) -> Answer:
 
 
 def why(inquiry: Inquiry, words: str) -> Answer:
-    """`words` are what follows "why did you"."""
+    """Explains something that the robot did. `words` are what follows "why did you"."""
     exact = latest(
         inquiry.decisions(lambda d: _plain(words) in map(_plain, (d.action, action_words(d))))
     )

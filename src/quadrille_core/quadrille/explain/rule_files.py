@@ -13,7 +13,7 @@ from quadrille.text import read_text
 
 
 def rule_texts(rules_dir: Path | None) -> Iterator[RuleText]:
-    """Of those that can be read. Whoever runs a ruleset reports on one that cannot."""
+    """The text of each rule file that can be read. Whoever runs the others reports on them."""
     with suppress(InputError):
         for path in ruleset_files(rules_dir).values():
             with suppress(InputError):

@@ -16,6 +16,8 @@ ENTITY = -1
 
 
 class Node(NamedTuple):
+    """A predicate of one step's semantic net, or an entity."""
+
     step: int  # ENTITY for a thing, which all the nets share
     name: str
 

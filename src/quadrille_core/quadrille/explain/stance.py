@@ -21,7 +21,7 @@ LEG_WORDS = ("left front", "right front", "left rear", "right rear")
 
 @dataclass(frozen=True, eq=False)
 class Stance:
-    """All in the map frame. A polygon is (n, 3), with two rows for a line and one for a point."""
+    """How a robot stands, in the map frame. A polygon is (n, 3); a line has 2 rows, a point 1."""
 
     feet: Array  # (4, 3): the ground under each foot
     support: tuple[bool, ...]

@@ -21,7 +21,7 @@ MAP = "map"
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """A live robot's is what it believes. From a run's records, it is the simulator's truth."""
+    """The geometry at one moment: a live robot's beliefs, or from records the simulator's truth."""
 
     model: RobotModel
     site: Site

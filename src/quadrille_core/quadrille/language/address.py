@@ -19,12 +19,14 @@ URGENCY = ("urgently", "first")  # manners that ask to pass the queue
 
 
 class Addressed(NamedTuple):
+    """An order, split into whom it is for and the rest of its text."""
+
     to: tuple[str, ...]  # robots, or ANYONE or EVERYONE alone; empty for whoever is given it
     text: str  # without them
 
 
 def read_address(text: str, fleet: Collection[str]) -> Addressed:
-    """As in "everyone halt", "ada and bo, sit" and "sit down, everyone"."""
+    """Splits off whom an order is for, as in "ada and bo, sit" and "sit down, everyone"."""
     if len(text) > LONGEST_ORDER:
         return Addressed((), text)
     reader = Reader(tidy(text), index_names(frozenset(fleet)))

@@ -15,7 +15,7 @@ SIDES = ("left", "right", "clockwise", "anticlockwise")
 
 
 def explain_refusal(reader: Reader, cause: str, verb: str = "", sorts: Sorts | None = None) -> str:
-    """It offers no order where the likeliest would do the opposite of what was said."""
+    """Words a refusal, with the closest order unless that would do the opposite."""
     said, verb = reader.text.rstrip(".!? "), verb or _likeliest_verb(reader)
     refusal = f'cannot understand "{said}": {cause}.'
     if not verb or _is_contrary(reader, verb):

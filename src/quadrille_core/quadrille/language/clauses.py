@@ -20,11 +20,11 @@ Found = tuple[Part | None, int]  # a filler is no part
 
 
 class MisfitError(RefusalError):
-    """The message is only the cause. The parser words the refusal."""
+    """Words that do not fit their clause. It gives the cause, and the parser words the refusal."""
 
 
 def read_clause(reader: Reader, start: int, implied: str = "") -> tuple[Clause, int]:
-    """`implied` is the verb to use if it has none, as after "then" in "go to A then B"."""
+    """The clause at `start`, and its end. `implied` stands in for a missing verb: "then B"."""
     at, verb = start, ""
     parts: list[Part] = []
     while at < len(reader):

@@ -25,12 +25,16 @@ Keys = tuple[str, ...]
 
 
 class Verb(Entry):
+    """A verb's entry in a lexicon file."""
+
     words: Words
     example: str = ""  # offered when an order with this verb is refused
     verbatim: bool = False  # what follows it is text, and is not parsed
 
 
 class Unit(Entry):
+    """A unit of measure's entry in a lexicon file."""
+
     of: Literal["length", "angle", "time", "speed", "count"]
     scale: float  # in SI
     words: Words
@@ -40,7 +44,7 @@ Verbs = Annotated[Verb, BeforeValidator(lambda v: v if isinstance(v, dict) else 
 
 
 class LexiconFile(Entry):
-    """Each section but the last two maps a meaning to its spellings."""
+    """The schema of a lexicon file. Each section but the last two maps a meaning to spellings."""
 
     verbs: dict[str, Verbs] = Field(default_factory=dict)
     relations: dict[str, Words] = Field(default_factory=dict)
@@ -60,6 +64,8 @@ _added: list[LexiconFile] = []  # one for each plugin that has been loaded
 
 
 class Lexicon:
+    """The merged lexicon files, indexed to find the longest entry at a word."""
+
     def __init__(self, files: Iterable[LexiconFile]) -> None:
         self.verbs: dict[str, Verb] = {}
         self.units: dict[str, Unit] = {}
@@ -115,7 +121,7 @@ def lexicon() -> Lexicon:
 
 
 def add_verbs(words: Mapping[str, Sequence[str]]) -> None:
-    """A plugin's, each with its spellings. Raises InputError for one that means something else."""
+    """Adds a plugin's verbs and spellings. Raises InputError for a word that is taken."""
     taken = Lexicon([*_bundled(), *_added]) if words else Lexicon(())
     for verb, spellings in words.items():
         for word, section in itertools.product(spellings, ("verbs", "phrases")):
@@ -133,7 +139,7 @@ def is_lexicon_file(document: Document) -> bool:
 
 
 def read_own_lexicon(path: Path) -> LexiconFile:
-    """A user's file. Only code can give a new meaning, save to a noun, a unit or a phrase."""
+    """Reads a user's file, which may give new meanings only to nouns, units and phrases."""
     document = Document(path)
     own = LexiconFile() if document.data is None else validate(document, LexiconFile)
     # Plugins' verbs are unknown to a process that only looks for a stop, and so loads no plugin.

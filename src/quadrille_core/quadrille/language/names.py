@@ -11,7 +11,7 @@ from quadrille.language.wording import keys_of
 
 
 class Names:
-    """`Bay_2` is found by "bay 2", "bay2" and "bay two", and `toolbox` by "tool box"."""
+    """An index of names: "bay 2", "bay2" and "bay two" find `Bay_2`, "tool box" `toolbox`."""
 
     def __init__(self, names: frozenset[str]) -> None:
         self._by_spelling: dict[str, list[str]] = defaultdict(list)

@@ -19,7 +19,7 @@ ENDS_A_NOUN = (
 
 
 def read_noun(reader: Reader, at: int, *, expected: bool) -> tuple[Noun, int] | None:
-    """Where one is not `expected`, a point needs brackets to be taken as such."""
+    """Reads a noun phrase, and its end. Where none is `expected`, a point needs brackets."""
     start, quantity = at, ""
     while not _name_comes_first(reader, at) and (found := _determiner(reader, at)):
         quantity, at = quantity or found[0], found[1]

@@ -26,7 +26,7 @@ SUBORDINATING = ("while", "before", "after")
 
 
 def parse_order(text: str, names: Collection[str]) -> Sentence:
-    """`names` are those of the places, zones, objects and robots. Raises RefusalError."""
+    """Parses an order, given the places', zones', objects' and robots' names, or refuses it."""
     if len(text) > LONGEST_ORDER:
         raise RefusalError(f"an order has at most {LONGEST_ORDER} characters, not {len(text)}.")
     reader = Reader(tidy(text), index_names(frozenset(names)))

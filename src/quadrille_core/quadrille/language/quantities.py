@@ -19,7 +19,7 @@ BRACKETS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 
 
 def read_amount(reader: Reader, at: int) -> tuple[Amount, int] | None:
-    """For example "2 m", "a metre and a half", "half a turn" or "1 minute 30 seconds"."""
+    """Reads an amount such as "2 m", "half a turn" or "1 minute 30 seconds", and its end."""
     if reader.key(at) in REPEATS:
         return Amount(reader.words(at, at + 1), REPEATS[reader.key(at)], "count"), at + 1
     if not (found := _with_decimal_comma(reader, at) or _single_amount(reader, at)):
@@ -34,7 +34,7 @@ def read_amount(reader: Reader, at: int) -> tuple[Amount, int] | None:
 
 
 def read_point(reader: Reader, at: int) -> tuple[tuple[float, ...], int] | None:
-    """For example "(1, 2)", "1 m, 50 cm" or "x=1 y=2". A third figure is a height."""
+    """Reads a point such as "(1, 2)" or "x=1 y=2", and its end. A third figure is a height."""
     closer = BRACKETS.get(reader.key(at))
     end = at + bool(closer)
     values: list[float] = []

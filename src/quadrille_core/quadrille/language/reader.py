@@ -8,7 +8,7 @@ from quadrille.language.wording import tokenise
 
 
 class Reader:
-    """It has no position of its own: each rule of the grammar takes one, and returns the next."""
+    """Looks up an order's tokens by position. It keeps none: each rule returns the next."""
 
     def __init__(self, text: str, names: Names) -> None:
         self.text, self.names, self.lexicon = text, names, lexicon()

@@ -14,7 +14,7 @@ PartT = TypeVar("PartT", bound=Part)
 
 
 class Slots:
-    """Each method but the two that ask `has` removes what it returns."""
+    """The parts of a clause that its verb has yet to take. A method removes the part it returns."""
 
     def __init__(self, clause: Clause) -> None:
         self.verb, self.words, self.text = clause.verb, clause.words, clause.text

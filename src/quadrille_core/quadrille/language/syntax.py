@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Noun:
-    """It has a name, a point, a limb, a pronoun, or else `head`: words that describe a thing."""
+    """A noun phrase: a name, a point, a limb, a pronoun, or `head` words that describe a thing."""
 
     words: str
     names: tuple[str, ...] = ()  # as the scenario spells them; several if they differ only in case
@@ -30,6 +30,8 @@ class Phrase:
 
 @dataclass(frozen=True)
 class Amount:
+    """A number with its dimension, such as "by 2 m"."""
+
     words: str
     value: float
     of: str  # length, angle, time, speed or count; "" for a bare number
@@ -38,6 +40,8 @@ class Amount:
 
 @dataclass(frozen=True)
 class Modifier:
+    """A direction, an adverb or an adjective."""
+
     words: str
     section: str  # of the lexicon: directions, manners or adjectives
     meaning: str
@@ -49,6 +53,8 @@ Part = Phrase | Amount | Modifier
 
 @dataclass(frozen=True)
 class Clause:
+    """One verb with its parts."""
+
     words: str
     verb: str  # its meaning in the lexicon
     parts: tuple[Part, ...] = ()
@@ -58,11 +64,15 @@ class Clause:
 
 @dataclass(frozen=True)
 class InTurn:
+    """Sentences to carry out one after another."""
+
     parts: tuple[Sentence, ...]
 
 
 @dataclass(frozen=True)
 class While:
+    """Sentences to carry out at the same time."""
+
     parts: tuple[Sentence, ...]
 
 

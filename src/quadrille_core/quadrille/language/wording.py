@@ -19,6 +19,8 @@ _TOKEN = re.compile(
 
 
 class Token(NamedTuple):
+    """A word, a number or a mark, with its span in the text."""
+
     key: str  # in lower case, and without apostrophes
     start: int
     end: int
@@ -26,7 +28,7 @@ class Token(NamedTuple):
 
 
 def tidy(text: str) -> str:
-    """With plain marks and single spaces, and without quotes around the whole."""
+    """The text with plain marks and single spaces, and without quotes around the whole."""
     text = re.sub(r"(?<=\d)(?=[¼½¾])", " and ", text.replace("º", "°"))
     text = unicodedata.normalize("NFKC", text).translate(PLAIN_MARKS)
     text = "".join(mark for mark in text if unicodedata.category(mark) != "Cf")
@@ -35,7 +37,7 @@ def tidy(text: str) -> str:
 
 
 def tokenise(text: str) -> tuple[Token, ...]:
-    """Hyphens, underscores and quotes only separate, and so does a change from letter to digit."""
+    """Splits text at spaces, hyphens, underscores, quotes and changes from letter to digit."""
     return tuple(
         Token(found[0].casefold().replace("'", ""), *found.span(), found["number"] is not None)
         for found in _TOKEN.finditer(text)
@@ -47,6 +49,6 @@ def keys_of(text: str) -> tuple[str, ...]:
 
 
 def listed(items: Iterable[str], joint: str = "and") -> str:
-    """For example: a, b and c."""
+    """Joins items as English does: a, b and c."""
     *rest, final = list(items) or [""]
     return f"{', '.join(rest)} {joint} {final}" if rest else final

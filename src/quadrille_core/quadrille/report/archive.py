@@ -37,7 +37,7 @@ Rows = dict[str, list[float]]  # by name: x, y, z, roll, pitch and yaw
 
 
 class Archive:
-    """A line that is cut short or damaged is passed over."""
+    """One robot's Witness, read from a run's records. A damaged line is passed over."""
 
     def __init__(self, folder: Path, robot: str) -> None:
         self._folder, self._layout = folder, _read_layout(folder)

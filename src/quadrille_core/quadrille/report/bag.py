@@ -32,7 +32,7 @@ LATCHED = (  # reliable and transient local, in the form that rosbag2 reads from
 
 
 class Bag:
-    """Frames are named as on the live /tf: ada's trunk is ada/base_link."""
+    """Writes run.mcap. Frames are named as on the live /tf: ada's trunk is ada/base_link."""
 
     def __init__(
         self, folder: Path, models: Mapping[str, RobotModel], objects: Sequence[str]

@@ -29,6 +29,8 @@ LONGEST_LABEL = 60  # characters
 
 
 class Film:
+    """Renders the pictures of a run's video from its Replay."""
+
     def __init__(self, stage: Stage, replay: Replay, size: tuple[int, int]) -> None:
         world, self._replay = stage.scenario.world, replay
         self._models = list(models_of(stage).values())

@@ -21,7 +21,7 @@ KEPT_DECISIONS = 12  # of each ruleset of each robot
 
 
 class FleetState:
-    """One thread notes, and any may read."""
+    """Each robot's latest outlook and decisions. One thread notes them, and any may read."""
 
     def __init__(self, stage: Stage) -> None:
         self.models = models_of(stage)

@@ -35,6 +35,8 @@ PALETTE = ("2f7de1", "f0862b", "1fa971", "d9477e", "8a5cd6", "14a3b8", "c9a40f",
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
+    """Triangles, each with its colour."""
+
     triangles: Array  # (n, 3, 3)
     colours: Array  # (n, 4): red, green, blue, and the share that takes the robot's own colour
 
@@ -77,7 +79,7 @@ def site_meshes(world: Site, seed: int) -> tuple[Mesh, Mesh]:
 
 
 def thing_mesh(thing: Thing) -> Mesh:
-    """About its own centre."""
+    """An object's mesh, about its own centre."""
     colour = LOOSE if thing.loose and thing.kind is not Kind.BOX else FURNITURE
     if thing.kind is Kind.BALL:
         return Mesh.plain(_unit("sphere") * thing.size[0], colour)
@@ -97,7 +99,7 @@ def robot_meshes(model: RobotModel) -> list[Mesh]:
 
 
 def posed_robot(model: RobotModel, angles: Array, colour: Colour) -> Mesh:
-    """In the trunk's frame, and in its own colour."""
+    """A robot's mesh at those angles, in the trunk's frame and in its own colour."""
     zero, posed = _poses_at_zero(model), model.links.poses(angles)
     parts = zip(robot_meshes(model), _part_links(model), strict=True)
     whole = Mesh.joined(mesh.moved(posed[link] @ np.linalg.inv(zero[link])) for mesh, link in parts)

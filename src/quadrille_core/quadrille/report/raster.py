@@ -26,6 +26,8 @@ FLOOR_MARK, OTHER_MARK = 1, 2
 
 @dataclass(frozen=True, eq=False)
 class Lens:
+    """A pinhole camera, which projects points of the map into a picture."""
+
     eye: Array
     axes: Array  # rows: right, down and forward
     size: tuple[int, int]
@@ -56,6 +58,8 @@ class Lens:
 
 
 class Canvas:
+    """A picture with a depth buffer, on which meshes and their shadows are painted."""
+
     def __init__(self, lens: Lens, background: tuple[int, int, int]) -> None:
         width, height = lens.size
         self.lens, self.pixels = lens, np.full((height, width, 3), background, np.uint8)

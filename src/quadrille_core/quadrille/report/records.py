@@ -27,6 +27,8 @@ def full_records(out: Path | None, video: Path | None = None) -> list[Observer]:
 
 
 class FullRecords(Observer):
+    """The observer that writes run.mcap, report.html and the video."""
+
     def __init__(self, out: Path, video: Path | None) -> None:
         self._out, self._video, self._frames = out, video, 0
 

@@ -27,7 +27,7 @@ RECTANGLE = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j]) / 2
 
 
 class Replay:
-    """When its rows fill up, it drops every second one and takes them half as often."""
+    """A run's motion and events in bounded memory. When full, it halves its rate of rows."""
 
     def __init__(self, stage: Stage) -> None:
         settings, models = report_settings(), models_of(stage).values()

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class FleetSnapshot:
-    """Robots come in the scenario's order. A pose is x, y, z, roll, pitch and yaw."""
+    """The fleet at one instant, in the scenario's order. A pose is x, y, z, roll, pitch, yaw."""
 
     time: float
     trunks: Array  # (robots, 6)

@@ -20,7 +20,7 @@ LONGEST_SILENCE = 60.0  # s; a longer one is cut to this, or a long run would fi
 
 
 class Soundtrack(Observer):
-    """A robot's decision to speak carries its words, which espeak-ng sounds the same each time."""
+    """Writes speech.wav from the decisions to speak, which espeak-ng sounds the same each time."""
 
     def __init__(self, out: Path | None) -> None:
         self._out, self._warned = out, False

@@ -24,7 +24,7 @@ COLUMNS = ("t", "x", "y", "z", "roll", "pitch", "yaw")
 
 
 def read_take(run: Path, robot: str, start: float, end: float | None) -> tuple[Take, RobotModel]:
-    """Raises InputError."""
+    """One robot's recorded motion between two times, and its model. Raises InputError."""
     for file in (run / "poses.csv", run / BAG):
         if (problem := why_unreadable(file)) is not None:
             raise InputError(f"{problem} Name the folder of a finished run.", file)

@@ -23,7 +23,7 @@ PALETTE_SAMPLES = 6  # pictures from which a GIF's colours are chosen
 
 
 def check_video(path: Path, out: Path | None) -> None:
-    """Before the run, so that none is wasted. Raises InputError."""
+    """Checks --video before the run, so that none is wasted. Raises InputError."""
     if path.suffix.lower() not in (".gif", ".mp4") or path.is_dir():
         raise InputError("--video takes a file that ends in .gif or .mp4.", path)
     if path.suffix.lower() == ".mp4" and shutil.which("ffmpeg") is None:
@@ -38,7 +38,7 @@ def check_video(path: Path, out: Path | None) -> None:
 
 
 def write_video(path: Path, stage: Stage, replay: Replay) -> None:
-    """In real time, or speeded up by a whole factor if the run is long."""
+    """Writes the run in real time, or speeded up by a whole factor if it is long."""
     settings, end = report_settings().video, replay.times[-1]
     step = max(math.ceil(end / settings.longest), 1) / settings.frame_rate
     times = [*np.arange(0.0, end, step).tolist(), end]

@@ -29,7 +29,7 @@ from quadrille.world.objects import BOARD, CONTAINERS
 
 @dataclass
 class HandlingPlanner:
-    """Each method yields steps, and leaves the scene as they would."""
+    """Plans the steps that take and put objects, and leaves the scene as they would."""
 
     scene: PlanningState
     manner: Manner = field(default_factory=Manner)
@@ -57,7 +57,7 @@ class HandlingPlanner:
         return ""
 
     def take(self, name: str) -> Iterator[PlanStep]:
-        """It ends in the gripper."""
+        """The steps that bring an object into the gripper."""
         item = self._liftable(name)
         if item.carrier == self.me and item.limb:
             return
@@ -76,7 +76,7 @@ class HandlingPlanner:
         self.scene.change(name, carrier=self.me, limb=self.hand, support="", inside=False)
 
     def load(self, name: str) -> Iterator[PlanStep]:
-        """It ends on the robot's tray."""
+        """The steps that bring an object onto the robot's tray."""
         item = self.scene.items[name]
         if item.carrier != self.me or item.limb:
             yield from self.take(name)

@@ -1,4 +1,4 @@
-"""The executor's faculty that takes the robot to a charger in time, and back to work."""
+"""The executor's component that takes the robot to a charger in time, and back to work."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ FIRST_REQUEST = 10**9  # above the executor's own ids
 
 
 class ChargeGauge:
-    """How much charge a metre takes: the model at first, and then what is measured."""
+    """Estimates the charge that a metre takes: by the model at first, then as measured."""
 
     def __init__(self, modelled: float) -> None:
         self._settings, self._modelled = battery_settings(), modelled
@@ -49,7 +49,7 @@ class ChargeGauge:
 
 
 class Charging(Component):
-    """It does nothing on a site with no chargers, nor between a stop and the next order."""
+    """Takes the robot to a charger in time. It is dormant between a stop and the next order."""
 
     def __init__(self, context: RobotContext) -> None:
         self._name, self._site = context.robot.name, context.site

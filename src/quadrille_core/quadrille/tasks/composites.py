@@ -26,7 +26,7 @@ StepT = TypeVar("StepT", bound=PlanStep)
 
 
 class Composite(Routine[StepT]):
-    """It passes everything on to its running parts, and then reviews them."""
+    """A routine made of others. It passes everything on to those that run, then reviews them."""
 
     needs = frozenset()
 
@@ -65,6 +65,7 @@ class Composite(Routine[StepT]):
             yield from part.resume(now)
 
     def review(self, now: float) -> Iterable[Message]:
+        """Sets its own progress and outcome from its parts', after each tick or message."""
         raise NotImplementedError
 
     def _running(self) -> Iterator[Routine[Any]]:
@@ -136,7 +137,7 @@ class SequenceRoutine(Composite[PlanStep]):
 
 
 class TaskRoutine(Composite[Task]):
-    """Asks the planner as things now stand, and again when a step that handles objects fails."""
+    """Plans a task as things now stand and runs it, planning again if handling fails."""
 
     hears = (Plan,)
 
@@ -172,7 +173,7 @@ class TaskRoutine(Composite[Task]):
 
 
 class RepeatRoutine(Composite[Repeat]):
-    """A lap starts only on a tick, so that steps which take no time cannot hang the robot."""
+    """Runs steps in laps. A lap starts only on a tick, so instant steps cannot hang the robot."""
 
     def start(self, now: float) -> Iterator[Message]:
         self._laps = 0
@@ -193,6 +194,8 @@ class RepeatRoutine(Composite[Repeat]):
 
 
 class TimeLimitRoutine(Composite[Limit]):
+    """Runs steps until they are done, or cancels them when the time is up."""
+
     def start(self, now: float) -> Iterator[Message]:
         self._began = now
         return self._run(now, SequenceRoutine(self.step.steps, self.context))
@@ -207,6 +210,8 @@ class TimeLimitRoutine(Composite[Limit]):
 
 
 class ParallelRoutine(Composite[Parallel]):
+    """Runs branches side by side, until one fails or all that can end are done."""
+
     def start(self, now: float) -> Iterator[Message]:
         parts = [SequenceRoutine(branch, self.context) for branch in self.step.branches]
         pairs = zip(parts, self.step.branches, strict=True)

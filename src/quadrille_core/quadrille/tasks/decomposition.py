@@ -62,7 +62,7 @@ UNDER_WAY = (*TRAVELLING, "wait", "push", "pull")
 
 
 def plan_order(order: Order, scene: PlanningState) -> Steps:
-    """Raises InputError."""
+    """The steps of an order: a pose, some English or a script. Raises InputError."""
     if (goal := order.goal) is not None:
         to = Phrase(order.text, "to", (Noun(f"({goal.x:g}, {goal.y:g})", point=goal.position),))
         facing = Amount(order.text, goal.yaw, "angle", "facing")

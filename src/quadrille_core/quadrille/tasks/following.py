@@ -25,7 +25,7 @@ NOTICEABLE = 0.15  # m by which the leader or the goal must move to count
 
 
 class FollowRoutine(Routine[Follow]):
-    """It makes for a point of the leader's own trail, which is known to be free of walls."""
+    """Follows a robot by making for points of its trail, which is known to be free of walls."""
 
     hears = (Located, GotoResult)
 

@@ -19,6 +19,8 @@ PLACE, ZONE, OBSTACLE, ROBOT, OBJECT = "place", "zone", "obstacle", "robot", "ob
 
 @dataclass(frozen=True)
 class Item:
+    """A place, zone, obstacle, robot or object, as the planner sees it."""
+
     name: str
     sort: str  # one of the five above
     kind: str = ""  # of an object, or an obstacle's shape
@@ -46,7 +48,7 @@ class Item:
 
 @functools.lru_cache(maxsize=8)
 def landmarks(site: Site, fleet: tuple[str, ...]) -> tuple[Item, ...]:
-    """All but the objects."""
+    """Every item but the objects."""
     objects = {thing.name for thing in site.objects}  # furniture is among the obstacles too
     obstacles = [obstacle for obstacle in site.obstacles if obstacle.name not in objects]
     return (

@@ -19,6 +19,8 @@ DWELL = 0.4  # s for which the head stays on each point
 
 @dataclass(frozen=True, slots=True)
 class LookAt(PlanStep):
+    """The step that turns the sensor head to a point."""
+
     target: Vector  # map frame
     name: str = ""
 
@@ -28,12 +30,14 @@ class LookAt(PlanStep):
 
 @dataclass(frozen=True, slots=True)
 class Survey(PlanStep):
+    """The step that sweeps the sensor head over the floor all round."""
+
     def __str__(self) -> str:
         return "scan all round"
 
 
 class Looker(Routine[LookAt | Survey]):
-    """It is done once a frame has been taken of each point."""
+    """Turns the head to each point of its step, and is done once each is in a frame."""
 
     hears = (Looked,)
     needs = frozenset({"head"})

@@ -10,13 +10,15 @@ from quadrille.tasks.settings import executor_settings
 
 @dataclass(frozen=True, slots=True)
 class Manner:
+    """How a step is to be done: its speed, and whether gently or exactly."""
+
     speed: float = 1.0  # times the usual
     gentle: bool = False
     exact: bool = False
 
 
 def take_manner(slots: Slots) -> Manner:
-    """Only one of "quickly" and "slowly" is taken, so the two together are refused."""
+    """Takes a clause's adverbs. Only one of "quickly" and "slowly" goes, so both are refused."""
     speeds = executor_settings().manner.speeds
     gentle = slots.manner("gently")
     tempo = slots.manner("quickly", "slowly", "faster", "slower")

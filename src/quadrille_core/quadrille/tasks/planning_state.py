@@ -21,12 +21,12 @@ _load_ruleset = functools.lru_cache(maxsize=8)(load_ruleset)
 
 
 class IncapableError(UnableError):
-    """This robot could never do it, so the order need not wait for its turn to be refused."""
+    """An order that this robot could never do, so it is refused without waiting its turn."""
 
 
 @dataclass
 class PlanningState(Knowledge):
-    """Each verb changes it as its steps would change the world."""
+    """The world as the planner foresees it. Each verb changes it as its steps would."""
 
     pose: Pose2 = field(default_factory=lambda: Pose2(0.0, 0.0))
     origin: Pose2 = field(default_factory=lambda: Pose2(0.0, 0.0))  # where the order was given

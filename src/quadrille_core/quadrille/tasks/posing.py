@@ -47,6 +47,8 @@ class _Commanding(Routine[StepT]):
 
 
 class Poser(_Commanding[TakePosture]):
+    """Makes the robot stand, sit or lie."""
+
     def command(self) -> Message:
         posture, settings = self.step.posture, skill_settings()
         usual = settings.lying.time if posture is Posture.LYING else settings.sitting.time
@@ -54,6 +56,8 @@ class Poser(_Commanding[TakePosture]):
 
 
 class Hopper(_Commanding[Spring]):
+    """Makes the robot hop once."""
+
     def command(self) -> Message:
         return Animate(HOPPING, (Jump(self.step.height),))
 
@@ -67,6 +71,8 @@ class Hopper(_Commanding[Spring]):
 
 
 class LegRaiser(_Commanding[RaiseLegs]):
+    """Raises the step's legs, and lowers the others."""
+
     def command(self) -> Message:
         model, settings = load_model(self.context.robot.model), executor_settings().body
         out, up = (share * model.standing_height for share in settings.raised_foot)

@@ -30,7 +30,7 @@ def find_one(
 def find_all(
     noun: Noun, scene: PlanningState, *sorts: str, fits: Sequence[Fits | None] = ()
 ) -> list[Item]:
-    """`sorts` are in order of preference, and each of `fits` narrows the choice if there is one."""
+    """The items that a noun means. `sorts` are in order of preference; `fits` narrow a choice."""
     sorts = sorts or ANYWHERE
     if (special := _special(noun, scene)) is not None:
         return _of_sorts(noun, special, sorts)

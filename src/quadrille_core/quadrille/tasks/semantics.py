@@ -16,7 +16,7 @@ LOCATIONS = {"in": "Contained In", "on": "Supported By", "against": "In Contact 
 
 @dataclass(frozen=True)
 class Net:
-    """The first link's predicate is the action, which is the net's highest node."""
+    """A step's semantic net. The first link's predicate is the action, its highest node."""
 
     links: tuple[Link, ...]
 
@@ -36,7 +36,7 @@ def handles_objects(step: PlanStep) -> bool:
 
 
 def net_of(step: PlanStep, agent: str) -> Net:
-    """From the step's fields named object, implement, limb, container, goal, target and place."""
+    """A step's net, from its object, implement, limb, container, goal, target and place."""
     kind = type(step).__name__
     action = ACTIONS.get(kind, kind)
     thing, implement = _name(step, "object"), _name(step, "implement")

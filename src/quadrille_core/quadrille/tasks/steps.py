@@ -28,6 +28,8 @@ USUAL = TravelOptions()
 
 @dataclass(frozen=True, slots=True)
 class Navigate(PlanStep):
+    """The step that travels to a point of the map, by a route."""
+
     goal: Point
     yaw: float | None = None
     place: str = ""
@@ -42,7 +44,7 @@ class Navigate(PlanStep):
 
 @dataclass(frozen=True, slots=True)
 class Advance(PlanStep):
-    """From wherever the robot stands when the step starts, and keeping its heading."""
+    """The step that moves a distance from wherever the robot then stands, keeping its heading."""
 
     distance: float
     bearing: float = 0.0  # rad to the left of its heading
@@ -55,6 +57,8 @@ class Advance(PlanStep):
 
 @dataclass(frozen=True, slots=True)
 class Rotate(PlanStep):
+    """The step that turns on the spot by an angle."""
+
     angle: float  # rad to the left
     going: TravelOptions = USUAL
 
@@ -64,6 +68,8 @@ class Rotate(PlanStep):
 
 @dataclass(frozen=True, slots=True)
 class Face(PlanStep):
+    """The step that turns on the spot to a heading, a point or a robot."""
+
     target: float | Point | str  # a heading, a point or a robot
     name: str
     going: TravelOptions = USUAL
@@ -74,6 +80,8 @@ class Face(PlanStep):
 
 @dataclass(frozen=True, slots=True)
 class Follow(PlanStep):
+    """The step that keeps a distance behind another robot, or goes to meet it."""
+
     leader: str
     distance: float
     going: TravelOptions = USUAL
@@ -85,6 +93,8 @@ class Follow(PlanStep):
 
 @dataclass(frozen=True, slots=True)
 class Pause(PlanStep):
+    """The step that waits for a time."""
+
     duration: float
 
     def __str__(self) -> str:
@@ -118,6 +128,8 @@ class Confirm(PlanStep):
 
 @dataclass(frozen=True, slots=True)
 class TakePosture(PlanStep):
+    """The step that stands up, sits or lies down."""
+
     posture: Posture
     speed: float = 1.0  # times the usual
 
@@ -127,6 +139,8 @@ class TakePosture(PlanStep):
 
 @dataclass(frozen=True, slots=True)
 class Spring(PlanStep):
+    """The step that hops once, to a height in metres."""
+
     height: float
 
     def __str__(self) -> str:
@@ -135,7 +149,7 @@ class Spring(PlanStep):
 
 @dataclass(frozen=True, slots=True)
 class RaiseLegs(PlanStep):
-    """Exactly these legs are in the air afterwards."""
+    """The step that leaves exactly these legs in the air."""
 
     legs: tuple[str, ...]
     speed: float = 1.0
@@ -146,6 +160,8 @@ class RaiseLegs(PlanStep):
 
 @dataclass(frozen=True, slots=True)
 class Watch(PlanStep):
+    """The step that turns the sensor head to another robot."""
+
     robot: str
 
     def __str__(self) -> str:
@@ -191,6 +207,8 @@ class Task(PlanStep):
 
 @dataclass(frozen=True, slots=True)
 class Repeat(PlanStep):
+    """The step that runs others a number of times, or without end."""
+
     steps: Steps
     times: int | None = None  # None is without end
 
@@ -200,7 +218,7 @@ class Repeat(PlanStep):
 
 @dataclass(frozen=True, slots=True)
 class Limit(PlanStep):
-    """It is done when its steps are, or when the time is up."""
+    """The step that runs others until they are done or the time is up."""
 
     steps: Steps
     duration: float
@@ -211,7 +229,7 @@ class Limit(PlanStep):
 
 @dataclass(frozen=True, slots=True)
 class Parallel(PlanStep):
-    """It is done when every branch is, save that an endless one ends with the others."""
+    """The step that runs branches at once until all are done. An endless one ends with the rest."""
 
     branches: tuple[Steps, ...]
 
@@ -220,7 +238,7 @@ class Parallel(PlanStep):
 
 
 def inner_steps(step: PlanStep) -> Steps | None:
-    """None for a step that is not made of others."""
+    """The steps that a step is made of, or None if it is a plain one."""
     match step:
         case Task(foreseen=steps) | Repeat(steps) | Limit(steps):
             return steps
@@ -238,7 +256,7 @@ def leaves(steps: Steps) -> Steps:
 
 
 def without_tasks(steps: Steps) -> Steps:
-    """With each task replaced by the steps that are foreseen for it."""
+    """The steps, with each task replaced by those that are foreseen for it."""
     found: list[PlanStep] = []
     for step in steps:
         found += step.foreseen if isinstance(step, Task) and step.foreseen else [step]

@@ -14,7 +14,7 @@ from quadrille.tasks.steps import Announce, Confirm, Pause, TimedPause
 
 
 class Timer(Routine[Pause]):
-    """The robot counts as idle meanwhile, so it still makes room for others."""
+    """Waits out a Pause. The robot counts as idle, so it still makes room for others."""
 
     needs = frozenset()
 
@@ -30,11 +30,13 @@ class Timer(Routine[Pause]):
 
 
 class CountdownTimer(Timer):
+    """A Timer that passes the queue, and so runs beside the robot's work."""
+
     at_once = True
 
 
 class PauseRoutine(Routine[TimedPause]):
-    """It also ends on word to carry on, or a new pause. Cancelled, it leaves the robot paused."""
+    """Pauses the robot until time is up, "carry on" or a new pause. Cancelled, it stays paused."""
 
     hears = (Standstill,)
     at_once = True
@@ -55,7 +57,7 @@ class PauseRoutine(Routine[TimedPause]):
 
 
 class ConfirmRoutine(Routine[Confirm]):
-    """The zones stay closed if it fails, and beacons go on repeating the news."""
+    """Waits for the fleet to confirm closed zones. They stay closed even if it fails."""
 
     needs = frozenset()
     at_once = True
@@ -79,6 +81,8 @@ class ConfirmRoutine(Routine[Confirm]):
 
 
 class Announcer(Routine[Announce]):
+    """Says its step's message, and is done at once."""
+
     needs = frozenset()
     at_once = True
 

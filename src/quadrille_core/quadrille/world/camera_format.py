@@ -15,6 +15,8 @@ EYE_HEIGHT = 1.5  # m, of a camera whose place has no z
 
 
 class CameraEntry(Entry):
+    """A scenario's `camera`: where it is, and what it looks at."""
+
     at: Position
     toward: Position
     field_of_view: Positive = 1.2

@@ -49,7 +49,7 @@ class Layer:
 
 
 class Config(SettingsSource):
-    """The bundled settings, then the `given` layers, then the scenario's. The last word holds."""
+    """The settings in force: the bundled, then the `given` layers, then the scenario's."""
 
     def __init__(self, given: tuple[Layer, ...] = (), scenario: tuple[Layer, ...] = ()) -> None:
         self.given, self.scenario = given, scenario
@@ -112,7 +112,7 @@ class Config(SettingsSource):
 
 
 def read_layers(source: str | Path | Mapping[str, Any] | None = None) -> tuple[Layer, ...]:
-    """From a folder, a file or a mapping. With None, from what QUADRILLE_CONFIG names."""
+    """Reads changes from a folder, a file or a mapping; with None, from QUADRILLE_CONFIG."""
     if isinstance(source, Mapping):
         return (Layer(_as_text(source), "config"),)
     if not (source := source or os.environ.get(CONFIG_VARIABLE)):

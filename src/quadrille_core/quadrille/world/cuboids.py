@@ -20,6 +20,8 @@ def point3(values: Sequence[float] | Array) -> Point3:
 
 
 class Cuboid(NamedTuple):
+    """A box with any pose in space."""
+
     pose: Array  # (4, 4), of its centre
     size: Point3
 

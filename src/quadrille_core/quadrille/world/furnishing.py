@@ -47,7 +47,7 @@ def furnish(
 
 
 def with_objects_as_walls(world: Site) -> Site:
-    """For checking where robots may start."""
+    """The site with each object as an obstacle, for checking where robots may start."""
     walls = (Obstacle(o.name, Shape.BOX, o.size, o.at, furniture=True) for o in world.objects)
     return replace(world, obstacles=(*world.obstacles, *walls))
 

@@ -34,6 +34,8 @@ def _whole_as_truth(word: Any) -> Any:
 
 
 class MapFile(Entry):
+    """The schema of a map_server YAML file."""
+
     ignores_other_keys: ClassVar[bool] = True
 
     image: Text

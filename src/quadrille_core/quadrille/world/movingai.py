@@ -21,7 +21,7 @@ _HEADER = 'A MovingAI map starts with the lines "type octile", "height N", "widt
 
 
 def load_movingai(path: Path, cell: float) -> Grid:
-    """Its origin is at the lower left, and its first row is the top one."""
+    """Reads a MovingAI map. Its origin is at the lower left, and its first row is the top one."""
     text = read_text(path, MAX_BYTES).upper().rstrip()
     if text.count("\n") > 3 * MAX_SIDE:
         raise InputError(f"more rows than the limit of {MAX_SIDE}.", path)

@@ -22,6 +22,8 @@ _SMALLEST = {  # m: any smaller, and its boards or legs would fill it
 
 
 class ObjectEntry(Entry):
+    """One of a scenario's `objects`: its shape, and where it rests."""
+
     name: Text
     kind: Annotated[Kind, one_of("kind", {kind.value: kind for kind in Kind})]
     size: Annotated[tuple[_Side, _Side, _Side], numbers("[length, width, height]")]

@@ -21,6 +21,8 @@ SEAT_SHARE = 0.5  # of a chair's height
 
 
 class Kind(StrEnum):
+    """The kinds of object, each of which has its own shape."""
+
     TABLE = "table"
     BOX = "box"  # open at the top
     SHELF = "shelf"  # open toward its own -y

@@ -45,7 +45,7 @@ def battery_settings() -> BatterySettings:
 
 
 class BatteryEntry(Entry):
-    """The robot is told its `range` alone. The rest is the simulator's."""
+    """A robot's `battery` in a scenario. It is told only `range`; the rest is the simulator's."""
 
     range: Positive | None = None  # m on a full charge
     charge: Share = 1.0  # at the start

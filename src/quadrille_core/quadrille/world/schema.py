@@ -39,7 +39,7 @@ _EXPECTED = {
 
 
 def problem(message: str, key: str | None = None) -> PydanticCustomError:
-    """For a validator to raise. `key` is the one at fault, in the entry being checked."""
+    """An error for a validator to raise. `key` is the one at fault, in the entry being checked."""
     return PydanticCustomError("problem", "{message}", {"message": message, "key": key})
 
 
@@ -70,7 +70,7 @@ def one_of(kind: str, choices: Mapping[str, Any]) -> BeforeValidator:
 
 
 class Entry(BaseModel):
-    """Keys and values. Keys may be in any letter case, and an empty value is no value."""
+    """The base of file schemas. Keys may be in any letter case, and an empty value is no value."""
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
     ignores_other_keys: ClassVar[bool] = False

@@ -42,7 +42,7 @@ class _Solid:
 
 
 def read_sdf_world(path: Path, skipped: Collection[str] = ()) -> tuple[Obstacle, ...]:
-    """Models named in `skipped` are left out. Any other that cannot be read is an InputError."""
+    """The obstacles of an SDF world, less the `skipped`. An unreadable model is an InputError."""
     world = _world_element(path)
     saved = {model.get("name"): model for model in world.iterfind("state/model")}
     obstacles: list[Obstacle] = []

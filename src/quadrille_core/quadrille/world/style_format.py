@@ -20,7 +20,7 @@ Weight = Annotated[float, Field(ge=0, le=10)]
 
 
 class Traits(Entry):
-    """See config/styles.yaml."""
+    """The numbers that make up a style of movement. config/styles.yaml explains each."""
 
     height: float = Field(default=1.0, ge=0.7, le=1.1)
     pitch: float = Field(default=0.0, ge=-0.12, le=0.12)
@@ -53,7 +53,7 @@ def _style_name(name: str) -> str:
 
 
 class StyleEntry(Traits):
-    """The numbers given here replace those of the personality. A bare name is a personality."""
+    """A robot's `style`: a personality, a mood and numbers that replace the personality's."""
 
     personality: Annotated[Text, AfterValidator(_style_name)] = "neutral"
     mood: Annotated[Text, AfterValidator(_style_name)] = "neutral"
@@ -65,7 +65,7 @@ class StyleEntry(Traits):
 
 
 class GroupEntry(Entry):
-    """The seven parameters of a group."""
+    """The weights and limits by which a group flocks."""
 
     avoidance: Weight = 1.0
     convergence: float = Field(default=1.0, ge=0.1, le=10)

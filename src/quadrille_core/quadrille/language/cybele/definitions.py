@@ -35,6 +35,8 @@ def seconds(value: Value, what: str, least: float = SHORTEST) -> float:
 
 
 class Definitions(Statements):
+    """The layer of the interpreter that builds motions from states and key poses."""
+
     def handlers(self) -> dict[str, Handler]:
         return {**super().handlers(), "key": self._key}
 

@@ -19,6 +19,8 @@ Process = Generator[object, Any, T]  # it yields the effects below
 
 @dataclass(frozen=True)
 class Sleep:
+    """Suspends a branch until a time on the script's clock."""
+
     until: float
 
 
@@ -38,12 +40,14 @@ class Call:
 
 @dataclass(frozen=True)
 class Read:
+    """Asks for a robot's RobotReading, and resumes with it."""
+
     robot: str
 
 
 @dataclass(frozen=True)
 class Claim:
-    """Resumes at once when Table 1 lets the cue have its scope, with the time that it may start."""
+    """Asks for a cue's scope. It resumes once Table 1 grants that, with the time to start."""
 
     cue: Cue
 
@@ -57,7 +61,7 @@ class Play:
 
 @dataclass(frozen=True)
 class Cast:
-    """Who can be named in a script. Without a fleet, any name is a robot's."""
+    """The robots that a script can name. Without a fleet, any name is a robot's."""
 
     default: str
     fleet: tuple[str, ...] = ()
@@ -91,6 +95,8 @@ class ScheduledPosture:
 
 @dataclass
 class Progress:
+    """A running script's clock, count of steps, postures and constraints."""
+
     now: float = 0.0
     steps: int = 0
     postures: dict[str, ScheduledPosture] = field(default_factory=dict)

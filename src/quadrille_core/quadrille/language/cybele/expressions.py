@@ -46,6 +46,8 @@ class Scope:
 
 
 class Evaluator:
+    """The layer of the interpreter that evaluates expressions."""
+
     def __init__(self, program: Program, cast: Cast, progress: Progress) -> None:
         self.program, self.cast, self.progress = program, cast, progress
         self.globals: dict[str, Value] = {}

@@ -23,6 +23,8 @@ SLOWEST, FASTEST = 0.001, 1000.0  # of `speed`, with that of the blocks around i
 
 
 class Interpreter(Definitions):
+    """Runs a script as a process, which yields effects to the Scheduler."""
+
     def __init__(self, program: Program, cast: Cast, progress: Progress) -> None:
         super().__init__(program, cast, progress)
         self._handlers = self.handlers()

@@ -41,7 +41,7 @@ def _at_rest(times: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Motion:
-    """`curve` gives rows of channels for times from 0 to `duration`, with PATH as a velocity.
+    """One motion, whose `curve` gives rows of channels up to `duration`, with PATH as a velocity.
 
     A gesture adds its rows to the posture that the robot holds. A motion that `holds` replaces that
     posture: to its rows is added what is left of the old one, which fades in the first `approach`.
@@ -104,7 +104,7 @@ def jump(arguments: Sequence[Value], model: RobotModel) -> Motion:
 
 
 def english(text: str) -> Motion:
-    """Speech leaves the body free. Any other order may use all of it."""
+    """An English order as a motion. Speech leaves the body free; any other may use it all."""
     if not text.strip():
         raise ScriptError('this order is empty. Write one such as "go to the dock".')
     if text.split()[0].lower() == "say":

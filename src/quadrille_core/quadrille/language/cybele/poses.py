@@ -42,6 +42,8 @@ BODY = frozenset(("trunk", *LEG_NAMES))
 
 @dataclass(frozen=True, eq=False)
 class Pose:
+    """A key pose: a row of channels, and which of them it sets."""
+
     values: Array
     mask: Mask  # the channels that it sets
 

@@ -38,6 +38,8 @@ def attributes_of(node: Node) -> dict[str, Node]:
 
 
 class Program:
+    """A parsed script, with its definitions and the transitions between its states."""
+
     def __init__(self, source: Source, bundled: bool = True) -> None:
         base = _bundled() if bundled else None
         self.source, self.tree = source, source.parse()

@@ -1,7 +1,7 @@
 """Runs a script's branches in the order of time, and settles who has each scope by Table 1.
 
 The schedule is a function of the script and of the calls to `resume`, so robots that make the same
-calls agree on it. It runs ahead of the performance, except while a Question is open.
+calls agree on it. It runs ahead of the robots, except while a Question is open.
 """
 
 from __future__ import annotations
@@ -58,7 +58,7 @@ class _Scopes:
 
 
 class Scheduler:
-    """`horizon` is how far it may run ahead. Raises InputError, as `resume` does."""
+    """Schedules a script's cues, up to `horizon` [s] ahead. Raises InputError, as `resume` does."""
 
     def __init__(
         self, program: Program, cast: Cast, horizon: float = math.inf, tempo: float = 1.0

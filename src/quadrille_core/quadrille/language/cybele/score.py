@@ -76,7 +76,7 @@ class RobotReading(NamedTuple):
 
 @dataclass(frozen=True)
 class Question:
-    """What only a performance can tell: a robot's Reading, or when its English order ends."""
+    """A request for what only the robot can tell: a RobotReading, or when its order ends."""
 
     number: int
     robot: str

@@ -36,7 +36,10 @@ def forbid(leaving: Exit | None, place: str) -> None:
 
 
 class Statements(Evaluator):
+    """The layer of the interpreter that runs assignments, calls and control flow."""
+
     def handlers(self) -> dict[str, Handler]:
+        """The method that runs each kind of statement. A subclass adds its own."""
         return {
             **dict.fromkeys(("declaration", "assignment", "update"), self._assign),
             **dict.fromkeys(("leave", "skip", "result"), self._exit),

@@ -46,6 +46,8 @@ def packed(boxes: Iterable[tuple[Cuboid, float]]) -> Array:
 
 
 class Arm:
+    """A front leg as an arm: its geometry, and the constraints on its postures."""
+
     def __init__(self, model: RobotModel, leg: int) -> None:
         self.model, self.leg, self.limb = model, leg, model.legs[leg]
         self.joints = slice(3 * leg, 3 * leg + 3)
@@ -77,7 +79,7 @@ class Arm:
         seat: Sequence[float] | None = None,
         tray: Sequence[Cuboid] = (),
     ) -> Terms:
-        """With a `seat`, the trunk stays at that offset and the hind legs bear it."""
+        """The constraints in a scene. With a `seat`, the trunk stays there, on the hind legs."""
         terms = self._bare._replace(scene=scene)
         if tray:
             terms = terms._replace(own=np.r_[terms.own, packed((box, 0.0) for box in tray)])

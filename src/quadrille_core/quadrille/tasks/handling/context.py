@@ -43,7 +43,7 @@ SURROUNDINGS = 2.5  # m around a place of work within which things are considere
 
 
 class HandlingError(Exception):
-    """A step cannot be done. With `final`, planning again would be no use."""
+    """A step that cannot be done. With `final`, planning again would be no use."""
 
     def __init__(self, reason: str, final: bool = False) -> None:
         super().__init__(reason)

@@ -30,7 +30,7 @@ BESIDE_SHARES = (0.35, 0.65)  # of the widest gap that is still "beside"
 def placing(
     context: ManipulationContext, thing: Thing, goal: Goal, burden: Burden, legs: tuple[int, ...]
 ) -> LimbTask:
-    """Raises HandlingError if there is no free place."""
+    """The task of leaving a thing where it meets a goal. Raises HandlingError if nowhere does."""
     scene = context.scene
     bodies = goal.bodies(scene, np.array([*context.here.position, 0.0]))
     yaw = math.atan2(bodies[0].pose[1, 0], bodies[0].pose[0, 0]) if bodies else context.here.yaw
@@ -56,7 +56,7 @@ def work_at(
     legs: tuple[int, ...],
     touches: tuple[str, ...],
 ) -> LimbTask:
-    """`spots` are for a robot that faces along `yaw`, and for one that faces across it."""
+    """The task of putting a thing on one of `spots`: those for facing along `yaw`, and across."""
     centres = np.array([spot.centre for spots_ in spots for spot in spots_])
     middle, far = centres.mean(axis=0), np.ptp(centres, axis=0).max()
     outside = [middle + far * np.array([math.cos(yaw + q), math.sin(yaw + q), 0]) for q in QUARTERS]

@@ -25,6 +25,8 @@ NEARBY = ("beside", "along", "around", *SIDES)
 
 @dataclass(frozen=True, slots=True)
 class Goal:
+    """A spatial relation that is to hold between an object and a destination."""
+
     relation: str  # "on", "in", "against", "at" or one of NEARBY
     source: str  # an object
     destination: str = ""  # an object, obstacle, place, "wall" or robot; empty for the floor

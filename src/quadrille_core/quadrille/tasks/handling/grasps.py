@@ -1,4 +1,4 @@
-"""The charts that take a thing and that put one down."""
+"""The limb goals that take a thing and that put one down."""
 
 from __future__ import annotations
 
@@ -48,7 +48,7 @@ def touch_points(
 
 
 def burden_of(thing: Thing, foot: Array, heading: float) -> Burden:
-    """Held with the foot there. It turns about its own centre to lie along the trunk."""
+    """A thing as held with the foot there. It turns about its centre to lie along the trunk."""
     length, width, height = thing.size
     hang = (thing.position - foot) @ pose_at((0, 0, 0), heading)[:3, :3]
     return Burden((max(length, width), min(length, width), height), thing.mass, point3(hang))
@@ -102,7 +102,7 @@ def _takings(
 
 
 def from_tray(thing: Thing, arm: Arm, by_the_end: bool = False) -> Chart:
-    """`thing` is in the trunk's frame."""
+    """The goals that take a thing off the tray. `thing` is in the trunk's frame."""
     foot, _ = next(touch_points(thing, "top", arm.limb.foot_radius, UP))
     foot[0] -= by_the_end * min(max(thing.size[:2]) / 2, arm.limb.foot_radius)
     above, burden = foot + UP * handling_settings().reach.approach / 2, burden_of(thing, foot, 0.0)
@@ -144,7 +144,7 @@ def _stowings(
 
 
 def aligned(thing: Thing, heading: float) -> Thing:
-    """As it hangs from a robot with that heading."""
+    """The thing, turned as it hangs from a robot with that heading."""
     return replace(
         thing, yaw=heading + (thing.size[1] > thing.size[0]) * math.pi / 2, tilt=(0.0, 0.0)
     )

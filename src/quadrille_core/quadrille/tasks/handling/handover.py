@@ -47,7 +47,7 @@ def locate(context: ManipulationContext, peer: str) -> Script[Cuboid]:
 
 
 def await_partner(context: ManipulationContext, peer: str, *phases: Phase) -> Script[Deal]:
-    """Until it says one of those. Raises HandlingError if it refuses, stays busy or is silent."""
+    """Waits for one of those phases. Raises HandlingError on a refusal, a delay or silence."""
     settings = context.settings.teamwork
     start = heard = context.now
     while True:
@@ -67,7 +67,7 @@ def await_partner(context: ManipulationContext, peer: str, *phases: Phase) -> Sc
 
 
 def offer(context: ManipulationContext, peer: str, name: str) -> Script[None]:
-    """Returns once the peer holds still. From then on the work is broken off if it does not."""
+    """Offers a thing, and waits until the peer holds still. If it then moves, the work ends."""
     if peer in context.receivers.boxes:
         return
     number, mass = next(context.peers.numbers), context.thing(name).mass
@@ -92,7 +92,7 @@ def offer(context: ManipulationContext, peer: str, name: str) -> Script[None]:
 def loading(
     context: ManipulationContext, peer: str, thing: Thing, burden: Burden, legs: tuple[int, ...]
 ) -> LimbTask:
-    """From alongside, facing either way."""
+    """The task of putting a thing on a peer's tray, from alongside and facing either way."""
     ready = context.peers.answer(context.now, peer)
     if ready is None or ready.phase is not Phase.READY:
         raise HandlingError(f"{peer} is not ready")
@@ -121,7 +121,7 @@ def _is_handy(tray: Cuboid, spot: Thing) -> bool:
 
 
 def give(context: ManipulationContext, peer: str, solved: Solved, manner: Manner) -> Script[None]:
-    """It is the giver's until the gripper opens, and the receiver's once its tray feels it."""
+    """Loads the peer's tray. The thing is the receiver's once its tray feels it."""
     deal, ready = context.peers.mine[peer], context.peers.answer(context.now, peer)
     spot = solved.moves[0].stage.leaves
     assert spot is not None and ready is not None
@@ -136,7 +136,7 @@ def give(context: ManipulationContext, peer: str, solved: Solved, manner: Manner
 
 
 def receive(context: ManipulationContext, peer: str, offered: Deal) -> Script[None]:
-    """For as long as the offer stands."""
+    """Crouches and holds still to be loaded, for as long as the offer stands."""
     peers = context.peers
     crouch = Lean(z=-context.settings.stance.crouch * context.model.standing_height)
     peers.say(mine := Deal(peer, offered.number, Phase.COMING, offered.object))

@@ -1,4 +1,4 @@
-"""The trajectory generator: from a chart of goals for a foot to the postures that meet them."""
+"""The trajectory generator: from a foot's sequence of goals to the postures that meet them."""
 
 from __future__ import annotations
 
@@ -28,12 +28,12 @@ DRAWN_IN = (0.0, 0.25, 0.06)  # forward, inward and up, in lengths of the limb
 
 
 class OutOfReachError(Exception):
-    """Its message is the reason, for the operator."""
+    """A limb cannot do what is asked. The message is the reason, for the operator."""
 
 
 @dataclass(frozen=True, eq=False)
 class LimbGoal:
-    """One entry of a chart: a line for the foot's centre to follow, and what then happens."""
+    """A line for the foot's centre to follow, and what happens at its end."""
 
     points: Array  # (n, 3), map frame; none for the foot's own place, just off the ground
     free: bool = True  # whether the first point may be reached by any way, or only straight
@@ -54,7 +54,7 @@ HOME = np.zeros((0, 3))
 
 @dataclass(frozen=True, eq=False)
 class LimbMove:
-    """A stage, solved."""
+    """The postures that meet one LimbGoal."""
 
     stage: LimbGoal
     transit: Array  # (n, 8): intermediate goals, which overlap in time
@@ -73,7 +73,7 @@ class Workspace:
 
 
 class LimbTrajectoryGenerator:
-    """Solves charts for one arm at one stance."""
+    """Turns sequences of LimbGoals into postures, for one arm at one stance."""
 
     def __init__(
         self, arm: Arm, map_from_stance: Array, workspace: Workspace, thorough: bool = False
@@ -88,7 +88,7 @@ class LimbTrajectoryGenerator:
         self._settings = handling_settings()
 
     def terms(self, stage: LimbGoal, berth: float = 0.0) -> Terms:
-        """`berth` is more clearance, from all that the stage does not touch."""
+        """A goal's constraints. `berth` is more clearance, from all that it does not touch."""
         scene = packed(
             (box, margin and margin + berth)
             for named in self._boxes
@@ -112,7 +112,7 @@ class LimbTrajectoryGenerator:
             yield box.seen_from(pose_at((0, 0, -1.5 * clearance * worked_on))), clearance
 
     def home(self) -> Array:
-        """With the weight on the other three legs, and the foot just off the ground."""
+        """The posture with the weight on the other three legs, and the foot just off the ground."""
         foot = self.arm.model.standing_feet[self.arm.leg] + (0, 0, self._settings.reach.raised)
         terms = self.arm.terms(packed(()), seat=self._workspace.seat)
         return follow(self.arm, terms, self.arm.rest, foot).posture
@@ -121,7 +121,7 @@ class LimbTrajectoryGenerator:
         return max(discomfort(self.arm, move.stroke[-1]) for move in moves)
 
     def solve(self, chart: Sequence[LimbGoal], start: Array | None = None) -> list[LimbMove]:
-        """Raises UnreachableError."""
+        """A move for each goal, from `start` or from home. Raises OutOfReachError."""
         posture, moves = self.home() if start is None else start, []
         for stage in chart:
             moves.append(self._solve(stage, posture))
@@ -198,7 +198,7 @@ class LimbTrajectoryGenerator:
         return LimbMove(stage, back, np.concatenate([overlapped(out), stroke[1:]]))
 
     def _strokes(self, stage: LimbGoal, terms: Terms, start: Array) -> Iterator[Array]:
-        """The ways along a stage's line, each worked back from a posture at its end."""
+        """The ways along a goal's line, each worked back from a posture at its end."""
         if not len(stage.points):
             yield self.home()[None]
             return

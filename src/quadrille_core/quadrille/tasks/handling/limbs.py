@@ -1,4 +1,4 @@
-"""Drives the trunk and the working limbs through the postures of a solved chart."""
+"""Drives the trunk and the working limbs through the postures of a solved task."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ DAMPING = 1e-3  # m^2
 
 
 def solve(context: ManipulationContext, work: LimbTask) -> Script[Solved]:
-    """From where the robot stands. Raises OutOfReachError."""
+    """Solves the work from where the robot stands. Raises OutOfReachError."""
     stance = context.map_from_stance
     starts = {leg: raised.posture for leg, raised in context.raised.items()}
     arguments = (context.robot.model, work, context.workspace(stance[:3, 3]), stance, starts)
@@ -97,13 +97,13 @@ def grip(context: ManipulationContext, leg: int, closed: bool) -> Script[None]:
 
 
 def go_home(context: ManipulationContext, leg: int, manner: Manner) -> Script[None]:
-    """Raises OutOfReachError."""
+    """Brings a raised foot back to its own place. Raises OutOfReachError."""
     solved = yield from solve(context, fixed_work("stand", leg, LimbGoal(HOME)))
     yield from perform(context, leg, solved.moves[0], manner)
 
 
 def retrace(context: ManipulationContext, leg: int) -> Script[None]:
-    """Back the way that it came, which leaves whatever it took where it was."""
+    """Moves a leg back the way that it came, which leaves whatever it took where it was."""
     for entry in context.raised[leg].retrace():
         if not isinstance(entry, bool):
             yield _command(context, arm_of(context.robot.model, leg))

@@ -27,7 +27,7 @@ Vector = tuple[float, float, float]
 
 
 class Terms(NamedTuple):
-    """A box is a row of 16: its rotation by columns, its centre, half its size, and a margin."""
+    """A posture's constraints. A box is a row: rotation by columns, centre, half size, margin."""
 
     joints: Array  # (3, 6): a point on each axis, and the axis, with the limb's angles at zero
     limb: Array  # (n, 5) spheres: the joint that carries it, centre, radius. The foot is last

@@ -14,6 +14,8 @@ from quadrille.tasks.routine import Routine
 
 
 class SkillRoutine(Routine[PlanStep]):
+    """Hands a handling step to the SkillRunner, and ends with its result."""
+
     hears = (SkillResult,)
     _request = 0
 

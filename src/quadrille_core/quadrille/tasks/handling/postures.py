@@ -22,6 +22,8 @@ UNCOMFORTABLE = 1e3  # for each metre by which a goal or a constraint is missed
 
 @dataclass(frozen=True, eq=False)
 class Solution:
+    """A posture found for a goal, with how well it meets the goal and the constraints."""
+
     posture: Array
     foot: Array  # in the goal's frame
     miss: float  # m from the goal
@@ -38,7 +40,7 @@ class Solution:
 
 
 def solve_posture(arm: Arm, terms: Terms, goal: Array, on_trunk: bool = False) -> Solution:
-    """Constraints outrank the goal, so one out of reach is projected onto what can be reached."""
+    """The most comfortable posture for a goal, or for the nearest point that is in reach."""
     return min(ways_to(arm, terms, goal, on_trunk), key=lambda way: way.discomfort)
 
 

@@ -12,7 +12,7 @@ from quadrille.world.scenario import Site
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Scene(Message):
-    """Said within the robot whenever its beliefs change."""
+    """A robot's beliefs about objects, said within the robot whenever they change."""
 
     things: Mapping[str, Thing]
     site: Site
@@ -26,7 +26,7 @@ class Scene(Message):
         return Scene({**self.things, thing.name: thing}, self.site)
 
     def without_site(self) -> Scene:
-        """For a search in another process, which would otherwise be sent the whole map."""
+        """A copy without the map, which is too large to send to a search's process."""
         return Scene(self.things, Site())
 
     def others(self, *names: str) -> list[Thing]:

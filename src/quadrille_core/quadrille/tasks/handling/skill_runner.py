@@ -1,4 +1,4 @@
-"""The part of the executor that handles objects, one script at a time."""
+"""The component of the executor that handles objects, one script at a time."""
 
 from __future__ import annotations
 
@@ -41,6 +41,8 @@ class RunSkill(Message):
 
 @dataclass(frozen=True, slots=True)
 class SkillResult(Message):
+    """The outcome of a RunSkill: done, or the reason why not."""
+
     id: int
     failure: str = ""
     final: bool = False

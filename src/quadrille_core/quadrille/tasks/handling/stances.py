@@ -53,7 +53,7 @@ class LimbTask:
 
 @dataclass(frozen=True)
 class Approach:
-    """From the end of a route, by way of lining up, to the stance."""
+    """The way to a stance: the end of the route, the pose that lines up, and the stance."""
 
     entry: Pose2
     lined_up: Pose2
@@ -63,6 +63,8 @@ class Approach:
 
 @dataclass(frozen=True, eq=False)
 class Solved:
+    """The leg that is to do a LimbTask, and its moves."""
+
     leg: int
     moves: list[LimbMove]
 
@@ -122,7 +124,7 @@ def solve_here(
     map_from_stance: Array,
     starts: dict[int, Array],
 ) -> Solved:
-    """The first of the work's charts that can be followed. `starts` has any leg that is up."""
+    """Solves the first way of doing the work that succeeds here. `starts` has any raised leg."""
     x, y, _ = map_from_stance[:3, 3].tolist()
     stance = Pose2(x, y, angles_of(map_from_stance)[2])
     side = stance.inverse().apply(work.foci[:, :2])[:, 1].mean()

@@ -17,6 +17,8 @@ USUAL = Manner()
 
 @dataclass(frozen=True, slots=True)
 class GoNear(PlanStep):
+    """The step that travels to open floor near a target."""
+
     target: str  # an object, obstacle, place or robot
     object: str = ""  # what is to be taken there, or put there
     goal: Goal | None = None  # where it is to be put
@@ -29,6 +31,8 @@ class GoNear(PlanStep):
 
 @dataclass(frozen=True, slots=True)
 class LineUp(PlanStep):
+    """The step that lines the robot up with its stance at a target."""
+
     target: str
     object: str = ""
     goal: Goal | None = None
@@ -40,7 +44,7 @@ class LineUp(PlanStep):
 
 @dataclass(frozen=True, slots=True)
 class FollowSide(PlanStep):
-    """Along a robot's side, this docks with it."""
+    """The step that moves along a target's side into the stance. With a robot, it docks."""
 
     target: str
     object: str = ""
@@ -53,6 +57,8 @@ class FollowSide(PlanStep):
 
 @dataclass(frozen=True, slots=True)
 class Identify(PlanStep):
+    """The step that finds an object's pose with the depth sensor."""
+
     object: str
     container: str = ""
 
@@ -62,6 +68,8 @@ class Identify(PlanStep):
 
 @dataclass(frozen=True, slots=True)
 class PlanPath(PlanStep):
+    """The step that proves a limb's path to grasp or to place, moving the body if need be."""
+
     object: str
     limb: str = ""
     goal: Goal | None = None  # None for the path that grasps the object
@@ -73,7 +81,7 @@ class PlanPath(PlanStep):
 
 @dataclass(frozen=True, slots=True)
 class Grasp(PlanStep):
-    """From wherever it is, the robot's own tray included."""
+    """The step that takes an object from wherever it is, the robot's own tray included."""
 
     object: str
     limb: str = ""
@@ -86,6 +94,8 @@ class Grasp(PlanStep):
 
 @dataclass(frozen=True, slots=True)
 class Place(PlanStep):
+    """The step that leaves a carried object where it meets a goal."""
+
     object: str
     limb: str
     goal: Goal
@@ -97,7 +107,7 @@ class Place(PlanStep):
 
 @dataclass(frozen=True, slots=True)
 class Push(PlanStep):
-    """It walks to the object by itself, and follows it."""
+    """The step that walks to an object, and slides it to a goal."""
 
     object: str
     goal: Goal
@@ -111,7 +121,7 @@ class Push(PlanStep):
 
 @dataclass(frozen=True, slots=True)
 class Swing(PlanStep):
-    """It walks to the door or the lid by itself."""
+    """The step that walks to a door or a lid, and opens or closes it."""
 
     object: str
     open: bool
@@ -123,7 +133,7 @@ class Swing(PlanStep):
 
 @dataclass(frozen=True, slots=True)
 class Screw(PlanStep):
-    """The screw and the implement start on the tray. It walks to the place by itself."""
+    """The step that walks to a place and drives a screw. Screw and implement start on the tray."""
 
     object: str
     implement: str
@@ -136,6 +146,8 @@ class Screw(PlanStep):
 
 @dataclass(frozen=True, slots=True)
 class Knock(PlanStep):
+    """The step that raps on a target with a foot."""
+
     target: str
     times: int = 2
     manner: Manner = USUAL
@@ -175,6 +187,8 @@ class Slide(PlanStep):
 
 @dataclass(frozen=True, slots=True)
 class Unlock(PlanStep):
+    """The step that puts down a foot that was locked in place."""
+
     limb: str = ""  # empty for both
 
     def __str__(self) -> str:
@@ -183,6 +197,8 @@ class Unlock(PlanStep):
 
 @dataclass(frozen=True, slots=True)
 class Wave(PlanStep):
+    """The step that waves a front foot."""
+
     limb: str = ""
     manner: Manner = USUAL
 
@@ -214,6 +230,8 @@ class LiftWithBoth(PlanStep):
 
 @dataclass(frozen=True, slots=True)
 class AwaitLoad(PlanStep):
+    """The step that holds still until an object is on the robot's tray."""
+
     object: str
 
     def __str__(self) -> str:

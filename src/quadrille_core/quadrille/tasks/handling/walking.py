@@ -26,7 +26,7 @@ PEAK_ACCELERATION = 5.8  # of a bell-curve move of unit length and time
 
 
 class NoStanceError(HandlingError):
-    pass
+    """There is nowhere to stand from which the work could be done."""
 
 
 def floor_around(
@@ -87,7 +87,7 @@ def line_up(context: ManipulationContext, approach: Approach, docking: str = "")
 
 
 def travel(context: ManipulationContext, pose: Pose2, pace: float = 1.0) -> Script[None]:
-    """By a route, negotiating on the way."""
+    """Walks to a pose by a route, negotiating on the way."""
     yield from withdraw(context)
     yield Hold(False)
     request = _set_off(context)
@@ -105,7 +105,7 @@ def withdraw(context: ManipulationContext) -> Script[None]:
 
 
 def glide(context: ManipulationContext, pose: Pose2, docking: str = "") -> Script[None]:
-    """Straight there, at a speed that follows a bell curve."""
+    """Walks straight to a pose, at a speed that follows a bell curve."""
     here, settings = context.estimate.map_from_trunk, context.settings.stance
     pose = here.compose(context.here.inverse().compose(pose))
     distance, turn = math.dist(here.position, pose.position), wrap(pose.yaw - here.yaw)

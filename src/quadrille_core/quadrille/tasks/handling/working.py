@@ -126,7 +126,7 @@ def carry_out(
 
 
 class MissedError(HandlingError):
-    pass
+    """The gripper closed on nothing."""
 
 
 def stow(context: ManipulationContext, leg: int, manner: Manner) -> Script[None]:

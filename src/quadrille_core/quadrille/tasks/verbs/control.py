@@ -38,7 +38,7 @@ ENDINGS = {"stop following": "follow", "stop patrolling": "patrol", "stop waitin
 
 
 def wait(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
-    """With more to them, "stop at the door" is a place to go and "stop for 5 s" a pause."""
+    """Plans a wait or a pause: "stop at the door" is a place to go, "stop for 5 s" a pause."""
     slots.manner("in place")
     slots.manner("exactly")
     steps, duration = list(go_there_first(slots, scene)), slots.amount("time")
@@ -79,7 +79,7 @@ def carry_on(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
 
 
 def cancel(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
-    """As in "cancel", "cancel the dock" and "stop following bo"."""
+    """Plans the withdrawal of orders: "cancel", "cancel the dock" or "stop following bo"."""
     every, verb = slots.verb == "cancel all", ENDINGS.get(slots.verb, "")
     items = [item for noun in slots.nouns() for item in find_all(noun, scene)]
     if any(not item.name for item in items):
@@ -100,7 +100,7 @@ def change_pace(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
 
 
 def go_or_change_pace(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
-    """With nowhere to go, "walk faster" changes the pace."""
+    """Plans a journey, or with nowhere to go, as in "walk faster", a change of pace."""
     meanings = {getattr(part, "meaning", "") for part in slots.parts}
     if meanings - {"slightly"} in ({"faster"}, {"slower"}):
         slots.verb = "speed up" if slots.manner("faster", "slower") == "faster" else "slow down"

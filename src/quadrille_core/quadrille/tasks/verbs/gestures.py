@@ -141,7 +141,7 @@ def reach(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
 
 
 def slide(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
-    """As in "move the left foot 10 cm up"."""
+    """Plans a foot's move by a distance, as in "move the left foot 10 cm up"."""
     scene.require("reach", "move a foot")
     carrier, lock = take_carrier(slots, scene, face=False), bool(slots.manner("locked"))
     way = slots.direction(*AXES) or slots.lacks("which way")

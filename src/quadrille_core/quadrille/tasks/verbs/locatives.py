@@ -38,7 +38,7 @@ def _take_limb(slots: Slots) -> str:
 def take_carrier(
     slots: Slots, scene: PlanningState, limb: bool = True, face: bool = True
 ) -> HandlingPlanner:
-    """A verb that has no use for a `limb` or a `face` leaves it, so that it refuses the order."""
+    """Takes a clause's manner, limb and face. One that the verb leaves refuses the order."""
     chosen = (_take_limb(slots) if limb else "", slots.manner(*FACES) if face else "")
     return HandlingPlanner(scene, take_manner(slots), *chosen)
 
@@ -72,7 +72,7 @@ def find_objects(
 
 
 def take_destination(slots: Slots, scene: PlanningState, objects: Sequence[Noun]) -> Phrase | None:
-    """In "put the block in the box on the table", the scene tells which phrase is which."""
+    """Takes the destination. The scene tells which it is in "in the box on the table"."""
     phrases = [p for p in slots.parts if isinstance(p, Phrase) and p.relation in DESTINATIONS]
     phrases = [phrase for phrase in phrases if phrase.nouns]
     if not phrases:
@@ -94,7 +94,7 @@ def take_destination(slots: Slots, scene: PlanningState, objects: Sequence[Noun]
 
 
 def goal_for(item: Item, where: Phrase | None, scene: PlanningState, manner: Manner) -> Goal:
-    """With no phrase, the goal is the floor."""
+    """The goal that a phrase sets for an object. With no phrase, it is the floor."""
     if where is None or is_a(where.nouns[0], "floor") or where.nouns[0].words == "here":
         return Goal("on", item.name, exact=manner.exact)
     noun, relation = where.nouns[0], {"by": "beside"}.get(where.relation, where.relation)

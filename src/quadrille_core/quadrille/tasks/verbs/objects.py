@@ -37,7 +37,7 @@ IT = Noun("it", pronoun="it")
 
 @dataclass(frozen=True, slots=True)
 class Verify(PlanStep):
-    """A later step may have undone what an earlier one achieved."""
+    """The step that checks goals, since a later step may have undone an earlier one's."""
 
     goals: tuple[Goal, ...]
 
@@ -46,6 +46,8 @@ class Verify(PlanStep):
 
 
 class Verifier(Routine[Verify]):
+    """Checks each goal of its step against the robot's beliefs."""
+
     needs = frozenset()
 
     def start(self, now: float) -> Iterator[Message]:
@@ -58,7 +60,7 @@ class Verifier(Routine[Verify]):
 
 
 def get(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
-    """It ends in the gripper for "pick up", on the tray for "get", and brought back for "fetch"."""
+    """Plans "pick up" to the gripper, "get" to the tray, and "fetch" back to the start."""
     objects = [part for part in slots.parts if isinstance(part, Phrase) and not part.relation]
     if not objects and any(getattr(part, "of", "") == "length" for part in slots.parts):
         slots.verb = "step"  # as in "take two steps back"
@@ -116,7 +118,7 @@ def put(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
 
 
 def stack(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
-    """In a list the first is the lowest. Of "the blocks", the largest is."""
+    """Plans a stack. The lowest is the first of a list, or the largest of "the blocks"."""
     slots.direction("up")
     carrier, nouns = take_carrier(slots, scene), slots.nouns() or slots.lacks("what to stack")
     items = find_objects(nouns, slots, scene, None, sources=("from",))
@@ -206,7 +208,7 @@ def await_load(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
 
 
 def reach_goals(goals: list[Goal], carrier: HandlingPlanner) -> Iterator[PlanStep]:
-    """It leaves alone what is in place, and checks them all at the end."""
+    """The steps for each goal that is not yet met, and then a check of them all."""
     scene = carrier.scene
     for goal in goals:
         item = scene.items[goal.source]

@@ -18,7 +18,7 @@ from quadrille.tasks.verbs.pushing import STATES, is_lifted, push, shove
 
 
 def move(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
-    """With no object it is the robot that moves."""
+    """Plans the moving of an object, or with none named, of the robot."""
     nouns = [n for p in slots.parts if isinstance(p, Phrase) and not p.relation for n in p.nouns]
     if nouns and nouns[0].pronoun != "self" and not nouns[0].point:
         yield from push(slots, scene)

@@ -61,7 +61,7 @@ def take_going(slots: Slots, scene: PlanningState) -> TravelOptions:
 
 
 def take_angle(slots: Slots, *relations: str) -> float | None:
-    """A bare angle is in degrees."""
+    """Takes an angle from the clause, in radians. A bare number is in degrees."""
     degrees = slots.amount("", *relations, signed=True)
     if degrees is not None:
         return math.radians(degrees)
