@@ -66,12 +66,12 @@ class Outcome:
         return self.result.orders
 
     def pose(self, robot: str, time: float = math.inf) -> Pose2:
-        """In the first frame at or after that time; by default, at the end."""
+        """A robot's pose in the first frame at or after that time; by default, at the end."""
         frame = min(int(self.times.searchsorted(time)), len(self.times) - 1)
         return Pose2(*self._track(robot)[frame].tolist())
 
     def arrival_time(self, robot: str, goal: Point) -> float:
-        """From which it stayed within 0.25 m of that point; infinite if it ended elsewhere."""
+        """The time from which a robot stayed within 0.25 m of `goal`; infinite if it ended away."""
         away = np.flatnonzero(np.hypot(*(self._track(robot)[:, :2] - goal).T) > ARRIVAL_RADIUS)
         home = away[-1] + 1 if len(away) else 0
         return float(self.times[home]) if home < len(self.times) else math.inf

@@ -97,5 +97,5 @@ def open_scenario(path: Path, config: str | Path | Mapping[str, Any] | None = No
 
 
 def check_scenario_settings(path: Path) -> None:
-    """For a real robot, which has no use for the orders that `open_scenario` would plan."""
+    """Checks only a scenario's settings, for a real robot, which has no use for its orders."""
     check_config(use_scenario_settings(Document(path)))

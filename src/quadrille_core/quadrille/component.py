@@ -35,13 +35,13 @@ class RobotContext:
         seed: int = 0,
         boot: int = 1,
     ) -> RobotContext:
-        """For one of a scenario's robots. It gets the site as mapped, and not the true world."""
+        """The context of a scenario's robot. It gets the site as mapped, and not the true world."""
         fleet = tuple(peer.name for peer in scenario.robots)
         return cls(robot, scenario.site, fleet, rules_dir, seed, boot)
 
 
 def robot_named(scenario: Scenario, name: str) -> RobotSpec:
-    """Raises InputError."""
+    """The scenario's robot of that name. Raises InputError."""
     robots = {robot.name: robot for robot in scenario.robots}
     if name not in robots:
         raise InputError(unknown_name("robot", name, robots), scenario.path)
@@ -49,10 +49,10 @@ def robot_named(scenario: Scenario, name: str) -> RobotSpec:
 
 
 class Component:
-    """A node, or one faculty of a node.
+    """A node, or one piece of a node: it takes messages and ticks, and returns messages.
 
-    A part never blocks, sleeps, reads a wall clock or sees another robot's state. `now` is its own
-    robot's clock, in seconds.
+    A component never blocks, sleeps, reads a wall clock or sees another robot's state. `now` is its
+    own robot's clock, in seconds. Its `children` are put on the same message bus.
     """
 
     period: float = math.inf  # s between ticks
@@ -63,4 +63,5 @@ class Component:
         return {}
 
     def tick(self, now: float) -> Iterable[Message]:
+        """Does its periodic work, every `period` seconds, and returns the messages to send."""
         return ()

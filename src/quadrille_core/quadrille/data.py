@@ -110,7 +110,7 @@ def use_settings(source: SettingsSource) -> None:
 
 @contextmanager
 def restoring_settings() -> Iterator[None]:
-    """On leaving, the settings that are in force now are so again."""
+    """A context that, on leaving, restores the settings that are in force now."""
     earlier = _source
     try:
         yield

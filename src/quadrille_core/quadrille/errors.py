@@ -30,7 +30,10 @@ def nearest(name: str, known: Iterable[str]) -> str | None:
 
 
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> str:
-    """For example: no place called "dokc". Did you mean "dock"? Places: bench, dock."""
+    """The message for a name that is not known.
+
+    For example: no place called "dokc". Did you mean "dock"? Places: bench, dock.
+    """
     names = sorted(known)
     text = f'no {kind} called "{name}".'
     if (guess := nearest(name, names)) is not None:

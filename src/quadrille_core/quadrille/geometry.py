@@ -78,5 +78,5 @@ class Footprint(NamedTuple):
 
     @property
     def radius(self) -> float:
-        """Of the disc that it sweeps when turning on the spot."""
+        """The radius of the disc that it sweeps when turning on the spot."""
         return math.hypot(self.length, self.width) / 2

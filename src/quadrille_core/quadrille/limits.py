@@ -13,7 +13,7 @@ Limit = Annotated[float, Field(ge=0.05, le=100)]
 
 
 class Rates(Settings):
-    """Periods in seconds; see config/limits.yaml."""
+    """The periods of the loops, in seconds; see config/limits.yaml."""
 
     physics: Period
     control: Period

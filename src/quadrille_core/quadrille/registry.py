@@ -63,7 +63,7 @@ class Registry:
         self._components: list[tuple[str, Callable[[RobotContext], Component]]] = []
 
     def add(self, name: str, plugin: Plugin) -> None:
-        """Raises InputError, and then has added nothing."""
+        """Adds all that a plugin offers, or raises InputError and adds nothing."""
         if not isinstance(plugin, Plugin):
             raise InputError(f"its entry point names a {type(plugin).__name__}, not a Plugin.")
         tables = ("verbs", "routines", "mechanisms", "bodies")

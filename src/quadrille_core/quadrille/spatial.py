@@ -62,5 +62,5 @@ def quaternion(roll: float, pitch: float, yaw: float) -> Quaternion:
 
 
 def roll_pitch_yaw(rotation: Numbers) -> Vector:
-    """Of a unit quaternion."""
+    """The roll, pitch and yaw of a unit quaternion."""
     return angles_of(pinocchio.Quaternion(np.array(rotation, float)).matrix())

@@ -18,6 +18,8 @@ LOW_STATE_PERIOD = 0.1  # s: the joints are only shown, and the battery changes 
 
 
 class VendorGait:
+    """The BodyAdapter that drives a Go2 by velocity, through its sport service."""
+
     def __init__(self, network: Network) -> None:
         self._settings = go2_settings()
         self.period = self._settings.reading_period
@@ -66,7 +68,7 @@ class VendorGait:
             self._sport.ask(Sport.BALANCE_STAND)
 
     def halt(self, now: float) -> None:
-        """It stays on its feet. Damp would drop it."""
+        """Stops the robot on its feet. Damp would drop it."""
         self._commanded = math.inf
         if now >= self._stop_due:
             self._stop_due = now + self._settings.repeat_period

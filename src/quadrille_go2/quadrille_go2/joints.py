@@ -25,7 +25,10 @@ DAMPING = 3.0  # N m s/rad, when locomotion can no longer say what to do
 
 
 class JointControl:
-    """It writes no joint command while the vendor's gait may be writing its own."""
+    """The BodyAdapter that drives a Go2's joints.
+
+    It writes no joint command while the vendor's gait may be writing its own.
+    """
 
     def __init__(self, network: Network) -> None:
         self._settings, self.period = go2_settings(), limits().rates.control
@@ -111,7 +114,10 @@ class JointControl:
 
 
 def low_command(command: JointCommand, names: tuple[str, ...]) -> wire.LowCmd:
-    """Raises InputError if one of the Go2's joints is not among `names`."""
+    """The LowCmd for a joint command.
+
+    Raises InputError if one of the Go2's joints is not among `names`.
+    """
     parts = (command.position, command.velocity, command.torque, command.stiffness, command.damping)
     rows = np.transpose(parts)[indices(wire.JOINTS, names)].tolist()
     motors = [wire.MotorCmd(wire.SERVO_MODE, *row) for row in rows]
@@ -121,7 +127,7 @@ def low_command(command: JointCommand, names: tuple[str, ...]) -> wire.LowCmd:
 
 
 def joints_of(state: wire.LowState) -> Joints:
-    """In the order of `wire.JOINTS`."""
+    """The joints' readings, in the order of `wire.JOINTS`."""
     motors = state.motor_state[: len(wire.JOINTS)]
     return Joints(*np.array([(motor.q, motor.dq, motor.tau_est) for motor in motors]).T)
 

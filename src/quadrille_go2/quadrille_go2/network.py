@@ -26,7 +26,10 @@ QUEUE = 32  # requests or responses
 
 
 class Network:
-    """One for each domain in a process. It ignores CYCLONEDDS_URI, which is the fleet's."""
+    """A DDS participant on the Go2's network.
+
+    A process has one for each domain. It ignores CYCLONEDDS_URI, which is the fleet's.
+    """
 
     def __init__(self, interface: str, domain: int) -> None:
         check_interface(interface)
@@ -56,7 +59,10 @@ def take(reader: DataReader[Any], most: int = QUEUE) -> list[Any]:
 
 
 def check_interface(name: str) -> None:
-    """There is no default, so nothing reaches a real robot unless the user says where it is."""
+    """Raises InputError unless this computer has that network interface.
+
+    There is no default, so nothing reaches a real robot unless the user says where it is.
+    """
     known = [interface for _, interface in socket.if_nameindex()]
     if not name:
         raise InputError(

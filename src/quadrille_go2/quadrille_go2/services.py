@@ -11,6 +11,8 @@ from quadrille_go2.network import QUEUE, Network
 
 
 class Service:
+    """A client of one of the Go2's services, which does not wait for responses."""
+
     def __init__(self, network: Network, name: str) -> None:
         self._writer = network.writer(f"{name}/request", wire.Request, QUEUE)
         self._ids = itertools.count(time.monotonic_ns())

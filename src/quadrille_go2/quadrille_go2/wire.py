@@ -32,6 +32,8 @@ SERVO_MODE = 1
 
 
 class Sport(IntEnum):
+    """The API ids of the Go2's sport service."""
+
     DAMP = 1001
     BALANCE_STAND = 1002
     STOP_MOVE = 1003
@@ -42,6 +44,8 @@ class Sport(IntEnum):
 
 
 class Switcher(IntEnum):
+    """The API ids of the Go2's motion switcher service."""
+
     CHECK_MODE = 1001
     RELEASE_MODE = 1003
 
@@ -57,6 +61,8 @@ def _one(make: Any) -> Any:
 @dataclass
 @final
 class MotorCmd(IdlStruct, typename=f"{GO}.MotorCmd_"):
+    """One motor's targets and gains in a LowCmd."""
+
     mode: byte = 0
     q: float32 = 0.0
     dq: float32 = 0.0
@@ -69,6 +75,8 @@ class MotorCmd(IdlStruct, typename=f"{GO}.MotorCmd_"):
 @dataclass
 @final
 class BmsCmd(IdlStruct, typename=f"{GO}.BmsCmd_"):
+    """The command to the battery management system in a LowCmd."""
+
     off: byte = 0
     reserve: array[byte, 3] = bytes(3)
 
@@ -76,6 +84,8 @@ class BmsCmd(IdlStruct, typename=f"{GO}.BmsCmd_"):
 @dataclass
 @final
 class LowCmd(IdlStruct, typename=f"{GO}.LowCmd_"):
+    """The low-level command to all the motors, with its checksum."""
+
     head: array[byte, 2] = b"\xfe\xef"
     level_flag: byte = 0xFF
     frame_reserve: byte = 0
@@ -95,6 +105,8 @@ class LowCmd(IdlStruct, typename=f"{GO}.LowCmd_"):
 @dataclass
 @final
 class ImuState(IdlStruct, typename=f"{GO}.IMUState_"):
+    """One reading of the Go2's IMU."""
+
     quaternion: array[float32, 4] = (1.0, 0.0, 0.0, 0.0)  # w first
     gyroscope: array[float32, 3] = (0.0, 0.0, 0.0)
     accelerometer: array[float32, 3] = (0.0, 0.0, 0.0)
@@ -105,6 +117,8 @@ class ImuState(IdlStruct, typename=f"{GO}.IMUState_"):
 @dataclass
 @final
 class MotorState(IdlStruct, typename=f"{GO}.MotorState_"):
+    """One motor's readings in a LowState."""
+
     mode: byte = 0
     q: float32 = 0.0
     dq: float32 = 0.0
@@ -121,6 +135,8 @@ class MotorState(IdlStruct, typename=f"{GO}.MotorState_"):
 @dataclass
 @final
 class BmsState(IdlStruct, typename=f"{GO}.BmsState_"):
+    """The battery management system's readings in a LowState."""
+
     version_high: byte = 0
     version_low: byte = 0
     status: byte = 0
@@ -135,6 +151,8 @@ class BmsState(IdlStruct, typename=f"{GO}.BmsState_"):
 @dataclass
 @final
 class LowState(IdlStruct, typename=f"{GO}.LowState_"):
+    """The low-level readings of the IMU, motors, battery and feet."""
+
     head: array[byte, 2] = b"\xfe\xef"
     level_flag: byte = 0
     frame_reserve: byte = 0
@@ -162,6 +180,8 @@ class LowState(IdlStruct, typename=f"{GO}.LowState_"):
 @dataclass
 @final
 class TimeSpec(IdlStruct, typename=f"{GO}.TimeSpec_"):
+    """A time stamp."""
+
     sec: int32 = 0
     nanosec: uint32 = 0
 
@@ -169,6 +189,8 @@ class TimeSpec(IdlStruct, typename=f"{GO}.TimeSpec_"):
 @dataclass
 @final
 class PathPoint(IdlStruct, typename=f"{GO}.PathPoint_"):
+    """A timed planar pose and velocity in a SportModeState."""
+
     t_from_start: float32 = 0.0
     x: float32 = 0.0
     y: float32 = 0.0
@@ -181,6 +203,8 @@ class PathPoint(IdlStruct, typename=f"{GO}.PathPoint_"):
 @dataclass
 @final
 class SportModeState(IdlStruct, typename=f"{GO}.SportModeState_"):
+    """The state of the vendor's gait, with its odometry."""
+
     stamp: TimeSpec = _one(TimeSpec)
     error_code: uint32 = 0
     imu_state: ImuState = _one(ImuState)
@@ -202,6 +226,8 @@ class SportModeState(IdlStruct, typename=f"{GO}.SportModeState_"):
 @dataclass
 @final
 class RequestIdentity(IdlStruct, typename=f"{API}.RequestIdentity_"):
+    """A request's own id, and the id of the call that it makes."""
+
     id: int64 = 0
     api_id: int64 = 0
 
@@ -209,12 +235,16 @@ class RequestIdentity(IdlStruct, typename=f"{API}.RequestIdentity_"):
 @dataclass
 @final
 class RequestLease(IdlStruct, typename=f"{API}.RequestLease_"):
+    """The lease under which a request is made."""
+
     id: int64 = 0
 
 
 @dataclass
 @final
 class RequestPolicy(IdlStruct, typename=f"{API}.RequestPolicy_"):
+    """A request's priority, and whether it wants a response."""
+
     priority: int32 = 0
     noreply: bool = False
 
@@ -222,6 +252,8 @@ class RequestPolicy(IdlStruct, typename=f"{API}.RequestPolicy_"):
 @dataclass
 @final
 class RequestHeader(IdlStruct, typename=f"{API}.RequestHeader_"):
+    """A request's identity, lease and policy."""
+
     identity: RequestIdentity = _one(RequestIdentity)
     lease: RequestLease = _one(RequestLease)
     policy: RequestPolicy = _one(RequestPolicy)
@@ -230,6 +262,8 @@ class RequestHeader(IdlStruct, typename=f"{API}.RequestHeader_"):
 @dataclass
 @final
 class Request(IdlStruct, typename=f"{API}.Request_"):
+    """A call to one of the Go2's services."""
+
     header: RequestHeader = _one(RequestHeader)
     parameter: str = "{}"  # JSON
     binary: sequence[byte] = ()
@@ -238,12 +272,16 @@ class Request(IdlStruct, typename=f"{API}.Request_"):
 @dataclass
 @final
 class ResponseStatus(IdlStruct, typename=f"{API}.ResponseStatus_"):
+    """A response's error code, which is 0 for success."""
+
     code: int32 = 0
 
 
 @dataclass
 @final
 class ResponseHeader(IdlStruct, typename=f"{API}.ResponseHeader_"):
+    """The identity of the request that is answered, and how it went."""
+
     identity: RequestIdentity = _one(RequestIdentity)
     status: ResponseStatus = _one(ResponseStatus)
 
@@ -251,6 +289,8 @@ class ResponseHeader(IdlStruct, typename=f"{API}.ResponseHeader_"):
 @dataclass
 @final
 class Response(IdlStruct, typename=f"{API}.Response_"):
+    """A service's answer to a Request."""
+
     header: ResponseHeader = _one(ResponseHeader)
     data: str = ""  # JSON
     binary: sequence[byte] = ()

@@ -44,6 +44,8 @@ STATUS_DEPTH = 256  # each robot's last report is waiting for a new listener
 
 
 class RosClient:
+    """The Client of a fleet on ROS 2, simulated or real."""
+
     def __init__(self, fleet: Fleet) -> None:
         self.fleet = fleet
         self.session = Session(read_domain(fleet.address))

@@ -42,18 +42,20 @@ class MalformedError(ValueError):
 
 
 class Codec(NamedTuple):
+    """The pair of functions that convert one type to its ROS form and back."""
+
     encode: Callable[[Any], Any]
     decode: Callable[[Any], Any]
 
 
 def to_ros(message: object, ros_type: type | None = None) -> Any:
-    """As the ROS message of the same name, or as another type that has its fields."""
+    """Converts to the ROS message of the same name, or to another type that has its fields."""
     kind: type = type(message)
     return _record(kind, ros_type or getattr(wire, kind.__name__)).encode(message)
 
 
 def from_ros(kind: type[T], message: object) -> T:
-    """Raises MalformedError."""
+    """Converts a ROS message to the core's `kind`. Raises MalformedError."""
     return cast(T, _record(cast(type, kind), cast(type, type(message))).decode(message))
 
 
@@ -86,7 +88,7 @@ def pack(messages: Iterable[Message]) -> wire.Mail:
 
 
 def unpack(mail: wire.Mail) -> list[Message]:
-    """Raises MalformedError."""
+    """The messages in a Mail, in the order in which they were packed. Raises MalformedError."""
     lists = {n: (kind, iter(getattr(mail, name))) for kind, (n, name) in _mail_lists().items()}
     try:
         return [from_ros(lists[n][0], next(lists[n][1])) for n in mail.sequence]

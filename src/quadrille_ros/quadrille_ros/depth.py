@@ -39,7 +39,10 @@ SENSOR_FROM_OPTICAL = np.array([[0, 0, 1, 0], [-1, 0, 0, 0], [0, -1, 0, 0], [0, 
 
 
 class DepthTopics:
-    """With the folder of a rendering Gazebo's world, ros_gz_bridge is the images' one publisher."""
+    """The stage's end of each robot's depth image topics.
+
+    With the folder of a rendering Gazebo's world, ros_gz_bridge is the images' one publisher.
+    """
 
     def __init__(self, session: Session, node: Node, stage: Stage) -> None:
         self._session, self._node, self._stage = session, node, stage
@@ -62,7 +65,7 @@ class DepthTopics:
             self._renderer.close()
 
     def publish(self, senses: Mapping[str, Sense]) -> None:
-        """Only for listeners."""
+        """Publishes the depth frames in `senses`, where they have listeners."""
         for robot, sense in senses.items():
             if sense.depth is None:
                 continue
@@ -113,7 +116,7 @@ class DepthTopics:
 
 
 def image(header: Header, depth: Depth) -> Image:
-    """In metres, with infinity for no return, as REP 117 and 118 have it."""
+    """A depth frame as an Image in metres, with infinity for no return, as in REP 117 and 118."""
     metres = np.where(depth.depths > 0, depth.depths, np.inf).astype("<f4")
     rows, columns = depth.gaze.rows, depth.gaze.columns
     data = array.array("B", metres.tobytes())

@@ -14,7 +14,10 @@ PATIENCE = 15.0  # s of wall time, to find the service and again to be answered
 
 
 def serve_answers(node: Node, explainer: Explainer) -> None:
-    """It is answered between steps, so also while the fleet is paused."""
+    """Offers the service that answers questions.
+
+    It is answered between steps, so also while the fleet is paused.
+    """
 
     def explain(request: Explain.Request, response: Explain.Response) -> Explain.Response:
         reply = explainer.answer(request.question)

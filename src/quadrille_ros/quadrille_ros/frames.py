@@ -19,6 +19,8 @@ LATEST = Time()
 
 
 class Tf2Frames:
+    """The tree of coordinate frames, kept in a tf2_ros buffer."""
+
     def __init__(self, buffer: tf2_ros.Buffer | None = None) -> None:
         self.buffer = tf2_ros.Buffer() if buffer is None else buffer
 

@@ -21,7 +21,10 @@ from quadrille_ros.transport import LaunchedTransport
 
 
 class StageExit(Observer):
-    """Launch reports any exit status but 0 as a crash, which an order that failed is not."""
+    """The observer that notes whether the run itself broke, for the exit status.
+
+    Launch reports any exit status but 0 as a crash, which an order that failed is not.
+    """
 
     broke_off = False
 

@@ -46,7 +46,10 @@ def path_argument(context: LaunchContext, name: str) -> Path | None:
 
 
 def read_options(context: LaunchContext) -> RunOptions:
-    """Also exports `config`, so call it before the scenario is read."""
+    """The RunOptions in the launch arguments.
+
+    Also exports `config`, so call it before the scenario is read.
+    """
     export_config(path_argument(context, "config"))
     seed, level = (context.launch_configurations[name] for name in ("seed", "level"))
     if not seed.isdecimal():

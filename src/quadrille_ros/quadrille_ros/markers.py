@@ -34,7 +34,10 @@ CIRCLE = np.exp(1j * np.linspace(0, math.tau, 65))
 
 
 class Markers:
-    """`update` gives all that is to be shown, and deletes what is no longer."""
+    """The maker of the fleet's rviz markers.
+
+    `update` gives all that is to be shown, and deletes what is no longer.
+    """
 
     def __init__(self, stage: Stage, board: FleetState) -> None:
         self._stage, self._board = stage, board

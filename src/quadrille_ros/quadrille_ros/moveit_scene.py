@@ -17,7 +17,7 @@ from quadrille_ros import topics
 
 
 def collision_object(name: str, frame: str, blocks: Iterable[Block]) -> CollisionObject:
-    """It replaces any object of the same name."""
+    """The blocks as a MoveIt object, which replaces any of the same name."""
     message = CollisionObject(id=name, operation=CollisionObject.ADD)
     message.header.frame_id = frame
     message.pose.orientation.w = 1.0

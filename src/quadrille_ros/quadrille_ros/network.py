@@ -27,7 +27,7 @@ def loopback_environment() -> dict[str, str]:
 
 
 def drop_own_settings() -> None:
-    """So that this process, and those that it starts, keep to loopback."""
+    """Unsets the user's DDS settings, so that this process and its children keep to loopback."""
     for name in OWN_SETTINGS:
         os.environ.pop(name, None)
 

@@ -21,6 +21,8 @@ ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 @dataclass(frozen=True)
 class Process:
+    """The name and command line of one process of a simulated fleet."""
+
     name: str  # a robot's, or RELAY
     command: tuple[str, ...]
 

@@ -20,6 +20,8 @@ LOOK_FOR_LISTENERS = 0.2  # s of wall time
 
 
 class Relay:
+    """The forwarder of each robot's transforms to /tf, with its name before each frame."""
+
     def __init__(self, node: Node, robots: Sequence[str]) -> None:
         self._node, self._robots = node, robots
         self._moving = node.create_publisher(TFMessage, "/tf", topics.QUEUE)

@@ -19,7 +19,10 @@ VIEW_PER_SPREAD = 3.0  # the camera's distance, over that of the farthest robot 
 
 
 def write_rviz(scenario: Scenario, path: Path) -> Path:
-    """Each robot gets a copy of the model display. The view takes in all robots and places."""
+    """Writes an rviz configuration for a scenario.
+
+    Each robot gets a copy of the model display. The view takes in all robots and places.
+    """
     yaml = YAML()
     settings = yaml.load(data_root() / "config" / "fleet.rviz")
     manager = settings["Visualization Manager"]

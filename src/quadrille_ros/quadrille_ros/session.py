@@ -43,7 +43,7 @@ class Session:
         self.close()
 
     def node(self, name: str, namespace: str = "/", *, plain: bool = False) -> Node:
-        """On simulated time. A `plain` one has no parameters to offer, and follows no clock."""
+        """Makes a node on simulated time. A `plain` one has no parameters and follows no clock."""
         node = rclpy.create_node(
             name,
             namespace=namespace,

@@ -84,7 +84,7 @@ def true_pose(time: Time, truth: Truth) -> PoseStamped:
 
 
 def planar_pose(message: PoseStamped) -> Pose2:
-    """Raises MalformedError."""
+    """The Pose2 of a pose in the map frame. Raises MalformedError."""
     if message.header.frame_id not in (MAP, ""):
         raise MalformedError(f'its frame is "{message.header.frame_id}", and must be "{MAP}"')
     at = message.pose.position
@@ -98,7 +98,7 @@ def seconds(time: Time) -> float:
 
 
 def planar_twist(message: Twist) -> Twist2:
-    """Raises MalformedError."""
+    """The Twist2 of a ROS Twist. Raises MalformedError."""
     velocity = Twist2(message.linear.x, message.linear.y, message.angular.z)
     if not all(map(math.isfinite, velocity)):
         raise MalformedError("it is not finite")
@@ -114,7 +114,7 @@ def angles(q: Quaternion) -> tuple[float, float, float]:
 
 
 def read_odometry(message: RosOdometry) -> Odometry:
-    """Raises MalformedError."""
+    """The core's Odometry from a ROS one. Raises MalformedError."""
     at, (roll, pitch, yaw) = message.pose.pose.position, angles(message.pose.pose.orientation)
     return Odometry(Pose2(at.x, at.y, yaw), planar_twist(message.twist.twist), at.z, roll, pitch)
 

@@ -69,5 +69,5 @@ def stop(robot: str) -> str:
 
 
 def order_id(goal: bytes) -> str:
-    """Of the order that an action's goal becomes."""
+    """The id of the order that an action's goal becomes."""
     return f"perform-{goal.hex()}"

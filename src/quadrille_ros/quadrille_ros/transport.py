@@ -27,7 +27,7 @@ START_PATIENCE = 300.0  # s of wall time, for a first answer
 
 
 class LaunchedTransport(Transport):
-    """For robots whose processes something else starts, on the domain of ROS_DOMAIN_ID."""
+    """The Transport for robots that something else starts, on the domain of ROS_DOMAIN_ID."""
 
     def __init__(self, stage: Stage) -> None:
         super().__init__(stage)
@@ -108,7 +108,10 @@ class LaunchedTransport(Transport):
 
 
 class RosTransport(LaunchedTransport):
-    """Starts the processes too, on a domain of their own. They never outlive this one."""
+    """The Transport that also starts the robots' processes, on a domain of their own.
+
+    They never outlive this one.
+    """
 
     def _prepare(self) -> int:
         stage = self.stage

@@ -67,7 +67,10 @@ class _Call:
 
 
 class Auctioneer(Component):
-    """It places one order to anyone at a time, so that bids count the orders placed before."""
+    """The component that places orders with other robots.
+
+    It places one order to anyone at a time, so that bids count the orders placed before.
+    """
 
     def __init__(self, context: RobotContext) -> None:
         self._settings = executor_settings().tender
@@ -190,6 +193,8 @@ class Auctioneer(Component):
 
 
 class Bidder(Component):
+    """The component that bids for other robots' orders, and reports on those that it wins."""
+
     def __init__(self, context: RobotContext) -> None:
         self._known = knowledge_of(context)
         self._name = context.robot.name

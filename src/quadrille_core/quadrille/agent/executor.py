@@ -45,9 +45,10 @@ from quadrille.tasks.steps import Confirm, Delegate, Steps, is_repeatable, witho
 
 
 class Executor(Component):
-    """An order is checked as it arrives, so that a refusal does not wait for the orders ahead.
+    """The component that queues a robot's orders, runs their steps and reports on them.
 
-    It is planned when it starts, and each of its tasks again when that starts.
+    An order is checked as it arrives, so that a refusal does not wait for the orders ahead. It is
+    planned when it starts, and each of its tasks again when that starts.
     """
 
     def __init__(self, context: RobotContext) -> None:
@@ -225,7 +226,7 @@ class Executor(Component):
             yield from self._review(now, said)
 
     def _cancel(self, now: float, request: CancelOrder) -> Iterator[Message]:
-        """The Caller hears it too, and sees to an order that has been passed on."""
+        """The Auctioneer hears it too, and sees to an order that has been passed on."""
         entry = self._book.open.get(request.id)
         if entry is not None and entry.place not in (Custody.PASSED_ON, Custody.TAKEN):
             yield from self._end(now, entry, Status.CANCELLED, request.reason or ON_REQUEST)

@@ -1,4 +1,4 @@
-"""The part of the reasoner that remembers, says what the robot means to do, and answers."""
+"""The reasoner's component that remembers, says what the robot means to do, and answers."""
 
 from __future__ import annotations
 

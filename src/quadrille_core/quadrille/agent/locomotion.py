@@ -51,9 +51,10 @@ TAKES = frozenset((TrajectoryCommand, Goto, *COMMANDS, *NEWS))  # from the other
 
 
 class Locomotion(Component):
-    """Answers each Sense with one Actuation, then once a frame an Estimate, then all else.
+    """The component that moves the body.
 
-    `odometry`, `map_from_odom` and `joints()` are what odom, tf and joint_states carry.
+    Answers each Sense with one Actuation, then once a frame an Estimate, then all else. `odometry`,
+    `map_from_odom` and `joints()` are what odom, tf and joint_states carry.
     """
 
     def __init__(self, context: RobotContext) -> None:
@@ -104,7 +105,7 @@ class Locomotion(Component):
         return self._arbiter.intent.twist
 
     def joints(self) -> Joints:
-        """As measured, or else as posed at the instant of `odometry`."""
+        """The leg joints as measured, or else as posed at the instant of `odometry`."""
         return self._legs.joints()
 
     def body(self) -> BodyState:

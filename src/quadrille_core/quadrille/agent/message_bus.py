@@ -1,4 +1,4 @@
-"""Carries messages between the parts that share a process."""
+"""Carries messages between the components that share a process."""
 
 from __future__ import annotations
 
@@ -28,7 +28,10 @@ class MessageBus:
         self._due = {each: -math.inf for each in components if each.period < math.inf}
 
     def deliver(self, now: float, *messages: Message) -> list[Message]:
-        """Each has its full effect before the next, so that an order cannot slip past a stop."""
+        """Gives the messages to their handlers.
+
+        Each has its full effect before the next, so that an order cannot slip past a stop.
+        """
         said: list[Message] = []
         for message in messages:
             said += self._spread(now, [message])[1:]

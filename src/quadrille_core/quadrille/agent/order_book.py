@@ -13,6 +13,8 @@ from quadrille.tasks.steps import Steps, words_in
 
 
 class Custody(Enum):
+    """Where an open order is being seen to."""
+
     ARRIVING = auto()  # the planner is checking it
     QUEUED = auto()  # only the first of these ever runs
     AT_ONCE = auto()  # it runs beside that one
@@ -22,6 +24,8 @@ class Custody(Enum):
 
 @dataclass
 class OpenOrder:
+    """An order that has not ended, with its steps and the routine that runs them."""
+
     order: Order
     place: Custody = Custody.ARRIVING
     steps: Steps = ()  # as foreseen on its arrival
@@ -29,7 +33,10 @@ class OpenOrder:
 
 
 class OrderBook:
-    """A stop ends all that is in here, so nothing that holds an order need know of stops."""
+    """The record of a robot's open orders, and of those that ended last.
+
+    A stop ends all that is in here, so nothing that holds an order need know of stops.
+    """
 
     def __init__(self) -> None:
         self.open: dict[str, OpenOrder] = {}  # in the order of their arrival

@@ -22,6 +22,8 @@ def knowledge_of(context: RobotContext) -> Knowledge:
 
 
 class Planner(Component):
+    """The component that answers each PlanRequest with a Plan."""
+
     def __init__(self, context: RobotContext) -> None:
         self._known = knowledge_of(context)
 

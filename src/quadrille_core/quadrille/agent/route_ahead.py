@@ -1,4 +1,4 @@
-"""What is left of the course that locomotion is following."""
+"""What is left of the trajectory that locomotion is following."""
 
 from __future__ import annotations
 
@@ -8,10 +8,12 @@ from quadrille.geometry import Array
 from quadrille.messages.travel import SAMPLE_TIME, TrajectoryCommand
 from quadrille.navigation.follower import TrajectoryFollower
 
-NO_WAY = 0.01  # m and rad: a course that moves less leads nowhere
+NO_WAY = 0.01  # m and rad: a trajectory that moves less leads nowhere
 
 
 class RouteAhead:
+    """A view of the stretch of trajectory that the follower has yet to walk."""
+
     def __init__(self, follower: TrajectoryFollower) -> None:
         self._follower = follower
         self.course: TrajectoryCommand | None = None

@@ -19,6 +19,8 @@ UNRULED: Facts = {"skill": TROT, "least": 0.0, "most": math.inf}
 
 
 class SkillChooser:
+    """The runner of the locomotion rules, which choose a skill and its range of speeds."""
+
     def __init__(self, context: RobotContext) -> None:
         ruleset = load_ruleset("locomotion", context.rules_dir)
         self._rules = Lasting(ruleset, ACTIVATE, context.robot.name)

@@ -17,6 +17,8 @@ MEMORY = 60.0  # s after an event for which the rules run even if nothing else c
 
 
 class Sophistication:
+    """The runner of the sophistication rules, which set a robot's control switches."""
+
     def __init__(self, context: RobotContext, radius: float) -> None:
         ruleset = load_ruleset("sophistication", context.rules_dir)
         self._rules = Lasting(ruleset, SET_SWITCHES, context.robot.name)

@@ -16,6 +16,8 @@ NO_OWN_MOTION = OwnMotion(active=False)
 
 
 class Workload(NamedTuple):
+    """What the executor has on hand, as far as a RobotStatus tells of it."""
+
     stopped: bool
     suspended: str  # the reason
     busy: bool  # it has orders, or is seeing to its battery
@@ -24,6 +26,8 @@ class Workload(NamedTuple):
 
 
 class StatusReporter:
+    """The maker of a robot's RobotStatus, on each change and when a report is due."""
+
     def __init__(self, robot: str) -> None:
         self._robot, self._settings = robot, executor_settings()
         self._reported: tuple[object, ...] = ()
@@ -32,7 +36,7 @@ class StatusReporter:
     def status(
         self, now: float, estimate: Estimate, own_motion: OwnMotion | None, work: Workload
     ) -> RobotStatus | None:
-        """None while nothing has changed and no report is due."""
+        """The status to send, or None while nothing has changed and no report is due."""
         own_motion = own_motion or NO_OWN_MOTION
         busy = work.busy or own_motion.active
         state = (

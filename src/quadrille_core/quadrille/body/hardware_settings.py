@@ -11,6 +11,8 @@ from quadrille.world.schema import NonNegative, Share
 
 
 class WatchdogSettings(Settings):
+    """The `watchdogs` section of config/hardware.yaml."""
+
     odometry: PositiveFloat
     joints: PositiveFloat
     sensor: PositiveFloat
@@ -24,6 +26,8 @@ class WatchdogSettings(Settings):
 
 
 class DoctorSettings(Settings):
+    """The `doctor` section of config/hardware.yaml."""
+
     least_rates: dict[str, PositiveFloat]
     clock: PositiveFloat
     explained: Share
@@ -43,6 +47,8 @@ class RangingSettings(Settings):
 
 
 class LegSettings(Settings):
+    """The `legs` section of config/hardware.yaml, for joint control."""
+
     stiffness: PositiveFloat
     damping: PositiveFloat
     most_stiffness: PositiveFloat
@@ -58,6 +64,8 @@ class LegSettings(Settings):
 
 
 class HardwareSettings(Settings):
+    """All of config/hardware.yaml."""
+
     watchdogs: WatchdogSettings
     doctor: DoctorSettings
     ranging: RangingSettings

@@ -23,39 +23,49 @@ class Ticket(Protocol):
     """An order on its way."""
 
     def report(self) -> OrderStatus | None:
-        """The latest, if there is one yet. Raises UnreachableError."""
+        """The order's latest status, if there is one yet. Raises UnreachableError."""
 
-    def cancel(self) -> None: ...
+    def cancel(self) -> None:
+        """Asks the robot to cancel the order."""
 
 
 class Client(Protocol):
-    """An entry point in `quadrille.clients` makes one from a Fleet. No call blocks for long."""
+    """A connection to a running fleet, for the live commands.
+
+    An entry point in `quadrille.clients` makes one from a Fleet. No call blocks for long.
+    """
 
     def statuses(self) -> Mapping[str, RobotStatus]:
-        """The latest of each robot that has reported."""
+        """The latest status of each robot that has reported."""
 
     def order(self, robot: str, text: str, script: str = "") -> Ticket:
-        """With a Cybele script, `text` is its name."""
+        """Gives a robot an order, and returns the Ticket to follow it by.
+
+        With a Cybele script, `text` is its name.
+        """
 
     def plan(self, robot: str, text: str) -> list[str]:
         """The steps that the order would become. Raises InputError for a refusal."""
 
     def ask(self, robot: str, question: str) -> Answer:
-        """Waits for the answer. Raises UnreachableError."""
+        """Asks a robot a question, and waits for the answer. Raises UnreachableError."""
 
     def latch(self, robot: str | None, latched: bool) -> None:
         """Sends the stop or its release, to one robot or to all. `statuses` shows if it arrived."""
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Releases the connection. The fleet goes on running."""
 
 
 @runtime_checkable
 class HardwareClient(Client, Protocol):
+    """A Client that can also read the checks of real robots, and arm them."""
+
     def checks(self) -> Mapping[str, Sequence[Check]]:
-        """The latest of each real robot that has reported."""
+        """The latest checks of each real robot that has reported."""
 
     def arm(self, robot: str, armed: bool) -> str:
-        """Waits for the answer: why not, or nothing."""
+        """Arms or disarms a robot, and waits for the answer: why not, or nothing."""
 
 
 def connect(fleet: Fleet) -> Client:

@@ -25,6 +25,8 @@ REPORT: TypeAdapter[OrderStatus | None] = TypeAdapter(OrderStatus | None)
 
 @dataclass(frozen=True)
 class LocalClient:
+    """The Client of a fleet on the local transport, over its Unix socket."""
+
     fleet: Fleet
 
     def statuses(self) -> dict[str, RobotStatus]:
@@ -75,6 +77,8 @@ class LocalClient:
 
 @dataclass(frozen=True)
 class LocalTicket:
+    """The Ticket for an order given through a LocalClient."""
+
     client: LocalClient
     robot: str
     id: str

@@ -32,6 +32,8 @@ class _Server(socketserver.ThreadingUnixStreamServer):
 
 
 class LocalServer(Observer):
+    """The observer that answers LocalClients for as long as a run lasts."""
+
     def on_start(self, run: Run) -> None:
         self._run = run
         calls: list[Callable[..., Any]] = [self.statuses, self.order, self.report]

@@ -23,6 +23,8 @@ class UnreachableError(Exception):
 
 @dataclass(frozen=True)
 class Fleet:
+    """A running fleet, and the address at which to reach it."""
+
     transport: str
     address: str  # a ROS domain, or the path of a socket
     scenario: str = ""
@@ -70,7 +72,7 @@ def announce(fleet: Fleet) -> Iterator[None]:
 
 
 def fleets() -> list[Fleet]:
-    """Also clears away the entries of fleets that were killed."""
+    """Lists the fleets that are up, and clears away the entries of those that were killed."""
     found = (_read(entry) for entry in runtime_folder().glob("*.json"))
     return sorted((fleet for fleet in found if fleet), key=lambda fleet: fleet.pid)
 

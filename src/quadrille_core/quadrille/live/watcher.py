@@ -15,7 +15,10 @@ RELEASE_LIFE = 5.0  # s for which a release is repeated; a stop is repeated unti
 
 
 class Watcher:
-    """It has a client to itself, so that a stop never waits behind an order or a question."""
+    """The thread that follows a fleet's statuses and sends its stops.
+
+    It has a client to itself, so that a stop never waits behind an order or a question.
+    """
 
     def __init__(self, client: Client, robots: Sequence[str]) -> None:
         self._client, self._robots = client, robots

@@ -36,6 +36,8 @@ class Job(Message):
 
 @dataclass(frozen=True, slots=True)
 class CancelJob(Message):
+    """Withdraws the Job with this key, so that its result is not delivered."""
+
     key: str
 
 

@@ -120,7 +120,7 @@ class Joints:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class JointCommand:
-    """For each joint's servo: torque + stiffness * position error + damping * velocity error."""
+    """What each servo applies: torque + stiffness * position error + damping * velocity error."""
 
     position: Array
     velocity: Array
@@ -131,7 +131,7 @@ class JointCommand:
 
 @dataclass(frozen=True, slots=True)
 class Odometry:
-    """From a body that takes a trunk velocity, or from a mechanism's own estimator."""
+    """The trunk's pose and velocity by dead reckoning, from the body or a mechanism's estimator."""
 
     odom_from_trunk: Pose2
     twist: Twist2
@@ -232,9 +232,9 @@ class Estimate(Message):
     map_from_trunk: Pose2  # without the trunk's offset, so leaning does not move it
     twist: Twist2
     level: Level
-    ready: bool  # able to follow a course, after standing up if it sits or lies
-    course: int  # the id of the course being followed, 0 if none
-    progress: float  # s along that course's trajectory
+    ready: bool  # able to follow a trajectory, after standing up if it sits or lies
+    course: int  # the id of the trajectory being followed, 0 if none
+    progress: float  # s along that trajectory
     skill: Skill = Skill.REST
     posture: Posture = Posture.STANDING  # the last that it reached
     fallen: bool = False  # down, or getting up

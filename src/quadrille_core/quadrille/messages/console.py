@@ -30,7 +30,7 @@ class Outlook(Message):
     conflicts: tuple[str, ...] = ()  # peers on a collision course, whose routes meet this one
     yields_to: tuple[str, ...] = ()
     step: str = ""  # the plan step being run
-    net: tuple[Link, ...] = ()  # that step's semantic net, only in the first outlook of the step
+    net: tuple[Link, ...] = ()  # that step's semantic net, only in the first Outlook of the step
     facts: Mapping[str, FactValue] = field(default_factory=dict)  # of its body and its load
 
 

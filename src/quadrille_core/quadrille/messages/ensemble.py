@@ -10,7 +10,7 @@ from quadrille.messages.base import Message
 
 @dataclass(frozen=True, slots=True)
 class Invitation(Message):
-    """From the robot that got an order for several, until the one addressed has joined."""
+    """A call to join a show, repeated by the robot that got the order until it is taken up."""
 
     show: str
     cast: tuple[str, ...]  # the conductor first

@@ -17,7 +17,7 @@ ORIGIN = Pose2(0.0, 0.0)
 
 @dataclass(frozen=True, slots=True)
 class Whereabouts:
-    """Of two accounts of an object, the one with the higher version holds."""
+    """One account of where an object is. Of two, the one with the higher version holds."""
 
     name: str
     version: int
@@ -32,6 +32,8 @@ class Whereabouts:
 
 
 class Phase(StrEnum):
+    """How far one robot's side of a Deal has got."""
+
     OFFER = "offer"  # the leader has something for the partner's tray
     PUSH = "push"  # the leader wants the partner at the other end of an object
     GO = "go"  # the leader has begun the stroke
@@ -58,6 +60,8 @@ class Deal:
 
 @dataclass(frozen=True, slots=True)
 class Tidings(Message):
+    """A robot's broadcast of where it believes objects are, and of its deals."""
+
     robot: str
     boot: int
     sequence: int

@@ -38,7 +38,7 @@ class Animate(Message):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Assume(Message):
-    """Stand up, sit or lie down, once it has stopped. It stands up by itself to follow a course."""
+    """Stand up, sit or lie down, once it has stopped. It stands up by itself for a trajectory."""
 
     posture: Posture
     duration: float | None = None  # s; None is its usual time
@@ -92,6 +92,6 @@ class Teamwork(Message):
 
 @dataclass(frozen=True, slots=True)
 class Fell(Message):
-    """Said once for each fall. `Estimate.fallen` holds until it is back on its feet."""
+    """The notice of a fall, said once. `Estimate.fallen` holds until it is back on its feet."""
 
     reason: str

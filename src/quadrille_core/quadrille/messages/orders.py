@@ -14,6 +14,8 @@ ON_REQUEST = "cancelled on request"
 
 
 class Status(StrEnum):
+    """The state of an order: waiting, running, or how it ended."""
+
     QUEUED = "queued"
     RUNNING = "running"
     DONE = "done"
@@ -41,12 +43,16 @@ class Order(Message):
 
 @dataclass(frozen=True, slots=True)
 class CancelOrder(Message):
+    """Cancels the order with this id."""
+
     id: str
     reason: str = ""  # for its status, if there is more to say than that it was asked for
 
 
 @dataclass(frozen=True, slots=True)
 class OrderStatus(Message):
+    """A robot's report on one order."""
+
     robot: str
     id: str
     text: str
@@ -82,13 +88,15 @@ class Plan(Message):
 
 @dataclass(frozen=True, slots=True)
 class StepStarted(Message):
+    """The executor's notice that a plan step has begun."""
+
     order: str  # its id
     step: PlanStep
 
 
 @dataclass(frozen=True, slots=True)
 class TaskStarted(Message):
-    """What a journal needs. `index` is the order's `resume_at` from now on."""
+    """The journal's notice that a task has begun. `index` is now the order's `resume_at`."""
 
     order: str
     index: int
@@ -144,7 +152,7 @@ class PassOn(Message):
 
 @dataclass(frozen=True, slots=True)
 class Tender(Message):
-    """From a robot that has an order to place. It is repeated until it is answered."""
+    """A robot's move in placing an order with another. It is repeated until it is answered."""
 
     caller: str
     id: str  # of the order
@@ -174,6 +182,8 @@ class Stop(Message):
 
 @dataclass(frozen=True, slots=True)
 class RobotStatus(Message):
+    """A robot's report on itself: where it is, what it is doing, and whether it is stopped."""
+
     robot: str
     ready: bool
     stopped: bool

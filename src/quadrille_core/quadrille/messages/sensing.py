@@ -39,7 +39,7 @@ class Cloud(Message):
 
 @dataclass(frozen=True, slots=True)
 class Horizon(Message):
-    """How much of the course has been seen to be clear. Locomotion stops there, as at a permit."""
+    """How much of the trajectory is seen to be clear. Locomotion stops there, as at a permit."""
 
     time: float  # s along its trajectory
 
@@ -80,7 +80,10 @@ class Find(Message):
 
 @dataclass(frozen=True, slots=True)
 class Sighting(Message):
-    """Without a pose, `hidden` tells a place that could not be seen from one that is empty."""
+    """The answer to a Find.
+
+    Without a pose, `hidden` tells a place that could not be seen from one that is empty.
+    """
 
     id: int
     map_from_object: Pose2 | None = None  # its yaw is known only up to the shape's symmetry

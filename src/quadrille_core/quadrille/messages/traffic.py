@@ -14,6 +14,8 @@ from quadrille.messages.base import Message
 
 
 class Activity(StrEnum):
+    """What a robot is doing, as far as that tells its peers whether it can give way."""
+
     IDLE = "idle"  # no order: standing, making room or going back
     WORKING = "working"
     KNOTTED = "knotted"  # following a joint plan
@@ -33,6 +35,8 @@ class Echo:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Beacon(Message):
+    """A robot's regular broadcast of its pose, claim and timed route."""
+
     robot: str
     boot: int
     sequence: int
@@ -121,7 +125,7 @@ class Verdict(Message):
 
 @dataclass(frozen=True, slots=True)
 class Wait:
-    """A leg may start once `robot` has walked `legs` of its own."""
+    """A condition on a leg: it may start once `robot` has walked `legs` of its own."""
 
     robot: str
     legs: int
@@ -129,6 +133,8 @@ class Wait:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Leg:
+    """One stretch that one robot walks in a joint plan, and what it must wait for first."""
+
     robot: str
     path: Array  # (n, 2)
     waits: tuple[Wait, ...]
@@ -136,7 +142,7 @@ class Leg:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class JointPlan(Message):
-    """From a knot's leader to each robot in it: first a call to stand still, then the plan."""
+    """A knot leader's word to each member: first a call to stand still, then the plan."""
 
     id: str
     leader: str

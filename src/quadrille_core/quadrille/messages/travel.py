@@ -68,7 +68,7 @@ class RouteStyle(Message):
 
 @dataclass(frozen=True, slots=True)
 class SpeedLimit(Message):
-    """Holds until the same source gives another. Infinity lifts it."""
+    """A cap on speed, which holds until the same source gives another. Infinity lifts it."""
 
     source: str
     speed: float
@@ -119,7 +119,7 @@ class OwnMotion(Message):
 
 @dataclass(frozen=True, slots=True)
 class Hold(Message):
-    """While active, the robot is at work where it stands: it does not make room, and peers wait."""
+    """Keeps the robot at work where it stands: while active, it makes no room, and peers wait."""
 
     active: bool
     docking: str = ""  # a peer that may close on it

@@ -29,12 +29,12 @@ class Obstructions:
         self._named = None
 
     def rows(self, margin: float) -> Array:
-        """As barriers."""
+        """The rectangles as rows of barriers, with that margin."""
         rows = [(*w.at, w.size[0] / 2, w.size[1] / 2, margin) for w in self._found.values() if w.at]
         return np.array(rows, float).reshape(-1, 6)
 
     def words(self, sensed: list[Point]) -> list[str]:
-        """For each row, then for each sensed point. The parts of one thing have the same."""
+        """A name for each row, then for each sensed point. The parts of one thing share one."""
         if self._named is None or self._named[0] != sensed:
             middles = np.vstack([self.rows(0.0)[:, :2], *sensed])
             near = np.linalg.norm(middles[:, None] - middles[None], axis=2) < ONE_THING

@@ -23,14 +23,14 @@ LONGEST_BACKLOG = 1 << 24  # bytes unsent, at which the other end counts as hung
 
 
 class Channel:
-    """One end. It outlives the other, and joins up with that one's successor."""
+    """One end of a socket between processes. It outlives the other, and joins its successor."""
 
     def __init__(self, path: Path, *, listen: bool) -> None:
         self._path = path
         self._listener = _listener(path) if listen else None
         self._socket: socket.socket | None = None
         self._in, self._out = bytearray(), bytearray()
-        # A height map is over a megabyte as it stands, and would hold up the courses behind it.
+        # A height map is over a megabyte as it stands, and would delay the trajectories behind it.
         self._pack = zstandard.ZstdCompressor(level=1).compress
         self._unpack = zstandard.ZstdDecompressor().decompress
 
@@ -48,7 +48,7 @@ class Channel:
         return self.connected
 
     def send(self, *objects: object) -> None:
-        """With nobody at the other end they are dropped, never kept for later."""
+        """Sends the objects. With nobody at the other end they are dropped, never kept."""
         if self._socket is None:
             return
         for item in objects:
@@ -77,7 +77,7 @@ class Channel:
         return objects
 
     def wait(self, seconds: float) -> None:
-        """Until something can be received, or for that long."""
+        """Blocks until something can be received, or for that long."""
         select.select([self._socket] if self._socket else [], [], [], max(seconds, 0.0))
 
     def close(self) -> None:

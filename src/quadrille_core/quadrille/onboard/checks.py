@@ -14,7 +14,7 @@ from quadrille.onboard.watchdog import Watchdog
 
 
 class Severity(IntEnum):
-    """As in diagnostic_msgs. An error prevents arming."""
+    """How bad a Check's finding is, as in diagnostic_msgs. An error prevents arming."""
 
     OK = 0
     WARNING = 1
@@ -23,6 +23,8 @@ class Severity(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class Check:
+    """One finding about a real robot, with its severity and its remedy."""
+
     name: str
     severity: Severity
     finding: str
@@ -65,7 +67,10 @@ def frames(now: float, fixes: Watchdog, hardware: HardwareConfig) -> Check:
 
 
 def place(pose: Pose2 | None, in_a_wall: bool, explained: float | None) -> Check:
-    """`explained` is the share of the sensor's returns that lie on the map's walls."""
+    """Checks the robot's pose against the map.
+
+    `explained` is the share of the sensor's returns that lie on the map's walls.
+    """
     remedy = "Give localisation the right pose, and the same map as the scenario's."
     if pose is None:
         return Check("map", Severity.ERROR, "its pose is not known", "Mend link and frames first.")
@@ -81,7 +86,10 @@ def place(pose: Pose2 | None, in_a_wall: bool, explained: float | None) -> Check
 
 
 def clock(ages: dict[str, float]) -> Check:
-    """`ages` is how far behind this computer's clock each stream's last stamp was, in seconds."""
+    """Checks the streams' stamps against this computer's clock.
+
+    `ages` is how far behind this computer's clock each stream's last stamp was, in seconds.
+    """
     for stream, age in ages.items():
         if abs(age) > hardware_settings().doctor.clock:
             finding = f"{stream} is stamped {abs(age):.1f} s {'behind' if age > 0 else 'ahead'}"

@@ -37,7 +37,10 @@ NO_PULSE = Heartbeat(-math.inf, -math.inf)
 
 
 class Controller:
-    """Its caller passes in what arrives, calls `step` every `period`, and empties `outbox`."""
+    """A real robot's drive, under the stop, arming and the watchdogs.
+
+    Its caller passes in what arrives, calls `step` every `period`, and empties `outbox`.
+    """
 
     def __init__(self, context: RobotContext, hardware: HardwareConfig) -> None:
         self._hardware, settings = hardware, hardware_settings()
@@ -99,7 +102,7 @@ class Controller:
         return not self._body.expired(now)
 
     def localise(self, now: float, map_from_odom: Pose2, stamp: float | None) -> None:
-        """Without a stamp it is a static transform, which never goes stale."""
+        """Takes in localisation. Without a stamp it is a static transform, and never goes stale."""
         if self._hardware.map_from_odom is not None:
             return
         if self.map_from_odom is not None and self.drive.odometry is not None:
@@ -115,7 +118,10 @@ class Controller:
         self._driven = math.inf if twist == STILL else now
 
     def stop(self, latched: bool) -> None:
-        """It takes effect in the next `step`, which need not wait for its time."""
+        """Latches or lifts the stop.
+
+        It takes effect in the next `step`, which need not wait for its time.
+        """
         if latched != self.interlock.stopped:
             self.interlock.stopped = latched
             self._latch.write(latched)
@@ -149,7 +155,7 @@ class Controller:
         self._reasoner = ReasonerProxy()
 
     def hear(self, now: float, item: object) -> None:
-        """From the reasoner's process."""
+        """Takes in one item from the reasoner's process."""
         if isinstance(item, Heartbeat):
             self._pulse, self._their_checks = item, item.checks or self._their_checks
             self.stamp_ages["the sensor"] = item.stamp_age

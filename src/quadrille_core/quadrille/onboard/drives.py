@@ -36,14 +36,14 @@ class GatedLocomotion(MessageBus):
             self.deliver(now, Stop(held))
 
     def step(self, now: float, sense: Sense) -> tuple[Actuation | None, list[Message]]:
-        """There is no Actuation if locomotion has raised an exception."""
+        """Runs one control step. There is no Actuation if locomotion has raised an exception."""
         said = self.deliver(now, sense) + self.tick(now)
         actuation = next((message for message in said if isinstance(message, Actuation)), None)
         return actuation, [message for message in said if message is not actuation]
 
 
 class VelocityDrive:
-    """For a body with a gait of its own."""
+    """The drive that sends velocities to a body with a gait of its own."""
 
     fault = ""  # one that has disarmed the robot
 
@@ -72,7 +72,10 @@ class VelocityDrive:
     def step(
         self, now: float, reading: Reading | None, map_from_odom: Pose2 | None
     ) -> tuple[Command, list[Message]]:
-        """`reading` is None if the last is stale."""
+        """Runs one step, and returns the body's command and what locomotion said.
+
+        `reading` is None if the last is stale.
+        """
         if reading is not None:
             self.odometry = reading.odometry
         twist, said = self._follow(now, reading, map_from_odom)
@@ -111,7 +114,7 @@ class VelocityDrive:
 
 
 class JointDrive(VelocityDrive):
-    """For a body that takes joint commands. While it is down, a posed walker says where it is."""
+    """The drive that sends joint commands. While the body is down, `_posed` says where it is."""
 
     def __init__(self, context: RobotContext, interlock: Interlock) -> None:
         from quadrille.motion.dynamic.warm_up import warm_up  # its solvers load slowly

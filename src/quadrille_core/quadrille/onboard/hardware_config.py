@@ -14,6 +14,8 @@ from quadrille.registry import registry
 
 
 class HardwareConfig(Settings):
+    """One real robot's body, sensor and connections, as given to `quadrille robot`."""
+
     scenario: Path
     name: str
     body: str

@@ -10,6 +10,8 @@ STOPPED, NOT_ARMED = "stopped", "not armed"
 
 
 class Interlock:
+    """The state that says whether a real robot may move and, if not, why."""
+
     def __init__(self, stopped: bool) -> None:
         self._settings = hardware_settings().watchdogs
         self.stopped = stopped
@@ -21,7 +23,7 @@ class Interlock:
         """A pause ends only when nothing from before it is left to be carried out.
 
         So the command must be `at_rest`, and the reasoner, which has worked through all up to
-        `seen_until`, must have noticed the pause and dropped its course.
+        `seen_until`, must have noticed the pause and dropped its trajectory.
         """
         cause = STOPPED if self.stopped else NOT_ARMED if not self.armed else fault
         if cause:

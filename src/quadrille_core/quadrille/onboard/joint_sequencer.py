@@ -14,6 +14,8 @@ from quadrille.messages.body import Imu, JointCommand, Joints
 
 
 class JointPhase(Enum):
+    """Where a robot under joint control is in getting up and lying down."""
+
     UNTOUCHED = auto()  # no joint command has been sent
     RISING = auto()
     STANDING = auto()  # the controller has the joints
@@ -22,6 +24,8 @@ class JointPhase(Enum):
 
 
 class JointSequencer:
+    """The source of joint commands for getting up, lying down and damping, and their limiter."""
+
     def __init__(self, model: RobotModel) -> None:
         self._model, self._settings = model, hardware_settings().legs
         feet = model.standing_feet * (1.0, 1.0, self._settings.crouch)
@@ -31,7 +35,7 @@ class JointSequencer:
         self._poses: list[Array] = []
 
     def rise(self, now: float, measured: Joints) -> None:
-        """From wherever the joints are, so that the first command asks for no torque."""
+        """Starts getting up from wherever the joints are, so the first command asks no torque."""
         settings, standing = self._settings, self._model.standing_pose
         self.phase = JointPhase.RISING
         self._poses = [measured.position, self._crouch, standing, standing]

@@ -31,7 +31,10 @@ class _Contents(BaseModel):
 
 
 class Journal:
-    """Each change is on disk before the call returns, and so before the robot acts on it."""
+    """The file of a robot's accepted orders.
+
+    Each change is on disk before the call returns, and so before the robot acts on it.
+    """
 
     def __init__(self, folder: Path, robot: str) -> None:
         self._file, self._robot = folder / "orders.json", robot
@@ -66,7 +69,7 @@ class Journal:
         return list(contents.open.values()), list(contents.ended.values())
 
     def accept(self, order: Order) -> OrderStatus | None:
-        """If it ended before, how. It must then not be run."""
+        """Records an order. If it ended before, returns how, and it must then not be run."""
         if order.id not in self._contents.ended and order.id not in self._contents.open:
             if not self._contents.open:
                 self._contents.last_stop = self._latch.last_stop()

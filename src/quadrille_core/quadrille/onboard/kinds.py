@@ -12,6 +12,8 @@ class BodyKind(StrEnum):
 
 
 class SensorKind(StrEnum):
+    """What a real robot's range sensor publishes: a laser scan, a point cloud, or nothing."""
+
     SCAN = "scan"
     CLOUD = "cloud"
     NONE = "none"

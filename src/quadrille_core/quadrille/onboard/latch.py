@@ -11,6 +11,8 @@ from quadrille.runtime.storage import sync_folder
 
 
 class StopLatch:
+    """The file whose presence means that the robot is stopped."""
+
     def __init__(self, folder: Path) -> None:
         self._file, self._last = folder / "stopped", folder / "last-stop"
 

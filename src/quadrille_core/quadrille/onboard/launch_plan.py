@@ -70,7 +70,7 @@ def install(
 
 
 def robot_commands(hardware: HardwareConfig) -> dict[str, tuple[str, ...]]:
-    """By name, in the order in which they should end."""
+    """The commands of a robot's processes, by name, in the order in which they should end."""
     modules = {
         "reasoning": "quadrille_ros.hardware.reasoning",
         "locomotion": "quadrille_ros.hardware.locomotion",

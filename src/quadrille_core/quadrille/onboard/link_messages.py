@@ -17,7 +17,7 @@ def slot_of(message: Message) -> Slot:
 
 @dataclass(frozen=True, slots=True)
 class NumberedCommand:
-    """A message for locomotion. Its number stands for its identity in `Frame.reached`."""
+    """A message for locomotion. Its number stands for it in `LocomotionFrame.reached`."""
 
     number: int
     message: Message
@@ -34,9 +34,9 @@ class LocomotionFrame:
 
 @dataclass(frozen=True, slots=True)
 class Heartbeat:
-    """From the reasoner's process, after each of its steps."""
+    """The sign of life that the reasoner's process sends after each of its steps."""
 
-    seen_until: float  # the time of the last Frame that it has acted on
+    seen_until: float  # the time of the last LocomotionFrame that it has acted on
     sensed: float  # when the guard last had a reading
     fault: str = ""
     checks: tuple[Check, ...] = ()  # empty if they are as before

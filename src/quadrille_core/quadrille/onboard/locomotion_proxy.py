@@ -28,7 +28,7 @@ class LocomotionProxy(Component):
     def __init__(self, context: RobotContext, latch: StopLatch) -> None:
         self._latch = latch
         self._takes = TAKES if context.robot.joint_control else TAKES - {GroundMap}
-        self._first_course = context.boot * COURSES  # locomotion remembers the last boot's courses
+        self._first_course = context.boot * COURSES  # locomotion remembers the last boot's ids
         self._numbers = itertools.count(1)
         self._commands: dict[Slot, NumberedCommand] = {}
         self._repeat_due = -math.inf
@@ -36,7 +36,7 @@ class LocomotionProxy(Component):
         self.seen_until = -math.inf  # the time of the last frame
 
     def inward(self, items: Iterable[object]) -> list[Message]:
-        """For the agent. Of estimates that have piled up, it gets the last."""
+        """The agent's messages among `items`. Of estimates that have piled up, it gets the last."""
         messages, frame = [], None
         for item in items:
             if isinstance(item, LocomotionFrame):
@@ -51,7 +51,7 @@ class LocomotionProxy(Component):
         return messages
 
     def lost(self) -> list[Message]:
-        """For the agent, while locomotion is not there. Peers go on hearing where it stands."""
+        """The agent's Estimate while locomotion is gone, so peers still hear where it stands."""
         if self._estimate is None:
             return []
         return [replace(self._estimate, ready=False, twist=STILL, course=0)]

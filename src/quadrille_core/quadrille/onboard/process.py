@@ -55,7 +55,7 @@ class ShutdownSignal:
 
 
 def run_process(main: Callable[[HardwareConfig, ShutdownSignal], None]) -> None:
-    """The first argument is the Installation, in JSON."""
+    """The first argument is the HardwareConfig, in JSON."""
     # Whoever started it read the same files, and has already given their warnings.
     logging.disable(logging.WARNING)
     shutdown = ShutdownSignal()
@@ -86,7 +86,10 @@ def sole_use(state: Path) -> Iterator[None]:
 
 
 def ask_for_priority() -> None:
-    """For a process that the body waits on, once it has started up. Most users may not raise it."""
+    """Raises this process's priority, if the user may: most may not.
+
+    It is for a process that the body waits on, once that has started up.
+    """
     gc.freeze()  # a full collection of all that was imported would take several control steps
     with suppress(PermissionError):
         os.setpriority(os.PRIO_PROCESS, 0, hardware_settings().niceness)

@@ -10,7 +10,10 @@ from quadrille.onboard.link_messages import LocomotionFrame, NumberedCommand, Sl
 
 
 class ReasonerProxy:
-    """Knows each command by its number, since the reasoner's own object cannot cross the link."""
+    """Stands for the reasoner in locomotion's process.
+
+    Knows each command by its number, since the reasoner's own object cannot cross the link.
+    """
 
     def __init__(self) -> None:
         self._commands: dict[Slot, NumberedCommand] = {}

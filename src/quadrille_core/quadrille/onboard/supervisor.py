@@ -18,7 +18,10 @@ log = logging.getLogger(__name__)
 
 
 def supervise(commands: Mapping[str, Sequence[str]]) -> int:
-    """Until SIGINT, SIGTERM or SIGHUP. They are then ended in the order given."""
+    """Keeps the processes running until SIGINT, SIGTERM or SIGHUP, then ends them in order.
+
+    It gives up if one of them exits with BAD_INPUT.
+    """
     signals: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda heard, _: signals.append(heard))

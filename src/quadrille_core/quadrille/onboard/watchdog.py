@@ -9,7 +9,10 @@ WINDOW = 20  # arrivals over which a rate is taken
 
 
 class Watchdog:
-    """All times are on a steady clock, which neither NTP nor /clock can move."""
+    """The timer that tells whether a stream of readings has gone silent, and its rate.
+
+    All times are on a steady clock, which neither NTP nor /clock can move.
+    """
 
     def __init__(self, limit: float) -> None:
         self.limit = limit
@@ -18,7 +21,10 @@ class Watchdog:
         self._stamp: float | None = None
 
     def feed(self, now: float, stamp: float | None = None) -> None:
-        """A driver that repeats its last stamp has nothing new, whatever it sends."""
+        """Notes that a reading has arrived.
+
+        A driver that repeats its last stamp has nothing new, whatever it sends.
+        """
         if stamp and stamp == self._stamp:
             return
         if self.expired(now):

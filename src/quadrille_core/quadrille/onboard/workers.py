@@ -18,7 +18,11 @@ _sites: list[Site] = []  # in a worker, the one that its jobs are given
 
 
 class Workers:
-    """Forked, to share the charts and compiled kernels. So make it before any thread starts."""
+    """The pool of processes that run a real robot's searches.
+
+    They are forked, to share the planning maps and compiled kernels. So make it before any thread
+    starts.
+    """
 
     def __init__(self, site: Site) -> None:
         context = multiprocessing.get_context("fork")
@@ -34,12 +38,15 @@ class Workers:
             self._running[request.key] = self._pool.submit(_work, request)
 
     def results(self, now: float) -> list[Message]:
-        """Raises BrokenProcessPool if a worker died."""
+        """The results of the jobs that have finished. Raises BrokenProcessPool if a worker died."""
         done = [key for key, job in self._running.items() if job.done()]
         return [self._running.pop(key).result() for key in done]
 
     def close(self) -> None:
-        """Without the wait, Python's exit races with the pool's own thread, and prints an error."""
+        """Shuts the pool down, and waits for it.
+
+        Without the wait, Python's exit races with the pool's own thread, and prints an error.
+        """
         self._pool.shutdown(cancel_futures=True)
 
 

@@ -41,7 +41,10 @@ class Radio:
 
 
 class Host:
-    """Whoever carries a robot's messages `post`s what arrives, and `watch`es for what is said."""
+    """The runner of one robot's agent, with its jobs, storage and radio.
+
+    Whoever carries a robot's messages `post`s what arrives, and `watch`es for what is said.
+    """
 
     def __init__(
         self,
@@ -70,7 +73,7 @@ class Host:
         self._watchers[kind].append(callback)
 
     def post(self, message: Message) -> None:
-        """From an operator, for the next step."""
+        """Queues an operator's message for the next step."""
         self._inbox.append(message)
 
     def step(self, time: float, given: Iterable[Message]) -> list[Message]:

@@ -36,7 +36,7 @@ class Storage:
                 log.error("closed zones cannot be read, and must come from peers. See %s", kept)
 
     def recall(self) -> list[Message]:
-        """To deliver before all else, as the software starts."""
+        """The kept messages, to deliver before all else as the software starts."""
         kept = (getattr(self._contents, field) for field in KEPT.values())
         return [message for message in kept if message is not None]
 

@@ -14,6 +14,8 @@ STILL_SPEED = 0.05  # m/s
 
 
 class Batteries:
+    """The charge of each simulated battery, which drains with use and refills at a charger."""
+
     def __init__(self, world: Site, robots: Mapping[str, RobotSpec]) -> None:
         self._settings = battery_settings()
         self._chargers = [world.places[name].position for name in world.chargers]

@@ -20,20 +20,24 @@ class Truth(NamedTuple):
 
 
 class Body(Protocol):
-    @property
-    def level(self) -> Level: ...
+    """A simulated robot's body, which the stage senses, commands and pushes."""
 
     @property
-    def truth(self) -> Truth: ...
+    def level(self) -> Level:
+        """The level at which it is simulated."""
+
+    @property
+    def truth(self) -> Truth:
+        """Where its trunk really is."""
 
     def sense(self) -> Sense:
-        """Its own noisy IMU, joints and odometry. The stage adds the fix and the scan."""
+        """Reads its own noisy IMU, joints and odometry. The stage adds the fix and the scan."""
 
     def act(self, actuation: Actuation, period: float) -> None:
         """Obey for one control step of `period` seconds."""
 
     def brake(self, period: float) -> None:
-        """In place of `act` while its software is dead: come to rest, standing."""
+        """Comes to rest, standing. It is called in place of `act` while its software is dead."""
 
     def push(self, impulse: Size) -> None:
         """Take this impulse [N s, map frame] over the next 0.1 s."""

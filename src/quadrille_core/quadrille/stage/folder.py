@@ -20,7 +20,7 @@ RECORD_FILES = frozenset(
 
 
 class RunFolder:
-    """Emptied of an earlier run, and locked against a simultaneous one until `release`."""
+    """A run's output folder, emptied of an earlier run and locked until `release`."""
 
     def __init__(self, path: Path) -> None:
         self.path = path

@@ -1,4 +1,4 @@
-"""Moves a robot between a posed body and Gazebo, with its position and velocity."""
+"""Moves a robot between a kinematic body and Gazebo, with its position and velocity."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from quadrille.world.terrain import Terrain
 
 @dataclass(frozen=True, eq=False)
 class Posed:
-    """A posed body at one instant."""
+    """A kinematic body at one instant."""
 
     truth: Truth
     angles: Array
@@ -31,7 +31,10 @@ class Posed:
 def physical_state(
     model: RobotModel, before: Posed, now: Posed, period: float, terrain: Terrain
 ) -> State:
-    """Each foot keeps its velocity over the ground, and is put on top of whatever it was in."""
+    """The state in which a kinematic body enters Gazebo.
+
+    Each foot keeps its velocity over the ground, and is put on top of whatever it was in.
+    """
     earlier, pose = matrix(*before.truth), matrix(*now.truth)
     rotation, position = pose[:3, :3], pose[:3, 3]
     velocity = (position - earlier[:3, 3]) / period

@@ -58,9 +58,10 @@ class KinematicBodySettings(Settings):
 
 
 class KinematicBody:
-    """Its Sense holds only odometry; `angles` computes the limbs for whoever wants them.
+    """The Body that moves as it is commanded, without physics.
 
-    `seed` is that of the world's rough ground.
+    Its Sense holds only odometry; `angles` computes the limbs for whoever wants them. `seed` is
+    that of the world's rough ground.
     """
 
     def __init__(

@@ -32,7 +32,10 @@ _log = logging.getLogger(__name__)
 
 
 class LevelSwitcher:
-    """`physics` starts Gazebo when it is first called, or raises InputError."""
+    """The mover of robots between kinematic bodies and Gazebo, as their levels change.
+
+    `physics` starts Gazebo when it is first called, or raises InputError.
+    """
 
     def __init__(
         self,
@@ -59,7 +62,7 @@ class LevelSwitcher:
         self.told = camera or (self.told and NO_CAMERA)
 
     def hear(self, name: str, actuation: Actuation, body: Body) -> None:
-        """Before that body acts. A robot that names its level is never moved from it."""
+        """Notes a robot's switches before its body acts. One that names its level keeps it."""
         if (switches := actuation.switches) is None or self._robots[name].level is not None:
             return
         self._interest.pop(name, None)
@@ -72,7 +75,7 @@ class LevelSwitcher:
             self._rising[name] = Posed(body.truth, body.angles)
 
     def direct(self, bodies: MutableMapping[str, Body]) -> None:
-        """At the start of a frame."""
+        """Moves bodies into and out of Gazebo, at the start of a frame."""
         for name, before in self._rising.items():
             if self._start_gazebo():
                 bodies[name] = self._into_gazebo(name, cast(KinematicBody, bodies[name]), before)

@@ -35,7 +35,10 @@ def simulated_host(context: RobotContext, faults: Faults, storage: Storage) -> H
 
 
 class LocalTransport(Transport):
-    """What a robot transmits reaches those in range at the start of the next frame."""
+    """The Transport that runs every robot in this process.
+
+    What a robot transmits reaches those in range at the start of the next frame.
+    """
 
     def __init__(self, stage: Stage) -> None:
         super().__init__(stage)

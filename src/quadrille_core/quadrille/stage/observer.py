@@ -34,16 +34,16 @@ class Observer(Generic[RunT]):
     """A follower of a run. Override what you need. All is called in the run's own thread."""
 
     def on_start(self, run: RunT) -> None:
-        """Before any body exists or any process has been started."""
+        """Called before any body exists or any process has been started."""
 
     def on_frame(self, run: RunT) -> None:
-        """At time 0, and after each frame."""
+        """Called at time 0, and after each frame."""
 
     def on_message(self, run: RunT, robot: str, message: Message) -> None:
-        """For each OrderStatus, RobotStatus, Outlook and Decision, whose time is the stage's.
+        """Takes each OrderStatus, RobotStatus, Outlook and Decision, whose time is the stage's.
 
         A RuleText comes once, with an empty `robot`.
         """
 
     def on_end(self, result: RunResult) -> None:
-        """However the run ended, provided that `on_start` returned."""
+        """Takes the result however the run ended, provided that `on_start` returned."""

@@ -26,7 +26,10 @@ class _Scheduled:
 
 
 class Operator:
-    """It also keeps track of the orders that others give, once a robot reports on them."""
+    """The giver of a scenario's orders.
+
+    It also keeps track of the orders that others give, once a robot reports on them.
+    """
 
     def __init__(self, specs: Sequence[OrderSpec], time_limit: float) -> None:
         self.orders: dict[Key, OrderRecord] = {}

@@ -11,6 +11,8 @@ from quadrille.world.scenario import RobotSpec
 
 @dataclass(frozen=True)
 class RunOptions:
+    """The choices for a run that are not in its scenario."""
+
     out: Path | None = None  # the folder for the records; None keeps none
     transport: str | None = None  # None is `ros` where that is installed, else `local`
     seed: int = 0

@@ -10,7 +10,10 @@ LONGEST_IDLE = 0.02  # s, so that a pause or a new factor is noticed promptly
 
 
 class Pacer:
-    """`factor` and `paused` may be set at any moment, from any thread."""
+    """The timer that holds a run to a multiple of real time.
+
+    `factor` and `paused` may be set at any moment, from any thread.
+    """
 
     def __init__(self, factor: float | None, clock: Callable[[], float]) -> None:
         self.factor = factor  # simulated seconds per second; None is as fast as possible

@@ -30,7 +30,10 @@ ROOM_FOR_A_REASON = 1024  # bytes
 
 
 class Recorder(Observer[RunView]):
-    """Whole frames and lines are flushed at once, so a killed run leaves readable files."""
+    """The observer that writes a run's records.
+
+    Whole frames and lines are flushed at once, so a killed run leaves readable files.
+    """
 
     def __init__(self, path: Path) -> None:
         self._path = path

@@ -29,6 +29,8 @@ class OrderRecord:
 
 @dataclass(frozen=True)
 class RunResult:
+    """The summary of a run: its times, its orders, and whether it was cut short."""
+
     transport: str
     sim_time: float
     wall_time: float

@@ -22,7 +22,10 @@ PERIOD = 0.25  # s of wall time between looks
 
 
 class RuleWatch(Observer):
-    """A change counts once two looks agree, so a file that is half written is never judged."""
+    """The watcher of rule files that are edited while a fleet runs.
+
+    A change counts once two looks agree, so a file that is half written is never judged.
+    """
 
     def __init__(self, report: Callable[[str], None]) -> None:
         self.problems: dict[str, str] = {}  # by stem: why its file is not in force

@@ -36,8 +36,9 @@ BREAKDOWNS = (PhysicsError, RunError)
 
 
 class Run:
-    """Call `play`, or enter it as a context manager and `step` it. Leaving completes the records.
+    """One simulation of a scenario.
 
+    Call `play`, or enter it as a context manager and `step` it. Leaving completes the records.
     `send`, `tell`, `end` and the pacer may be used from other threads.
     """
 
@@ -153,7 +154,7 @@ class Run:
         self.pacer.paused = False
 
     def result(self) -> RunResult:
-        """As things stand."""
+        """The run's result as things stand."""
         return RunResult(
             transport=self.transport_name,
             sim_time=self.time,

@@ -11,18 +11,22 @@ from quadrille.world.schema import NonNegative, Positive, Share
 
 
 class FixSettings(Settings):
+    """The period and noise of simulated localisation."""
+
     period: Positive
     position_noise: NonNegative
     yaw_noise: NonNegative
 
 
 class RadioSettings(Settings):
+    """The simulated radio's range, and the share of messages that it repeats."""
+
     range: Positive
     repeats: Share
 
 
 class StageSettings(Settings):
-    """See config/stage.yaml."""
+    """The typed view of config/stage.yaml."""
 
     fix: FixSettings
     radio: RadioSettings

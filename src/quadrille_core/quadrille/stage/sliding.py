@@ -19,7 +19,7 @@ POSE = struct.Struct("=3d")
 
 
 class SlidingBase:
-    """It starts at the origin of `odom`."""
+    """A stand-in's trunk, which slides at the commanded velocity from the origin of `odom`."""
 
     def __init__(self, least_speed: float = 0.0, command_life: float = math.inf) -> None:
         self._least_speed, self._command_life = least_speed, command_life

@@ -67,7 +67,10 @@ class RoutineContext(Knowledge):
 
 
 class Routine(Generic[StepT]):
-    """It ends by setting `done`, once its goal is measured to hold, or `failure`."""
+    """The runner of one plan step, which returns the messages to send and never blocks.
+
+    It ends by setting `done`, once its goal is measured to hold, or `failure`.
+    """
 
     hears: ClassVar[tuple[type[Message], ...]] = ()
     needs: ClassVar[frozenset[str]] = frozenset({"legs"})  # none is shared under "while"
@@ -83,16 +86,20 @@ class Routine(Generic[StepT]):
 
     @property
     def ended(self) -> bool:
+        """Whether it is done or has failed."""
         return self.done or bool(self.failure)
 
     @property
     def doing(self) -> str:
+        """What it is doing, in words, for the order's status."""
         return str(self.step)
 
     def start(self, now: float) -> Iterable[Message]:
+        """Begins the step, before the first `tick`."""
         return ()
 
     def tick(self, now: float) -> Iterable[Message]:
+        """Carries the step on. The executor calls it once a frame."""
         return ()
 
     def hear(self, now: float, message: Message) -> Iterable[Message]:
@@ -104,8 +111,9 @@ class Routine(Generic[StepT]):
         return ()
 
     def interrupt(self) -> Iterable[Message]:
-        """It hears nothing more until `resume`."""
+        """Suspends the step, by default with `cancel`. It hears nothing more until `resume`."""
         return self.cancel()
 
     def resume(self, now: float) -> Iterable[Message]:
+        """Takes the step up again after `interrupt`, by default with `start`."""
         return self.start(now)

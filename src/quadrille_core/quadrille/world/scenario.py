@@ -41,6 +41,8 @@ class Grid:
 
 
 class Shape(StrEnum):
+    """The form of an obstacle."""
+
     BOX = "box"
     PLATFORM = "platform"
     RAMP = "ramp"
@@ -50,6 +52,8 @@ class Shape(StrEnum):
 
 @dataclass(frozen=True)
 class Obstacle:
+    """A feature of the ground: a box, platform, ramp, hole or rough patch."""
+
     name: str
     shape: Shape
     size: Size
@@ -68,6 +72,8 @@ class Obstacle:
 
 @dataclass(frozen=True)
 class Place:
+    """A point that orders can name, perhaps with a heading."""
+
     position: Point
     yaw: float | None = None
 
@@ -97,6 +103,8 @@ class Site:
 
 
 class Priority(IntEnum):
+    """A robot's rank when right of way is negotiated."""
+
     LOW = 0
     NORMAL = 1
     HIGH = 2
@@ -104,12 +112,16 @@ class Priority(IntEnum):
 
 
 class RoutePlanner(StrEnum):
+    """The kind of search that finds a robot's routes."""
+
     GRID = "grid"
     VISIBILITY = "visibility"
 
 
 @dataclass(frozen=True)
 class RobotSpec:
+    """One robot of a scenario: its name, start, model and options."""
+
     name: str
     at: Pose2
     model: str = "default"  # or an example-robot-data name, or the absolute path of a URDF or xacro
@@ -127,6 +139,8 @@ class RobotSpec:
 
 @dataclass(frozen=True)
 class OrderSpec:
+    """One order of a scenario: whom it is for, and when it is given."""
+
     robot: str
     text: str
     time: float = 0.0  # not before
@@ -138,6 +152,8 @@ class OrderSpec:
 
 @dataclass(frozen=True)
 class PushFault:
+    """A shove to a robot's trunk."""
+
     robot: str
     time: float
     impulse: Size  # N s over 0.1 s, map frame
@@ -145,6 +161,8 @@ class PushFault:
 
 @dataclass(frozen=True)
 class HaltFault:
+    """The death of a robot's software, for a while or for good."""
+
     robot: str
     time: float
     duration: float | None = None  # after which its software starts afresh
@@ -152,6 +170,8 @@ class HaltFault:
 
 @dataclass(frozen=True)
 class PartitionFault:
+    """A spell for which a robot's radio is cut off."""
+
     robot: str
     time: float
     duration: float
@@ -159,6 +179,8 @@ class PartitionFault:
 
 @dataclass(frozen=True)
 class Faults:
+    """All that a scenario makes go wrong, in the radio, the clocks and the robots."""
+
     loss: float = 0.0
     delay: float = 0.0
     pushes: tuple[PushFault, ...] = ()
@@ -170,6 +192,8 @@ class Faults:
 
 @dataclass(frozen=True, eq=False)
 class Scenario:
+    """All that a run simulates: the world, the robots, their orders and the faults."""
+
     path: Path
     world: Site  # the truth, for the stage alone
     site: Site  # what robots are told: the world less its `known: false` obstacles

@@ -61,6 +61,8 @@ Extent = Annotated[tuple[Positive, Positive, Positive], numbers("[length, width,
 
 
 class ObstacleEntry(Entry):
+    """One item of `obstacles`, which has exactly one shape."""
+
     name: Text | None = None
     box: Extent | None = None
     platform: Extent | None = None
@@ -82,12 +84,16 @@ class ObstacleEntry(Entry):
 
 
 class ZoneEntry(Entry):
+    """One value of `zones`: a rectangle, which may start closed."""
+
     size: Annotated[tuple[Positive, Positive], numbers("[length, width]")]
     at: Placement
     closed: bool = False
 
 
 class RobotEntry(Entry):
+    """One item of `robots`."""
+
     name: Annotated[Text, AfterValidator(_robot_name)]
     at: Placement
     model: Text = "default"
@@ -108,6 +114,8 @@ class RobotEntry(Entry):
 
 
 class OrderEntry(Entry):
+    """One item of `orders`, in English (`do`) or as a Cybele file (`script`)."""
+
     robot: Text
     do: Text | None = None
     script: Text | None = None
@@ -121,6 +129,8 @@ class OrderEntry(Entry):
 
 
 class FaultEntry(Entry):
+    """One item of `faults`, which has only the keys of its kind."""
+
     loss: Share | None = None
     delay: NonNegative | None = None
     search: NonNegative | None = None
@@ -149,6 +159,8 @@ class FaultEntry(Entry):
 
 
 class ScenarioFile(Entry):
+    """The top level of a scenario file."""
+
     format: Annotated[int, one_of("format", {"1": 1, "1.0": 1})] = 1
     floor: Annotated[tuple[Positive, Positive], numbers("[x, y]")] | None = None
     map: Text | None = None

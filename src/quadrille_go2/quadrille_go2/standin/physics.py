@@ -24,7 +24,7 @@ IDLE = [wire.MotorState() for _ in range(wire.SLOTS - len(wire.JOINTS))]
 
 
 class Physics:
-    """Arrays of twelve are in the vendor's order."""
+    """A Go2 simulated in MuJoCo. Arrays of twelve are in the vendor's order."""
 
     def __init__(self, seed: int = 0) -> None:
         self._settings, self._rng = go2_settings().stand_in, np.random.default_rng(seed)

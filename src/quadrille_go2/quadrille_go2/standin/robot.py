@@ -30,7 +30,10 @@ LONGEST_CATCH_UP = 0.05  # s: a stand-in that was held up for longer loses that 
 
 
 class StandIn:
-    """On its own gait it slides. Once that is released, it is a body in `physics`."""
+    """A simulated Go2 that speaks the vendor's messages.
+
+    On its own gait it slides. Once that is released, it is a body in `physics`.
+    """
 
     def __init__(self, network: Network, at: Pose2, physics: Physics | None = None) -> None:
         self._settings = settings = go2_settings().stand_in
@@ -154,7 +157,7 @@ def _low_state(now: float, imu: wire.ImuState, motors: list[wire.MotorState]) ->
 
 
 def stand_in(domain: int, at: Pose2, floor: Floor, with_physics: bool) -> None:
-    """In real time, until interrupted."""
+    """Plays a Go2 in real time, until interrupted."""
     physics = None
     if with_physics:
         from quadrille_go2.standin.physics import Physics

@@ -23,6 +23,8 @@ from quadrille_ros.nodes.refusal import refuse
 
 
 class BodyLink(Protocol):
+    """The locomotion process's connection to a body: readings in, commands out."""
+
     odom_frame: str
 
     def read(self, patience: float) -> None:
@@ -32,12 +34,14 @@ class BodyLink(Protocol):
 
 
 def age_of(node: Node, header: Header) -> float:
-    """By this computer's clock. A message with no stamp is taken to be fresh."""
+    """A stamp's age [s] by this computer's clock. A message with no stamp counts as fresh."""
     stamp = standard.seconds(header.stamp)
     return float(node.get_clock().now().nanoseconds / 1e9 - stamp) if stamp else 0.0
 
 
 class VelocityPublisher:
+    """The publisher of cmd_vel, as a Twist or a TwistStamped."""
+
     def __init__(self, node: Node, stamped: bool) -> None:
         self._clock, self._stamped = node.get_clock(), stamped
         self._publisher = node.create_publisher(TwistStamped if stamped else Twist, "cmd_vel", 1)

@@ -17,6 +17,8 @@ HARDWARE = "quadrille/"  # and the robot's name
 
 
 class Diagnostics:
+    """The publisher of one node's checks, as a DiagnosticArray."""
+
     def __init__(self, node: Node, robot: str) -> None:
         self._node, self._robot = node, robot
         self._publisher = node.create_publisher(DiagnosticArray, topics.DIAGNOSTICS, DEPTH)

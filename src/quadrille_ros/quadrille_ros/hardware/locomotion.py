@@ -41,6 +41,8 @@ FAREWELL = 0.2  # s for which zero is still sent at the end
 
 
 class LocomotionProcess:
+    """The loop that runs a real robot's Controller between its body, ROS and the reasoner."""
+
     def __init__(
         self, session: Session, context: RobotContext, hardware: HardwareConfig, held: ExitStack
     ) -> None:

@@ -15,7 +15,10 @@ from quadrille_ros.session import Session
 
 
 class ManagedNode(LifecycleNode):
-    """It starts configured and inactive. `consent` gives any reason not to activate it."""
+    """A lifecycle node of a real robot.
+
+    It starts configured and inactive. `consent` gives any reason not to activate it.
+    """
 
     def __init__(
         self, session: Session, name: str, robot: str, consent: Callable[[], str] = str

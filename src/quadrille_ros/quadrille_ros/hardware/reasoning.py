@@ -41,6 +41,8 @@ FAREWELL = 0.3  # s for the last reports to leave
 
 
 class ReasoningProcess:
+    """The loop that steps a real robot's agent, and sends locomotion its heartbeat."""
+
     def __init__(self, session: Session, host: Host, hardware: HardwareConfig) -> None:
         self._session, self._host, name = session, host, host.name
         context, proxy = host.agent.context, host.agent.locomotion

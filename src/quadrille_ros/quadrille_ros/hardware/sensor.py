@@ -55,7 +55,7 @@ class Sensor:
         self._scan_filter.move(now, estimate.map_from_trunk)
 
     def read(self) -> list[Message]:
-        """For the agent, from the newest reading if it has not had that."""
+        """The agent's messages from the newest reading, if it has not had that."""
         if self._latest is None:
             return []
         (arrived, message), self._latest = self._latest, None

@@ -24,7 +24,10 @@ def assemble(
     give: Callable[[Order], None] | None = None,
     radio: QoSProfile | int = topics.QUEUE,
 ) -> ReasonerNode:
-    """`nodes` has one of each name in NODES. Orders are passed to `give`, or else to the agent."""
+    """Gives a robot's nodes their ROS interfaces.
+
+    `nodes` has one of each name in NODES. Orders are passed to `give`, or else to the agent.
+    """
     PlannerNode(nodes["planner"], host)
     if importlib.util.find_spec("moveit_msgs"):
         from quadrille_ros.moveit_scene import ScenePublisher

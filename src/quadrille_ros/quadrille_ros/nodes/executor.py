@@ -22,6 +22,8 @@ from quadrille_ros.standard import planar_twist
 
 
 class PerformServer(OrderServer):
+    """The server of the `perform` action, whose goal is an order in English or a script."""
+
     def order(self, order_id: str, request: Perform.Goal) -> Order:
         return Order(order_id, request.text, script=request.script)
 
@@ -33,6 +35,8 @@ class PerformServer(OrderServer):
 
 
 class ExecutorNode:
+    """The executor's ROS interface, which takes orders, goal poses and teleoperation."""
+
     def __init__(self, node: Node, host: Host, give: Callable[[Order], None] | None = None) -> None:
         """Orders are passed to `give`, by default straight to the agent."""
         self._node, self._host, self._give = node, host, give or host.post

@@ -27,7 +27,10 @@ FAILED = 1  # the result's `error_code`; 0 is none
 
 
 class NavigateServer(OrderServer):
-    """As in Nav2, a new goal replaces the last. `behavior_tree` is ignored."""
+    """The server of Nav2's `navigate_to_pose` action.
+
+    As in Nav2, a new goal replaces the last. `behavior_tree` is ignored.
+    """
 
     def __init__(self, node: Node, host: Host, give: Callable[[Order], None]) -> None:
         super().__init__(node, host, give, NavigateToPose, "navigate_to_pose")

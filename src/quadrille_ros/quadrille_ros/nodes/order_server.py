@@ -22,13 +22,15 @@ from quadrille_ros.standard import planar_pose
 
 
 def go_to(order_id: str, goal: PoseStamped) -> Order:
-    """Raises MalformedError."""
+    """The order to go to a goal pose. Raises MalformedError."""
     x, y, yaw = planar_pose(goal)
     text = f"go to ({x:.3f}, {y:.3f}) facing {math.degrees(yaw):.1f} degrees"
     return Order(order_id, text, goal=Pose2(x, y, yaw))
 
 
 class OrderServer(ABC):
+    """Base of the action servers that turn each goal into an order, and report on it."""
+
     def __init__(
         self, node: Node, host: Host, give: Callable[[Order], None], kind: Any, name: str
     ) -> None:
@@ -46,7 +48,7 @@ class OrderServer(ABC):
 
     @abstractmethod
     def order(self, order_id: str, request: Any) -> Order:
-        """Raises MalformedError."""
+        """The order that a goal becomes. Raises MalformedError."""
 
     @abstractmethod
     def feedback(self, report: OrderStatus) -> Any: ...

@@ -10,6 +10,8 @@ from quadrille.runtime.host import Host
 
 
 class PlannerNode:
+    """The planner's ROS interface: the service that plans an order without running it."""
+
     def __init__(self, node: Node, host: Host) -> None:
         self._planner = host.agent.planner
         node.create_service(Plan, "~/plan", self._plan)

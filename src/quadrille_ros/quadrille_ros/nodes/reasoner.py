@@ -38,6 +38,8 @@ class _Caller:
 
 
 class ReasonerNode:
+    """The reasoner's ROS interface, which carries its radio messages to and from peers."""
+
     def __init__(self, node: Node, host: Host, radio: QoSProfile | int = topics.QUEUE) -> None:
         self._node, self._host = node, host
         self._callers: list[_Caller] = []

@@ -20,6 +20,8 @@ from quadrille_ros.nodes.refusal import refuse
 
 
 class StageNode:
+    """The stage's ROS interface, which publishes the simulation and steps the robots."""
+
     def __init__(self, node: Node, stage: Stage) -> None:
         self._node, self._stage = node, stage
         self.awaited: set[str] = set()  # the robots that have yet to answer this step

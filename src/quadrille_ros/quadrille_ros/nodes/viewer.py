@@ -23,7 +23,7 @@ DEPTH = 10
 
 
 class ViewerNode:
-    """Nothing is worked out while nobody listens."""
+    """The stage's interface to rviz. Nothing is worked out while nobody listens."""
 
     def __init__(self, node: Node, stage: Stage) -> None:
         self._stage, self._board = stage, FleetState(stage)

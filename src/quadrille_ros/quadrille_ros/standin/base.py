@@ -33,6 +33,8 @@ LASER, MOUNT = "laser", Pose2(0.1, 0.0)
 
 
 class StandInBase:
+    """A sliding base that obeys cmd_vel, and publishes what a real one's drivers would."""
+
     def __init__(
         self, session: Session, scenario: Scenario, robot: RobotSpec, floor: Floor, stamped: bool
     ) -> None:
@@ -108,7 +110,7 @@ class StandInBase:
 
 
 def stand_in(scenario: Scenario, robot: RobotSpec, floor: Floor, stamped: bool) -> None:
-    """In real time, until interrupted. It keeps to loopback, whatever the DDS settings are."""
+    """Plays a base in real time until interrupted, on loopback whatever the DDS settings are."""
     drop_own_settings()
     with Session() as session:
         StandInBase(session, scenario, robot, floor, stamped)

@@ -39,7 +39,7 @@ COMMAND = (sys.executable, "-P", "-c", "from quadrille.cli.main import main; mai
 
 
 class Trial(ExitStack):
-    """On a DDS domain of its own, on loopback."""
+    """The setting of one real-time trial: a scenario, a client, and its own domain on loopback."""
 
     def __init__(self, model: str) -> None:
         super().__init__()
@@ -78,7 +78,10 @@ class Trial(ExitStack):
 
 
 class StopTrial:
-    """The stand-in is in this process, so that requests and commands are timed by one clock."""
+    """The trial that times how soon a robot stops.
+
+    The stand-in is in this process, so that requests and commands are timed by one clock.
+    """
 
     def __init__(self, trial: Trial) -> None:
         self._trial, self._client = trial, trial.client

@@ -1,1 +1,1 @@
-"""The faculty that aims the depth sensor and acts on what it shows."""
+"""The component that aims the depth sensor and acts on what it shows."""

@@ -1,4 +1,4 @@
-"""Runs the obstacles ruleset on the ground along the course."""
+"""Runs the obstacles ruleset on the ground along the trajectory."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ TOO_LATE = 0.05  # m: what begins nearer to the robot's front can only be crosse
 
 
 class ObstacleRules:
-    """The runner of rules/obstacles.rules on the ground along the course."""
+    """The runner of rules/obstacles.rules on the ground along the trajectory."""
 
     def __init__(
         self, context: RobotContext, model: RobotModel, surroundings: Surroundings
@@ -51,7 +51,7 @@ class ObstacleRules:
     def review(
         self, now: float, poses: Array, speed: float, level: Level, map_from_odom: Pose2
     ) -> Iterator[Message]:
-        """`poses` are what is left of the course."""
+        """Runs the rules on each feature along `poses`, which are the rest of the trajectory."""
         ground, heights = self._surroundings.ground, self._surroundings.heights
         limit, keep_off = math.inf, []
         for feature in features_along(heights, poses, self._footprint, self.ahead(speed)):

@@ -1,4 +1,4 @@
-"""Asks for each depth frame, takes it in, and tells the other parts what it shows."""
+"""Asks for each depth frame, takes it in, and tells the other components what it shows."""
 
 from __future__ import annotations
 
@@ -272,7 +272,7 @@ class Perception(Component):
         return None
 
     def _pan_ahead(self) -> float:
-        """Toward where the course leads, be that sideways or backwards."""
+        """Toward where the trajectory leads, be that sideways or backwards."""
         lookahead, pose = self._lookahead, self._pose
         if not lookahead.travelling:
             return 0.0

@@ -57,7 +57,10 @@ class Retreat:
         return ()
 
     def tick(self, now: float, held: bool, pose: Pose2, points: Array) -> list[Message]:
-        """`held` is whether the robot stands at a horizon that one of the `points` has set."""
+        """Starts, continues or ends a retreat.
+
+        `held` is whether the robot stands at a horizon that one of the `points` has set.
+        """
         if self.active:
             room = _nearest(np.array(complex(pose.x, pose.y)), points) - self._footprint.radius
             self.active = now < self._ends and bool(room < ROOM)

@@ -62,7 +62,10 @@ class ScanFilter(Component):
         return points[(heights > low) & (heights < high), :2]
 
     def scan(self, now: float, age: float, points: Array, reach: float) -> Scan | None:
-        """`points` are in the frame that the trunk had `age` seconds ago."""
+        """The Scan of the returns that are left.
+
+        `points` are in the frame that the trunk had `age` seconds ago.
+        """
         if (pose := self.pose) is None:
             return None
         taken, then = now - min(age, self._settings.oldest), pose

@@ -50,7 +50,7 @@ class SensorRequests:
         return self._optics.aim((target - map_from_trunk[:3, 3]) @ map_from_trunk[:3, :3])
 
     def gaze(self, trunk: Attitude) -> Gaze:
-        """For the oldest request. A search is cropped to the place where the object may be."""
+        """The Gaze for the oldest request. A search is cropped to where the object may be."""
         request, optics = self.pending[0][1], self._optics
         if isinstance(request, Look):
             frames = self._settings.frames

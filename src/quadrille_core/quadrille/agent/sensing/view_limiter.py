@@ -20,7 +20,7 @@ URGENT = 0.3  # s beyond the stopping distance
 
 
 class ViewLimiter:
-    """The keeper of the Horizon: how much of the course has been seen to be clear."""
+    """The keeper of the Horizon: how much of the trajectory has been seen to be clear."""
 
     def __init__(self, surroundings: Surroundings) -> None:
         self._surroundings = surroundings
@@ -30,7 +30,7 @@ class ViewLimiter:
         self.progress = self.speed = 0.0
         self.prospect = ClearStretch(0, None, False)
         self.all_round = False  # the sensor needs no aiming, so only what it shows stops the robot
-        self.touching = False  # the sender of the course means the footprint to overlap things
+        self.touching = False  # the sender of the trajectory means the footprint to overlap things
         self._horizon = math.inf
         self._dared = self._vain = 0
 
@@ -41,7 +41,7 @@ class ViewLimiter:
 
     @property
     def poses(self) -> Array:
-        """What is left of the course."""
+        """What is left of the trajectory."""
         assert self.course is not None
         return self.course.poses[self.row :]
 

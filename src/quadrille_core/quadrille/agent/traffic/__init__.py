@@ -1,1 +1,1 @@
-"""The reasoner's faculty for getting about among peers. docs/traffic.md describes the whole."""
+"""The reasoner's component for getting about among peers. docs/traffic.md describes the whole."""

@@ -34,7 +34,7 @@ class Cause:
 
 @dataclass(frozen=True, eq=False)
 class Barriers:
-    """Rows as in navigation.shapes, each with its cause."""
+    """The shapes that a route must go round, as rows of navigation.shapes, each with its cause."""
 
     rows: Array
     causes: tuple[Cause, ...]

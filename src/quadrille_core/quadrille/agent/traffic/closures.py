@@ -27,7 +27,7 @@ class Closures:
         self._gather(f"{self._name}/{context.boot}")
 
     def change(self, zone: str, closed: bool) -> None:
-        """On an operator's word."""
+        """Closes or reopens a zone, on an operator's word."""
         author = self.news.author
         if closed:
             version = self._states.get((zone, author), ZoneState(zone, False)).version + 1

@@ -52,7 +52,10 @@ class Conditions:
         return self._heed(now, before)
 
     def recall_zones(self, now: float, news: ZoneNews) -> Iterator[Message]:
-        """It hears its own news too, which changes nothing."""
+        """Takes up the closings that were known before a restart.
+
+        It hears its own news too, which changes nothing.
+        """
         if (before := self._state.closures.news) is not news:
             self._state.closures.recall(news)
         return self._heed(now, before)

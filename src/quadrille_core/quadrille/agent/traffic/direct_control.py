@@ -64,7 +64,10 @@ class DirectControl:
         )
 
     def abandon(self, reason: str, cancelled: int | None = None) -> Iterator[Message]:
-        """As with a Goto, the one that was `cancelled` gets no result."""
+        """Brakes, and fails every path that it has been given.
+
+        As with a Goto, the one that was `cancelled` gets no result.
+        """
         for follow in (*(follow for follow, _ in self._following), *self._waiting):
             if follow.id != cancelled:
                 yield GotoResult(follow.id, False, reason)

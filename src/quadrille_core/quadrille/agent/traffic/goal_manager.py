@@ -34,7 +34,7 @@ class GoalManager:
         self._check_due = self._retry_due = -math.inf
         self._finished_since = self._astray_since = math.inf
         self._why = "a new goal"
-        self._backing, self._backing_due = 0, -math.inf  # the course on which it backs off
+        self._backing, self._backing_due = 0, -math.inf  # the trajectory on which it backs off
         self._leaves_zones = True
 
     def go(self, now: float, goto: Goto) -> None:

@@ -67,7 +67,7 @@ class Journey:
         self.length = max(self.length, length, 1e-3)
 
     def give_way(self, weight: float) -> None:
-        """`weight` is what the revision counts for, toward calling a knot."""
+        """Records a revision of the route, which counts for `weight` toward calling a knot."""
         self.revisions += weight
         if self.route is Route.OWN:
             self.route = Route.REVISED

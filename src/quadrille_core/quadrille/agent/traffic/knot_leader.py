@@ -49,7 +49,7 @@ def untie(
 
 
 class KnotLeader:
-    """The part of a stuck robot that calls a knot and searches for its joint plan."""
+    """The role of a stuck robot that calls a knot and searches for its joint plan."""
 
     def __init__(self, state: TrafficState) -> None:
         self._state, self._rules = state, settings().knots

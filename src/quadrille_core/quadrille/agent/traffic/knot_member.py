@@ -26,7 +26,7 @@ CROWD = 8  # members, beyond which a knot counts for less, since crowds merge ag
 
 
 class KnotMember:
-    """The part of a robot that follows a knot's joint plan."""
+    """The role of a robot that follows a knot's joint plan."""
 
     def __init__(self, state: TrafficState, routes: RouteClient, goals: GoalManager) -> None:
         self._state, self._routes, self._goals = state, routes, goals

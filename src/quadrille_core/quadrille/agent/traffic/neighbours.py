@@ -57,7 +57,7 @@ class Peer:
 
     @property
     def has_the_way(self) -> bool:
-        """Without negotiating, since it cannot revise its route."""
+        """Whether it goes first without negotiating, since it cannot revise its route."""
         return self.mobile and self.beacon.activity in (Activity.KNOTTED, Activity.STEERED)
 
     @property
@@ -133,7 +133,7 @@ class Neighbours:
         return lost
 
     def gap(self, peer: Peer) -> float:
-        """To keep between the two robots' claims."""
+        """The distance [m] to keep between the two robots' claims."""
         return self._settings.guard.gap + self._me.tolerance + peer.beacon.tolerance
 
     def docks_with(self, peer: Peer) -> bool:
@@ -146,7 +146,7 @@ class Neighbours:
         return self._me.footprint.radius + peer.beacon.footprint.radius + self.gap(peer)
 
     def separation(self, peer: Peer, slack: float) -> float:
-        """That distance plus `slack`; less if their goals are nearer, but can both be stood on."""
+        """`distance` plus `slack`; less if their goals are nearer, but can both be stood on."""
         distance = self.distance(peer) + slack
         between = math.dist(self._me.goal, peer.beacon.goal)
         if between < self.distance(peer) + self._settings.negotiation.slack + CLOSE_GOAL_SLACK / 3:

@@ -34,7 +34,7 @@ class PendingSearch:
     request: RouteRequest
     barriers: Barriers
     since: float
-    fork: tuple[int, int]  # the course, and its last row that the new route shares
+    fork: tuple[int, int]  # the trajectory, and its last row that the new route shares
 
 
 class RouteClient:

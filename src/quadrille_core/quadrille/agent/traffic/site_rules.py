@@ -1,4 +1,4 @@
-"""The rules of the site, which bind every course whatever made it: closed areas and speed masks."""
+"""The site's rules, which bind every trajectory whatever made it: closed areas and speed masks."""
 
 from __future__ import annotations
 

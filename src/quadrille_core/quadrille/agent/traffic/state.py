@@ -22,7 +22,7 @@ from quadrille.navigation.obstructions import Obstructions
 from quadrille.navigation.planning_map import planning_map_of
 from quadrille.navigation.settings import settings
 
-COURSES_A_BOOT = 1 << 20  # so that a restarted reasoner's course is never taken for an old one
+COURSES_A_BOOT = 1 << 20  # so that a restarted reasoner's trajectory is never taken for an old one
 
 
 class TrafficState:

@@ -172,7 +172,7 @@ class Traffic(Component):
             self.state.settle(now)
 
     def stop(self, now: float, stop: Stop) -> Iterator[Message]:
-        """Locomotion has dropped the course, and the robot stays wherever it comes to rest."""
+        """Locomotion has dropped the trajectory, and the robot stays wherever it comes to rest."""
         latched = stop.latched
         if latched or self.stopped:
             yield from self._direct.abandon("it was stopped")

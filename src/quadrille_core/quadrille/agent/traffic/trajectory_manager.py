@@ -58,7 +58,7 @@ class TrajectoryManager:
         self.course = course
         self._sent: TrajectoryCommand | None = None
         self._before = 0.0  # progress one frame ago
-        self._old_claim: Array | None = None  # until locomotion has left the last course
+        self._old_claim: Array | None = None  # until locomotion has left the last trajectory
         self.blocked_since = math.inf
         self.blocker = ""
         self._squeezing_until = -math.inf
@@ -202,7 +202,7 @@ class TrajectoryManager:
     def steer(
         self, now: float, neighbours: Neighbours, scans: ScanMonitor, steering: Steering
     ) -> TrajectoryCommand | None:
-        """Extends the claim, and gives the course if it has changed. All motion passes here."""
+        """Extends the claim, and gives the trajectory if it has changed. All motion passes here."""
         trajectory, guard, row = self.trajectory, self.guard, self.row
         permit, blocker, area, rules = guard.held, "", "", self._settings
         mover, usual_speed, cap, tolerance, wait_row = steering
@@ -273,7 +273,7 @@ class TrajectoryManager:
         return row + clear - 1
 
     def claim(self, beacon: int) -> tuple[Array, int]:
-        """For a beacon: the poses claimed, and how many of them are held."""
+        """The poses that a beacon claims, and how many of them are held."""
         poses, held = self.guard.announce(beacon, self.row)
         extra = [] if self._old_claim is None else [self._old_claim]
         pose = self.estimate.map_from_trunk

@@ -79,7 +79,10 @@ def draw_robots(
     depths: Array, eye: Array, width: float, height: float, reach: float,
     trunks: Array, shapes: Array, viewer: int,
 ) -> None:  # fmt: skip
-    """`trunks` are rows of x, y, z, roll, pitch and yaw; `shapes` their solids, trunk frame."""
+    """Draws the robots into a depth frame.
+
+    `trunks` are rows of x, y, z, roll, pitch and yaw; `shapes` their solids, trunk frame.
+    """
     placed = np.empty_like(shapes[0])
     own = np.eye(4)
     for robot in range(len(trunks)):
@@ -104,7 +107,7 @@ def draw_robots(
 def measured(
     depths: Array, normals: Array, noise: float, growth: float, near: float, reach: float
 ) -> Array:
-    """As the sensor reports them: flat, noisy, and 0 beyond its range."""
+    """The depths as the sensor reports them: flat, noisy, and 0 beyond its range."""
     flat = depths.reshape(-1)
     for pixel in range(len(flat)):
         depth = min(flat[pixel], reach)

@@ -38,7 +38,7 @@ EDGE = 0.15  # share by which neighbouring pixels' depths differ across an objec
 
 
 def image_topic(robot: str) -> str:
-    """In Gazebo and in ROS alike."""
+    """The topic of a robot's depth image, in Gazebo and in ROS alike."""
     return f"/{robot}/depth/image"
 
 
@@ -51,7 +51,7 @@ def optical_frame(robot: str) -> str:
 
 
 def bridge_config(robots: Iterable[str]) -> list[dict[str, str]]:
-    """For ros_gz_bridge's `config_file`."""
+    """The entries of ros_gz_bridge's `config_file`, for these robots' depth cameras."""
     return [
         {
             "topic_name": topic,
@@ -65,7 +65,7 @@ def bridge_config(robots: Iterable[str]) -> list[dict[str, str]]:
 
 
 def write_world(world: Site, seed: int, folder: Path) -> Path:
-    """For a Gazebo that will serve a GazeboRenderer on the same folder. One step is one frame."""
+    """Writes the world for a GazeboRenderer on the same folder. One step is one frame."""
     scenery = (
         _visual(number, (*solid.centre, 0.0, solid.pitch, solid.yaw), solid.size, False)
         for number, solid in enumerate(solids_of(world, seed))
@@ -92,7 +92,10 @@ def gazebo_command(world_file: Path) -> list[str]:
 
 
 class GazeboRenderer:
-    """Gazebo's clock keeps the stage's time, so an image's stamp says which frame it shows."""
+    """The Renderer that takes depth frames with Gazebo's cameras.
+
+    Gazebo's clock keeps the stage's time, so an image's stamp says which frame it shows.
+    """
 
     def __init__(
         self,

@@ -24,7 +24,7 @@ LIMB_WIDTH = 0.04  # m
 
 
 class Scenery:
-    """The same walls and obstacles that Gazebo is given."""
+    """The solids that depth rays meet: the same walls and obstacles that Gazebo is given."""
 
     def __init__(self, world: Site, seed: int, reach: float) -> None:
         shaped = {Shape.RAMP: WEDGE, Shape.HOLE: BOX}

@@ -46,7 +46,7 @@ class _Head:
 
 
 class DepthSensors:
-    """`things()` gives the objects as they are now."""
+    """Every robot's simulated depth sensor. `things()` gives the objects as they are now."""
 
     def __init__(
         self,
@@ -77,7 +77,7 @@ class DepthSensors:
         self._due[robot] = now + angle / self._settings.slew
 
     def frames(self, now: float, bodies: Mapping[str, Body]) -> dict[str, Depth]:
-        """From the heads that have arrived."""
+        """The depth frames of the heads that have arrived, by robot."""
         ready = [name for name, due in self._due.items() if due <= now]
         if not ready and self.renderer is None:
             return {}

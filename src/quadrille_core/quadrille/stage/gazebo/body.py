@@ -19,6 +19,8 @@ PUSH_TIME = 0.1  # s
 
 
 class GazeboBody:
+    """The Body of a robot at the dynamic level, which Gazebo simulates."""
+
     level = Level.DYNAMIC
 
     def __init__(

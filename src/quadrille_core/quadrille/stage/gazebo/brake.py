@@ -22,6 +22,8 @@ RESTING = 0.5  # rad/s: with every joint slower, it just holds them, so it may s
 
 
 class Brake:
+    """The controller that brings a body in Gazebo to a stand once its software has died."""
+
     def __init__(self, model: RobotModel, twist: Twist2, sense: Sense) -> None:
         assert sense.joints is not None
         joints, self._twist, self._time = sense.joints, twist, 0.0

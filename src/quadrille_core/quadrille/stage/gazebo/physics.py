@@ -22,9 +22,10 @@ from quadrille.world.terrain import Terrain
 
 
 class Physics:
-    """Gazebo runs from entering this context until leaving it.
+    """The Gazebo simulation and the bodies in it.
 
-    With `external`, someone else starts Gazebo, on the world that `write_world` put in that folder.
+    Gazebo runs from entering this context until leaving it. With `external`, someone else starts
+    Gazebo, on the world that `write_world` put in that folder.
     """
 
     def __init__(self, world: Site, seed: int, external: Path | None = None) -> None:
@@ -72,7 +73,7 @@ class Physics:
 
 
 def standing_state(model: RobotModel, at: Pose2, terrain: Terrain) -> State:
-    """At rest with a level trunk, and each foot on the ground under it."""
+    """The state of a robot at rest, with a level trunk and each foot on the ground under it."""
     feet = model.standing_feet.copy()
     ground = terrain.height(at.apply(feet[:, :2]))
     level = (ground.min() + ground.max()) / 2

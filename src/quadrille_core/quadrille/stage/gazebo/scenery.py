@@ -17,6 +17,8 @@ from quadrille.stage.gazebo.wire import Wire
 
 
 class SdfScenery:
+    """The site's solids in Gazebo, which are added and removed as bodies move about."""
+
     def __init__(self, solids: Sequence[Solid], wire: Wire) -> None:
         self._solids, self._wire = solids, wire
         self._tree = shapely.STRtree([solid.outline for solid in solids])

@@ -16,6 +16,8 @@ from quadrille.stage.gazebo.wire import Report
 
 
 class Sensors:
+    """One body's IMU and joint encoders, which add noise to Gazebo's reports."""
+
     def __init__(self, rng: np.random.Generator, report: Report) -> None:
         noise, self._rng = gazebo_settings().noise, rng
         imu = np.repeat([noise.tilt, noise.gyroscope, noise.accelerometer], 3)

@@ -97,7 +97,7 @@ class GazeboServer:
 
     @property
     def pid(self) -> int | None:
-        """Of the Gazebo that this started."""
+        """The process id of Gazebo, if this started it."""
         return None if self._process is None else self._process.pid
 
     @property

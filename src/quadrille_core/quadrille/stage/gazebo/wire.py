@@ -23,6 +23,8 @@ ROOT_NUMBERS = 13
 
 
 class Opcode(IntEnum):
+    """The code of an instruction to quadrille_gazebo."""
+
     STEP = 0
     ADD = 1
     REMOVE = 2
@@ -51,6 +53,8 @@ class State:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Report:
+    """What Gazebo says of one body after a step."""
+
     state: State
     effort: Array  # N m that each servo applied last, within its limit
     work: float  # J of positive mechanical work by the servos since the body was added

@@ -27,6 +27,8 @@ STALLED = 1e-4  # m
 
 @dataclass(eq=False)
 class Grip:
+    """One gripper's hold on one object."""
+
     robot: str
     leg: int
     thing: str
@@ -37,6 +39,8 @@ class Grip:
 
 
 class Grips:
+    """All the grippers' holds, which move the held objects with the feet."""
+
     def __init__(self, object_world: ObjectWorld) -> None:
         self._object_world = object_world
         self.held: dict[tuple[str, int], Grip] = {}

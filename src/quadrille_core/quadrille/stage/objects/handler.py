@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 @dataclass(eq=False)
 class Handler:
+    """A robot as objects meet it: the poses of its trunk, feet and tray."""
+
     name: str
     model: RobotModel
     body: Body

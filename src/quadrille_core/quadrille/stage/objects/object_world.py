@@ -26,6 +26,8 @@ TOPPLE_SPEED = 0.3  # m/s at which a thing leaves an edge that its centre is bey
 
 
 class ObjectWorld:
+    """The true poses of all objects, with simple rules for falling, stacking and shoving."""
+
     def __init__(self, world: Site, seed: int) -> None:
         self.world = world
         self.things = {thing.name: thing for thing in world.objects}

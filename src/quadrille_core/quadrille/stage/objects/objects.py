@@ -29,7 +29,7 @@ OPEN = Extras().grips
 
 
 class Objects:
-    """It owns every object's pose and attachment, and lends Gazebo those near a dynamic robot."""
+    """The owner of each object's pose and attachment. Gazebo borrows those near a dynamic robot."""
 
     def __init__(self, world: Site, robots: Mapping[str, RobotSpec], seed: int) -> None:
         self._object_world = ObjectWorld(world, seed)

@@ -39,9 +39,10 @@ class _Lent:
 
 
 class RigidBodies:
-    """A loose thing moves by physics alone, but for a weld to the gripper or tray that has it.
+    """The objects that are lent to Gazebo.
 
-    The gripper's swivel is modelled by making the weld afresh, level, as the calf turns.
+    A loose thing moves by physics alone, but for a weld to the gripper or tray that has it. The
+    gripper's swivel is modelled by making the weld afresh, level, as the calf turns.
     """
 
     def __init__(self, object_world: ObjectWorld, grips: Grips) -> None:
@@ -94,7 +95,10 @@ class RigidBodies:
         self._object_world.moved.clear()
 
     def weld(self) -> None:
-        """Called at each control step, since a weld must follow a release by a step."""
+        """Makes the welds that are due.
+
+        Called at each control step, since a weld must follow a release by a step.
+        """
         for lent in self._lent.values():
             if self._wire is not None and lent.anchor and not lent.welded:
                 self._wire.grasp(lent.number, *lent.anchor)
