@@ -32,8 +32,8 @@ class Tf2Frames:
         self.buffer.set_transform_static(message, "quadrille")  # static: it holds until replaced
 
     def lookup(self, target: str, source: str) -> Transform:
-        for frame in (target, source):
-            if not self.buffer._frameExists(frame):
+        for frame in () if self.can_lookup(target, source) else (target, source):
+            if not self._knows(frame):
                 raise UnknownFrameError(f'no frame called "{frame}".')
         try:
             found = self.buffer.lookup_transform(target, source, LATEST).transform
@@ -43,18 +43,22 @@ class Tf2Frames:
         return Transform((at.x, at.y, at.z), (q.x, q.y, q.z, q.w))
 
     def can_lookup(self, target: str, source: str) -> bool:
-        return bool(
-            self.buffer._frameExists(target) and self.buffer.can_transform(target, source, LATEST)
-        )
+        if target == source:  # which tf2 allows of any name
+            return self._knows(target)
+        return bool(self.buffer.can_transform(target, source, LATEST))
+
+    def _knows(self, frame: str) -> bool:
+        return any(frame in edge for edge in self._parents().items())
 
     def _hangs_from(self, frame: str, ancestor: str) -> bool:
         """tf2 accepts a loop, and fails only when it is looked up."""
         if not self.can_lookup(frame, ancestor):
             return False
-        parents = {name: entry["parent"] for name, entry in self._described().items()}
+        parents = self._parents()
         while frame in parents and frame != ancestor:
             frame = parents.pop(frame)
         return frame == ancestor
 
-    def _described(self) -> dict[str, dict[str, str]]:
-        return YAML(typ="base").load(self.buffer.all_frames_as_yaml()) or {}
+    def _parents(self) -> dict[str, str]:
+        described = YAML(typ="base").load(self.buffer.all_frames_as_yaml()) or {}
+        return {name: entry["parent"] for name, entry in described.items()}
