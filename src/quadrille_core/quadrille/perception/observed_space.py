@@ -17,7 +17,7 @@ from quadrille.perception.settings import sensing_settings
 FANS, SECTORS = 32, 48  # a fan is the floor that one frame saw across: a distance for each sector
 X, Y, COS, SIN, SPREAD, RANGES = range(6)
 SLACK = 0.08  # m beyond a return, or from a mapped wall, that count as seen
-SAME_VIEW = 0.1  # m and rad within which a frame replaces the last
+SAME_VIEW = 0.1  # m and rad within which only the first frame and the latest are kept
 MOST_ROWS = 80  # of a trajectory, examined at once
 MOST_SUSPECTS = 256
 NO_POINTS = np.empty((0, 2))
@@ -41,7 +41,7 @@ class ObservedSpace:
         self._settings = sensing_settings().walls
         self._size, self._walls = (footprint.length, footprint.width), walls
         self._fans = np.zeros((FANS, RANGES + SECTORS))
-        self._newest = 0
+        self._newest, self._repeated = 0, False
         self._anchor = (math.inf, 0.0, 0.0)
         self.suspects = NO_POINTS  # relief that is too far off to be told from a wall
 
@@ -50,8 +50,10 @@ class ObservedSpace:
     ) -> None:
         """`reach` is how far the frame's rays are close enough together to miss no wall."""
         x, y, _ = returns.origin.tolist()
-        if math.dist((x, y, heading), self._anchor) > SAME_VIEW:
-            self._newest, self._anchor = (self._newest + 1) % FANS, (x, y, heading)
+        repeated = math.dist((x, y, heading), self._anchor) <= SAME_VIEW
+        if not (repeated and self._repeated):  # the first saw ground that a step has since hidden
+            self._newest = (self._newest + 1) % FANS
+        self._repeated, self._anchor = repeated, self._anchor if repeated else (x, y, heading)
         fan = self._fans[self._newest]
         fan[:RANGES] = x, y, math.cos(heading), math.sin(heading), spread
         doubt = (self._settings.resolved, self._settings.suspect)
