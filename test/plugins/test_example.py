@@ -1,6 +1,5 @@
 """The example plugin, installed by pip into a folder of its own and used through the command."""
 
-import json
 import os
 import subprocess
 import sys
@@ -41,11 +40,12 @@ def test_its_verb_is_planned_run_and_explained(env, scenario, tmp_path, transpor
     assert ran.returncode == 0, ran.stderr
     records = Records(scenario, out)
     records.assert_success({"ada": (3, 3)})
-    with (out / "journal.jsonl").open(encoding="utf-8") as lines:
-        steps = dict.fromkeys(json.loads(line).get("order", {}).get("step") for line in lines)
-    assert list(filter(None, steps)) == ["go to valve", "sniff for 4 s"]
+    steps = [d["facts"]["step"] for d in records.decisions if d["rule"] == "step_done"]
+    assert steps == ["go to valve", "sniff for 4 s"]
     track = records.tracks["ada"]
     nose_down = track.t[track.pitch > 0.1]
     assert nose_down[-1] - nose_down[0] == pytest.approx(4, abs=1)
-    answer = quadrille("ask", "--run", out, "ada", "why did you sniff?", env=env)
-    assert "I decided to sniff the ground" in answer.stdout, answer
+    for asked, told in (("sniff", ORDER), ("sniff the ground", "I decided to sniff the ground")):
+        assert (
+            told in quadrille("ask", "--run", out, "ada", f"why did you {asked}?", env=env).stdout
+        )
