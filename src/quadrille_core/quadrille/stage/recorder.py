@@ -51,8 +51,6 @@ class Recorder(Observer[RunView]):
         }
         with writing(self._path):
             self._write_summary(run.result(), complete=False)
-            settings = json.dumps(run.scenario.config.record(), indent=1)
-            (self._path / SETTINGS).write_text(settings + "\n", encoding="utf-8")
             self._poses, self._decisions = self._open("poses.csv"), self._open("decisions.jsonl")
             self._poses.write(POSES_HEADER)
             self._journal = self._open(JOURNAL)
@@ -67,6 +65,9 @@ class Recorder(Observer[RunView]):
             pose = run.stage.objects.things[name].pose
             rows.append(POSE_ROW % (now, field, *pose[:3, 3], *angles_of(pose), ""))
         with writing(self._path):
+            if now == 0:  # not sooner, or a full disk would not show in the summary
+                settings = json.dumps(run.scenario.config.record(), indent=1)
+                (self._path / SETTINGS).write_text(settings + "\n", encoding="utf-8")
             self._poses.write("".join(rows))
             if time.monotonic() >= self._summary_due:
                 self._write_summary(run.result(), complete=False)
