@@ -134,6 +134,7 @@ def test_the_report_replays_and_a_decision_jumps_to_its_moment(door):
             door.orders[0]["ended"], abs=0.1
         )
         assert page.locator("#view").screenshot() != before
+        page.select_option("#robot", "bo")
         page.fill("#search", "gave way")
         page.locator(".decision").first.click()
         assert "rush goes first" in page.inner_text(".decision.open")

@@ -13,7 +13,10 @@ import numpy as np
 
 from quadrille.explain.wording import account, headline
 from quadrille.messages.base import Decision
+from quadrille.report.delays import Delay
 from quadrille.report.fleet_state import spoken
+from quadrille.report.incidents import injected_incidents, standing_faults
+from quadrille.report.redaction import without_folders
 from quadrille.report.replay import CHANNELS, UNIT, Replay
 from quadrille.report.scenery import outlook_json, scenery
 from quadrille.report.web import build_page
@@ -27,20 +30,38 @@ def write_report(folder: Path, stage: Stage, replay: Replay, result: RunResult) 
     changes = np.diff(np.array(replay.rows), axis=0, prepend=np.int32(0)).T.astype("<i4")
     data = {
         "scenery": scenery(stage.scenario, stage.options.seed),
-        "run": {
-            "transport": result.transport,
-            "seed": stage.options.seed,
-            "wall": result.wall_time,
-            "ending": result.error or ("It was interrupted." if result.interrupted else ""),
-        },
         "times": [round(time, 3) for time in replay.times],
         "channels": CHANNELS,
         "unit": UNIT,
         "motion": base64.b64encode(zlib.compress(changes.tobytes(), 4)).decode(),
         "gaps": [round(gap, 3) if math.isfinite(gap) else None for gap in replay.gaps],
         "levels": list(replay.levels),
-        "orders": [asdict(order) for order in result.orders],
         "outlooks": [{"robot": r, **outlook_json(t, outlook)} for t, r, outlook in replay.outlooks],
+        "closures": list(replay.trouble.closures),
+        **without_folders(_events(stage, replay, result)),
+    }
+    page = build_page(Path(__file__).parent / "web", "report", data)
+    (folder / REPORT).write_text(page, encoding="utf-8")
+
+
+def _events(stage: Stage, replay: Replay, result: RunResult) -> dict[str, Any]:
+    """All that is told in words."""
+    faults, trouble = stage.scenario.faults, replay.trouble
+    incidents = [*trouble.incidents, *injected_incidents(faults, result.sim_time)]
+    return {
+        "run": {
+            "transport": result.transport,
+            "seed": stage.options.seed,
+            "wall": result.wall_time,
+            "ending": result.error or ("It was interrupted." if result.interrupted else ""),
+            "faults": list(standing_faults(faults)),
+        },
+        "orders": [asdict(order) for order in result.orders],
+        "incidents": [
+            {**asdict(incident), "disables": incident.disables}
+            for incident in sorted(incidents, key=lambda incident: incident.start)
+        ],
+        "delays": [_delay(replay, d) for d in sorted(trouble.delays, key=lambda d: d.start)],
         "decisions": [_decision(replay, decision) for decision in replay.decisions],
         "speech": [
             {"robot": d.robot, "t": d.t, "text": spoken(d)[0], "end": spoken(d)[1]}
@@ -49,8 +70,17 @@ def write_report(folder: Path, stage: Stage, replay: Replay, result: RunResult) 
         ],
         "decisionCount": replay.decision_count,
     }
-    page = build_page(Path(__file__).parent / "web", "report", data)
-    (folder / REPORT).write_text(page, encoding="utf-8")
+
+
+def _delay(replay: Replay, delay: Delay) -> dict[str, Any]:
+    return {
+        "robot": delay.robot,
+        "kind": delay.kind,
+        "start": round(delay.start, 3),
+        "seconds": round(delay.seconds, 3),
+        "at": [round(part, 2) for part in delay.position],
+        "causes": [_decision(replay, cause) for cause in delay.causes],
+    }
 
 
 def _decision(replay: Replay, decision: Decision) -> dict[str, Any]:

@@ -43,7 +43,10 @@ class FullRecords(Observer):
     def on_frame(self, run: Run) -> None:
         if self._frames % self._stride == 0:
             shot = take_snapshot(run.stage)
-            self._replay.add_shot(shot)
+            halted = run.stage.robots.keys() - run.live if self._frames else ()  # none has booted
+            self._replay.add_shot(
+                shot, halted, [*filter(run.stage.batteries.is_flat, run.stage.robots)]
+            )
             with writing(self._out):
                 self._bag.add_shot(shot)
         self._frames += 1

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import shapely
@@ -19,6 +19,7 @@ from quadrille.messages.console import Outlook, RuleText
 from quadrille.motion.dynamic.vectors import GRAVITY
 from quadrille.report.settings import report_settings
 from quadrille.report.snapshots import FleetSnapshot, models_of
+from quadrille.report.trouble import TroubleLog
 from quadrille.stage.stage import Stage
 
 UNIT = 1e-3  # a row's numbers are whole mm, mrad and, for energy, J
@@ -39,6 +40,7 @@ class Replay:
         self.decision_count = 0
         self.outlooks: deque[tuple[float, str, Outlook]] = deque(maxlen=settings.events)
         self.levels: deque[tuple[float, int, str]] = deque(maxlen=settings.events)
+        self.trouble = TroubleLog(stage.scenario)
         self.rules = Memory("")
         for saved in rule_texts(stage.options.rules_dir):
             self.rules.note(0.0, saved)
@@ -46,9 +48,17 @@ class Replay:
         self._weights = np.array([model.mass * GRAVITY for model in models])
         self._walked, self._energy = np.zeros((2, len(self.names)))
         self._last: FleetSnapshot | None = None
+        self._halted: set[str] = set()
         self._gap, self._shots, self._stride = math.inf, 0, 1
 
-    def add_shot(self, shot: FleetSnapshot) -> None:
+    def add_shot(
+        self, shot: FleetSnapshot, halted: Collection[str] = (), flat: Collection[str] = ()
+    ) -> None:
+        """Takes an instant, with the robots whose software is down or whose battery is flat."""
+        for robot in sorted({*halted} - self._halted):
+            self.note(shot.time, robot, Outlook(np.zeros((0, 2))))  # it cannot withdraw its own
+        self._halted = {*halted}
+        self.trouble.add_shot(shot, halted, flat)
         self._measure(self._last or shot, shot)
         for index, level in enumerate(shot.levels):
             if self._last is None or level != self._last.levels[index]:
@@ -63,6 +73,7 @@ class Replay:
             self.times, self.rows, self._stride = self.times[::2], self.rows[::2], self._stride * 2
 
     def note(self, now: float, robot: str, message: Message) -> None:
+        self.trouble.note(now, robot, message)
         if isinstance(message, Decision):
             self.decisions.append(message)
             self.decision_count += 1
@@ -74,6 +85,8 @@ class Replay:
     def finish(self) -> None:
         if self._last is not None and self._last.time > self.times[-1]:
             self._keep(self._last)
+        if self.times:
+            self.trouble.finish(self.times[-1])
 
     def shot_at(self, time: float) -> FleetSnapshot:
         """The nearest that it has kept."""

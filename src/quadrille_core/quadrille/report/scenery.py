@@ -9,6 +9,7 @@ import numpy as np
 
 from quadrille.body.model import load_model
 from quadrille.messages.console import Outlook
+from quadrille.report.masks import mask_meshes
 from quadrille.report.meshes import Mesh, robot_colour, robot_meshes, site_meshes, thing_mesh
 from quadrille.world.scenario import Scenario
 
@@ -20,10 +21,12 @@ def scenery(scenario: Scenario, seed: int) -> dict[str, Any]:
     kinds = list(dict.fromkeys(models.values()))
     floor, fixed = site_meshes(world, seed)
     corners = floor.triangles.reshape(-1, 3)[:, :2]
+    masks = mask_meshes(world)
     return {
         "title": scenario.path.stem,
         "bounds": [*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist()],
-        "floor": _mesh(floor),
+        "floor": _mesh(Mesh.joined([floor, *masks.values()])),
+        "masks": [{"name": n, "colour": mesh.colours[0, :3].tolist()} for n, mesh in masks.items()],
         "fixed": _mesh(fixed),
         "places": [{"name": name, "at": place.position} for name, place in world.places.items()],
         "zones": [{"name": n, "at": zone.at, "size": zone.size} for n, zone in world.zones.items()],

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pydantic import PositiveInt
+from pydantic import Field, PositiveInt
 
 from quadrille.data import Settings, load_settings
 from quadrille.world.schema import Positive
@@ -16,6 +16,14 @@ class VideoSettings(Settings):
     longest: Positive
 
 
+class WaitSettings(Settings):
+    """The `waits` section of config/report.yaml."""
+
+    shortest: float = Field(ge=0.1, le=60)
+    still_distance: float = Field(ge=0.005, le=0.5)
+    still_angle: float = Field(ge=0.01, le=1)
+
+
 class ReportSettings(Settings):
     """The typed view of config/report.yaml."""
 
@@ -25,6 +33,7 @@ class ReportSettings(Settings):
     decisions: PositiveInt
     events: PositiveInt
     cost_of_transport: Positive
+    waits: WaitSettings
     video: VideoSettings
 
 

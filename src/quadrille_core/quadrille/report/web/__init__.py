@@ -10,7 +10,7 @@ import zlib
 from pathlib import Path
 
 SHARED = Path(__file__).parent
-SHARED_SCRIPTS = ("common.js", "painter.js", "overlays.js", "view.js")
+SHARED_SCRIPTS = ("common.js", "painter.js", "overlays.js", "labels.js", "view.js")
 
 
 def build_page(folder: Path, name: str, data: object) -> str:

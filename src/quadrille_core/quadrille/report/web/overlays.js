@@ -61,16 +61,31 @@ function routeAhead(route, [x, y]) {
   return ahead;
 }
 
-function sketchSite(sketch, scenery, stroke) {
+function zoneCorners({ at: [x, y, yaw], size: [length, width] }) {
+  const pose = poseMatrix([x, y, 0, 0, 0, yaw]);
+  return [[1, 1], [-1, 1], [-1, -1], [1, -1]].map(([i, j]) => transform(pose, [i * length / 2, j * width / 2, 0]));
+}
+
+// `closed` names the zones that are closed.
+function sketchSite(sketch, scenery, stroke, closed = []) {
   for (const { at } of scenery.places) {
     sketch.fan(circle(at, 0.3), SLATE, 0.1);
     sketch.outline(circle(at, 0.3), stroke / 2, SLATE, 0.55);
   }
-  for (const { at: [x, y, yaw], size: [length, width] } of scenery.zones) {
-    const pose = poseMatrix([x, y, 0, 0, 0, yaw]);
-    const corners = [[1, 1], [-1, 1], [-1, -1], [1, -1]].map(([i, j]) => transform(pose, [i * length / 2, j * width / 2, 0]));
-    sketch.outline(corners, stroke / 2, VIOLET, 0.6);
+  for (const zone of scenery.zones) {
+    const corners = zoneCorners(zone), isClosed = closed.includes(zone.name);
+    if (isClosed) sketch.fan(corners, RED, 0.2);
+    sketch.outline(corners, stroke / 2, isClosed ? RED : VIOLET, 0.6);
   }
+}
+
+// To whom a robot's arrows go. In a crowd, only to the nearest, or to and from the selected robot.
+function winnersShown({ scenery, frame: { trunks, outlooks }, indices, selected }, index) {
+  const winners = outlooks[index].yields.filter((name) => indices.has(name)).map((name) => indices.get(name));
+  if (scenery.robots.length <= SMALL_FLEET || index === selected) return winners;
+  if (selected !== null) return winners.filter((winner) => winner === selected);
+  const distance = (other) => Math.hypot(trunks[other][0] - trunks[index][0], trunks[other][1] - trunks[index][1]);
+  return winners.sort((a, b) => distance(a) - distance(b)).slice(0, 1);
 }
 
 function sketchTraffic(sketch, view, stroke) {
@@ -82,6 +97,7 @@ function sketchTraffic(sketch, view, stroke) {
       const ground = Math.max(trunk[2] - height, 0);
       sketch.outline(circle([trunk[0], trunk[1], ground], radius + 0.14), stroke * 0.7, colour, 0.9);
     }
+    if (frame.troubles?.[index]?.disables) sketch.fan(circle(trunk.slice(0, 2), radius + 0.14), RED, 0.3);
     if (!outlook) return;
     if (layers.Routes && outlook.route.length) {
       sketch.line(routeAhead(outlook.route, trunk), stroke * (chosen ? 1.5 : 1), colour, chosen ? 0.9 : 0.6);
@@ -91,8 +107,8 @@ function sketchTraffic(sketch, view, stroke) {
     if (layers.Discs && (concerned || (selected === null && outlook.conflicts.length))) {
       sketch.outline(circle(trunk.slice(0, 2), outlook.disc, 160), stroke * 0.6, colour, 0.6, true);
     }
-    for (const name of layers["Right of way"] ? outlook.yields : []) {
-      if (view.indices.has(name)) sketch.arrow(trunk, frame.trunks[view.indices.get(name)], Math.min(1.1 * stroke, 0.08), AMBER);
+    for (const winner of layers["Right of way"] ? winnersShown(view, index) : []) {
+      sketch.arrow(trunk, frame.trunks[winner], Math.min(1.1 * stroke, 0.08), AMBER);
     }
   });
 }

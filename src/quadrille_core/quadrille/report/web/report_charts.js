@@ -1,12 +1,31 @@
-// The report's timeline and plots. Each is drawn once; only its cursor moves.
+// The plots, and what they share with the timeline. Each is drawn once; only its cursor moves.
 
-const LANE_COLOURS = {
-  order: "#b9d0f7", "not done": "#f2aaa5", "gives way": "#f9cf7f", waits: "#dd7f06",
-  keyframe: "#c3c9d4", kinematic: "#5cc3b0", dynamic: "#7b4fd0",
-};
-const PLOT_LEFT = 48, LANE_LEFT = 96, CHART_RIGHT = 16, AXIS_HEIGHT = 24;
-const STILL = 0.04; // m/s
+const PLOT_LEFT = 48, CHART_RIGHT = 16, AXIS_HEIGHT = 24; // px
 
+/**
+ * Draws a panel's charts again when the choice or its size changes, and moves their cursors.
+ * @param {HTMLElement} panel @param {ReportSelection} selection @param {() => void} draw
+ */
+function keepDrawn(panel, selection, draw) {
+  const moveCursors = () => {
+    for (const cursor of panel.querySelectorAll(".chart i")) cursor.style.left = `${cursor.previousSibling.xAt(selection.time)}px`;
+  };
+  const redraw = () => {
+    draw();
+    moveCursors();
+  };
+  selection.onChoice(redraw);
+  selection.onTime(moveCursors);
+  new ResizeObserver(redraw).observe(panel);
+}
+
+/** @param {Record} record @param {ReportSelection} selection */
+function showPlots(record, selection) {
+  for (const canvas of byId("plots").querySelectorAll("canvas")) canvas.onclick = ({ offsetX }) => selection.seek(canvas.timeAt(offsetX));
+  keepDrawn(byId("plots"), selection, () => drawPlots(record, selection.index));
+}
+
+/** Round values from 0 to `top`, about `count` of them. @param {number} top @param {number} count */
 function ticks(top, count) {
   const rough = top / count, power = 10 ** Math.floor(Math.log10(rough));
   const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough);
@@ -38,7 +57,7 @@ function drawPlot(canvas, record, series, floor = false) {
     context.fillStyle = css(SLATE);
     context.fillText(value >= 1e4 ? `${value / 1e3}k` : value, PLOT_LEFT - 7, y(value));
   }
-  drawTimeAxis(context, x, record.end, height - 11, 7);
+  drawTimeAxis(context, x, record.end, height - 11, width / 60);
   const stride = Math.ceil(record.times.length / width);
   for (const { values, colour, alpha } of series) {
     context.beginPath();
@@ -51,6 +70,7 @@ function drawPlot(canvas, record, series, floor = false) {
   }
 }
 
+/** @param {Record} record @param {number | null} selected */
 function drawPlots(record, selected) {
   const { robots } = record.scenery, faint = robots.length > 12 ? 0.16 : 0.3;
   const each = (values) => robots
@@ -62,35 +82,4 @@ function drawPlots(record, selected) {
   drawPlot(byId("speed"), record, each(record.speeds));
   drawPlot(byId("gap"), record, [{ values: record.gaps, colour: [0.11, 0.14, 0.2], alpha: 1 }], true);
   drawPlot(byId("energy"), record, each(record.energies));
-}
-
-function drawLanes(record, selected) {
-  const canvas = byId("lanes"), { robots } = record.scenery, roomy = robots.length <= 10;
-  canvas.lane = roomy ? 29 : 16;
-  canvas.style.height = `${robots.length * canvas.lane}px`;
-  const { context, width } = pen(canvas), x = timeScale(canvas, LANE_LEFT, record.end), tall = canvas.lane - (roomy ? 11 : 6);
-  const bar = (kind, from, to, top, height) => {
-    context.fillStyle = LANE_COLOURS[kind];
-    context.fillRect(x(from), top, Math.max(x(to) - x(from), 1), height);
-  };
-  robots.forEach(({ name, colour }, index) => {
-    const top = index * canvas.lane + 2, orders = record.orders.filter((o) => o.robot === name && o.started !== null);
-    context.fillStyle = index === selected ? "#eaf1fe" : "#fff";
-    context.fillRect(0, top - 2, width, canvas.lane);
-    context.fillStyle = css(colour.map((part) => 0.8 * part));
-    context.fillText(name, 14, top + tall / 2 + 1, LANE_LEFT - 20);
-    for (const order of orders) bar(order.status === "done" ? "order" : "not done", order.started, order.ended ?? record.end, top, tall);
-    for (const [from, to] of record.spans(index, (outlook) => outlook.yields.length)) bar("gives way", from, to, top, tall);
-    for (const [from, to] of record.waits(index)) bar("waits", from, to, top + tall * (roomy ? 0.8 : 0), tall * (roomy ? 0.2 : 1));
-    record.levels.filter((change) => change[1] === index).forEach(([from, , level], i, changes) => {
-      bar(level, from, changes[i + 1]?.[0] ?? record.end, top + tall + 1, roomy ? 3 : 2);
-    });
-    for (const { text, started, ended } of orders) {
-      context.fillStyle = "#fff";
-      context.fillRect(x(started) - 1, top, 1, tall);
-      context.fillStyle = "#1c2433";
-      if (roomy && context.measureText(text).width + 10 < x(ended ?? record.end) - x(started)) context.fillText(text, x(started) + 5, top + 8);
-    }
-  });
-  drawTimeAxis(pen(byId("axis")).context, timeScale(byId("axis"), LANE_LEFT, record.end), record.end, 12, 14);
 }

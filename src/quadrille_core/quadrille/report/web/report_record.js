@@ -2,6 +2,7 @@
 
 const POSE = 6, JOINTS = 12, WALKED = 18, ENERGY = 19, LIGHT = 20; // among a robot's channels
 const SMOOTHING = 0.2; // s either side, over which a speed is taken
+const PUSH_SHOWN = 1; // s for which the view tells of a push
 
 // The index of the last entry that is no later than `time`, or -1.
 function lastBy(entries, time, timeOf = (entry) => entry) {
@@ -14,6 +15,7 @@ function lastBy(entries, time, timeOf = (entry) => entry) {
   return low;
 }
 
+/** A run, as page.py packed it. Its orders, incidents, delays and decisions are RunEvents. */
 class Record {
   // `changes` holds each channel's change from row to row, one channel after another.
   constructor(data, changes) {
@@ -34,6 +36,30 @@ class Record {
         return (walked[to] - walked[from]) * this.unit / (times[to] - times[from] || 1);
       });
     });
+    this.indices = new Map(scenery.robots.map(({ name }, index) => [name, index]));
+    const events = { orders: orderEvents(this), incidents: incidentEvents(this), delays: delayEvents(this), decisions: decisionEvents(this) };
+    Object.assign(this, events);
+    /** @type {Map<string, RunEvent>} */
+    this.events = new Map(Object.values(events).flat().map((event) => [event.id, event]));
+    /** @type {RunEvent[]} the longest first */
+    this.losses = [...this.delays, ...this.incidents].filter(({ loss }) => loss).sort((a, b) => b.seconds - a.seconds);
+  }
+
+  /** @param {number} index a robot's @param {number} time @returns {number[]} its x and y */
+  positionAt(index, time) {
+    const row = Math.max(lastBy(this.times, time), 0);
+    return [0, 1].map((axis) => this.channel(index * this.channels + axis)[row] * this.unit);
+  }
+
+  /** The gravest incident of each robot at that time, if it has one. @param {number} time */
+  troublesAt(time) {
+    const troubles = this.scenery.robots.map(() => null);
+    for (const { robot, kind, start, end, grave } of this.incidents) {
+      const index = this.indices.get(robot), until = end > start ? end : start + PUSH_SHOWN;
+      const lasts = start <= time && (time < until || until >= this.end);
+      if (lasts && !troubles[index]?.disables) troubles[index] = { kind, disables: grave };
+    }
+    return troubles;
   }
 
   channel(number) {
@@ -56,23 +82,13 @@ class Record {
       objects: scenery.objects.map((_, index) => values(scenery.robots.length * channels + index * POSE, POSE, 3)),
       speech: scenery.robots.map(({ name }) => this.speech.find((s) => s.robot === name && s.t <= time && time < s.end)?.text),
       outlooks: this.outlooks.map((own) => own[lastBy(own, time, (outlook) => outlook.t)]),
+      troubles: this.troublesAt(time),
+      closed: this.closures[lastBy(this.closures, time, ([since]) => since)]?.[1] ?? [],
     };
   }
 
   // The [from, to] of each of a robot's outlooks that passes the test.
   spans(index, test) {
     return this.outlooks[index].flatMap((outlook, i, own) => (test(outlook) ? [[outlook.t, own[i + 1]?.t ?? this.end]] : []));
-  }
-
-  // Where it has a route, and neither walks nor turns.
-  waits(index) {
-    const { times } = this, yaw = this.channel(index * this.channels + 5), own = this.outlooks[index], found = [];
-    for (let i = 1; i < times.length; i++) {
-      const turning = Math.abs(yaw[i] - yaw[i - 1]) * this.unit / (times[i] - times[i - 1]) > 0.15;
-      if (turning || this.speeds[index][i] > STILL || !own[lastBy(own, times[i], (o) => o.t)]?.route.length) continue;
-      if (found.at(-1)?.[1] === times[i - 1]) found.at(-1)[1] = times[i];
-      else found.push([times[i - 1], times[i]]);
-    }
-    return found.filter(([from, to]) => to - from >= 0.5);
   }
 }

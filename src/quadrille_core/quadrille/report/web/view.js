@@ -1,10 +1,9 @@
 // The 3D view. Drag turns it, a right or shift drag slides it, the wheel zooms, and a click selects.
 
 const FIELD_OF_VIEW = 0.6; // rad, from top to bottom
-const MOST_LABELS = 24;
 
 class View {
-  frame = null; // { trunks, angles, lights, objects, outlooks, speech, stance }
+  frame = null; // { trunks, angles, lights, objects, outlooks, speech, stance, troubles, closed }
   selected = null; // a robot's index
   orthographic = false;
   onSelect = () => {};
@@ -146,7 +145,7 @@ class View {
     const { width, height } = this.labels;
     if (this.canvas.width !== width || this.canvas.height !== height) Object.assign(this.canvas, { width, height });
     const sketch = new Sketch(), stroke = clamp(this.distance / 330, 0.016, 0.5);
-    sketchSite(sketch, this.scenery, stroke);
+    sketchSite(sketch, this.scenery, stroke, this.frame.closed);
     sketchTraffic(sketch, this, stroke);
     if (this.frame.stance) sketchStance(sketch, this.frame.stance, this.layers);
     this.pose();
@@ -160,7 +159,7 @@ class View {
       frame.angles[index].forEach((angle, joint) => {
         poses.push(multiply(poses[joint % 3 ? joint : 0], turnAbout(pivots[joint], axes[joint], angle)));
       });
-      poses.forEach((pose, part) => instances[model][part].push(...pose, ...colour));
+      poses.forEach((pose, part) => instances[model][part].push(...pose, ...(frame.troubles?.[index]?.disables ? SLATE : colour)));
     });
     this.parts.forEach((meshes, model) => meshes.forEach((mesh, part) => painter.place(mesh, instances[model][part])));
     this.objects.forEach((mesh, index) => painter.place(mesh, [...poseMatrix(frame.objects[index]), 0, 0, 0]));
@@ -181,29 +180,10 @@ class View {
   }
 
   drawLabels(camera) {
-    const { context } = pen(this.labels), { robots, places, zones } = this.scenery, { trunks, outlooks } = this.frame;
-    context.textAlign = "center";
-    context.fillStyle = css(SLATE);
-    for (const { name, at: [x, y] } of places.length + zones.length > MOST_LABELS ? [] : [...places, ...zones]) {
-      const [left, top] = this.onScreen(camera, [x - 0.32 * Math.cos(this.yaw), y - 0.32 * Math.sin(this.yaw), 0]);
-      context.fillText(name, left, top + 9);
-    }
+    const { context, width, height } = pen(this.labels);
     this.frame.lights?.forEach((light, index) => light > 0.02 && this.drawLamp(context, camera, index, light));
-    context.font = `bold ${context.font}`;
-    const few = robots.length <= MOST_LABELS || this.distance < 12 || !this.painter;
-    robots.forEach(({ name, colour }, index) => {
-      if (!few && !this.frame.speech[index] && index !== this.selected && !outlooks[this.selected]?.yields.includes(name)) return;
-      const yields = this.layers["Right of way"] ? outlooks[index]?.yields ?? [] : [];
-      const said = this.frame.speech[index];
-      const text = said ? `${name}: “${said.slice(0, 120)}”` : yields.length ? `${name} gives way to ${yields.join(", ")}` : name;
-      const [x, y, z] = trunks[index], [left, top] = this.onScreen(camera, [x, y, z + 0.25]);
-      const width = context.measureText(text).width + 14;
-      context.fillStyle = index === this.selected ? css(colour) : "#ffffffe6";
-      context.beginPath();
-      context.roundRect(left - width / 2, top - 26, width, 19, 9);
-      context.fill();
-      context.fillStyle = index === this.selected ? "#fff" : css(colour.map((part) => 0.8 * part));
-      context.fillText(text, left, top - 16);
-    });
+    const layout = new LabelLayout(context, width, height), onScreen = (point) => this.onScreen(camera, point);
+    labelRobots(layout, this, onScreen);
+    labelSite(layout, this, onScreen);
   }
 }

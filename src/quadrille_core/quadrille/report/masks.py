@@ -1,0 +1,34 @@
+"""The keep-out and speed masks of a site, as paint on its floor."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from quadrille.report.meshes import Colour, Mesh
+from quadrille.world.scenario import OCCUPIED, Grid, Site
+
+KEEP_OUT = (0.96, 0.72, 0.70)
+SPEED_LIMIT = (0.98, 0.92, 0.66)
+LIFT = 0.003  # m between the floor and each coat of paint
+
+
+def mask_meshes(site: Site) -> dict[str, Mesh]:
+    """A flat mesh for each mask that marks any cell, by the words for a legend."""
+    meshes = {}
+    if (mask := site.speed_mask) is not None:
+        limited = (mask.cells > 0) & (mask.cells < OCCUPIED)
+        meshes["speed limit"] = _painted(mask, limited, SPEED_LIMIT, LIFT)
+    if (mask := site.keepout_mask) is not None:
+        meshes["keep out"] = _painted(mask, mask.cells >= OCCUPIED, KEEP_OUT, 2 * LIFT)
+    return {name: mesh for name, mesh in meshes.items() if len(mesh.triangles)}
+
+
+def _painted(grid: Grid, marked: NDArray[np.bool_], colour: Colour, height: float) -> Mesh:
+    """Two triangles for each run of marked cells in a row."""
+    edges = np.diff(marked.astype(np.int8), axis=1, prepend=0, append=0)
+    (row, first), (_, last) = np.nonzero(edges > 0), np.nonzero(edges < 0)
+    xs = np.c_[first, last, last, first, last, first]
+    ys = row[:, None] + np.array([0, 0, 1, 0, 1, 1])
+    corners = grid.map_from_grid.apply(np.c_[xs.ravel(), ys.ravel()] * grid.resolution)
+    return Mesh.plain(np.c_[corners, np.full(len(corners), height)].reshape(-1, 3, 3), colour)
