@@ -24,6 +24,7 @@ YIELD_PERIOD = 0.7  # s between revisions, in which peers hear of the last
 TURN_WAIT = 1.0  # s that a loser lets its winner revise first
 IMMINENT = 5.0  # s; a later conflict that neither can avoid may yet clear by itself
 DISTANT_REVISION = 0.25  # of one for an imminent conflict, in the count that calls a knot
+ARRIVES = 0.02  # m from the goal, within which a route reaches it
 WORTHWHILE = 0.8  # s that a reviewed route must save
 CLOSING = 0.03  # m nearer than they are now, for two robots that are too near already
 
@@ -167,6 +168,7 @@ class Negotiator:
         if request.purpose is not Purpose.REVIEW:
             self._offer = Offer(now, found.avoided, request.focus, max(detour, 0.0))
         if request.purpose is Purpose.YIELD:
+            unplanned = math.dist(path.end, state.journey.goal) / state.journey.speed
             if found.poses is None or request.focus not in found.avoided:
                 self.calls.expire(request.focus)
             elif path.adopt(found.poses, request.trip.start_state, now - pending.since):
@@ -175,25 +177,29 @@ class Negotiator:
                 state.journey.give_way(1 if near else DISTANT_REVISION)
                 state.journey.note_distance(now, found.lone_length)
                 peers = sorted(found.avoided & {request.focus, *self.conflicts})
-                late = path.trajectory.duration - left
-                yield state.decision(
-                    now,
-                    "route",
-                    "around those with the right of way",
-                    "revise the route",
-                    peers,
-                    delay=late,
-                )
+                yield self._revision(now, peers, left + unplanned)
             else:
                 self._yield_due = now
         elif request.purpose is Purpose.REVIEW and found.poses is not None:
             self._review(now, found, pending, left)
 
+    def _revision(self, now: float, peers: list[str], left: float) -> Message:
+        """The decision to take the new route, in place of `left` [s] of travel.
+
+        One that stops short of the goal has no known cost yet, and one that replaces a longer
+        detour costs nothing.
+        """
+        state, rule = self._state, "around those with the right of way"
+        if math.dist(state.path.end, state.journey.goal) >= ARRIVES:
+            return state.decision(now, "route", rule, "revise the route to wait aside", peers)
+        delay = max(state.path.trajectory.duration - left, 0.0)
+        return state.decision(now, "route", rule, "revise the route", peers, delay=delay)
+
     def _review(self, now: float, found: RouteResult, pending: PendingSearch, left: float) -> None:
         assert found.poses is not None
         state, journey = self._state, self._state.journey
-        arrives = math.dist(state.path.end, journey.goal) < 0.02
-        would_arrive = math.dist(found.poses[-1, :2], journey.goal) < 0.02
+        arrives = math.dist(state.path.end, journey.goal) < ARRIVES
+        would_arrive = math.dist(found.poses[-1, :2], journey.goal) < ARRIVES
         if would_arrive and (found.cost < left - WORTHWHILE or not arrives):
             state.path.adopt(found.poses, pending.request.trip.start_state, now - pending.since)
         elif arrives and left < found.lone_length / journey.speed * 1.03 + 2.5:
