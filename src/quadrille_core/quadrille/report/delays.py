@@ -43,6 +43,7 @@ class _Trip:
     goal: Point
     first_arrival: float | None = None  # as the robot first expected it
     lateness: float = 0.0  # s by which it last expected to be later than that
+    expected_at: float = 0.0  # when that was
     waited: float = 0.0
     foreseen: float = 0.0  # the part of `waited` that is in `lateness`
     stops_short: bool = False  # its route does not reach the goal
@@ -134,7 +135,7 @@ class DelayTracker:
         if (slip := lateness - trip.lateness) > (trip.setback.seconds if trip.setback else 0.0):
             causes = self._causes.chain(self._causes.route)
             trip.setback = self._delay(DelayKind.DETOUR, now, slip, causes)
-        trip.lateness, trip.foreseen = lateness, trip.waited
+        trip.lateness, trip.expected_at, trip.foreseen = lateness, now, trip.waited
 
     def add_decision(self, decision: Decision) -> None:
         """Takes any decision of the robot's."""
@@ -180,8 +181,7 @@ class DelayTracker:
         self._report(self._delay(DelayKind.WAIT, since, now - since, causes))
         if (trip := self._trip) is not None:
             trip.waited += now - since
-            if not trip.stops_short:
-                trip.foreseen = trip.waited
+            trip.foreseen += max((trip.expected_at if trip.stops_short else now) - since, 0.0)
 
     def _delay(
         self, kind: DelayKind, start: float, seconds: float, causes: tuple[Decision, ...]
