@@ -247,6 +247,13 @@ grammar:
   negation: [dont, do not, not, never, no, avoid, avoiding, without, except, cant, cannot, wont, shouldnt,
              mustnt, neither, nor, instead, rather, but not, refrain, keep out, stay away, stay out, keep away]
   condition: [if, unless, or, until, till, when, whenever, maybe, perhaps, why, what, where, who, how, did]
+  question: [what, whats, why, where, wheres, who, whos, whom, whose, which, how, hows, whens, when will,
+             when did, when do, when does, when is, when are, when was, when were, when would, when can,
+             is, isnt, are, arent, am, was, wasnt, were, werent, did, didnt, does, doesnt, has, hasnt, had,
+             do you, do i, do we, have you, havent you, have i, have we, should you, should i, should we,
+             shouldnt you, can i, will it, will you be, will you arrive, will you finish, will you make it,
+             will you have, can you reach, could you reach, can you see, can you hear, tell me, let me know,
+             explain, status, eta, battery, i wonder, i want to know]
   filler: [please, pls, plz, kindly, now, just,
            simply, could you, can you, would you, will you, would you mind, you should, you must,
            you need to, you can, i want you to, i need you to, id like you to, i would like you to,

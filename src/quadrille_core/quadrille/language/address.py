@@ -1,4 +1,4 @@
-"""Who an order is for, and whether it says to stop. Both are read before anything else."""
+"""What is read before an order is parsed: whom it is for, and whether it stops or asks."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from quadrille.messages.orders import ANYONE, EVERYONE
 
 STOP, PAUSE = "stop", "pause"  # verbs of the lexicon
 URGENCY = ("urgently", "first")  # manners that ask to pass the queue
+OPENS_AN_ORDER = ("negation", "condition", "definite", "directions", "should")
 
 
 class Addressed(NamedTuple):
@@ -53,6 +54,30 @@ def _addressed_first(reader: Reader) -> Addressed | None:
     groups = [group for group in (ANYONE, EVERYONE) if group in to]
     at += reader.key(at) in ("should", "must", "to")
     return Addressed(tuple(groups[:1] or to), reader.words(at, len(reader)) + _quote(reader))
+
+
+def is_question(text: str) -> bool:
+    """Whether its words ask for an answer rather than an action, with or without a question mark.
+
+    "When will you arrive" asks, and "can you go to the press?" orders. A stop is never a question.
+    """
+    reader = Reader(tidy(text[:LONGEST_ORDER]), index_names(frozenset()))
+    at = 0
+    while at < len(reader):
+        if _stopping_word(reader, at):
+            return False
+        aside = max(reader.past("filler", at), reader.past("then", at), reader.past("while", at))
+        if reader.past("question", at) > aside:
+            return True
+        if aside > reader.past("verbs", at):
+            at = aside
+        elif reader.match("verbs", at) or reader.match("phrases", at):
+            return False
+        elif any(reader.match(section, at) for section in OPENS_AN_ORDER):
+            return False
+        else:
+            at += 1  # a name, which cannot be told from any other unknown word
+    return reader.text.endswith("?")
 
 
 def is_halt(text: str) -> bool:
