@@ -17,7 +17,8 @@ verbs:
   back up: {example: back up N m, words: [back up, backup, back off, back, reverse, retreat]}
   step: {example: step left N m, words: [step, side step, sidestep, strafe, shuffle, crab, sidle, scoot]}
   circle: {example: circle TARGET, words: [circle, orbit]}
-  turn: {example: turn left N degrees, words: [turn, rotate, pivot, swivel, yaw, make]}
+  turn: {example: turn left N degrees, words: [turn, rotate, pivot, swivel, yaw, make, turn yourself,
+                                                rotate yourself, turn your body, rotate your body]}
   spin: {example: spin, words: [spin, twirl, pirouette]}
   face: {example: face TARGET, words: [face, turn to face, turn and face, rotate to face, orient]}
   patrol: {example: patrol PLACE and PLACE, words: [patrol, shuttle, loop, cycle, tour, alternate,
@@ -126,22 +127,26 @@ relations:
 directions:
   forward: [forward, forwards, ahead, onward, onwards, straight on, straight ahead, fwd]
   backward: [backward, backwards, back, in reverse, rearward, rearwards]
-  left: [left, leftward, leftwards, to the left, to your left, to left, on your left]
-  right: [right, rightward, rightwards, to the right, to your right, to right, on your right]
+  left: [left, leftward, leftwards, to the left, to your left, to left, on your left, towards the left,
+         toward the left, towards your left, toward your left, to the left hand side, to your left hand side,
+         over to the left, over to your left]
+  right: [right, rightward, rightwards, to the right, to your right, to right, on your right, towards the right,
+          toward the right, towards your right, toward your right, to the right hand side, to your right hand side,
+          over to the right, over to your right]
   anticlockwise: [anticlockwise, anti clockwise, counterclockwise, counter clockwise, ccw]
   clockwise: [clockwise, cw]
   sideways: [sideways, aside, laterally, to the side]
   up: [up, upward, upwards]
   down: [down, downward, downwards]
   out: [out, away]
-  east: [east, eastward, eastwards, to the east]                    # +x
-  north: [north, northward, northwards, to the north]               # +y
-  west: [west, westward, westwards, to the west]
-  south: [south, southward, southwards, to the south]
-  north east: [north east, northeast]
-  north west: [north west, northwest]
-  south east: [south east, southeast]
-  south west: [south west, southwest]
+  east: [east, eastward, eastwards, to the east, due east, towards the east, toward the east]        # +x
+  north: [north, northward, northwards, to the north, due north, towards the north, toward the north]  # +y
+  west: [west, westward, westwards, to the west, due west, towards the west, toward the west]
+  south: [south, southward, southwards, to the south, due south, towards the south, toward the south]
+  north east: [north east, northeast, to the north east, to the northeast]
+  north west: [north west, northwest, to the north west, to the northwest]
+  south east: [south east, southeast, to the south east, to the southeast]
+  south west: [south west, southwest, to the south west, to the southwest]
 
 manners:
   gently: [gently, carefully, softly, delicately, cautiously, lightly, smoothly, with care]
@@ -247,6 +252,17 @@ grammar:
   negation: [dont, do not, not, never, no, avoid, avoiding, without, except, cant, cannot, wont, shouldnt,
              mustnt, neither, nor, instead, rather, but not, refrain, keep out, stay away, stay out, keep away]
   condition: [if, unless, or, until, till, when, whenever, maybe, perhaps, why, what, where, who, how, did]
+  hesitation: [uh, uhh, uhhh, um, umm, ummm, uhm, er, erm, err, ah, ahh, eh, hm, hmm, mm hmm]
+  opening: [robot, yes, yeah, yep, well, oh, good, great, perfect, cool, all right, next, lets see,
+            you know, hello, good job, actually, sorry]
+  hedge: [maybe, perhaps, probably, possibly, like, around, something like, i think, i guess, an additional,
+          an extra, a further, another, id say, a distance of, an angle of]
+  or so: [or so, or thereabouts, more or less, give or take]
+  more: [more, extra, additional, further]                # between a number and its unit
+  correction: [no, no wait, wait no, sorry, im sorry, i mean, i meant, actually, or rather, make that,
+               make it, correction, excuse me, scratch that, oops]
+  perform: [make, do, take, perform, execute]
+  a turn: [turn, rotation, pivot]
   question: [what, whats, why, where, wheres, who, whos, whom, whose, which, how, hows, whens, when will,
              when did, when do, when does, when is, when are, when was, when were, when would, when can,
              is, isnt, are, arent, am, was, wasnt, were, werent, did, didnt, does, doesnt, has, hasnt, had,
@@ -261,7 +277,10 @@ grammar:
            hey, hi, ok, okay, alright, so, thanks, thank you, for me, for us, if you can, if you would,
            if you please, when you can, straight, directly, all the way, about, roughly, approximately,
            approx, "~", very, really, much, nice and, more, in turn, in that order, in order, right there,
-           right here, for now, side, another]
+           right here, for now, side, another, if you could, can we, could we, let us, we need to,
+           i would like for you to, id like for you to, i need for you to, im going to need you to,
+           im gonna need you to, from where you are, from your current position,
+           from your current location]
 
 units:
   metre: {of: length, scale: 1, words: [m, metre, metres, meter, meters, mtr, mtrs]}
@@ -332,8 +351,6 @@ phrases:                   # a whole clause, and the order that it stands for
   make a u turn: turn around
   do a u turn: turn around
   u turn: turn around
-  make a left turn: turn left
-  make a right turn: turn right
   let go: put it down
   go home: go to home
   back: go to where you were
@@ -342,3 +359,25 @@ phrases:                   # a whole clause, and the order that it stands for
   walk back: walk to where you were
   return: go to where you were
   align the nearest object to the camera: look at the nearest object
+
+idioms:                    # words anywhere in an order, and those that they stand for
+  one eighty: "180"
+  two seventy: "270"
+  three sixty: "360"
+  a full three sixty: "360"
+  make a left turn: turn left
+  make a right turn: turn right
+  take a left turn: turn left
+  take a right turn: turn right
+  make a left: turn left
+  make a right: turn right
+  take a left: turn left
+  take a right: turn right
+  proceed to move: move
+  proceed to turn: turn
+  continue to move: keep moving
+  continue to go: keep going
+  continue to turn: keep turning
+  move the robot: move
+  turn the robot: turn
+  rotate the robot: rotate

@@ -10,6 +10,7 @@ from quadrille.language.names import index_names
 from quadrille.language.parser import LONGEST_ORDER
 from quadrille.language.quantities import read_amount
 from quadrille.language.reader import Reader
+from quadrille.language.speech import past_opening
 from quadrille.language.syntax import Clause, InTurn, Sentence
 from quadrille.language.wording import tidy
 from quadrille.messages.orders import ANYONE, EVERYONE
@@ -159,6 +160,7 @@ def _past_fillers(reader: Reader, at: int) -> int:
     while not reader.name(at):
         joint = is_joint(reader, at) and _is_plain(reader, at)
         end = max(reader.past("filler", at), _past_urgency(reader, at), at + joint)
+        end = max(end, reader.past("hesitation", at), past_opening(reader, at))
         if end == at:
             break
         at = end

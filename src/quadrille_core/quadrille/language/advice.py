@@ -6,10 +6,14 @@ import difflib
 import re
 from collections.abc import Mapping
 
+from quadrille.language.lexicon import lexicon
+from quadrille.language.quantities import read_amount
 from quadrille.language.reader import Reader
+from quadrille.language.syntax import Amount
 
 Sorts = Mapping[str, str]  # by name: place, zone, obstacle, robot or object
-PLACEHOLDER = re.compile(r"\b(PLACE|OBJECT|ROBOT|ZONE|TARGET|N)\b")
+PLACEHOLDER = re.compile(r"\b(?:(PLACE|OBJECT|ROBOT|ZONE|TARGET)|N (\w+))\b")
+GOING = ("go", "walk", "trot", "run", "move")
 LIKENESS = 0.72  # of a misspelt word to the right one, from 0 to 1
 SIDES = ("left", "right", "clockwise", "anticlockwise")
 
@@ -24,38 +28,71 @@ def explain_refusal(reader: Reader, cause: str, verb: str = "", sorts: Sorts | N
 
 
 def _closest(reader: Reader, verb: str, sorts: Sorts) -> str:
-    """The verb's example, filled in with the order's own names, numbers and directions."""
-    names, numbers, at = [], [], 0
-    while at < len(reader):
-        if (name := reader.name(at)) and reader.words(at, at + 1) != "a":
-            names.append(name[0][0])
-        elif reader.tokens[at].is_number:
-            numbers.append(reader.key(at).lstrip("+"))
-        at = name[1] if name else at + 1
+    """The verb's example, filled in with the order's own names, amounts and directions."""
+    names, amounts = _names_and_amounts(reader)
     ways = [way for way in _meanings(reader, "directions") if way not in ("up", "down", "out")]
-    if verb in ("go", "walk", "trot", "run", "move") and not names:
-        word = "go" if verb == "move" else verb
-        if len(numbers) > 1 and "to" in reader.keys:
-            return f"{word} to ({numbers[0]}, {numbers[1]})"
-        if "to" not in reader.keys and (numbers or verb != "go"):
-            backing = numbers and numbers[0].startswith("-")
-            way = ways[0] if ways and not backing else "backward" if backing else "forward"
-            return f"{word} {way} {numbers[0].lstrip('-') if numbers else 'N'} m"
+    if verb in (*GOING, "turn") and not names and (motion := _motion(reader, verb, amounts, ways)):
+        return motion
 
     def fill(blank: re.Match[str]) -> str:
-        supply = numbers if blank[0] == "N" else names
-        wanted = blank[0].lower()
-        for word in supply:
-            if wanted in ("n", "place", "target") or sorts.get(word, wanted) == wanted:
-                supply.remove(word)
-                return word.lstrip("-")
+        if blank[1] is None:
+            return _amount_for(blank[2], amounts)
+        wanted = blank[1].lower()
+        for name in names:
+            if wanted in ("place", "target") or sorts.get(name, wanted) == wanted:
+                names.remove(name)
+                return name
         return blank[0]
 
     example = reader.lexicon.verbs[verb].example or verb
     example = example.replace("left", next((way for way in ways if way in SIDES), "left"))
     if {"rear", "back", "hind"} & {*reader.keys}:
         example = example.replace("front leg", "rear leg")
-    return PLACEHOLDER.sub(fill, example)
+    example = PLACEHOLDER.sub(fill, example)
+    return " and ".join([example, *names]) if verb == "patrol" else example
+
+
+def _names_and_amounts(reader: Reader) -> tuple[list[str], list[Amount]]:
+    names, amounts, at = [], [], 0
+    while at < len(reader):
+        if (name := reader.name(at)) and reader.words(at, at + 1) != "a":
+            names.append(name[0][0])
+            at = name[1]
+        elif amount := read_amount(reader, at):
+            amounts.append(amount[0])
+            at = amount[1]
+        else:
+            at += 1
+    return names, amounts
+
+
+def _motion(reader: Reader, verb: str, amounts: list[Amount], ways: list[str]) -> str:
+    """A turn or a move that names no place. The user's unit says which it is."""
+    kinds, word = {amount.of for amount in amounts}, "go" if verb in ("move", "turn") else verb
+    side = next((way for way in ways if way in SIDES), "left")
+    if "angle" in kinds or (verb == "turn" and "length" not in kinds):
+        return f"turn {side} {_amount_for('degrees', amounts)}"
+    if "to" in reader.keys and not ways:
+        figures = [amount.words.lstrip("+") for amount in amounts]
+        return f"{word} to ({figures[0]}, {figures[1]})" if len(figures) > 1 else ""
+    if not (amounts or ways or verb != "go"):
+        return ""
+    backing = amounts and amounts[0].value < 0
+    way = "backward" if backing else ways[0] if ways else "forward"
+    return f"{word} {way} {_amount_for('m', amounts)}"
+
+
+def _amount_for(unit: str, amounts: list[Amount]) -> str:
+    """The user's first amount of that unit's kind, or else a bare number of theirs, or "N"."""
+    words = lexicon()
+    found = words.match("units", [unit], 0)
+    kind = words.units[found[0]].of if found else ""
+    if own := next((amount for amount in amounts if kind and amount.of == kind), None):
+        figure, *rest = own.words.lstrip("+-").split()
+        same_unit = len(rest) == 1 and words.match("units", rest, 0) == found
+        return " ".join([figure, *([unit] if same_unit else rest)])
+    number = next((amount.words.lstrip("+-") for amount in amounts if not amount.of), "N")
+    return f"{number} {unit}"
 
 
 def _likeliest_verb(reader: Reader) -> str:
@@ -72,6 +109,8 @@ def _likeliest_verb(reader: Reader) -> str:
             close := difflib.get_close_matches(key, spellings, n=1, cutoff=LIKENESS)
         ):
             return spellings[close[0]]
+    if {*SIDES} & {*_meanings(reader, "directions")}:
+        return "turn"
     names_later = any(reader.name(at) for at in range(1, len(reader))) and not reader.name(0)
     leads_there = {"to", "towards"} & {*_meanings(reader, "relations")}
     return "go" if leads_there or not names_later else ""

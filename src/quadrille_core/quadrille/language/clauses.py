@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from quadrille.language.loose_verbs import as_meant
 from quadrille.language.nouns import read_noun
 from quadrille.language.quantities import read_amount
 from quadrille.language.reader import Reader
@@ -55,9 +56,10 @@ def read_clause(reader: Reader, start: int, implied: str = "") -> tuple[Clause, 
             part, at = _part(reader, at)
             parts += [part] if part else []
     words = reader.words(start, at)
-    return Clause(
-        words, verb or (implied or _unspoken_verb(parts) if parts else ""), tuple(parts)
-    ), at
+    if parts and not verb:
+        unspoken = _unspoken_verb(parts, "straight" in reader.keys[start:at])
+        verb = (unspoken if implied == "turn" else "") or implied or unspoken
+    return as_meant(Clause(words, verb, tuple(parts))), at
 
 
 def is_joint(reader: Reader, at: int) -> bool:
@@ -84,6 +86,8 @@ def _verb(reader: Reader, at: int, parts: list[Part]) -> tuple[str, int] | None:
     if found is None or max(reader.past("filler", at), reader.past("manners", at)) > found[1]:
         return None
     name = reader.name(at)
+    if found[0] == "block" and (name or not reader.name(reader.past("definite", found[1]))):
+        return None  # it is far more often the noun
     return None if name and name[1] > found[1] and _is_last(reader, name[1]) else found
 
 
@@ -93,9 +97,11 @@ def _is_only_a_verb(reader: Reader, at: int) -> bool:
     return not taken and reader.match("verbs", at) is not None
 
 
-def _unspoken_verb(parts: list[Part]) -> str:
-    """Of "forward 5 m" and "left 90 degrees"."""
+def _unspoken_verb(parts: list[Part], straight: bool = False) -> str:
+    """Of "forward 5 m", "straight 5 m" and "left 90 degrees"."""
     amounts = {part.of for part in parts if isinstance(part, Amount)}
+    if straight and amounts == {"length"}:
+        return "go"
     if not any(isinstance(part, Modifier) and part.section == "directions" for part in parts):
         return ""
     return "go" if "length" in amounts else "turn" if "angle" in amounts else ""

@@ -44,7 +44,7 @@ Verbs = Annotated[Verb, BeforeValidator(lambda v: v if isinstance(v, dict) else 
 
 
 class LexiconFile(Entry):
-    """The schema of a lexicon file. Each section but the last two maps a meaning to spellings."""
+    """The schema of a lexicon file. Each section but the last three maps a meaning to spellings."""
 
     verbs: dict[str, Verbs] = Field(default_factory=dict)
     relations: dict[str, Words] = Field(default_factory=dict)
@@ -56,6 +56,7 @@ class LexiconFile(Entry):
     units: dict[str, Unit] = Field(default_factory=dict)
     numbers: dict[str, float] = Field(default_factory=dict)
     phrases: dict[str, str] = Field(default_factory=dict)  # what a whole clause stands for
+    idioms: dict[str, str] = Field(default_factory=dict)  # what words stand for, wherever they are
 
 
 SECTIONS = ("relations", "directions", "manners", "adjectives", "nouns", "grammar")
@@ -71,6 +72,7 @@ class Lexicon:
         self.units: dict[str, Unit] = {}
         self.numbers: dict[str, float] = {}
         self.phrases: dict[str, str] = {}
+        self.idioms: dict[str, str] = {}
         self._meanings: dict[str, dict[Keys, str]] = defaultdict(dict)
         self._longest: dict[str, int] = defaultdict(int)  # of the entries that start with a word
         for file in files:
@@ -106,6 +108,9 @@ class Lexicon:
             self._enter("units", name, unit.words)
         for phrase in file.phrases:
             self._enter("phrases", phrase, [phrase])
+        for idiom in file.idioms:
+            self._enter("idioms", idiom, [idiom])
+        self.idioms |= file.idioms
         self.units |= file.units
         self.numbers |= file.numbers
         self.phrases |= file.phrases

@@ -18,6 +18,7 @@ from quadrille.language.clauses import JOINTS, MisfitError, is_joint, read_claus
 from quadrille.language.names import index_names
 from quadrille.language.reader import Reader
 from quadrille.language.refusal import RefusalError
+from quadrille.language.speech import fluent
 from quadrille.language.syntax import Clause, InTurn, Phrase, Sentence, While
 from quadrille.language.wording import tidy
 
@@ -31,7 +32,7 @@ def parse_order(text: str, names: Collection[str]) -> Sentence:
         raise RefusalError(f"an order has at most {LONGEST_ORDER} characters, not {len(text)}.")
     reader = Reader(tidy(text), index_names(frozenset(names)))
     try:
-        items = _items(reader, ())
+        items = _items(reader := fluent(reader), ())
         if not items:
             raise RefusalError('the order is empty. Try "go to PLACE" or "go to (x, y)".')
         return _arrange(items)
@@ -68,8 +69,9 @@ def _items(reader: Reader, expanding: tuple[str, ...]) -> list[tuple[str, Senten
 
 def _phrase(reader: Reader, at: int, expanding: tuple[str, ...]) -> tuple[Sentence, int] | None:
     """A clause that the lexicon defines in terms of another order."""
-    while not (found := reader.match("phrases", at)) and reader.match("filler", at):
-        at = reader.past("filler", at)
+    while (end := reader.past("filler", at)) > reader.past("phrases", at):
+        at = end
+    found = reader.match("phrases", at)
     if found is None or found[0] in expanding or reader.past("verbs", at) > found[1]:
         return None
     end = found[1]

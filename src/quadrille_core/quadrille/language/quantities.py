@@ -79,12 +79,12 @@ def _scale(reader: Reader, end: int) -> float:
 
 def _single_amount(reader: Reader, at: int) -> tuple[Amount, int] | None:
     number = _number(reader, at)
-    if number is None and reader.key(at) not in ONE:
+    if number is None and reader.key(at) not in (*ONE, "another"):
         return None
     value, end = number or (1.0, at + 1)
     of_unit = end + (reader.key(end) == "of")
     of_unit += number is not None and value < 1 and reader.key(of_unit) in ONE
-    unit = reader.match("units", of_unit)
+    unit = reader.match("units", of_unit) or reader.match("units", reader.past("more", of_unit))
     if unit is None or (reader.key(of_unit) == "in" and _starts_noun(reader, unit[1])):
         return (Amount(reader.words(at, end), value, ""), end) if number else None
     if share := _added_share(reader, unit[1]):

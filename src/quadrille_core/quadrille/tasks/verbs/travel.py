@@ -207,6 +207,8 @@ def _by_distance(slots: Slots, scene: PlanningState, going: TravelOptions) -> It
     sideways = slots.direction("sideways")
     direction = slots.direction(*BEARINGS, *COMPASS)
     slots.direction("up")
+    slots.said("further")
+    slots.said("farther")
     if sideways and direction not in ("left", "right"):
         slots.lacks("which side")
     direction = direction or {"back up": "backward", "advance": "forward"}.get(slots.verb, "")
@@ -230,6 +232,7 @@ def _by_distance(slots: Slots, scene: PlanningState, going: TravelOptions) -> It
 def _distance(slots: Slots, direction: str = "away") -> float:
     settings = executor_settings().manner
     if (distance := slots.amount("length")) is not None:
+        slots.manner("slightly")  # the amount says how much that is
         return distance
     if direction and not any(hasattr(part, "value") for part in slots.parts):
         if slots.manner("slightly") or slots.verb == "step":

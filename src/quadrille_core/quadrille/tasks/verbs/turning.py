@@ -20,6 +20,7 @@ from quadrille.tasks.verbs.travel import COMPASS, take_angle, take_going
 
 SENSES = {"left": 1, "anticlockwise": 1, "right": -1, "clockwise": -1}
 MOST_TURNS = 100
+ROUNDING = 0.01  # rad
 
 
 def turn(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
@@ -67,6 +68,10 @@ def _by_angle(slots: Slots, scene: PlanningState, going: TravelOptions) -> Rotat
         else:
             slight = slots.manner("slightly")
             angle = executor_settings().manner.slight_turn if slight else math.pi / 2
+    elif about and sense is None and abs(math.remainder(angle, math.pi)) > ROUNDING:
+        slots.lacks("which way")
+    slots.said("further")
+    slots.manner("slightly")  # an angle says how much that is
     if sense is not None and angle < 0:
         slots.refuse("the angle is negative, and it has a direction too")
     if abs(angle) > MOST_TURNS * math.tau:
