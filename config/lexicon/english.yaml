@@ -33,6 +33,20 @@ verbs:
             keep still, stay put, wait up]
   carry on: {example: carry on, words: [carry on, continue, unpause]}
   close: {example: close TARGET, words: [close, shut, close off, shut off, block off, seal off, cordon off]}
+  block: {example: close TARGET, words: [block]}
+  avoid:
+    example: stay out of ZONE
+    words: [avoid, stay out of, keep out of, stay away from, keep away from, stay clear of, keep clear of,
+            steer clear of]
+  stop avoiding: {example: stop avoiding ZONE, words: [stop avoiding, you may use, you may enter]}
+  make way:
+    example: get out of the way
+    words: [make way, make room, give way, clear the way, get out of the way, move out of the way, out of the way,
+            get out of my way, step out of the way]
+  charge:
+    example: charge
+    words: [charge, recharge, charge up, charge yourself, recharge yourself, charge your battery,
+            recharge your battery, top up your battery]
   open: {example: open TARGET, words: [open, reopen, re open, open up, unblock]}
   repeat: {example: "go to PLACE, then repeat that twice", words: [repeat, repeat that, repeat this, repeat it, do that, do it, do this, do so]}
   stop:
@@ -160,6 +174,8 @@ manners:
   slower: [slower, more slowly]
   forever: [forever, for ever, endlessly, indefinitely, continuously, repeatedly, over and over,
             until i say stop, until told to stop, until further notice]
+  until told: [until i tell you, until i tell you to go, until i tell you otherwise, until i say so, until i say go,
+               until i call you, until told, until you are told, until youre told]
   keep: [keep, keep on]
   urgently: [urgently, urgent, immediately, right now, right away, straight away, at once, asap,
              as soon as possible, without delay]
@@ -210,6 +226,7 @@ nouns:                     # a kind of thing, or a word in a name, and what else
   zone: [area]
   platform: [stage, step, stair]
   ramp: [slope, incline]
+  charger: [charging station, charging dock, charging point, docking station]
   toolbox: [tool box]
   tool: []
   door: []
@@ -353,6 +370,11 @@ phrases:                   # a whole clause, and the order that it stands for
   u turn: turn around
   let go: put it down
   go home: go to home
+  move aside: make way
+  stand aside: make way
+  pull over: make way
+  drop everything: cancel everything
+  drop what youre doing: cancel
   back: go to where you were
   come back: go to where you were
   go back: go to where you were
@@ -373,6 +395,19 @@ idioms:                    # words anywhere in an order, and those that they sta
   make a right: turn right
   take a left: turn left
   take a right: turn right
+  but avoid: and avoid
+  but stay out of: and avoid
+  but keep out of: and avoid
+  but stay away from: and avoid
+  but keep away from: and avoid
+  but not through: and avoid
+  but dont go through: and avoid
+  but do not go through: and avoid
+  without entering: and avoid
+  without going through: and avoid
+  without crossing: and avoid
+  stop avoiding: you may use
+  avoiding: and avoid
   proceed to move: move
   proceed to turn: turn
   continue to move: keep moving
@@ -381,3 +416,11 @@ idioms:                    # words anywhere in an order, and those that they sta
   move the robot: move
   turn the robot: turn
   rotate the robot: rotate
+
+limits:                    # why an order is refused, and the words that show it. Only a refusal uses them
+  a robot takes no pictures and reads no instruments, though "inspect" sends one to look:
+    [picture, pictures, photo, photos, photograph, snapshot, gauge, gauges, reading]
+  there are no named rounds, though "patrol" visits places in turn: [the round, inspection round, your round]
+  no order can be scheduled, though "in 10 minutes" delays one: [oclock, hourly, daily, tomorrow, tonight, noon]
+  nothing can be skipped, though "cancel" ends the whole of the running order: [skip]
+  a robot cannot tell that it is unloaded, though "wait until I tell you" holds it: [unloaded]

@@ -38,6 +38,7 @@ def test_a_question_needs_no_question_mark(text):
         "do a 180",
         "have bo sit",
         "the wrench is to be on the bench",
+        "bo is to be at the dock",
         "make sure the lid is closed",
         'say "where are you?"',
         "go to where you were",

@@ -5,12 +5,13 @@ import math
 
 import pytest
 
-from quadrille.geometry import wrap
+from quadrille.geometry import Pose2, wrap
 from quadrille.language.address import is_halt, read_address
 from quadrille.language.parser import parse_order
 from quadrille.language.refusal import RefusalError
-from support.orders import plan_of, steps_of
-from support.runs import SHARED, needs_shared, order, robot, run_scenario, write_scenario
+from quadrille.tasks.steps import Advance, Rotate
+from support.orders import forecast, plan_of, steps_of
+from support.runs import SHARED, needs_shared
 
 SAME = {
     "go forward 2 m": [
@@ -103,17 +104,26 @@ def test_a_suggestion_keeps_the_users_amounts_and_names(text, offered):
     assert steps_of(offered)
 
 
+def end_of(step, pose):
+    """Where a plan step leaves a robot. test_motion.py checks that the robot does get there."""
+    if isinstance(step, Advance):
+        way = (step.distance * math.cos(step.bearing), step.distance * math.sin(step.bearing))
+        return pose.compose(Pose2(*way))
+    if isinstance(step, Rotate):
+        return pose.compose(Pose2(0.0, 0.0, step.angle))
+    return Pose2(*step.goal, step.yaw)
+
+
 @needs_shared
-def test_spoken_orders_of_the_scout_corpus_end_where_they_should(tmp_path):
+def test_spoken_orders_of_the_scout_corpus_end_where_they_should():
     lines = (SHARED / "language" / "scout.tsv").read_text(encoding="utf-8").splitlines()
     rows = list(csv.DictReader((x for x in lines if not x.startswith("#")), delimiter="\t"))
     assert rows
-    for number, row in enumerate(rows):
-        (folder := tmp_path / str(number)).mkdir()
-        ada = robot("ada", 6, 6, level="keyframe")
-        scenario = write_scenario(folder, [ada], [order("ada", row["words"])], floor=[14, 12])
-        track = run_scenario(scenario, folder / "out").tracks["ada"]
-        end = (track.x[-1] - 6, track.y[-1] - 6)
-        assert math.dist(end, (float(row["dx"]), float(row["dy"]))) < 0.1, row
+    for row in rows:
+        start = end = forecast().pose
+        for step in steps_of(row["words"]):
+            end = end_of(step, end)
+        moved = (end.x - start.x, end.y - start.y)
+        assert math.dist(moved, (float(row["dx"]), float(row["dy"]))) < 0.01, row
         if row["turn"]:
-            assert abs(wrap(track.yaw[-1] - math.radians(float(row["turn"])))) < 0.1, row
+            assert abs(wrap(end.yaw - math.radians(float(row["turn"])))) < 0.01, row

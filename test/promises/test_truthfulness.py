@@ -88,7 +88,7 @@ def test_a_word_that_would_be_dropped_or_turned_round_refuses_the_order(text, ca
         ("flee from the dock", None),
         ("go from A", None),
         ("guard the dock", None),
-        ("block aisle 3", "close aisle_3"),
+        ("bar aisle 3", "close aisle_3"),
         ("turn right 30 smidges", "turn right 30 degrees"),
         ("walk backwards 3", "walk backward 3 m"),
     ],

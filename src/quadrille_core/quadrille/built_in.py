@@ -6,9 +6,20 @@ from quadrille.motion.processes import PROCESSES
 from quadrille.registry import Plugin
 from quadrille.tasks.charging import Charging
 from quadrille.tasks.handling import plugin as handling
-from quadrille.tasks.verbs import body, control, gestures, objects, pushing, states, travel, turning
+from quadrille.tasks.verbs import (
+    body,
+    control,
+    errands,
+    gestures,
+    objects,
+    pushing,
+    states,
+    travel,
+    turning,
+    zones,
+)
 
-VERB_MODULES = (body, control, gestures, objects, pushing, states, travel, turning)
+VERB_MODULES = (body, control, errands, gestures, objects, pushing, states, travel, turning, zones)
 PLUGINS = (
     Plugin(processes=PROCESSES, mechanisms=MECHANISMS),
     *(module.PLUGIN for module in VERB_MODULES),

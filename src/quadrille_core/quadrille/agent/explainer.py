@@ -12,6 +12,7 @@ import shapely
 
 from quadrille.agent.traffic.journey import Route
 from quadrille.agent.traffic.traffic import Traffic
+from quadrille.agent.vitals import Vitals
 from quadrille.body.model import load_model
 from quadrille.component import Component, Handler, RobotContext
 from quadrille.errors import InputError
@@ -49,6 +50,7 @@ class Explainer(Component):
         self.memory, self.fleet, self.now = Memory(context.robot.name), context.fleet, 0.0
         self._scene, self._load = Scene.told(context.site), Load()
         self._order = self._step = ""
+        self._vitals = Vitals(context, traffic.state)
         self._said: tuple[object, ...] = ()
         self._arrival, self._horizon = 0.0, settings().negotiation.horizon
         for saved in rule_texts(context.rules_dir):
@@ -66,6 +68,7 @@ class Explainer(Component):
 
     def tick(self, now: float) -> Iterator[Message]:
         self.now = now
+        self._vitals.observe(now)
         slipped = abs(now + self._eta() - self._arrival) > self._settings.eta_drift
         if self._gist(now) != self._said or (slipped and self._eta()):
             yield self._outlook(now)
@@ -134,7 +137,8 @@ class Explainer(Component):
         traffic, path = self._traffic, self._traffic.state.path
         course = None if path.finished else path.course
         peers = (frozenset(traffic.negotiator.conflicts), self._yields_to(now))
-        return (course, peers, self._step, self._load, path.estimate.fallen, traffic.stopped)
+        body = (self._load, path.estimate.fallen, self._vitals.gist(now))
+        return (course, peers, self._step, body, traffic.stopped)
 
     def _yields_to(self, now: float) -> tuple[str, ...]:
         """Those that won its last verdicts, for as long as its route makes room for them."""
@@ -177,6 +181,7 @@ class Explainer(Component):
             **({"fallen": True} if self._traffic.state.path.estimate.fallen else {}),
             **{f"held.{leg}": name for leg, name in enumerate(self._load.held) if name},
             **{f"tray.{place}": name for place, name in enumerate(self._load.tray)},
+            **self._vitals.facts(self.now),
         }
 
 

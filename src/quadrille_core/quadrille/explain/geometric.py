@@ -84,6 +84,27 @@ def where(inquiry: Inquiry, view: View, words: str) -> str:
 
 
 @_viewing
+def nearest_robot(inquiry: Inquiry, view: View, words: str) -> str:
+    """Which robot is nearest to something, in a straight line."""
+    me = inquiry.memory.robot
+    target = me if words in ("", "you") else _named(inquiry, view, words)
+    frames = {me: TRUNK, **{name: f"peers/{name}" for name in view.peers}}
+    there = _origin(view, MAP, frames.pop(target, None) or view.names[target])[:2]
+    gaps = {name: math.dist(_origin(view, MAP, frame)[:2], there) for name, frame in frames.items()}
+    if not gaps:
+        raise _UnknownError("I have heard from no other robot.")
+    name = min(gaps, key=gaps.__getitem__)
+    unheard = [
+        peer
+        for peer in inquiry.witness.fleet
+        if peer != me and (peer not in view.peers or view.ages.get(peer, 0.0) > STALE)
+    ]
+    doubt = f" I have no recent word from {listed(unheard)}." if unheard else ""
+    who, what = "I am" if name == me else f"{name} is", "me" if target == me else target
+    return f"{who} nearest to {what}, at {gaps[name]:.1f} m in a straight line.{doubt}"
+
+
+@_viewing
 def holding(inquiry: Inquiry, view: View, words: str) -> str:
     held = {leg: name for leg in range(4) if (name := view.facts.get(f"held.{leg}"))}
     tray = [str(name) for key, name in view.facts.items() if key.startswith("tray.")]

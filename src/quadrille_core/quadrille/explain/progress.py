@@ -1,8 +1,9 @@
-"""Answers "what are you doing?" and "when will you arrive?"."""
+"""Answers questions about orders: the one under way, its arrival, the next and the finished."""
 
 from __future__ import annotations
 
-from quadrille.explain.inquiry import Answer, Inquiry, seconds
+from quadrille.explain.inquiry import Answer, Inquiry, find_name, seconds
+from quadrille.explain.reasons import stems
 from quadrille.language.wording import listed
 from quadrille.messages.orders import OrderStatus, Status
 
@@ -52,6 +53,42 @@ def arrival(inquiry: Inquiry) -> Answer:
         f"{expect} to reach ({x:.1f}, {y:.1f}) in {due - inquiry.time:.0f} s, at {due:.0f} s"
         f'{waits}. That is the end of my route for "{running.step or running.text}".'
     )
+
+
+def arrival_at(inquiry: Inquiry, words: str) -> Answer:
+    """As `arrival`, but it says so if the route under way leads somewhere else."""
+    answer, view = arrival(inquiry), inquiry.witness.view(inquiry.time)
+    running = [order for _, order in _orders(inquiry) if order.status is Status.RUNNING]
+    name = find_name(words, view.names) if view else None
+    if name and running and answer.known and name not in running[0].step.split():
+        return Answer.unknown(f"my present step does not lead to {name}. {answer.text}")
+    return answer
+
+
+def upcoming(inquiry: Inquiry) -> Answer:
+    """The orders that wait their turn."""
+    first_heard = dict.fromkeys(order.id for _, order in inquiry.memory.orders.until(inquiry.time))
+    last = {order.id: order for _, order in _orders(inquiry)}
+    orders = [last[key] for key in first_heard]
+    running = [f'"{order.text}"' for order in orders if order.status is Status.RUNNING]
+    queued = [f'"{order.text}"' for order in orders if order.status is Status.QUEUED]
+    after = f"After {listed(running)}" if running else "Next"
+    if not queued:
+        return Answer.of(f"{after} I have nothing queued." if running else "I have nothing queued.")
+    more = len(queued) - LISTED_ORDERS
+    told = queued[:LISTED_ORDERS] + [f"{more} more"] * (more > 0)
+    return Answer.of(f"{after}: {', then '.join(told)}.")
+
+
+def finished(inquiry: Inquiry, words: str) -> Answer:
+    """What became of the last order that has those words."""
+    wanted = stems(words) - stems("order")
+    if not (found := [entry for entry in _orders(inquiry) if wanted <= stems(entry[1].text)]):
+        return inquiry.nothing(f'of an order like "{words}"')
+    time, order = found[-1]
+    if not order.status.ended:
+        return Answer.of(f'Not yet: "{order.text}" is {order.status.value}.')
+    return Answer.of(f"{'Yes' if order.status is Status.DONE else 'No'}. {_ending(time, order)}")
 
 
 def _orders(inquiry: Inquiry) -> list[tuple[float, OrderStatus]]:

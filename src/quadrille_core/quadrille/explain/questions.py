@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from quadrille.explain import geometric, progress, reasons, refusals, semantic
+from quadrille.explain import condition, geometric, progress, reasons, refusals, semantic
 from quadrille.explain.inquiry import Answer, Inquiry, Witness, seconds
 
 LONGEST_QUESTION = 1000  # characters
@@ -19,6 +19,12 @@ EXAMPLES = (
     "should you run now?",
     "what are you doing?",
     "when will you arrive?",
+    "what's next?",
+    "are you stuck?",
+    "who is blocking you?",
+    "what's your battery level?",
+    "which robot is closest to the dock?",
+    "is aisle 3 open?",
     "where is bo?",
     "can you reach (2, 1, 0.1)?",
     "are you holding the wrench?",
@@ -26,6 +32,8 @@ EXAMPLES = (
     "are you stable?",
     "what is the relationship between you and the wrench?",
 )
+
+NO_FINDINGS = Answer.unknown("I take no pictures or readings, so I have no findings to tell of.")
 
 _TIME = re.compile(
     r"(?:^|,? )(?:at|around) (?:about |around |time |t ?= ?|t )*"
@@ -37,9 +45,13 @@ _REWRITES = (
     (r"\bcan't\b|\bcannot\b", "can not"),
     (r"\bwon't\b", "will not"),
     (r"n'?t\b(?<=[ds]n't)|n't\b|(?<=\bdid)nt\b", " not"),
-    (r"\b(what|where|who|why)'s\b", r"\1 is"),
+    (r"\b(what|where|who|why|how)'?s\b", r"\1 is"),
+    (r"\b(?:u+h+|u+m+|erm?)\b,? ", ""),
+    (r"^(?:(?:ok|okay|robot)[, ]+)+", ""),
+    (r"^(?:can|could|will|would) you (?=(?:please )?(?:tell me|explain))", ""),
     (r"^(?:(?:please|so|and|hey|tell me|explain(?= \w))[, ]+)+|[, ]+please$", ""),
     (r"(?:,? (?:right now|just now|now|currently|at the moment|earlier|just then))+$", ""),
+    (r"^(where|what|why|how far) you (are|were|have|did)\b", r"\1 \2 you"),
     (r"\bam i\b", "are you"),
     (r"^(?:what|which)(?: rule)? (?:made|makes|caused|told) you (?:to )?", "why did you "),
     (r"\bi\b", "you"),
@@ -61,6 +73,33 @@ _KINDS: tuple[tuple[str, Callable[..., Answer]], ...] = (
     (rf"(?:why )?{_DO} (?!you)(\w+) (?:go|get|have) (?:the )?(?:first|right[ -]of[ -]way)",
      reasons.who_had_the_way),
     (rf"{_DO} you (?:have|get) (?:the )?right[ -]of[ -]way(.*)", reasons.who_had_the_way),
+    (r"(?:(?:what|how) is )?(?:your |the )?(?:battery|charge|state of charge)"
+     r"(?: level| status| percentage| life| at| like| doing)?"
+     r"|how much (?:battery|charge|power)(?: life)?(?: do you have| have you(?: got)?| is)?"
+     r"(?: left| remaining)?|how (?:full|low|charged) (?:is (?:your|the) battery|are you)"
+     r"|is (?:your|the) battery (?:low|full|ok|okay|charged)|are you (?:fully )?charged",
+     condition.battery),
+    (r"when (?:did you (?:last )?(?:re)?charge|were you (?:last )?charged)(?: last)?",
+     condition.last_charge),
+    (r"(?:how far|what distance|how many met(?:er|re)s) (?:have|did) you "
+     r"(?:walk(?:ed)?|travel(?:l?ed)?|go(?:ne)?|come|cover(?:ed)?)(?: today| so far| in total)?",
+     condition.walked),
+    (rf"(?:{_BE} you |you )?(?:still )?(?:stuck|blocked|trapped|held up)",
+     condition.stuck),
+    (rf"(?:(?:who|what|which robot) {_BE}|{_BE} (?:any|some)(?:one|body|thing)) "
+     r"(?:blocking (?:you|(?:your|the) (?:way|path|route))|in (?:your|the) (?:way|path)"
+     r"|holding you up|stopping you)", condition.blocker),
+    (rf"{_BE} (.+?) (?:still )?(?:open|closed|shut)(?: again| yet)?", condition.zone_state),
+    (rf"(?:which|what) (?:zones|aisles|areas) {_BE} (?:open|closed)", condition.closed_zones),
+    (rf"(?:who|(?:which|what) robot) {_BE} (?:the )?(?:nearest|closest)(?: to)? ?(.*)",
+     geometric.nearest_robot),
+    (r"what (?:is|comes) (?:up )?(?:next|after (?:this|that)|queued|in (?:your|the) queue)"
+     r"|what (?:will|do|are) you (?:do|doing|going to do) (?:next|after (?:this|that))"
+     r"|what is your next (?:order|task|job)", progress.upcoming),
+    (r"(?:did|have) you (?:finish(?:ed)?|completed?) (.+?)(?: yet)?", progress.finished),
+    (r"what (?:did|have) you (?:find|found)(?: .+)?", lambda inquiry: NO_FINDINGS),
+    (r"(?:when (?:will|do|would)|how long (?:until|till|before)) you "
+     r"(?:get to|arrive at|reach|be at|are at) (.+)", progress.arrival_at),
     (r"should you (.+)", refusals.should),
     (r"(?:what (?:is|was) )?the relation(?:ship)? (?:between|of) (.+?) (?:and|to) (.+)",
      semantic.relationship),
@@ -68,7 +107,8 @@ _KINDS: tuple[tuple[str, Callable[..., Answer]], ...] = (
     (rf"what {_BE} you (?:doing|up to)|(?:what is your )?status"
      rf"|{_BE} you (?:done|finished|busy|idle)(?: yet)?", progress.doing),
     (r"when (?:will|do|did|would) you (?:expect to )?(?:arrive|get|be|reach|finish).*"
-     r"|how (?:much )?long(?:er)?\b.*|(?:what is your )?eta|where are you (?:going|heading)",
+     r"|how (?:much )?long(?:er)?\b(?!.*\b(?:battery|charge|have you|did you|were you)\b).*"
+     r"|(?:what is your )?eta|where are you (?:going|heading)",
      progress.arrival),
     (rf"(?:what )?{_BE} you (?:holding|carrying|gripping) ?(.*)", geometric.holding),
     (r"(?:do|did) you (?:have|hold|carry) (.+)", geometric.holding),

@@ -17,7 +17,7 @@ from quadrille.messages.orders import ANYONE, EVERYONE
 
 STOP, PAUSE = "stop", "pause"  # verbs of the lexicon
 URGENCY = ("urgently", "first")  # manners that ask to pass the queue
-OPENS_AN_ORDER = ("negation", "condition", "definite", "directions", "should")
+OPENS_AN_ORDER = ("verbs", "phrases", "negation", "condition", "definite", "directions", "should")
 
 
 class Addressed(NamedTuple):
@@ -67,13 +67,11 @@ def is_question(text: str) -> bool:
     while at < len(reader):
         if _stopping_word(reader, at):
             return False
-        aside = max(reader.past("filler", at), reader.past("then", at), reader.past("while", at))
-        if reader.past("question", at) > aside:
+        aside = max(reader.past(section, at) for section in ("filler", "then", "while"))
+        if reader.past("question", at) > max(aside, reader.past("should", at)):
             return True
         if aside > reader.past("verbs", at):
             at = aside
-        elif reader.match("verbs", at) or reader.match("phrases", at):
-            return False
         elif any(reader.match(section, at) for section in OPENS_AN_ORDER):
             return False
         else:

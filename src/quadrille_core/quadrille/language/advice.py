@@ -14,6 +14,7 @@ from quadrille.language.syntax import Amount
 Sorts = Mapping[str, str]  # by name: place, zone, obstacle, robot or object
 PLACEHOLDER = re.compile(r"\b(?:(PLACE|OBJECT|ROBOT|ZONE|TARGET)|N (\w+))\b")
 GOING = ("go", "walk", "trot", "run", "move")
+SCHEDULE = re.compile(r"\bat \d\d?:\d\d|\bevery (?:\w+ )?(?:second|minute|hour|day)", re.IGNORECASE)
 LIKENESS = 0.72  # of a misspelt word to the right one, from 0 to 1
 SIDES = ("left", "right", "clockwise", "anticlockwise")
 
@@ -25,6 +26,13 @@ def explain_refusal(reader: Reader, cause: str, verb: str = "", sorts: Sorts | N
     if not verb or _is_contrary(reader, verb):
         return refusal
     return f'{refusal} The closest order is "{_closest(reader, verb, sorts or {})}".'
+
+
+def known_limit(reader: Reader) -> str:
+    """Why no robot can do what a refused order asks for, or "" if its words do not show that."""
+    if SCHEDULE.search(reader.text):
+        return reader.lexicon.spellings("limits").get("oclock", "")
+    return next(iter(_meanings(reader, "limits")), "")
 
 
 def _closest(reader: Reader, verb: str, sorts: Sorts) -> str:
@@ -97,13 +105,15 @@ def _amount_for(unit: str, amounts: list[Amount]) -> str:
 
 def _likeliest_verb(reader: Reader) -> str:
     """After an unknown verb, a name suggests going there only with a word such as "to"."""
-    spellings = reader.lexicon.spellings("verbs")
+    verbs = reader.lexicon.spellings("verbs")
+    spellings = {word: verb for word, verb in verbs.items() if verb != "block"}  # often a noun
     for at, key in enumerate(reader.keys):
         if reader.match("avoid", at) and not at:
-            return "close"
+            return "avoid" if reader.match("negation", at) else "close"
         if reader.match("negation", at) or reader.name(at):
             continue
-        if verb := reader.match("verbs", at) or reader.match("gerunds", at):
+        verb = reader.match("verbs", at) or reader.match("gerunds", at)
+        if verb and verb[0] != "block":
             return verb[0]
         if not reader.lexicon.knows(key) and (
             close := difflib.get_close_matches(key, spellings, n=1, cutoff=LIKENESS)

@@ -42,7 +42,7 @@ def kind_before(reader: Reader, end: int) -> str:
 
 
 def correction(reader: Reader, at: int) -> Edit | None:
-    """The clause as corrected by a word such as "sorry" there, if it is clear what that replaces."""
+    """The clause as corrected by a word such as "sorry", if it is clear what that replaces."""
     if not reader.match("correction", at):
         return None
     resumed = at

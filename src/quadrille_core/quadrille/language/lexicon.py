@@ -44,7 +44,7 @@ Verbs = Annotated[Verb, BeforeValidator(lambda v: v if isinstance(v, dict) else 
 
 
 class LexiconFile(Entry):
-    """The schema of a lexicon file. Each section but the last three maps a meaning to spellings."""
+    """The schema of a lexicon file. Each section but the last four maps a meaning to spellings."""
 
     verbs: dict[str, Verbs] = Field(default_factory=dict)
     relations: dict[str, Words] = Field(default_factory=dict)
@@ -57,6 +57,7 @@ class LexiconFile(Entry):
     numbers: dict[str, float] = Field(default_factory=dict)
     phrases: dict[str, str] = Field(default_factory=dict)  # what a whole clause stands for
     idioms: dict[str, str] = Field(default_factory=dict)  # what words stand for, wherever they are
+    limits: dict[str, Words] = Field(default_factory=dict)  # a reason, and words that ask in vain
 
 
 SECTIONS = ("relations", "directions", "manners", "adjectives", "nouns", "grammar")
@@ -108,6 +109,8 @@ class Lexicon:
             self._enter("units", name, unit.words)
         for phrase in file.phrases:
             self._enter("phrases", phrase, [phrase])
+        for reason, words in file.limits.items():
+            self._enter("limits", reason, words)
         for idiom in file.idioms:
             self._enter("idioms", idiom, [idiom])
         self.idioms |= file.idioms

@@ -52,6 +52,8 @@ def _items(reader: Reader, expanding: tuple[str, ...]) -> list[tuple[str, Senten
         clause, end = read_clause(reader, at, verb)
         if joint in SUBORDINATING and not any(starts_verb(reader, word) for word in range(at, end)):
             clause = replace(clause, joint=joint)
+        if clause.verb == "avoid" and joint in ("and", "while") and items:
+            clause, joint = replace(clause, joint="and"), "and"  # it qualifies what came before
         if clause.verb:
             items.append((joint, clause))
             joint, verb = "", clause.verb

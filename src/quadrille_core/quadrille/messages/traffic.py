@@ -83,6 +83,20 @@ class ZoneNews(Message):
 
 
 @dataclass(frozen=True, slots=True)
+class AvoidedZones(Message):
+    """The open zones that this robot alone keeps out of. It outlasts a restart."""
+
+    zones: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Detour(Message):
+    """The open zones that this robot alone keeps out of for its running task."""
+
+    zones: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Situation:
     """One robot's side of a conflict, with the revision of its route that it could offer."""
 

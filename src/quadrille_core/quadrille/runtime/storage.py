@@ -1,4 +1,4 @@
-"""What a robot knows again after its software is restarted: closed zones, and a pause."""
+"""What a robot knows again after its software is restarted: zones to keep out of, and a pause."""
 
 from __future__ import annotations
 
@@ -10,9 +10,9 @@ from pydantic import BaseModel, ValidationError
 
 from quadrille.messages.base import Message
 from quadrille.messages.orders import Standstill
-from quadrille.messages.traffic import ZoneNews
+from quadrille.messages.traffic import AvoidedZones, ZoneNews
 
-KEPT = {ZoneNews: "zones", Standstill: "standstill"}
+KEPT = {ZoneNews: "zones", Standstill: "standstill", AvoidedZones: "avoided"}
 
 log = logging.getLogger(__name__)
 
@@ -21,6 +21,7 @@ class _Contents(BaseModel):
     format: int = 1
     zones: ZoneNews | None = None
     standstill: Standstill | None = None
+    avoided: AvoidedZones | None = None
 
 
 class Storage:

@@ -17,10 +17,10 @@ from quadrille.language.address import (
     read_address,
     urgency_of,
 )
-from quadrille.language.advice import explain_refusal
+from quadrille.language.advice import explain_refusal, known_limit
 from quadrille.language.clauses import STATE, MisfitError
 from quadrille.language.names import index_names
-from quadrille.language.parser import parse_order
+from quadrille.language.parser import LONGEST_ORDER, SUBORDINATING, parse_order
 from quadrille.language.reader import Reader
 from quadrille.language.refusal import RefusalError, UnableError
 from quadrille.language.slots import Slots
@@ -33,6 +33,7 @@ from quadrille.tasks.handling.steps import Reach, Slide, Together, Wave
 from quadrille.tasks.planning_state import IncapableError, PlanningState
 from quadrille.tasks.steps import (
     Announce,
+    Avoiding,
     Confirm,
     Countdown,
     Delegate,
@@ -50,6 +51,8 @@ from quadrille.tasks.steps import (
     without_tasks,
 )
 from quadrille.tasks.verbs.objects import Verify
+from quadrille.tasks.verbs.zones import split_detour
+from quadrille.tasks.zoning import Reopen
 
 HALT = Announce(Stop(latched=True), STOP)
 HALTS = {STOP: HALT, PAUSE: Announce(Standstill(True), PAUSE)}
@@ -88,7 +91,7 @@ def decompose(text: str, scene: PlanningState) -> Steps:
         if (steps := read(text, scene)) is not None:
             return steps
     if own:
-        return _plan_own(rest, scene)
+        return _plan_or_name_the_limit(rest, scene)
     if any(read_address(rest, scene.fleet).to):
         raise RefusalError("it says twice whom it is for.")
     try:
@@ -105,9 +108,23 @@ def _delegated(to: tuple[str, ...], text: str, steps: Steps) -> Delegate:
     )
 
 
+def _plan_or_name_the_limit(text: str, scene: PlanningState) -> Steps:
+    try:
+        return _plan_own(text, scene)
+    except RefusalError as refusal:
+        reader = Reader(tidy(text[:LONGEST_ORDER]), index_names(scene.names))
+        if isinstance(refusal, UnableError) or not (limit := known_limit(reader)):
+            raise
+        raise RefusalError(f'cannot do "{reader.text.rstrip(".!? ")}": {limit}.') from None
+
+
 def _plan_own(text: str, scene: PlanningState) -> Steps:
-    sentence = parse_order(text, scene.names)
+    sentence, zones = split_detour(parse_order(text, scene.names), scene)
     steps = _expand(sentence, scene)
+    if zones:
+        steps = _avoiding(steps, zones)
+    if len(steps) > 1 and any(isinstance(step, Reopen) for step in leaves(steps)):
+        raise RefusalError("a closing that ends by itself must be an order of its own.")
     if begins_with_stop(text) and not passes_the_queue(steps):
         steps = (REPLACE, *steps)
     if not passes_the_queue(steps) and (words := urgency_of(sentence)):
@@ -117,7 +134,16 @@ def _plan_own(text: str, scene: PlanningState) -> Steps:
         )
     said = (step.message for step in leaves(steps) if isinstance(step, Announce))
     closed = [word.zone for word in said if isinstance(word, ZoneState) and word.closed]
-    return (*steps, Confirm(tuple(dict.fromkeys(closed)))) if closed else steps
+    if not closed or isinstance(leaves(steps)[-1], Reopen):
+        return steps
+    return (*steps, Confirm(tuple(dict.fromkeys(closed))))
+
+
+def _avoiding(steps: Steps, zones: tuple[str, ...]) -> Steps:
+    """Each task is wrapped by itself, so that an order can still resume at one of them."""
+    if acts_at_once(steps):
+        raise RefusalError(f'the order goes nowhere. Say "stay out of {zones[0]}" by itself.')
+    return tuple(step if acts_at_once((step,)) else Avoiding((step,), zones) for step in steps)
 
 
 def acts_at_once(steps: Steps) -> bool:
@@ -244,7 +270,7 @@ def _steps_of(clause: Clause, scene: PlanningState) -> Steps:
     try:
         if (verb := registry().verbs.get(clause.verb)) is None:
             slots.refuse(f'nothing tells a robot how to "{clause.verb}"')
-        if clause.joint and (robot := _robot_in(clause, scene)):
+        if clause.joint in SUBORDINATING and (robot := _robot_in(clause, scene)):
             raise RefusalError(
                 f'"{clause.joint} {robot}" leaves open what {robot} is to do. An order cannot '
                 f'wait for a robot; to go behind it, say "follow {robot}".'

@@ -44,12 +44,20 @@ def find_all(
         return _of_sorts(noun, named, sorts)[:1]
     others = [item for item in everything if item.sort != ROBOT or item.name != scene.robot.name]
     found, plural = _described(noun, [item for item in others if item.sort in sorts])
+    if not (found or named) and PLACE in sorts and _means_a_charger(noun):
+        found = chargers(scene)
     if not (found := found or [item for item in named if item.sort in sorts]):
         return _of_sorts(noun, named, sorts) if named else _refuse_unknown(noun, everything, sorts)
     found = [item for item in found if not item.missing] or found
     for fit in filter(None, fits):
         found = [item for item in found if fit(item)] or found
     return _chosen(noun, found, plural, scene)
+
+
+def chargers(scene: PlanningState) -> list[Item]:
+    """The places at which a robot can charge."""
+    places = (item for item in scene.everything if item.sort == PLACE)
+    return [item for item in places if item.name in scene.site.chargers]
 
 
 def distance_to(item: Item, scene: PlanningState) -> float:
@@ -64,6 +72,11 @@ def is_a(noun: Noun, kind: str) -> bool:
 def is_unnamed_wall(noun: Noun, scene: PlanningState) -> bool:
     """Whether it is "the wall", on a site where nothing is named as one."""
     return is_a(noun, "wall") and not any("wall" in name.casefold() for name in scene.names)
+
+
+def _means_a_charger(noun: Noun) -> bool:
+    """A bare "home" or "base" does, and "the base" of something does not."""
+    return is_a(noun, "charger") or noun.words.casefold() in ("home", "base")
 
 
 def _special(noun: Noun, scene: PlanningState) -> list[Item] | None:

@@ -11,12 +11,14 @@ import shapely
 from quadrille.geometry import Point, Pose2
 from quadrille.language.refusal import UnableError
 from quadrille.tasks.handling.goals import SIDES
-from quadrille.tasks.items import OBJECT, OBSTACLE, Item
+from quadrille.tasks.items import OBJECT, OBSTACLE, PLACE, ZONE, Item
 from quadrille.tasks.planning_state import PlanningState
 from quadrille.tasks.settings import executor_settings
 
 RING_POINTS = 48
 ROOM = 0.6  # share of the stand-off that a spot must have free all round
+SIGHT = 0.15  # share of the stand-off that a line of sight must have free
+ASIDE = (1.5, 2, 3, 4, 6, 8)  # stand-offs from the robot at which a spot aside is looked for
 
 
 def spot_by(item: Item, relation: str, scene: PlanningState) -> Pose2:
@@ -34,6 +36,26 @@ def spot_by(item: Item, relation: str, scene: PlanningState) -> Pose2:
     spot = min(spots, key=lambda spot: math.dist(spot, scene.pose.position))
     facing = shapely.shortest_line(shapely.Point(spot), item.outline).coords[1]
     return Pose2(*spot, bearing(spot, facing))
+
+
+def spot_aside(scene: PlanningState) -> Point:
+    """The nearest free spot in sight that is off the robot's line, and in no passage.
+
+    It keeps clear of places and zones too, since that is where others go.
+    """
+    gap, pose = executor_settings().navigator.stand_off, scene.pose
+    marks = [item.outline for item in scene.everything if item.sort in (PLACE, ZONE)]
+    for reach in ASIDE:
+        spots = _free(_circle(pose, reach * gap, RING_POINTS // 3), scene)
+        for spot in sorted(spots, key=lambda spot: -_offset(pose, spot)):
+            taken = any(mark.distance(shapely.Point(spot)) < gap for mark in marks)
+            if taken or _offset(pose, spot) < gap:
+                continue
+            about = _circle(Pose2(*spot), gap, RING_POINTS // 3)
+            way = _spread(pose.position, spot)
+            if 2 * len(_free(about, scene)) > len(about) and _free(way, scene, SIGHT) == way:
+                return spot
+    raise UnableError("there is no room nearby to get out of the way. Name a place to go to.")
 
 
 def way_around(item: Item, scene: PlanningState, clockwise: bool) -> list[Point]:
@@ -80,6 +102,16 @@ def bearing(start: Point, end: Point) -> float:
     return math.atan2(end[1] - start[1], end[0] - start[0])
 
 
+def _circle(centre: Pose2, radius: float, count: int) -> list[Point]:
+    turns = (Pose2(0.0, 0.0, math.tau * index / count) for index in range(count))
+    return [centre.compose(turn).compose(Pose2(radius, 0.0)).position for turn in turns]
+
+
+def _offset(pose: Pose2, point: Point) -> float:
+    """From the line along which the pose faces."""
+    return round(abs(pose.inverse().compose(Pose2(*point)).y), 6)
+
+
 def _spread(start: Point, end: Point) -> list[Point]:
     return [(x, y) for x, y in np.linspace(start, end, RING_POINTS).tolist()]
 
@@ -94,8 +126,8 @@ def _ring(item: Item) -> list[Point]:
     return [(x, y) for x, y in shapely.get_coordinates(points).tolist()]
 
 
-def _free(points: list[Point], scene: PlanningState) -> list[Point]:
-    site, room = scene.site, ROOM * executor_settings().navigator.stand_off
+def _free(points: list[Point], scene: PlanningState, share: float = ROOM) -> list[Point]:
+    site, room = scene.site, share * executor_settings().navigator.stand_off
     walls = {obstacle.name for obstacle in site.obstacles if obstacle.is_wall}
     bodies = [
         item.outline

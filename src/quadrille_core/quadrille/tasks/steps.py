@@ -228,6 +228,17 @@ class Limit(PlanStep):
 
 
 @dataclass(frozen=True, slots=True)
+class Avoiding(PlanStep):
+    """The step that runs others while the robot keeps out of some zones."""
+
+    steps: Steps
+    zones: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"keeping out of {' and '.join(self.zones)}"
+
+
+@dataclass(frozen=True, slots=True)
 class Parallel(PlanStep):
     """The step that runs branches at once until all are done. An endless one ends with the rest."""
 
@@ -240,7 +251,7 @@ class Parallel(PlanStep):
 def inner_steps(step: PlanStep) -> Steps | None:
     """The steps that a step is made of, or None if it is a plain one."""
     match step:
-        case Task(foreseen=steps) | Repeat(steps) | Limit(steps):
+        case Task(foreseen=steps) | Repeat(steps) | Limit(steps) | Avoiding(steps):
             return steps
         case Parallel(branches):
             return tuple(inner for branch in branches for inner in branch)
@@ -277,7 +288,7 @@ def is_repeatable(step: PlanStep) -> bool:
 def is_endless(steps: Steps) -> bool:
     return any(
         (isinstance(step, Repeat) and step.times is None)
-        or (isinstance(step, Task | Repeat) and is_endless(inner_steps(step) or ()))
+        or (isinstance(step, Task | Repeat | Avoiding) and is_endless(inner_steps(step) or ()))
         for step in steps
     )
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from quadrille.component import RobotContext
-from quadrille.messages.traffic import ZoneNews, ZoneState
+from quadrille.messages.traffic import AvoidedZones, Detour, ZoneNews, ZoneState
 from quadrille.navigation.closed_areas import closed_areas
 
 SCENARIO = "the scenario"  # the author of the closings that hold from the start
@@ -23,6 +23,7 @@ class Closures:
             if zone.closed
         }
         self._states = dict(self._from_the_start)
+        self._avoided: dict[type, tuple[str, ...]] = {}  # by the kind of word that asked for it
         # A robot that has lost its storage cannot go on counting, so it becomes a new author.
         self._gather(f"{self._name}/{context.boot}")
 
@@ -35,6 +36,11 @@ class Closures:
         else:
             known = [state for state in self._states.values() if state.zone == zone]
             self.merge(replace(state, closed=False) for state in known)
+
+    def avoid(self, word: AvoidedZones | Detour) -> None:
+        """Treats those zones as closed to this robot alone, so the news leaves them out."""
+        self._avoided[type(word)] = tuple(zone for zone in word.zones if zone in self._site.zones)
+        self._gather(self.news.author)
 
     def recall(self, news: ZoneNews) -> None:
         """What the robot knew before its software was restarted."""
@@ -59,5 +65,6 @@ class Closures:
         ordered = sorted(self._states.items())
         news = tuple(state for key, state in ordered if state != self._from_the_start.get(key))
         self.news = ZoneNews(author, news, closed)
-        self.zones = {name: self._site.zones[name] for name in closed}
-        self.areas = closed_areas(self._site, closed)
+        barred = sorted(set(closed).union(*self._avoided.values()))
+        self.zones = {name: self._site.zones[name] for name in barred}
+        self.areas = closed_areas(self._site, barred)

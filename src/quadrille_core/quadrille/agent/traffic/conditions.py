@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from quadrille.agent.traffic.goal_manager import GoalManager
 from quadrille.agent.traffic.state import TrafficState
 from quadrille.messages.base import Message
-from quadrille.messages.traffic import ZoneNews, ZoneState
+from quadrille.messages.traffic import AvoidedZones, Detour, ZoneNews, ZoneState
 from quadrille.messages.travel import Obstruction, Pace, RouteStyle, SpeedLimit
 
 
@@ -45,6 +45,15 @@ class Conditions:
         before = self._state.closures.news
         self._state.closures.change(word.zone, word.closed)
         return self._heed(now, before)
+
+    def avoid_zones(self, now: float, word: AvoidedZones | Detour) -> Iterator[Message]:
+        state, before = self._state, self._state.closures.zones
+        state.closures.avoid(word)
+        for zone in (zone for zone in state.closures.zones if zone not in before):
+            yield state.decision(now, "route", "it is told to avoid a zone", "keep out", zone=zone)
+            if isinstance(word, AvoidedZones):  # a detour's own journey leads out of the zone
+                self._goals.leave_zones(True)
+            self._goals.look_ahead()
 
     def hear_of_zones(self, now: float, states: tuple[ZoneState, ...]) -> Iterator[Message]:
         before = self._state.closures.news

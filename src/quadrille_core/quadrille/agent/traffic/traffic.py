@@ -26,7 +26,9 @@ from quadrille.messages.orders import Standstill, Stop
 from quadrille.messages.sensing import Cloud, Depth
 from quadrille.messages.traffic import (
     Activity,
+    AvoidedZones,
     Beacon,
+    Detour,
     JointPlan,
     Negotiate,
     Verdict,
@@ -96,6 +98,8 @@ class Traffic(Component):
             SpeedLimit: self._conditions.limit_speed,
             Obstruction: self._conditions.obstruct,
             ZoneState: self._conditions.set_zone,
+            AvoidedZones: self._conditions.avoid_zones,
+            Detour: self._conditions.avoid_zones,
             ZoneNews: self._conditions.recall_zones,
             Beacon: self.hear,
             Negotiate: self.answer,

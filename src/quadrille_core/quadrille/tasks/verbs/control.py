@@ -32,6 +32,8 @@ from quadrille.tasks.steps import (
 from quadrille.tasks.timer import Announcer, ConfirmRoutine, CountdownTimer, PauseRoutine, Timer
 from quadrille.tasks.verbs import travel
 from quadrille.tasks.verbs.body import go_there_first
+from quadrille.tasks.verbs.zones import stop_avoiding
+from quadrille.tasks.zoning import Reopen
 
 AN_HOUR = 3600.0
 ENDINGS = {"stop following": "follow", "stop patrolling": "patrol", "stop waiting": "wait"}
@@ -45,7 +47,9 @@ def wait(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     endless = duration is None and slots.manner("forever")
     if duration is None and slots.manner("slightly"):
         duration = executor_settings().manner.moment
-    if duration is not None:
+    if duration is None and slots.manner("until told"):
+        steps.append(TimedPause())
+    elif duration is not None:
         steps.append(Pause(duration) if slots.verb == "wait" else TimedPause(duration))
     elif slots.verb == PAUSE or (slots.verb == STOP and endless):
         steps.append(Announce(Standstill(True), "pause"))
@@ -112,16 +116,23 @@ def open_or_close(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     slots.name_modifiers()
     nouns = slots.nouns() or slots.lacks(f"what to {slots.verb}")
     slots.direction("up", "down")
-    sorts = (ZONE, OBJECT) if scene.site.zones else (OBJECT, ZONE)
+    either = (ZONE, OBJECT) if scene.site.zones else (OBJECT, ZONE)
+    sorts, closing = (ZONE,) if slots.verb == "block" else either, slots.verb != "open"
+    zones: tuple[str, ...] = ()
     for noun in nouns:
         if find_all(replace(noun, quantity="all"), scene, *sorts)[0].sort == OBJECT:
             slots.parts.append(Slots.phrase_of(noun))
             continue
         scene.it = tuple(item.name for item in find_all(noun, scene, ZONE))
         for zone in scene.it:
-            yield Announce(ZoneState(zone, slots.verb == "close"), f"{slots.verb} {zone}")
+            yield Announce(ZoneState(zone, closing), f"{'close' if closing else 'open'} {zone}")
+        zones += scene.it
+    if not closing:
+        yield from stop_avoiding(zones, scene)
     if slots.has(""):
         yield from registry().verbs["swing"](slots, scene)
+    elif closing and (duration := slots.amount("time", "for")) is not None:
+        yield from (Confirm(zones), Reopen(zones, duration))
 
 
 def repeat(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
@@ -138,7 +149,7 @@ PLUGIN = Plugin(
         "repeat": repeat,
         **dict.fromkeys(("cancel", "cancel all", *ENDINGS), cancel),
         **dict.fromkeys(("speed up", "slow down"), change_pace),
-        **dict.fromkeys(("open", "close"), open_or_close),
+        **dict.fromkeys(("open", "close", "block"), open_or_close),
     },
     routines={
         Pause: Timer,

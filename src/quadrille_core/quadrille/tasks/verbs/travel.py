@@ -9,7 +9,7 @@ from dataclasses import replace
 from quadrille.geometry import Point, Pose2, wrap
 from quadrille.language.refusal import RefusalError
 from quadrille.language.slots import Slots
-from quadrille.language.syntax import Noun
+from quadrille.language.syntax import Noun, Phrase
 from quadrille.limits import limits
 from quadrille.messages.orders import PlanStep
 from quadrille.registry import Plugin
@@ -273,9 +273,15 @@ def arrive_at(
 
 
 def _around(noun: Noun, slots: Slots, scene: PlanningState, going: TravelOptions) -> list[Navigate]:
-    clockwise = slots.direction("clockwise", "anticlockwise") == "clockwise"
+    """A whole lap, or on the way to somewhere only as much of one as leads past."""
+    sense = slots.direction("clockwise", "anticlockwise")
     item = find_one(noun, scene, OBJECT, OBSTACLE, ZONE, PLACE)
-    lap = spaces.way_around(item, scene, clockwise)
+    lap = spaces.way_around(item, scene, sense == "clockwise")
+    goals = [part for part in slots.parts if isinstance(part, Phrase) and part.relation == "to"]
+    onward = goals and goals[0].nouns and slots.verb not in ("circle", "patrol")
+    if onward and (goal := find_all(goals[0].nouns[0], scene)[0].at):
+        last = min(range(len(lap)), key=lambda index: math.dist(lap[index], goal.position))
+        lap = lap[: last + 1] if sense else min(lap[: last + 1], lap[last:][::-1], key=len)
     return [replace(_navigate(point, None, "", scene, going), passing=True) for point in lap]
 
 
