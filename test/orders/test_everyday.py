@@ -98,7 +98,7 @@ def test_a_robot_gets_out_of_a_doorway(tmp_path):
 
 
 def test_around_on_the_way_somewhere_is_less_than_a_lap():
-    lap, past = plan_of("go around the pillar"), plan_of("go around the pillar to bay 2")
+    lap, past = plan_of("go around (4, 1.5)"), plan_of("go around (4, 1.5) to bay 2")
     assert past.endswith("go to Bay_2")
     assert 0 < past.count("pass") < lap.count("pass")
 

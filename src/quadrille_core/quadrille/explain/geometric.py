@@ -89,7 +89,7 @@ def nearest_robot(inquiry: Inquiry, view: View, words: str) -> str:
     me = inquiry.memory.robot
     target = me if words in ("", "you") else _named(inquiry, view, words)
     frames = {me: TRUNK, **{name: f"peers/{name}" for name in view.peers}}
-    there = _origin(view, MAP, frames.pop(target, None) or view.names[target])[:2]
+    there = _origin(view, MAP, frames.pop(target, "") or view.names[target])[:2]
     gaps = {name: math.dist(_origin(view, MAP, frame)[:2], there) for name, frame in frames.items()}
     if not gaps:
         raise _UnknownError("I have heard from no other robot.")
