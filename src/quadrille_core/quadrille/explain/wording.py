@@ -25,6 +25,8 @@ SENTENCES = {
     "{length:.1f} m, about {time:.0f} s. The occasion: {why}",
     ("route", "revise the route"): "I revised my route to let {peers} pass, "
     "which cost me {delay:.1f} s",
+    ("route", "revise the route to wait aside"): "I revised my route to wait aside "
+    "and let {peers} pass",
     ("route", "wait"): "I waited, for up to {patience:g} s, because I had no way: {why}",
     ("route", "give up"): "I gave up, because I had no way: {why}",
     ("route", "keep out"): "I began to keep out of {zone}, because it was closed",
