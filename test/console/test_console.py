@@ -190,3 +190,58 @@ def test_a_saved_rule_file_takes_effect_and_a_broken_one_leaves_the_old_rules(tm
     said = ask(tmp_path / "out", "ada", "why did you wait?")
     assert "I gave way to bo" in said
     assert "IF my.priority < peer.priority" in said
+
+
+def test_the_complaint_about_a_misnamed_rule_file_goes_with_the_file(tmp_path):
+    served = Served(tmp_path, Access(port=0))
+    with served.run:
+        for name in ("priorty.rules", "priority.txt", "priorty.rules"):
+            (served.rules / name).write_text(LOW_FIRST)
+            (problem,) = wait_until(lambda: served.call("state")["problems"], "the complaint")
+            assert name in problem
+            (served.rules / name).unlink()
+            wait_until(lambda: not served.call("state")["problems"], "its end")
+
+
+def test_saving_is_under_the_access_rules_and_a_stale_page_commands_nothing(tmp_path):
+    served, place = Served(tmp_path, Access(port=0)), {"name": "gate", "x": 1, "y": 1}
+    with served.run as run:
+        before = run.scenario.path.read_bytes()
+        assert served.request("/save_place", place, Origin="http://other.example")[0] == 403
+        assert served.request("/save_place", {**place, "x": 1e300})[0] == 400
+        assert served.request("/save_place", place, **{"Quadrille-Instance": "old"})[0] == 409
+        assert run.scenario.path.read_bytes() == before
+        served.call("save_place", **place)
+        assert [mark["name"] for mark in served.call("state")["saved"]] == ["gate"]
+
+
+def test_an_old_order_ends_on_its_card_and_one_that_is_not_due_can_be_cancelled(tmp_path):
+    orders = [order("ada", "wait 100 s"), order("bo", "go to (7, 3)", time=1)]
+    served = Served(tmp_path, Access(port=0), orders)
+    with served.run as run:
+        assert served.call("state")["starting"]
+        served.call("cancel", robot="bo", order="scenario-2")
+        assert served.request("/cancel", {"robot": "bo", "order": "scenario-1"})[0] == 400
+        for _ in range(40):
+            served.call("order", robot="ada", text="flibber")
+        run.step_to(3)
+        state = served.call("state")
+        assert not state["starting"]
+        assert not state["cancelling"]
+        statuses = [card["status"] for card in state["cards"]]
+        assert statuses == ["running", "cancelled", *["refused"] * 30]
+        assert run.stage.poses()["bo"].position == pytest.approx((6.2, 2), abs=0.02)
+        served.call("cancel", robot="ada", order="scenario-1")
+        run.step_to(3.5)
+        (card,) = served.call("state", revision=state["revision"])["cards"]
+        assert (card["id"], card["status"]) == ("scenario-1", "cancelled")
+
+
+def test_a_refusal_offers_a_whole_order(tmp_path):
+    served = Served(tmp_path, Access(port=0))
+    with served.run as run:
+        for text in ("trot to Dokc then sit", "goo to bench"):
+            served.call("order", robot="ada", text=text)
+        run.step_to(1)
+        offered = [card["suggestion"] for card in served.call("state")["cards"]]
+        assert offered == ["trot to dock then sit", "go to bench"]

@@ -1,72 +1,98 @@
-// The console: it polls the fleet's state, and sends orders, questions, commands and its camera.
+// The console: it polls the fleet's state, and joins the page's parts to one another.
 
-const POLL_PERIOD = 40, RETRY_PERIOD = 1000, CAMERA_PERIOD = 200; // ms
-const LINK_PATIENCE = 1200, STOP_PERIOD = 300; // ms
-const QUESTION = /\?\s*$|^\s*(why|what|who|where|how|are|should)\b/i;
-const HINTS = ["Why did you wait?", "Who had right of way?", "What are you doing?", "When will you arrive?", "Are you stable?"];
-const TOKEN = new URLSearchParams(location.search).get("token") ?? "";
-
-const sleep = (time) => new Promise((resolve) => { setTimeout(resolve, time); });
-
-async function call(name, body, patience = 60000) {
-  const headers = { "Content-Type": "application/json", Authorization: `Bearer ${TOKEN}` };
-  const response = await fetch(name, { method: "POST", headers, body: JSON.stringify(body), signal: AbortSignal.timeout(patience) });
-  if (!response.ok) throw new Error(await response.text());
-  return response.json();
-}
+const POLL_PERIOD = 40, RETRY_PERIOD = 500; // ms
+const RULE_PANELS = ["locomotion", "obstacles", "priority"];
 
 class Console {
   outlooks = [];
-  since = 0;
-  heard = performance.now(); // when the fleet last answered
-  unconfirmed = new Map(); // the robots that have been told to stop and have not said so, with when
+  since = 0; // the time of the last state
+  revision = 0; // of the orders' cards
+  drawn = 0; // how many of the saved places and zones are in the scenery
 
   constructor(scenery) {
+    const local = scenery.remote ? {} : { Routes: true, "Right of way": true, Discs: false, Stability: true, Reach: false };
+    const layers = { ...local, Follow: false, ...(scenery.remote ? {} : { "Auto camera": false }) };
     this.scenery = scenery;
-    const layers = { Routes: true, "Right of way": true, Discs: false, Stability: true, Reach: false, Follow: false, "Auto camera": false };
+    this.link = new FleetLink(scenery.robots.map(({ name }) => name), scenery.instance);
+    document.body.classList.toggle("remote", Boolean(scenery.remote));
     this.view = new View(byId("view"), scenery, layers);
     this.view.onSelect = (index) => this.select(index ?? this.view.selected);
-    this.conversations = scenery.robots.map(() => new Conversation());
+    this.camera = new SharedCamera(this.view, this.link);
+    this.pointer = new FloorPointer(this.view, (gesture) => this.act(gesture));
+    this.list = new RobotList(scenery.robots, (index) => this.select(index === this.view.selected ? null : index));
+    this.log = new OrderLog({
+      onCancel: ({ given_to: robot, id }) => this.command("cancel", { robot, order: id }),
+      onSuggestion: ({ given_to: robot, suggestion }) => {
+        this.selectNamed(robot);
+        this.entry.offer(suggestion);
+      },
+    });
+    this.entry = new EntryBox((name, body) => this.command(name, body), this.log);
     document.title = `${scenery.title} · Quadrille console`;
     byId("title").textContent = scenery.title;
-    this.rows = scenery.robots.map(({ name, colour }, index) => {
-      const row = make("button", "robot", make("div", "", dot(colour), make("b", "", name), make("span", "tag push")), make("small", ""));
-      row.onclick = () => this.select(index === this.view.selected ? null : index);
-      return row;
-    });
-    byId("robots").append(...this.rows);
     byId("pause").disabled = Boolean(scenery.remote);
     this.wireCommands();
-    this.wireEntry();
     this.select(scenery.robots.length === 1 ? 0 : null);
+    this.resume(takeCarried());
   }
 
+  /** @returns {?string} */
   get robot() {
     return this.scenery.robots[this.view.selected]?.name ?? null;
   }
 
+  /** @param {?number} index */
   select(index) {
     this.view.selected = index;
-    this.rows.forEach((row, at) => row.setAttribute("aria-pressed", at === index));
-    this.rows[index]?.scrollIntoView({ block: "nearest" });
-    this.conversations.forEach((conversation, at) => { conversation.shown = at === index; });
-    if (index === null) byId("log").replaceChildren(make("p", "soft", "Select a robot, in the list or in the view."));
-    else this.conversations[index].show();
-    for (const control of document.querySelectorAll("#talk button, #words, #mission")) control.disabled = index === null;
-    byId("addressee").textContent = `for ${this.robot ?? "all robots"}`;
-    byId("words").placeholder = this.robot ? `Tell or ask ${this.robot}` : "";
+    this.list.mark(index);
+    this.log.select(this.robot);
+    this.entry.select(this.robot);
+    byId("mission").disabled = byId("send").disabled = index === null;
+    if (index === null && this.pointer.tool === "send") this.pointer.choose(null);
+    setText(byId("send"), `Send ${this.robot ?? "a robot"}`);
+    for (const id of ["addressee", "speaker"]) setText(byId(id), `for ${this.robot ?? "all robots"}`);
     this.view.redraw();
   }
 
+  /** @param {?string} name */
+  selectNamed(name) {
+    this.select(this.view.indices.get(name) ?? null);
+  }
+
+  /** @param {?Carried} carried */
+  resume(carried) {
+    if (!carried) return;
+    showNews("The fleet was restarted. This is the new run, and earlier orders are no longer shown.");
+    if (this.view.indices.has(carried.robot)) this.selectNamed(carried.robot);
+    byId("words").value = carried.words;
+    for (const name of carried.stops) if (this.view.indices.has(name)) this.link.stop(name);
+  }
+
+  /** @type {Command} */
   async command(name, body) {
-    const conversation = this.conversations[this.view.selected];
     try {
-      return await call(name, body);
+      return await this.link.call(name, body);
     } catch (error) {
-      if (conversation) conversation.answer(error.message, "failed");
-      else byId("log").replaceChildren(make("div", "failed", `That did not reach the fleet: ${error.message}`));
+      this.log.say(this.robot, error.status ? error.message : `That may not have reached the fleet: ${error.message}`, "failed");
       return null;
     }
+  }
+
+  /** With no drag, a robot ends facing away from where it is now. @param {Gesture} gesture */
+  act(gesture) {
+    const { tool, from, to } = gesture;
+    if (tool !== "send") {
+      askForName(gesture, this.link, () => this.pointer.choose(null));
+    } else if (this.view.frame) {
+      const yaw = to ? bearingOf(from, to) : bearingOf(this.view.frame.trunks[this.view.selected], from);
+      this.command("go", { robot: this.robot, x: from[0], y: from[1], yaw });
+    }
+  }
+
+  /** @param {?string} robot */
+  release(robot) {
+    this.link.giveUpStop(robot);
+    this.command("latch", { robot, latched: false });
   }
 
   wireCommands() {
@@ -74,12 +100,10 @@ class Console {
       faster: () => this.command("pace", { robot: this.robot, faster: true }),
       slower: () => this.command("pace", { robot: this.robot, faster: false }),
       pause: () => this.command("pause", { paused: !this.paused }),
-      stop: () => this.stop(this.robot),
-      release: () => {
-        for (const name of this.namesOf(this.robot)) this.unconfirmed.delete(name);
-        this.command("latch", { robot: this.robot, latched: false });
-      },
-      "stop-all": () => this.stop(null),
+      stop: () => this.link.stop(this.robot),
+      "stop-all": () => this.link.stop(null),
+      release: () => this.release(this.robot),
+      "release-all": () => this.release(null),
       mission: () => {
         byId("words").focus();
         this.command("cancel", { robot: this.robot });
@@ -89,120 +113,61 @@ class Console {
         byId("projection").textContent = this.view.orthographic ? "Perspective" : "Orthographic";
         this.view.redraw();
       },
+      overlays: () => byId("overlays").setAttribute("aria-pressed", byId("view").classList.toggle("with-layers")),
+      "show-failure": () => {
+        const [robot] = this.log.failures.keys();
+        this.log.failures.delete(robot);
+        this.selectNamed(robot);
+        byId("talk").scrollIntoView({ block: "nearest" });
+      },
+      "dismiss-failures": () => this.log.failures.clear(),
+      "dismiss-news": () => showNews(""),
     };
     for (const [id, click] of Object.entries(clicks)) byId(id).onclick = click;
   }
 
-  namesOf(robot) {
-    return robot === null ? this.scenery.robots.map(({ name }) => name) : [robot];
-  }
-
-  // It is sent again and again, until each robot's state shows it or the operator releases it.
-  async stop(robot) {
-    const names = this.namesOf(robot);
-    for (const name of names) this.unconfirmed.set(name, performance.now());
-    const send = (to) => call("latch", { robot: to, latched: true }, LINK_PATIENCE).catch(() => {});
-    for (let left = names; left.length; left = names.filter((name) => this.unconfirmed.has(name))) {
-      await Promise.all([...(left.length === names.length ? [robot] : left).map(send), sleep(STOP_PERIOD)]);
-    }
-  }
-
-  // On a timer of its own, since a link that hangs gives no event.
-  showLink() {
-    const now = performance.now(), down = now - this.heard > LINK_PATIENCE && !document.hidden;
-    const late = [...this.unconfirmed].filter(([, since]) => down || now - since > LINK_PATIENCE).map(([name]) => name);
-    const link = down ? "Link down" : this.link ?? "Starting";
-    setText(byId("link"), `● ${link}`);
-    byId("link").classList.toggle("warn", link !== "Live");
-    const alarm = [
-      down && "The link to the fleet is down, and what is shown is old.",
-      late.length && `The stop is not confirmed by ${late.join(", ")}, and is being repeated. Use the robots' own stop.`,
-    ].filter(Boolean).join(" ");
-    setText(byId("alarm"), alarm);
-    byId("alarm").hidden = !alarm;
-  }
-
-  wireEntry() {
-    const words = byId("words"), submit = (asking) => {
-      const text = words.value.trim();
-      words.value = "";
-      if (text && asking) this.ask(text);
-      else if (text) this.command("order", { robot: this.robot, text });
-    };
-    byId("order").onclick = () => submit(false);
-    byId("ask").onclick = () => submit(true);
-    words.onkeydown = (event) => { if (event.key === "Enter") submit(QUESTION.test(words.value)); };
-    byId("hints").append(...HINTS.map((hint) => Object.assign(make("button", "", hint), { onclick: () => this.ask(hint) })));
-  }
-
-  async ask(text) {
-    const conversation = this.conversations[this.view.selected];
-    conversation.add(make("div", "mine", text));
-    const answer = await this.command("ask", { robot: this.robot, text });
-    if (answer !== null) conversation.answer(answer);
-  }
-
   async poll() {
-    setInterval(() => this.showLink(), STOP_PERIOD / 3);
-    document.onvisibilitychange = () => { this.heard = performance.now(); };
     for (;;) {
-      const selected = this.view.selected, began = performance.now();
-      const state = await call("state", { robot: this.robot, since: this.since }, 4 * LINK_PATIENCE).catch(() => undefined);
-      if (state !== undefined) this.link = state === null ? "Starting" : state.paused ? "Paused" : "Live";
-      if (state) this.show(state, selected);
-      if (state !== undefined) this.heard = performance.now();
-      await sleep(state ? POLL_PERIOD - (performance.now() - began) : RETRY_PERIOD);
+      const began = performance.now(), { robot, since, revision } = this;
+      const state = await this.link.call("state", { robot, since, revision }, 4 * LINK_PATIENCE).catch((error) => error);
+      if (state?.status === RESTARTED) break;
+      const answered = !(state instanceof Error);
+      if (answered && state) this.show(state);
+      if (answered) this.link.hear(state);
+      await sleep(answered && state ? POLL_PERIOD - (performance.now() - began) : RETRY_PERIOD);
       await new Promise(requestAnimationFrame); // a hidden page stops polling, and gives up the camera
     }
+    reloadForRestart({ robot: this.robot, words: byId("words").value, stops: [...this.link.unconfirmed.keys()] });
   }
 
-  show(state, selected) {
-    if (state.time < this.since) location.reload(); // another fleet has taken the port
-    Object.assign(this, { since: state.time, paused: state.paused });
+  /** @param {LiveState} state */
+  show(state) {
+    Object.assign(this, { since: state.time, revision: state.revision, paused: state.paused });
     for (const [name, outlook] of Object.entries(state.outlooks)) this.outlooks[this.view.indices.get(name)] = outlook;
     setText(byId("clock"), `${state.time.toFixed(1)} s`);
     setText(byId("pause"), state.paused ? "Resume" : "Pause");
-    setText(byId("problems"), state.problems.join("\n"));
-    byId("problems").hidden = !state.problems.length;
-    this.rows.forEach((row, index) => {
-      const yields = this.outlooks[index]?.yields ?? [], doing = state.doing[index];
-      setText(row.querySelector(".tag"), state.levels[index]);
-      setText(row.lastChild, doing === null ? "not running" : yields.length ? `gives way to ${yields.join(", ")}` : doing);
-      if (state.stopped[index] && doing !== null) this.unconfirmed.delete(this.scenery.robots[index].name);
-      row.lastChild.classList.toggle("failed", state.stopped[index] || doing === null);
-    });
-    for (const stem of ["locomotion", "obstacles"]) {
-      showRules(byId(stem).lastElementChild, state.rules?.[stem], this.scenery.remote ? "Ask the robot which rule it used." : "Select a robot.");
-    }
+    showBanner(byId("problems"), state.problems.join("\n"));
+    const [edits, word] = state.confirmed ?? [0, ""];
+    if (edits > this.edits) showNews(word);
+    this.edits = edits;
+    this.log.track(state);
+    this.entry.followOrder();
+    this.list.show(state, this.outlooks, this.log.failures);
+    for (const stem of RULE_PANELS) showRules(byId(stem).lastElementChild, state.rules?.[stem], "Select a robot.");
     showStance(byId("stance"), state.stance);
-    this.conversations[selected]?.track(state.orders);
-    this.shareCamera(state.camera);
-    const outlooks = state.doing.map((doing, index) => (doing === null ? undefined : this.outlooks[index]));
-    const frame = { trunks: state.trunks, angles: state.angles, lights: state.lights, objects: state.objects, speech: state.speech, stance: state.stance, outlooks };
-    const gist = JSON.stringify(frame);
-    if (gist !== this.gist) this.view.show(frame);
-    this.gist = gist;
+    if (!this.scenery.remote) this.camera.share(state.camera);
+    this.showFrame(state);
     document.body.dataset.ready = "";
   }
 
-  // The sophistication rules read this camera, and under "Auto camera" they move it.
-  shareCamera(theirs) {
-    const view = this.view, follows = view.layers["Auto camera"], now = performance.now();
-    const camera = () => ({
-      position: view.eye, target: view.target, follows,
-      field_of_view: 2 * Math.atan(Math.tan(FIELD_OF_VIEW / 2) * view.aspect),
-    });
-    if (theirs && JSON.stringify(camera()) === this.camera) {
-      if (!(follows && theirs.follows) || now - this.cameraSent < CAMERA_PERIOD) return;
-      view.lookFrom(theirs.position, theirs.target);
-      view.redraw();
-    } else if (now - this.cameraSent < CAMERA_PERIOD) {
-      return;
-    } else {
-      this.cameraSent = now;
-      call("look", { camera: camera() }, LINK_PATIENCE).catch(() => {});
-    }
-    this.camera = JSON.stringify(camera());
+  /** @param {LiveState} state */
+  showFrame({ trunks, angles, lights, objects, speech, stance, doing, saved }) {
+    for (const mark of saved.slice(this.drawn)) this.scenery[mark.section].push(mark);
+    this.drawn = saved.length;
+    const outlooks = doing.map((words, index) => (words === null ? undefined : this.outlooks[index]));
+    const frame = { trunks, angles, lights, objects, speech, stance, outlooks }, gist = JSON.stringify([frame, this.drawn]);
+    if (gist !== this.gist) this.view.show(frame);
+    this.gist = gist;
   }
 }
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import time
 from collections.abc import Callable
@@ -10,23 +11,29 @@ from dataclasses import asdict
 from typing import Any
 
 from quadrille.console.access import Access
+from quadrille.console.orders import OrderFeed, goal_text, is_question
 from quadrille.console.panels import fleet_panel, robot_panel, rules_panel
 from quadrille.console.server import Text, serving
+from quadrille.console.site_editor import SiteEditor
 from quadrille.errors import InputError, unknown_name
+from quadrille.geometry import Pose2
+from quadrille.live.speedometer import Speedometer
 from quadrille.messages.base import Message
 from quadrille.messages.body import Camera
-from quadrille.messages.orders import CancelOrder, Stop
+from quadrille.messages.orders import ANYONE, CancelOrder, Order, OrderStatus, Stop
 from quadrille.messages.travel import Pace
 from quadrille.report.fleet_state import FleetState
 from quadrille.report.scenery import scenery
 from quadrille.report.snapshots import FleetSnapshot, take_snapshot
 from quadrille.stage.observer import Observer
-from quadrille.stage.result import RunResult
+from quadrille.stage.operator import Key
+from quadrille.stage.result import OrderRecord, RunResult
 from quadrille.stage.rule_watch import RuleWatch
 from quadrille.stage.run import Run
+from quadrille.world.schema import Number
 
 PACE_STEP = 1.25
-SHOWN_RULESETS = ("locomotion", "obstacles")
+SHOWN_RULESETS = ("locomotion", "obstacles", "priority")
 GONE_AFTER = 5.0  # s of wall time without a call, after which no page is watching
 SHOT_PERIOD = 0.02  # s of wall time, at least
 
@@ -45,12 +52,17 @@ class Console(Observer):
         self._shot: FleetSnapshot | None = None
         self._watched = self._shot_taken = -math.inf
         self._has_camera = False
+        self._feed, self._speedometer, self._goals = OrderFeed(), Speedometer(), itertools.count(1)
+        self._given: dict[Key, OrderRecord] = {}  # a paused run has yet to hear of these
+        self._unwanted: set[Key] = set()  # the open orders that are to be cancelled
         self._resources = ExitStack()
 
     def on_start(self, run: Run) -> None:
         self._run, self._board = run, FleetState(run.stage)
+        self._editor = SiteEditor(run.scenario.path)
         calls: list[Callable[..., Any]] = [self.state, self.order, self.ask, self.pace]
-        calls += [self.cancel, self.latch, self.pause, self.look]
+        calls += [self.cancel, self.latch, self.pause, self.look, self.go]
+        calls += [self._editor.save_place, self._editor.save_zone, is_question]
         self.url = self._resources.enter_context(
             serving(self._access, lambda: scenery(run.scenario, run.options.seed), calls)
         )
@@ -61,23 +73,37 @@ class Console(Observer):
         watched = now - self._watched < GONE_AFTER
         if self._shot is None or (watched and now - self._shot_taken >= SHOT_PERIOD):
             self._shot, self._shot_taken = take_snapshot(run.stage), now
+            for name, (x, y, *_) in zip(self._board.names, self._shot.trunks.tolist(), strict=True):
+                self._speedometer.note(run.time, name, (x, y))
         if self._has_camera and not watched:
             self._has_camera = False
             run.stage.switcher.place(run.scenario.camera)
 
     def on_message(self, run: Run, robot: str, message: Message) -> None:
         self._board.note(run.time, robot, message)
+        if isinstance(message, OrderStatus):
+            for key in [key for key in self._unwanted.copy() if key[1] == message.id]:
+                if key in run.operator.orders and run.operator.orders[key].status.ended:
+                    self._unwanted.discard(key)
+                else:  # a scenario's order reaches its robot only when it is due
+                    self._withdraw(key)
 
     def on_end(self, result: RunResult) -> None:
         self._resources.close()
 
-    def state(self, robot: str | None = None, since: float = 0.0) -> dict[str, Any] | None:
-        """What the page shows, or None until the first frame."""
+    def state(
+        self, robot: str | None = None, since: float = 0.0, revision: int = 0
+    ) -> dict[str, Any] | None:
+        """What the page shows, or None until the first frame. `revision` is that of its cards."""
         self._watched = time.monotonic()
         if (shot := self._shot) is None:
             return None
         run, board, camera = self._run, self._board, self._run.stage.switcher.camera
         state = fleet_panel(run, board, shot, since)
+        state |= self._feed.changes(self._orders(), revision)
+        state["cancelling"] = list(self._unwanted.copy())
+        state["speeds"] = [self._speedometer.speeds.get(name) for name in board.names]
+        state["saved"], state["confirmed"] = self._editor.saved, self._rules.confirmed
         state["problems"] = sorted(set(self._rules.problems.copy().values()))
         state["camera"] = camera and asdict(camera)
         if robot is not None:
@@ -90,7 +116,14 @@ class Console(Observer):
         return state
 
     def order(self, robot: str, text: Text) -> str:
-        return self._run.tell(self._known(robot), text)
+        return self._note(robot, self._run.tell(self._known(robot), text), text)
+
+    def go(self, robot: str, x: Number, y: Number, yaw: Number) -> str:
+        """Orders it to a pose in `map`, and returns the order's id."""
+        goal = Pose2(x, y, yaw)
+        order = Order(f"pointed-{next(self._goals)}", goal_text(goal), goal=goal)
+        self._run.send(robot, order)
+        return self._note(robot, order.id, order.text)
 
     def ask(self, robot: str, text: Text) -> str:
         return self._ask(self._known(robot), text)
@@ -98,11 +131,17 @@ class Console(Observer):
     def pace(self, robot: str | None, faster: bool) -> None:
         self._send(robot, Pace(PACE_STEP if faster else 1 / PACE_STEP))
 
-    def cancel(self, robot: str) -> None:
-        """Every open order, the last first, so that none starts as another ends."""
-        for (name, id_), order in reversed(self._run.operator.orders.copy().items()):
-            if name == self._known(robot) and not order.status.ended:
-                self._run.send(robot, CancelOrder(id_))
+    def cancel(self, robot: str, order: str | None = None) -> None:
+        """The order of that id, or else every open one: the last first, so that none starts."""
+        if robot != ANYONE:
+            self._known(robot)
+        held = {key: o for key, o in self._orders().items() if robot in (key[0], o.robot)}
+        if order is not None and not (held := {k: o for k, o in held.items() if o.id == order}):
+            raise InputError(f'{robot} has no order "{order}".')
+        for key, record in reversed(held.items()):
+            if not record.status.ended:
+                self._unwanted.add(key)
+                self._withdraw(key)
 
     def latch(self, robot: str | None, latched: bool) -> None:
         self._send(robot, Stop(latched))
@@ -113,6 +152,18 @@ class Console(Observer):
     def look(self, camera: Camera) -> None:
         self._watched, self._has_camera = time.monotonic(), True
         self._run.stage.switcher.place(camera)
+
+    def _orders(self) -> dict[Key, OrderRecord]:
+        heard = self._run.operator.orders.copy()
+        return heard | {key: order for key, order in self._given.copy().items() if key not in heard}
+
+    def _note(self, robot: str, id_: str, text: str) -> str:
+        self._given[robot, id_] = OrderRecord(id_, robot, text)
+        return id_
+
+    def _withdraw(self, key: Key) -> None:
+        """Whoever placed an order to anyone passes the word on to the robot that took it."""
+        self._send(None if key[0] == ANYONE else key[0], CancelOrder(key[1]))
 
     def _send(self, robot: str | None, message: Message) -> None:
         for name in self._board.names if robot is None else [robot]:

@@ -7,6 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from quadrille.console.orders import LISTED_ORDERS
 from quadrille.errors import InputError
 from quadrille.explain.reasons import latest
 from quadrille.explain.wording import action_words
@@ -16,15 +17,22 @@ from quadrille.report.scenery import outlook_json
 from quadrille.report.snapshots import FleetSnapshot
 from quadrille.rules.library import parse_ruleset
 from quadrille.stage.run import Run
+from quadrille.world.power import battery_settings
 
-LISTED_ORDERS = 30
-PASSING = {"obstacles": 3.0}  # s for which a decision counts as firing, if not until the next
+STARTING = "starting"  # what a robot is doing until its software first reports
+# s for which a decision counts as firing, if not until the next
+PASSING = {"obstacles": 3.0, "priority": 3.0}
 
 
 def fleet_panel(run: Run, board: FleetState, shot: FleetSnapshot, since: float) -> dict[str, Any]:
     """The whole fleet's state, with only the outlooks from `since` on."""
     statuses = run.operator.robots.copy()
+    charges, reserve = run.stage.batteries.charges, battery_settings().reserve
+    silent = {name: STARTING for name in board.names if name in run.live or not shot.time}
     return {
+        "starting": bool(silent) and not statuses,
+        "batteries": [charges.get(name) for name in board.names],
+        "reserve": reserve,
         "time": shot.time,
         "paused": run.pacer.paused,
         "trunks": shot.trunks.round(3),
@@ -32,7 +40,9 @@ def fleet_panel(run: Run, board: FleetState, shot: FleetSnapshot, since: float) 
         "objects": shot.objects.round(3),
         "lights": shot.lights.round(2),
         "levels": shot.levels,
-        "doing": [statuses[name].doing if name in statuses else None for name in board.names],
+        "doing": [
+            statuses[name].doing if name in statuses else silent.get(name) for name in board.names
+        ],
         "stopped": [name in statuses and statuses[name].stopped for name in board.names],
         "speech": [board.speech(name, shot.time) for name in board.names],
         "outlooks": {
@@ -58,7 +68,9 @@ def rules_panel(board: FleetState, robot: str, now: float, saved: RuleText) -> l
     path = Path(saved.file)
     stem = path.stem.lower()
     made = board.decisions(robot, stem)
-    firing = {d.rule for d in latest(made) if now - d.t <= PASSING.get(stem, math.inf)}
+    in_conflict = robot in board.outlooks and board.outlooks[robot][1].conflicts
+    lasts = math.inf if stem == "priority" and in_conflict else PASSING.get(stem, math.inf)
+    firing = {d.rule for d in latest(made) if now - d.t <= lasts}
     if stem == "locomotion" and not (robot in board.outlooks and board.outlooks[robot][1].speed):
         firing.clear()  # a skill stays in force only until the journey ends
     last = {decision.rule: decision for decision in made}

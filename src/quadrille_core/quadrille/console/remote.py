@@ -6,43 +6,48 @@ import itertools
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from quadrille.body.model import load_model
-from quadrille.console.panels import LISTED_ORDERS
+from quadrille.console.orders import LISTED_ORDERS, OrderFeed, goal_text, is_question
 from quadrille.console.server import Text
+from quadrille.console.site_editor import SiteEditor
 from quadrille.errors import InputError, unknown_name
-from quadrille.live.client import Client, Ticket
+from quadrille.geometry import Pose2
+from quadrille.live.client import Client, PoseClient, Ticket
 from quadrille.live.registry import POLL, UnreachableError
 from quadrille.live.watcher import Watcher
 from quadrille.messages.body import Camera
 from quadrille.messages.orders import Status
 from quadrille.report.snapshots import object_rows
+from quadrille.stage.result import OrderRecord
 from quadrille.world.scenario import RobotSpec, Scenario
+from quadrille.world.schema import Number
 
 
 @dataclass
 class _Given:
-    id: int
-    robot: str
-    text: str
+    robot: str  # that it was given to; the record names the one that took it
+    record: OrderRecord
     ticket: Ticket
-    status: Status = Status.QUEUED
-    reason: str = ""
-    step: str = ""
-    progress: float = 0.0
+    cancelling: bool = False
 
     def renew(self) -> None:
+        record = self.record
         try:
-            if report := self.ticket.report():
-                self.status, self.reason = report.status, report.reason
-                self.step, self.progress = report.step, report.progress
+            if said := self.ticket.report():
+                record = replace(record, robot=said.robot, status=said.status, reason=said.reason)
+                record = replace(record, step=said.step, progress=said.progress)
         except UnreachableError as error:
-            self.status, self.reason = Status.FAILED, str(error)
+            record = replace(record, status=Status.FAILED, reason=str(error))
+        if record != self.record:
+            self.record = record
 
-    def shown(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key != "ticket"}
+    def cancel(self) -> None:
+        if not self.record.status.ended:
+            self.cancelling = True
+            self.ticket.cancel()
 
 
 class RemoteConsole:
@@ -54,23 +59,39 @@ class RemoteConsole:
         self._client, self._watcher, self._turn = client, watcher, threading.Lock()
         self._orders: list[_Given] = []
         self._ids, self._began = itertools.count(), time.monotonic()
+        self._feed, self._editor = OrderFeed(), SiteEditor(scenario.path)
 
     @property
     def calls(self) -> list[Callable[..., Any]]:
-        return [self.state, self.order, self.ask, self.pace, self.cancel, self.latch, self.look]
+        calls: list[Callable[..., Any]] = [self.state, self.order, self.go, self.ask, self.pace]
+        calls += [self.cancel, self.latch, self.look, is_question]
+        return [*calls, self._editor.save_place, self._editor.save_zone]
 
     def follow(self) -> None:
         """Sends the orders that wait, and takes in their progress."""
-        for given in [given for given in self._orders if not given.status.ended]:
+        for given in [given for given in self._orders if not given.record.status.ended]:
             with self._turn:
                 given.renew()
         time.sleep(POLL)
 
-    def state(self, robot: str | None = None, since: float = 0.0) -> dict[str, Any]:
+    def state(
+        self, robot: str | None = None, since: float = 0.0, revision: int = 0
+    ) -> dict[str, Any]:
         reports = [self._watcher.last(name) for name in self._robots]
         silent = self._watcher.unconfirmed_stops()
-        orders = [given.shown() for given in self._orders if given.robot == robot]
+        records = {(given.robot, given.record.id): given.record for given in list(self._orders)}
+        orders = [record for record in records.values() if record.robot == robot]
+        speeds = self._watcher.speedometer.speeds
         return {
+            **self._feed.changes(records, revision),
+            "cancelling": [
+                (g.robot, g.record.id)
+                for g in self._orders
+                if g.cancelling and not g.record.status.ended
+            ],
+            "speeds": [speeds.get(s.robot) if there and s else None for s, there in reports],
+            "batteries": [None] * len(reports),  # a status does not tell of it
+            "saved": self._editor.saved,
             "time": time.monotonic() - self._began,
             "trunks": [self._trunk(spec) for spec in self._robots.values()],
             "angles": [load_model(spec.model).standing_pose for spec in self._robots.values()],
@@ -81,13 +102,17 @@ class RemoteConsole:
             "speech": [""] * len(reports),
             "outlooks": {},
             "problems": [f"The stop is not confirmed by {', '.join(silent)}."] if silent else [],
-            "orders": orders[-LISTED_ORDERS:],
+            "orders": [asdict(order) for order in orders[-LISTED_ORDERS:]],
         }
 
-    def order(self, robot: str, text: Text) -> None:
-        with self._turn:
-            ticket = self._client.order(self._known(robot), text)
-            self._orders.append(_Given(next(self._ids), robot, text, ticket))
+    def order(self, robot: str, text: Text) -> str:
+        """Returns the id by which the page knows it."""
+        return self._give(robot, text)
+
+    def go(self, robot: str, x: Number, y: Number, yaw: Number) -> str:
+        """As `order`, to a pose in `map`. It goes as English if the client takes no pose."""
+        goal = Pose2(x, y, yaw)
+        return self._give(robot, goal_text(goal), goal)
 
     def ask(self, robot: str, text: Text) -> str:
         try:
@@ -100,17 +125,41 @@ class RemoteConsole:
         for name in [robot] if robot else self._robots:
             self.order(name, "faster" if faster else "slower")
 
-    def cancel(self, robot: str) -> None:
-        self.order(robot, "cancel everything")
+    def cancel(self, robot: str, order: str | None = None) -> None:
+        """The order of that id, or else every open one, whoever gave it."""
+        if order is None:
+            self.order(robot, "cancel everything")
+            return
+        for given in list(self._orders):
+            if given.record.id == order and robot in (given.robot, given.record.robot):
+                try:
+                    given.cancel()
+                except UnreachableError as error:
+                    raise InputError(str(error)) from None
+                return
+        raise InputError(f'{robot} has no order "{order}".')
 
     def latch(self, robot: str | None, latched: bool) -> None:
         self._watcher.latch(robot and self._known(robot), latched)
         for given in list(self._orders) if latched else ():
             if robot in (None, given.robot):  # one that is yet to be sent must not follow a release
-                given.ticket.cancel()
+                given.cancel()
 
     def look(self, camera: Camera) -> None:
         """The page shares its camera, which means nothing to a real robot."""
+
+    def _give(self, robot: str, text: str, goal: Pose2 | None = None) -> str:
+        try:
+            with self._turn:
+                if goal is not None and isinstance(self._client, PoseClient):
+                    ticket = self._client.go(self._known(robot), text, goal)
+                else:
+                    ticket = self._client.order(self._known(robot), text)
+                record = OrderRecord(str(next(self._ids)), robot, text)
+                self._orders.append(_Given(robot, record, ticket))
+        except UnreachableError as error:
+            raise InputError(str(error)) from None
+        return record.id
 
     def _trunk(self, spec: RobotSpec) -> list[float]:
         status, _ = self._watcher.last(spec.name)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import json
+import secrets
 import socket
 import socketserver
 import sys
@@ -25,6 +26,7 @@ from quadrille.report.web import build_page
 POLL = 0.05  # s of wall time that the server may take to notice the end
 USUAL_PORT = 8765
 LONGEST_REQUEST = 1 << 16  # bytes
+INSTANCE_HEADER = "Quadrille-Instance"  # names the server that a call's page came from
 SAFE_HEADERS = {
     "Cache-Control": "no-store",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -43,8 +45,12 @@ def serving(
 ) -> Iterator[str]:
     """Gives the page's address. The calls are made on other threads, with checked arguments."""
     checked = validate_call(config=ConfigDict(allow_inf_nan=False))
-    page = functools.cache(lambda: build_page(Path(__file__).parent, "console", scenery()))
-    with ConsoleServer(access, page, {call.__name__: checked(call) for call in calls}) as server:
+    instance, folder = secrets.token_hex(8), Path(__file__).parent
+    page = functools.cache(
+        lambda: build_page(folder, "console", scenery() | {"instance": instance})
+    )
+    named = {call.__name__: checked(call) for call in calls}
+    with ConsoleServer(access, page, named, instance) as server:
         threading.Thread(target=server.serve_forever, args=(POLL,), daemon=True).start()
         try:
             yield server.url
@@ -58,8 +64,10 @@ class ConsoleServer(socketserver.ThreadingTCPServer):
     allow_reuse_address = daemon_threads = True
     request_queue_size = socket.SOMAXCONN
 
-    def __init__(self, access: Access, page: Callable[[], str], calls: Calls) -> None:
-        self.access, self.page, self.calls = access, page, calls
+    def __init__(
+        self, access: Access, page: Callable[[], str], calls: Calls, instance: str = ""
+    ) -> None:
+        self.access, self.page, self.calls, self.instance = access, page, calls, instance
         self.address_family = socket.AF_INET6 if ":" in access.host else socket.AF_INET
         for port in (USUAL_PORT, 0) if access.port is None else (access.port,):
             try:
@@ -103,6 +111,8 @@ class _Handler(BaseHTTPRequestHandler):
         length = self.headers.get("Content-Length", "")
         if refusal := self.server.access.refusal(self.headers, token):
             self._refuse(HTTPStatus.FORBIDDEN, refusal)
+        elif self.headers.get(INSTANCE_HEADER) not in (None, self.server.instance):
+            self._refuse(HTTPStatus.CONFLICT, "The fleet was restarted after this page was opened.")
         elif (call := self.server.calls.get(self.path[1:])) is None:
             self._refuse(HTTPStatus.NOT_FOUND, "There is no such call.")
         elif self.headers.get_content_type() != "application/json":

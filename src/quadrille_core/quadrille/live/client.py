@@ -9,6 +9,7 @@ from importlib.metadata import entry_points
 from typing import TYPE_CHECKING, Protocol, cast, runtime_checkable
 
 from quadrille.errors import InputError, unknown_name
+from quadrille.geometry import Pose2
 from quadrille.live.registry import POLL, Fleet, UnreachableError, fleets
 from quadrille.messages.orders import OrderStatus, RobotStatus
 
@@ -55,6 +56,14 @@ class Client(Protocol):
 
     def close(self) -> None:
         """Releases the connection. The fleet goes on running."""
+
+
+@runtime_checkable
+class PoseClient(Client, Protocol):
+    """A client whose transport can carry an order's goal as a pose."""
+
+    def go(self, robot: str, text: str, goal: Pose2) -> Ticket:
+        """`goal` is in `map`, and `text` is only for showing."""
 
 
 @runtime_checkable

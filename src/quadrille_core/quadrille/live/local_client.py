@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import TypeAdapter
 
 from quadrille.errors import InputError
+from quadrille.geometry import Pose2
 from quadrille.live.registry import POLL, Fleet, UnreachableError
 from quadrille.messages.orders import OrderStatus, RobotStatus
 
@@ -35,6 +36,9 @@ class LocalClient:
 
     def order(self, robot: str, text: str, script: str = "") -> LocalTicket:
         return LocalTicket(self, robot, self.call("order", robot=robot, text=text, script=script))
+
+    def go(self, robot: str, text: str, goal: Pose2) -> LocalTicket:
+        return LocalTicket(self, robot, self.call("go", robot=robot, text=text, goal=goal))
 
     def plan(self, robot: str, text: str) -> list[str]:
         deadline = time.monotonic() + PATIENCE

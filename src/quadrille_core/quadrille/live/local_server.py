@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import os
 import socket
@@ -15,8 +16,9 @@ from typing import Any
 from pydantic import validate_call
 
 from quadrille.errors import InputError
+from quadrille.geometry import Pose2
 from quadrille.live.registry import POLL, Fleet, announce, runtime_folder
-from quadrille.messages.orders import CancelOrder, OrderStatus, Stop
+from quadrille.messages.orders import CancelOrder, Order, OrderStatus, Stop
 from quadrille.runtime.host import Host
 from quadrille.stage.local import LocalTransport
 from quadrille.stage.observer import Observer
@@ -35,9 +37,9 @@ class LocalServer(Observer):
     """The observer that answers LocalClients for as long as a run lasts."""
 
     def on_start(self, run: Run) -> None:
-        self._run = run
+        self._run, self._goals = run, itertools.count(1)
         calls: list[Callable[..., Any]] = [self.statuses, self.order, self.report]
-        calls += [self.cancel, self.latch, self.ask, self.plan]
+        calls += [self.cancel, self.latch, self.ask, self.plan, self.go]
         self._methods = {call.__name__: validate_call(call) for call in calls}
         path = runtime_folder() / f"{os.getpid()}.socket"
         path.unlink(missing_ok=True)
@@ -61,6 +63,11 @@ class LocalServer(Observer):
 
     def order(self, robot: str, text: str, script: str = "") -> str:
         return self._run.tell(robot, text, script)
+
+    def go(self, robot: str, text: str, goal: Pose2) -> str:
+        order = Order(f"goal-{next(self._goals)}", text, goal=goal)
+        self._run.send(robot, order)
+        return order.id
 
     def report(self, robot: str, order: str) -> dict[str, Any] | None:
         if (o := self._run.operator.orders.get((robot, order))) is None:

@@ -8,6 +8,7 @@ import time
 from collections.abc import Sequence
 
 from quadrille.live.client import Client
+from quadrille.live.speedometer import Speedometer
 from quadrille.messages.orders import RobotStatus
 
 SILENCE = 5.0  # s of wall time after which a robot is no longer taken to be there
@@ -22,6 +23,7 @@ class Watcher:
 
     def __init__(self, client: Client, robots: Sequence[str]) -> None:
         self._client, self._robots = client, robots
+        self.speedometer = Speedometer()
         self._heard: dict[str, tuple[RobotStatus, float]] = {}
         self._wanted: dict[str, tuple[bool, float]] = {}  # with when it lapses
         self._turn, self._closing = threading.Lock(), threading.Event()
@@ -56,6 +58,8 @@ class Watcher:
             statuses, now = self._client.statuses(), time.monotonic()
             fresh = {r: s for r, s in statuses.items() if s is not self.last(r)[0]}
             self._heard |= {robot: (status, now) for robot, status in fresh.items()}
+            for robot, status in fresh.items():
+                self.speedometer.note(now, robot, status.map_from_trunk.position)
             with self._turn:
                 for robot, (latched, lapses) in sent.items():
                     confirmed = robot in fresh and fresh[robot].stopped == latched

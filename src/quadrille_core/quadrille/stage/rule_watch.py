@@ -29,6 +29,7 @@ class RuleWatch(Observer):
 
     def __init__(self, report: Callable[[str], None]) -> None:
         self.problems: dict[str, str] = {}  # by stem: why its file is not in force
+        self.confirmed = (0, "")  # how many good edits there have been, and a word on the last
         self._report, self._ended = report, threading.Event()
 
     def on_start(self, run: Run) -> None:
@@ -50,6 +51,9 @@ class RuleWatch(Observer):
                 if found == before.get(stem) and found != self._judged.get(stem):
                     self._judged[stem] = found
                     self._judge(stem, found)
+            for stem in self._judged.keys() - self._seen.keys() - before.keys():
+                del self._judged[stem]  # a misnamed file has gone
+                self.problems.pop(stem, None)
 
     def _look(self) -> dict[str, RuleText | str]:
         """Each ruleset's file, or why it cannot be read."""
@@ -80,4 +84,6 @@ class RuleWatch(Observer):
         if found != self.in_force.get(stem):
             self.in_force[stem] = found
             self._run.announce(found)
+            word = f"{Path(found.file).name}: the new rules are in force."
+            self.confirmed = (self.confirmed[0] + 1, word)
             self._report(f"{found.file}: the new rules are in force.")

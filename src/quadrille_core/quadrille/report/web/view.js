@@ -7,6 +7,8 @@ class View {
   selected = null; // a robot's index
   orthographic = false;
   onSelect = () => {};
+  onDraw = () => {};
+  pinched = false; // whether the present or last gesture had two fingers
 
   constructor(element, scenery, layers) {
     Object.assign(this, { element, scenery, layers });
@@ -19,6 +21,7 @@ class View {
     else element.append(make("p", "notice", "This browser has WebGL 2 turned off, so only names are drawn here."));
     this.fit();
     this.listen();
+    this.listenForPinch();
     new ResizeObserver(() => this.redraw()).observe(element);
   }
 
@@ -87,14 +90,14 @@ class View {
     surface.oncontextmenu = (event) => event.preventDefault();
     surface.onpointerdown = (event) => { dragged = 0; surface.setPointerCapture(event.pointerId); };
     surface.onpointermove = (event) => {
-      if (dragged === null) return;
+      if (dragged === null || this.pinched) return;
       dragged += Math.hypot(event.movementX, event.movementY);
       if (event.shiftKey || event.buttons > 1) this.slide(event.movementX, event.movementY);
       else Object.assign(this, { yaw: this.yaw - event.movementX / 200, pitch: clamp(this.pitch + event.movementY / 200, 0.05, 1.57) });
       this.redraw();
     };
     surface.onpointerup = (event) => {
-      if (dragged !== null && dragged < 4) this.pick(event.offsetX, event.offsetY);
+      if (dragged !== null && dragged < 4 && !this.pinched) this.pick(event.offsetX, event.offsetY);
       dragged = null;
     };
     surface.addEventListener("wheel", (event) => {
@@ -102,6 +105,35 @@ class View {
       this.distance = clamp(this.distance * (event.deltaY > 0 ? 1.12 : 0.89), 0.8, 5000);
       this.redraw();
     }, { passive: false });
+  }
+
+  // Two fingers zoom as they part, and slide the view as they move together.
+  listenForPinch() {
+    const fingers = new Map(), on = (type, listener) => this.element.addEventListener(type, listener, true);
+    on("pointerdown", (event) => {
+      if (event.isPrimary) fingers.clear();
+      fingers.set(event.pointerId, [event.clientX, event.clientY]);
+      this.pinched = fingers.size > 1;
+    });
+    on("pointermove", ({ pointerId, clientX: x, clientY: y }) => {
+      if (!fingers.has(pointerId)) return;
+      const [oldX, oldY] = fingers.get(pointerId), other = [...fingers].find(([id]) => id !== pointerId)?.[1];
+      fingers.set(pointerId, [x, y]);
+      if (!other) return;
+      const span = (left, top) => Math.max(Math.hypot(left - other[0], top - other[1]), 1);
+      this.distance = clamp(this.distance * span(oldX, oldY) / span(x, y), 0.8, 5000);
+      this.slide((x - oldX) / 2, (y - oldY) / 2);
+      this.redraw();
+    });
+    for (const type of ["pointerup", "pointercancel"]) on(type, (event) => fingers.delete(event.pointerId));
+  }
+
+  // The [x, y] of the floor under a pixel, or null above the horizon.
+  onFloor(left, top) {
+    const m = this.matrix(), seen = [2 * left / this.element.clientWidth - 1, 1 - 2 * top / this.element.clientHeight];
+    const [[a, b, c], [d, e, f]] = seen.map((share, row) => [0, 4, 12].map((column) => m[column + row] - share * m[column + 3]));
+    const point = [(b * f - c * e) / (a * e - b * d), (c * d - a * f) / (a * e - b * d)];
+    return point.every(Number.isFinite) && transform(m, [...point, 0])[3] > 0 ? point : null;
   }
 
   slide(right, down) {
@@ -141,6 +173,7 @@ class View {
     if (this.layers.Follow && this.selected !== null) this.target = [...this.frame.trunks[this.selected].slice(0, 2), 0.2];
     const camera = this.matrix();
     this.drawLabels(camera);
+    this.onDraw();
     if (!this.painter) return;
     const { width, height } = this.labels;
     if (this.canvas.width !== width || this.canvas.height !== height) Object.assign(this.canvas, { width, height });
