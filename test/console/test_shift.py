@@ -1,18 +1,26 @@
 """What an operator does in a shift, in a browser."""
 
 import math
+import os
 import re
-from contextlib import contextmanager
+import threading
+from contextlib import closing, contextmanager
 
 import pytest
 
-from quadrille.console.access import TOKEN_VARIABLE
+from quadrille.cli.watching import watchers
+from quadrille.console.access import TOKEN_VARIABLE, Access
+from quadrille.console.remote import RemoteConsole
+from quadrille.console.server import serving
 from quadrille.live.client import connect, find_fleets, only
+from quadrille.live.local_server import LocalServer
+from quadrille.live.watcher import Watcher
+from quadrille.report.scenery import scenery
 from quadrille.world.loading import load_scenario
 from support.browser import needs_chromium, open_page
 from support.door import LOW_FIRST
 from support.fleets import Background, wait_until
-from support.runs import order, robot, write_scenario
+from support.runs import open_run, order, robot, write_scenario
 
 pytestmark = needs_chromium
 
@@ -26,24 +34,54 @@ def hall(folder, orders=(), **keys):
 
 
 @contextmanager
-def served(*arguments, env=None):
-    with Background(*arguments, env=env) as job:
+def up(scenario, *options, port=0, env=None):
+    with Background(
+        "up", scenario, "--transport", "local", "--listen", port, *options, env=env
+    ) as job:
         yield job.wait_until(lambda: re.search(r"Console: (\S+)", job.output), "the console")[1]
 
 
-def up(scenario, *options, port=0, env=None):
-    return served("up", scenario, "--transport", "local", "--listen", port, *options, env=env)
+@contextmanager
+def repeating(step):
+    ended = threading.Event()
+
+    def repeat():
+        while not ended.is_set():
+            step()
+
+    thread = threading.Thread(target=repeat, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        ended.set()
+        thread.join(60)
+
+
+def own_client():
+    return connect(only(find_fleets(None, os.getpid(), 0)))
 
 
 @contextmanager
-def console(scenario, remote):
+def console(scenario, remote=False, **options):
     """A simulated fleet's own console, or that of real robots with the simulation standing in."""
-    with up(scenario, "--real-time-factor", 3) as url:
-        if not remote:
-            yield url
-            return
-        with served("console", scenario, "--listen", 0) as other:
-            yield other
+    observers = [LocalServer(), *watchers(listen="0")]
+    run = open_run(scenario, None, observers, stay_up=True, real_time_factor=2, **options)
+    with run, repeating(run.step):
+        try:
+            if not remote:
+                yield observers[-1].url
+                return
+            with closing(Watcher(own_client(), list(run.stage.robots))) as watcher:
+                other = RemoteConsole(run.scenario, own_client(), watcher)
+                site = scenery(run.scenario, 0) | {"remote": True}
+                with (
+                    serving(Access(port=0), lambda: site, other.calls) as url,
+                    repeating(other.follow),
+                ):
+                    yield url
+        finally:
+            run.end()
 
 
 def select(page, name):
@@ -76,12 +114,12 @@ def bearing(start, end):
 @pytest.mark.parametrize("remote", [False, True], ids=["simulated", "remote"])
 def test_pointing_sends_a_robot_and_saves_a_place_and_a_zone(tmp_path, remote):
     scenario = hall(tmp_path)
-    with console(scenario, remote) as url, open_page(url, 1200, 700) as page:
+    with console(scenario, remote) as url, open_page(url, 700, 760) as page:
         select(page, "ada")
         page.click("#send")
         goal, ahead = drag(page, (0.5, 0.55), (0.55, 0.4))
         card(page, "go to (").locator(".done").wait_for()
-        x, y, yaw = connect(only(find_fleets(None, None, 0))).statuses()["ada"].map_from_trunk
+        x, y, yaw = own_client().statuses()["ada"].map_from_trunk
         assert math.dist((x, y), goal) < 0.2
         assert yaw == pytest.approx(bearing(goal, ahead), abs=0.2)
         assert re.fullmatch(r"[\d.]+ m", page.inner_text("#scale"))
@@ -118,7 +156,7 @@ def pixel_of_view(page, across, down):
 
 @pytest.mark.parametrize("remote", [False, True], ids=["simulated", "remote"])
 def test_one_order_is_cancelled_and_a_refused_one_is_mended(tmp_path, remote):
-    with console(hall(tmp_path), remote) as url, open_page(url, 1200, 700) as page:
+    with console(hall(tmp_path), remote) as url, open_page(url, 700, 760) as page:
         select(page, "ada")
         enter(page, "patrol (1, 1) and (3, 1)")
         enter(page, "can you go to (2, 2)?")
@@ -176,7 +214,7 @@ def test_on_a_phone_the_stop_stays_in_sight_and_pinching_zooms(tmp_path):
     rules.mkdir()
     (rules / "priority.rules").write_text(LOW_FIRST)
     scenario = hall(tmp_path, [order("bo", "wait 900 s")])
-    with up(scenario, "--rules", rules) as url, open_page(url, 360, 640) as page:
+    with console(scenario, rules_dir=rules) as url, open_page(url, 360, 640) as page:
         scale = "#scale[style]"
         before = metres_per_pixel(page, scale)
         touch, (x, y) = page.context.new_cdp_session(page), pixel_of_view(page, 0.5, 0.5)
@@ -214,7 +252,7 @@ def metres_per_pixel(page, scale):
 
 
 def test_a_failure_out_of_sight_is_noticed_and_its_robot_is_listed_first(tmp_path):
-    with up(hall(tmp_path)) as url, open_page(url, 1200, 700) as page:
+    with console(hall(tmp_path)) as url, open_page(url, 700, 760) as page:
         page.wait_for_selector("#link:text('Live')")
         assert page.is_hidden("#starting")
         page.click("#pause")
