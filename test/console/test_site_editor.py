@@ -9,11 +9,13 @@ from quadrille.errors import InputError
 from quadrille.world.loading import load_scenario
 
 HEAD = "# Café\nfloor: [10, 6]   # m\n"
-TAIL = "\n# The fleet\nrobots:\n- name: ada\n  at: [1, 1]\norders:\n- robot: ada\n  do: >\n    sit down\n"
+TAIL = "\n# The fleet\nrobots:\n- name: ada\n  at: [1, 1]\n"
+TAIL += "orders:\n- robot: ada\n  do: >\n    sit down\n"
 LAYOUTS = {
     "block": HEAD + "places:\n    dock: [7, 2]  # by the door\n    # bench: [1, 2]\n" + TAIL,
     "nested": HEAD
-    + "Places:\n  dock:\n  - 7\n  - 2\nzones:\n  a:\n    size: [1, 1]\n    at: [5, 5]\n    closed:\n"
+    + "Places:\n  dock:\n  - 7\n  - 2\n"
+    + "zones:\n  a:\n    size: [1, 1]\n    at: [5, 5]\n    closed:\n"
     + TAIL,
     "flow": HEAD + "places: {dock: [7, 2], }  # few\nzones: {}\n" + TAIL,
     "alias": HEAD + "places:\n  dock: &d [7, 2]\n  b: [1, 2]\n  c: *d\n" + TAIL,

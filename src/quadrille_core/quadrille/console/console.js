@@ -135,7 +135,8 @@ class Console {
       if (answered && state) this.show(state);
       if (answered) this.link.hear(state);
       await sleep(answered && state ? POLL_PERIOD - (performance.now() - began) : RETRY_PERIOD);
-      await new Promise(requestAnimationFrame); // a hidden page stops polling, and gives up the camera
+      // A hidden page stops polling, and gives up the camera. One in sight never waits for slow drawing.
+      if (document.hidden) await new Promise(requestAnimationFrame);
     }
     reloadForRestart({ robot: this.robot, words: byId("words").value, stops: [...this.link.unconfirmed.keys()] });
   }
