@@ -96,7 +96,7 @@ class Served:
         link.close()
         return response.status, text
 
-    def call(self, name, **body):
+    def call(self, name, /, **body):
         status, text = self.request(f"/{name}", body)
         assert status == 200, text
         return json.loads(text)

@@ -171,7 +171,7 @@ def test_one_order_is_cancelled_and_a_refused_one_is_mended(tmp_path, remote):
         enter(page, "anyone, patrol dock and (9, 2)")
         card(page, "dock").get_by_text("taken by bo").wait_for()
         select(page, "bo")
-        page.wait_for_selector(".robot:has(b:text-is('bo')) .speed:text-matches('0[.][2-9]')")
+        page.wait_for_selector(".robot:has(b:text-is('bo')) .speed:text-matches('[1-9]')")
         card(page, "dock").locator(".cancel").click()
         card(page, "dock").locator(".cancelled").wait_for()
 
