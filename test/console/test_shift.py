@@ -184,7 +184,8 @@ def test_one_order_is_cancelled_and_a_refused_one_is_mended(tmp_path, remote):
 
 def test_a_restart_is_noticed_however_late_and_with_a_new_token(tmp_path):
     scenario = hall(tmp_path)
-    with Background("up", scenario, "--transport", "local", "--listen", 0) as first:
+    slowly = ("--real-time-factor", 0.02)  # so that the next run is soon ahead of it
+    with Background("up", scenario, "--transport", "local", "--listen", 0, *slowly) as first:
         url = first.wait_until(lambda: re.search(r"Console: (\S+)", first.output), "the console")[1]
         port = url.split(":")[2].strip("/")
         with open_page(url) as page:
@@ -195,7 +196,7 @@ def test_a_restart_is_noticed_however_late_and_with_a_new_token(tmp_path):
             first.finish()
             last_seen = float(page.inner_text("#clock").split()[0])
             with up(scenario, "--real-time-factor", 5, port=port):
-                wait_until(lambda: fleet_time(page, url) > last_seen + 1, "a later time")
+                wait_until(lambda: fleet_time(page, url) > last_seen + 0.1, "a later time")
                 page.unroute_all(behavior="ignoreErrors")
                 page.wait_for_selector("#news:has-text('restarted')")
                 assert page.inner_text("#addressee") == "for bo"
@@ -206,7 +207,7 @@ def test_a_restart_is_noticed_however_late_and_with_a_new_token(tmp_path):
 
 
 def fleet_time(page, url):
-    return (page.request.post(f"{url}state", data={}).json() or {"time": 0})["time"]
+    return (page.request.post(f"{url}state", data={"since": 0}).json() or {"time": 0})["time"]
 
 
 def test_on_a_phone_the_stop_stays_in_sight_and_pinching_zooms(tmp_path):
