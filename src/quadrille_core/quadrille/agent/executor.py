@@ -364,7 +364,7 @@ class Executor(Component):
 
     def _report(self, now: float, estimate: Estimate) -> Iterator[Message]:
         running = self._running.context.order if self._running else None
-        busy = bool(self._book.first() or (self._suspended and not self._is_paused))
+        busy = bool(running or self._book.first() or (self._suspended and not self._is_paused))
         work = Workload(self._stopped, self._held_by, busy, running, self._step)
         if status := self._reporter.status(now, estimate, self._known.latest(OwnMotion), work):
             yield status

@@ -221,9 +221,9 @@ class Locomotion(Component):
             self._fallen,
             arbiter.reached,
             self._skills.energy,
-            self._sample(),
+            sample := self._sample(),
             self._legs.odometry,
-            self._localiser.map_from_odom,
+            sample.map_from_odom,
         )
 
     def _dress(self, actuation: Actuation) -> Actuation:

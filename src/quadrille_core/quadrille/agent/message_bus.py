@@ -48,7 +48,7 @@ class MessageBus:
                     spoken += component.tick(now)
                 except Exception as error:
                     spoken.append(ComponentFault.of(type(component).__name__, error))
-                said += self._spread(now, spoken)
+                said += spoken and self._spread(now, spoken)
         return said
 
     def _spread(self, now: float, messages: list[Message]) -> list[Message]:

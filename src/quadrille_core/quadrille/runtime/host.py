@@ -91,7 +91,8 @@ class Host:
         posted, self._inbox = self._inbox, []
         if posted := posted + self.radio.due(self.time):
             said += self.agent.deliver(now, *posted)
-        said += self._deliver(self._jobs.results(now))
+        if results := self._jobs.results(now):
+            said += self._deliver(results)
         said += self.agent.tick(now)
         for message in said:
             if type(message) in self._watchers:
@@ -105,7 +106,7 @@ class Host:
     def _deliver(self, messages: list[Message]) -> list[Message]:
         for message in messages:
             self.notify(message)
-        return self.agent.deliver(self.time + self._skew, *messages) if messages else []
+        return self.agent.deliver(self.time + self._skew, *messages)
 
     def _log(self, fault: ComponentFault) -> None:
         """One that comes at every step is logged once."""

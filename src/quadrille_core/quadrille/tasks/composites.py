@@ -40,13 +40,15 @@ class Composite(Routine[StepT]):
         return " while ".join(part.doing for part in reversed(parts)) or str(self.step)
 
     def tick(self, now: float) -> Iterator[Message]:
-        for part in self._running():
-            yield from part.tick(now)
+        for part in self.parts:
+            if not part.ended:
+                yield from part.tick(now)
         yield from self._settle(now)
 
     def hear(self, now: float, message: Message) -> Iterator[Message]:
-        for part in self._running():
-            yield from part.hear(now, message)
+        for part in self.parts:
+            if not part.ended:
+                yield from part.hear(now, message)
         yield from self._settle(now)
 
     def cancel(self) -> Iterator[Message]:
@@ -80,7 +82,7 @@ class Composite(Routine[StepT]):
     def _settle(self, now: float) -> Iterator[Message]:
         if not self.ended:
             yield from self.review(now)
-        self.holds_ground = any(part.holds_ground for part in self._running())
+        self.holds_ground = any(part.holds_ground and not part.ended for part in self.parts)
 
     def _fail_as(self, part: Routine[Any]) -> None:
         self.failure, self.final = part.failure, part.final

@@ -50,6 +50,8 @@ def touching_links(model: RobotModel) -> frozenset[frozenset[str]]:
 
 
 class Checker:
+    """The collision checker for the joint angles of one LimbProblem."""
+
     def __init__(self, model: RobotModel, problem: LimbProblem) -> None:
         self._model, self._settings = model, limb_planner_settings()
         self._configuration = model.configuration(problem.angles)

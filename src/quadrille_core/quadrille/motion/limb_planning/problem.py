@@ -28,6 +28,8 @@ def limb_planner_settings() -> LimbPlannerSettings:
 
 
 class Block(NamedTuple):
+    """A cuboid that a limb must keep clear of, or that it holds."""
+
     name: str
     size: tuple[float, float, float]
     pose: Array  # (4, 4), of its centre
@@ -52,6 +54,8 @@ class LimbProblem:
 
 @dataclass(frozen=True, eq=False)
 class LimbPlan:
+    """A limb planner's answer: a path, or why there is none."""
+
     path: Array | None  # (n, 3) of the leg's angles; the straight lines between rows are clear
     reason: str = ""  # why there is none
     planner: str = ""
