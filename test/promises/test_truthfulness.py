@@ -114,7 +114,7 @@ def meaning(steps):
 # For each order, the words that may follow it with no effect, since they say what it does anyway.
 IDLE_WORDS = {
     "go to dock": "up down out",
-    "walk 2 m": "forward up walking",
+    "walk 2 m": "forward up walking slightly",
     "back up": "backward up",
     "step left": "left sideways up slightly",
     "turn left": "left in-place",
@@ -226,3 +226,8 @@ def test_the_report_opens_for_each_way_that_an_order_can_end(tmp_path):
             assert entry["status"].replace("_", " ") in row.inner_text()
             assert " ".join(entry["reason"].split()) in " ".join(row.inner_text().split())
             row.click()
+
+
+def test_a_slant_is_not_taken_for_a_side_step():
+    with pytest.raises(InputError, match="slightly"):
+        decompose("walk 2 m slightly left", forecast())

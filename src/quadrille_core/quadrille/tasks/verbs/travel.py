@@ -232,7 +232,8 @@ def _by_distance(slots: Slots, scene: PlanningState, going: TravelOptions) -> It
 def _distance(slots: Slots, direction: str = "away") -> float:
     settings = executor_settings().manner
     if (distance := slots.amount("length")) is not None:
-        slots.manner("slightly")  # the amount says how much that is
+        if direction not in ("left", "right"):  # "2 m slightly left" asks for a slant
+            slots.manner("slightly")  # the amount says how much that is
         return distance
     if direction and not any(hasattr(part, "value") for part in slots.parts):
         if slots.manner("slightly") or slots.verb == "step":
