@@ -6,7 +6,7 @@ import math
 import pytest
 
 from quadrille.geometry import Pose2, wrap
-from quadrille.language.address import is_halt, read_address
+from quadrille.language.address import bare_stop, is_halt, read_address
 from quadrille.language.parser import parse_order
 from quadrille.language.refusal import RefusalError
 from quadrille.tasks.steps import Advance, Rotate
@@ -127,3 +127,8 @@ def test_spoken_orders_of_the_scout_corpus_end_where_they_should():
         assert math.dist(moved, (float(row["dx"]), float(row["dy"]))) < 0.01, row
         if row["turn"]:
             assert abs(wrap(end.yaw - math.radians(float(row["turn"])))) < 0.01, row
+
+
+@pytest.mark.parametrize("warning", ["avoid the child", "keep away from it", "stay out of there"])
+def test_a_warning_does_not_weaken_a_stop(warning):
+    assert bare_stop(f"stop, {warning}") == "stop"

@@ -17,6 +17,7 @@ from quadrille.messages.orders import ANYONE, EVERYONE
 
 STOP, PAUSE = "stop", "pause"  # verbs of the lexicon
 URGENCY = ("urgently", "first")  # manners that ask to pass the queue
+WARNINGS = ("avoid", "block")  # after "stop", these verbs give its reason and do not weaken it
 OPENS_AN_ORDER = ("verbs", "phrases", "negation", "condition", "definite", "directions", "should")
 
 
@@ -91,7 +92,8 @@ def bare_stop(text: str) -> str:
     """STOP or PAUSE, for an order that begins with such words and adds nothing to obey."""
     reader, meanings, at = _stopping_words(text)
     goes_on = reader.match("relations", at) or reader.match("after", at) or starts_verb(reader, at)
-    if goes_on and not (reader.match("gerunds", at) or reader.key(at + 1) == "place"):
+    warns = (verb := reader.match("verbs", at)) is not None and verb[0] in WARNINGS
+    if goes_on and not (warns or reader.match("gerunds", at) or reader.key(at + 1) == "place"):
         return ""
     amount = read_amount(reader, at) if reader.key(at) not in ("a", "an") else None
     if amount and (amount[0].of == "time" or reader.key(at)[0].isdigit()):
