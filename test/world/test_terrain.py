@@ -6,10 +6,12 @@ import numpy as np
 import pytest
 
 from quadrille.geometry import Pose2
+from quadrille.world.flights import flights_of
 from quadrille.world.scenario import Obstacle, Shape, Site
 from quadrille.world.terrain import Terrain, terrain_settings
 
 GRAVEL = Obstacle("gravel", Shape.ROUGH, (2, 1, 0.04), Pose2(8, 2, 0.5))
+STAIRS = Obstacle("flight", Shape.STAIRS, (1.2, 1, 0.6), Pose2(2, 7, math.pi / 2), steps=4)
 SITE = Site(
     floor=(10, 10),
     obstacles=(
@@ -18,6 +20,7 @@ SITE = Site(
         Obstacle("gutter", Shape.HOLE, (0.2, 4, 0.3), Pose2(5, 5)),
         Obstacle("crate", Shape.BOX, (1, 1, 1), Pose2(8, 8)),
         GRAVEL,
+        STAIRS,
     ),
 )
 
@@ -27,6 +30,15 @@ def test_each_shape_has_its_height_and_friction():
     assert Terrain(SITE).height(points) == pytest.approx([0, 0.1, 0.3, 0.05, -0.3, 1])
     assert Terrain.walkable(SITE).height(points) == pytest.approx([0, 0.1, 0.3, 0.05, 0, 0])
     assert Terrain(SITE).friction(points[:2]).tolist() == [terrain_settings().friction, 0.3]
+
+
+def test_stairs_have_the_same_treads_as_ground_as_parts_and_as_a_flight():
+    points = np.array([(2, y) for y in (6.3, 6.5, 6.8, 7.1, 7.55)])
+    treads = [0, 0.15, 0.3, 0.45, 0.6]
+    assert Terrain(SITE).height(points) == pytest.approx(treads)
+    assert Terrain(Site(obstacles=STAIRS.parts)).height(points) == pytest.approx(treads)
+    (flight,) = flights_of(SITE)
+    assert [flight.height(flight.local(*point)[0]) for point in points] == pytest.approx(treads)
 
 
 def test_one_point_or_many_give_the_same_answers():

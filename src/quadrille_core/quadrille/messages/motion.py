@@ -12,6 +12,7 @@ from typing import Protocol
 
 from quadrille.messages.base import Message
 from quadrille.messages.body import Posture
+from quadrille.messages.stairs import Flight
 
 Point3 = tuple[float, float, float]
 
@@ -58,6 +59,10 @@ class Style(Message):
 
 class Ground(Protocol):
     """The ground, as far as the robot knows it."""
+
+    @property
+    def flights(self) -> tuple[Flight, ...]:
+        """The stairs that are mapped or have been recognised, in the ground's own frame."""
 
     def height_at(self, x: float, y: float) -> float: ...
 

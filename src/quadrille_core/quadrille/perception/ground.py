@@ -7,8 +7,9 @@ import math
 
 import numpy as np
 
-from quadrille.geometry import Array, Point
+from quadrille.geometry import Array, Point, Pose2
 from quadrille.jit import compiled
+from quadrille.messages.stairs import Flight
 from quadrille.perception.height_map import (
     CELL,
     COS,
@@ -44,6 +45,13 @@ class SeenGround:
         self._squares: set[tuple[int, int]] = set()
         self._spots = NONE
         self.keep_off = NONE  # points of `odom` on things to step over
+        self.flights_in_map: tuple[Flight, ...] = ()
+
+    @property
+    def flights(self) -> tuple[Flight, ...]:
+        at, lift = self._heights.placement.tolist(), self._heights.lift
+        odom_from_map = Pose2(at[X], at[Y], math.atan2(at[SIN], at[COS])).inverse()
+        return tuple(flight.moved(odom_from_map, -lift) for flight in self.flights_in_map)
 
     @property
     def surprising(self) -> bool:
@@ -60,6 +68,7 @@ class SeenGround:
         mine, theirs = self._heights, other._heights
         placed = mine.placement is theirs.placement or not len(mine.patches)
         same = mine.cells is theirs.cells and mine.patches is theirs.patches
+        same &= self.flights_in_map is other.flights_in_map
         return same and placed and mine.lift == theirs.lift and self.keep_off is other.keep_off
 
     def note(self, surprises: Array, eye: Point, reach: float) -> None:

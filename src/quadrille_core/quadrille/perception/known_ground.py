@@ -20,7 +20,7 @@ _patches: weakref.WeakKeyDictionary[Site, Array] = weakref.WeakKeyDictionary()
 def patches_of(site: Site) -> Array:
     """A row for each obstacle that is not a wall. Of rough ground, the map knows only the mean."""
     if site not in _patches:
-        rows = [_row(obstacle) for obstacle in site.obstacles if not obstacle.is_wall]
+        rows = [_row(part) for whole in site.obstacles if not whole.is_wall for part in whole.parts]
         _patches[site] = np.array(rows, float).reshape(-1, FRICTION + 1)
     return _patches[site]
 

@@ -18,6 +18,7 @@ from quadrille.perception.observed_space import ObservedSpace
 from quadrille.perception.returns import ABOVE, BELOW, OBJECT, PEER, Returns, claim_for_bodies, sift
 from quadrille.perception.settings import sensing_settings
 from quadrille.perception.walls import Walls
+from quadrille.world.flights import flights_of
 from quadrille.world.scenario import Site
 
 NO_BODIES = np.empty((0, 5))  # rows of x, y, yaw, half length and half width
@@ -44,6 +45,7 @@ class Surroundings:
         self._standing_height = model.standing_height
         self.heights = HeightMap(self._patches)
         self.ground = SeenGround(self.heights, model.legs[0].foot_radius)
+        self.ground.flights_in_map = flights_of(site)
         self.walls = Walls()
         self.outlook = ObservedSpace(model.footprint, self._clearance)
 

@@ -137,6 +137,8 @@ def obstacle_mesh(obstacle: Obstacle, terrain: Terrain) -> Mesh:
     size, (x, y, yaw) = np.array(obstacle.size), obstacle.at
     if obstacle.shape is Shape.HOLE:
         return Mesh.joined([])
+    if obstacle.shape is Shape.STAIRS:
+        return Mesh.joined(obstacle_mesh(part, terrain) for part in obstacle.parts)
     if obstacle.shape is Shape.RAMP:
         wedge = CORNERS[(CORNERS[:, 0] > 0) | (CORNERS[:, 2] < 0)]
         mesh = Mesh.plain((_hull(wedge) + np.array([0, 0, 0.5])) * size, colour)

@@ -41,9 +41,10 @@ class Scanner:
         walls = [box for box in solids_of(Site(world.floor, world.grid), seed) if box.centre[2] > 0]
         rows = [(*box.centre[:2], box.yaw, *box.size[:2], math.inf, 0) for box in walls]
         rows += [
-            (*obstacle.at, *obstacle.size, obstacle.shape is Shape.RAMP)
+            (*part.at, *part.size, part.shape is Shape.RAMP)
             for obstacle in world.obstacles
             if obstacle.shape is not Shape.HOLE
+            for part in obstacle.parts
         ]
         self._solids = np.array(rows, float).reshape(-1, 7)
         self._ways = np.exp(1j * np.linspace(-math.pi, math.pi, settings.rays, endpoint=False))

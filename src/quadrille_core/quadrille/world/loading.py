@@ -220,6 +220,7 @@ def _obstacles(document: Document, written: ScenarioFile) -> tuple[Obstacle, ...
             at=Pose2(*entry.at),
             known=entry.known,
             friction=entry.friction,
+            steps=entry.steps or 1,
         )
         for index, entry in enumerate(written.obstacles)
     )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 
@@ -52,11 +52,12 @@ class Shape(StrEnum):
     RAMP = "ramp"
     HOLE = "hole"
     ROUGH = "rough"
+    STAIRS = "stairs"
 
 
 @dataclass(frozen=True)
 class Obstacle:
-    """A feature of the ground: a box, platform, ramp, hole or rough patch."""
+    """A feature of the ground: a box, platform, ramp, hole, rough patch or stairs."""
 
     name: str
     shape: Shape
@@ -65,6 +66,25 @@ class Obstacle:
     known: bool = True
     friction: float | None = None
     furniture: bool = False  # it stands in for a fixed object, which routes keep out of
+    steps: int = 1  # of stairs
+
+    @property
+    def parts(self) -> tuple[Obstacle, ...]:
+        """Itself, or of stairs a platform for each step, which reaches to their high end."""
+        if self.shape is not Shape.STAIRS:
+            return (self,)
+        length, width, height = self.size
+        tread, rise = length / self.steps, height / self.steps
+        return tuple(
+            replace(
+                self,
+                shape=Shape.PLATFORM,
+                size=(length - step * tread, width, (step + 1) * rise),
+                at=self.at.compose(Pose2(step * tread / 2, 0.0)),
+                steps=1,
+            )
+            for step in range(self.steps)
+        )
 
     @property
     def is_wall(self) -> bool:

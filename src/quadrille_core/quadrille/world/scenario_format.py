@@ -33,6 +33,7 @@ from quadrille.world.style_format import GroupEntry, StyleEntry
 MAX_ROBOTS = 5_000
 MAX_ORDERS = 20_000
 MAX_OBSTACLES = 10_000
+MAX_STEPS = 100  # of one flight
 MAX_NAME_LENGTH = 64
 MAX_SCRIPT_BYTES = 1_000_000
 RESERVED_NAMES = ("everyone", "fleet", "stage")
@@ -77,6 +78,8 @@ class ObstacleEntry(Entry):
     ramp: Extent | None = None
     hole: Extent | None = None
     rough: Extent | None = None
+    stairs: Extent | None = None
+    steps: Annotated[int, Field(ge=1, le=MAX_STEPS)] | None = None
     at: Placement
     known: bool = True
     friction: NonNegative | None = None
@@ -87,7 +90,10 @@ class ObstacleEntry(Entry):
 
     @model_validator(mode="after")
     def _has_one_shape(self) -> Self:
-        self.exactly_one(*Shape)
+        if self.shape is Shape.STAIRS and self.steps is None:
+            raise problem('stairs need the key "steps", as in "steps: 8".')
+        if self.shape is not Shape.STAIRS and self.steps is not None:
+            raise problem('"steps" goes only with "stairs". Remove it.', "steps")
         return self
 
 

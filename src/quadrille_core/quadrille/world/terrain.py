@@ -89,6 +89,7 @@ class _Patch:
         self._x, self._y, yaw = obstacle.at
         self._cos, self._sin = math.cos(yaw), math.sin(yaw)
         self._rise = height if obstacle.shape is Shape.RAMP else 0.0
+        self._steps = obstacle.steps if obstacle.shape is Shape.STAIRS else 0
         self._base = -height if obstacle.shape is Shape.HOLE else height - self._rise
 
     def top(self, points: Array) -> Array:
@@ -96,6 +97,8 @@ class _Patch:
         u, v = np.moveaxis(self.obstacle.at.inverse().apply(points), -1, 0)
         u, v = u / self._length + 0.5, v / self._width + 0.5
         top = self._base + self._rise * u
+        if self._steps:
+            top = self._base * (np.floor(u * self._steps) + 1) / self._steps
         if self._bumps is not None:
             rows, columns = self._bumps.shape
             row = np.clip(u * rows, 0, rows - 1).astype(int)
@@ -107,6 +110,8 @@ class _Patch:
         u, v = along / self._length + 0.5, across / self._width + 0.5
         if not (0 <= u < 1 and 0 <= v < 1):
             return None
+        if self._steps:
+            return self._base * (int(u * self._steps) + 1) / self._steps
         if self._bumps is None:
             return self._base + self._rise * u
         rows, columns = self._bumps.shape

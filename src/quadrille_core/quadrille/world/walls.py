@@ -31,7 +31,7 @@ def walls_near(site: Site, point: Array, distance: float) -> list[Cuboid]:
 
 def obstacle_boxes(site: Site, walls: bool) -> Iterator[Cuboid]:
     """The boxes and platforms that are walls, or those that are not. Furniture is left out."""
-    for obstacle in site.obstacles:
+    for obstacle in (part for whole in site.obstacles for part in whole.parts):
         solid = obstacle.shape in (Shape.BOX, Shape.PLATFORM) and not obstacle.furniture
         if solid and obstacle.is_wall == walls:
             centre = (*obstacle.at.position, obstacle.size[2] / 2)

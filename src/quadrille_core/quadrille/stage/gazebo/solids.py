@@ -160,8 +160,13 @@ def _obstacle(obstacle: Obstacle, terrain: Terrain) -> list[Solid]:
         return _ramp(obstacle)
     if obstacle.shape is Shape.ROUGH:
         return list(_rough(obstacle, terrain))
-    base = Patch.centred(obstacle.at, obstacle.size)
-    return [base.raised(0.0, obstacle.size[2], OBSTACLE_COLOUR, obstacle.friction)]
+    rise = obstacle.size[2] / obstacle.steps
+    return [
+        Patch.centred(part.at, part.size).raised(
+            step * rise, part.size[2], OBSTACLE_COLOUR, obstacle.friction
+        )
+        for step, part in enumerate(obstacle.parts)
+    ]
 
 
 def _ramp(ramp: Obstacle) -> list[Solid]:

@@ -43,7 +43,7 @@ GAIT_MANNERS = {"walking": "walk", "trotting": "trot", "running": "run"}
 IMPLIED_MANNERS = {"hurry": "quickly", "creep": "slowly"}
 ARRIVING = ("", "to", "at", "in", "on", "towards", "for", "of")
 STANDING_BY = ("beside", "by", *SIDES)
-WALKABLE = ("platform", "ramp", "rough")
+WALKABLE = ("platform", "ramp", "rough", "stairs")
 
 
 def take_going(slots: Slots, scene: PlanningState) -> TravelOptions:
