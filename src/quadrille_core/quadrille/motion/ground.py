@@ -10,6 +10,7 @@ from dataclasses import replace
 from quadrille.geometry import Point, Pose2
 from quadrille.messages.motion import Ground, Point3
 from quadrille.motion.settings import skill_settings
+from quadrille.world.flights import flights_of
 from quadrille.world.scenario import Obstacle, Shape, Site
 from quadrille.world.terrain import Terrain
 
@@ -23,7 +24,7 @@ class SiteGround:
         obstacles = tuple(_smoothed(o) for o in site.obstacles if not o.is_wall)
         terrain = Terrain(replace(site, obstacles=obstacles))
         self.height_at, self.level_for = terrain.height_at, terrain.level_for
-        self.bare_for = terrain.level_for
+        self.bare_for, self.flights = terrain.level_for, flights_of(site)
         self._settings = skill_settings().foothold
 
     def foothold(self, x: float, y: float, reach: float) -> Point3:
@@ -61,6 +62,7 @@ class MovedGround:
         self._ground = ground
         self._origin = complex(own_from_other.x, own_from_other.y)
         self._turn = cmath.rect(1.0, own_from_other.yaw)
+        self.flights = tuple(flight.moved(own_from_other.inverse()) for flight in ground.flights)
 
     def height_at(self, x: float, y: float) -> float:
         return self._ground.height_at(*self._own(x, y))
