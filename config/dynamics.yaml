@@ -78,6 +78,28 @@ estimator:
   floor_tolerance: 0.1     # heights: feet this near the known ground are taken to be on it
   floor_time: 0.5          # s in which the known ground corrects the height
 
+contact:
+  touch: 0.08              # share of the robot's weight with which a foot touches the ground
+  bearing: 0.15            # share of the weight that a foot must bear for its sliding to be a slip
+  slip_speed: 0.15         # m/s at which a foot slides
+  slip_time: 0.02          # s for which it must slide, since a foot that lands skids a little
+  least_friction: 0.08     # coefficient below which the ground is never taken to be
+  learning_time: 0.03      # s of slipping in which the friction is learnt
+  friction_time: 20.0      # s in which the friction that a slip has shown is raised by 1 again
+  rotor_time: 10.0         # s of swings from which the rotors' inertia is learnt
+
+reflexes:
+  fastest: 0.8             # roots of gravity times height: the speed above which there are none
+  least_way: 0.05          # heights from its foothold, within which what a foot meets is no surprise
+  strike: 0.08             # share of the robot's weight against a swing, which means an edge
+  lift: 0.2                # heights by which a foot that is against an edge aims higher
+  wary_time: 2.0           # s in which the wariness from a strike wears off
+  wary_height: 0.5         # heights by which the feet of a wary robot are lifted
+  patience: 0.02           # s after the end of its swing at which a foot in the air is late
+  reach_speed: 1.0         # roots of gravity times height, at which a late foot reaches down
+  reach_time: 0.25         # s after which a late foot is taken to be down
+  press: 0.1               # share of the weight with which a foot that is landing presses at least
+
 falls:
   tilt: 1.0                # rad, past which the robot has fallen
   height: 0.25             # heights of the trunk over its lowest foot, below which it has fallen

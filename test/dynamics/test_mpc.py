@@ -4,10 +4,13 @@ import numpy as np
 import pytest
 
 from quadrille.body.model import load_model
+from quadrille.geometry import Pose2
 from quadrille.motion.dynamic import force_qp
 from quadrille.motion.dynamic.cadence import Cadence
 from quadrille.motion.dynamic.force_qp import Pyramid, solve_by_proxqp, solve_forces
 from quadrille.motion.dynamic.mpc import MpcHorizon, Weights, plan_forces
+from quadrille.motion.dynamic.proprioception import Proprioception
+from quadrille.motion.dynamic.reflexes import Reflexes
 from quadrille.motion.dynamic.schedule import Step, cut_horizon
 from quadrille.motion.dynamic.settings import dynamics_settings
 from quadrille.motion.gait import GaitClock, load_gait
@@ -66,7 +69,10 @@ def test_a_failed_solve_shares_the_weight():
 def test_the_schedule_foretells_the_clock(name):
     gait, period = load_gait(name, 0.4), 0.008
     clock = GaitClock(gait)
-    cadence = Cadence(load_model("default"), clock, dynamics_settings().stepping)
+    model, settings = load_model("default"), dynamics_settings()
+    state = Proprioception(model, Pose2(0, 0), None)
+    reflexes = Reflexes(state.body, state.contacts, settings.reflexes)
+    cadence = Cadence(model, clock, settings.stepping, reflexes)
     for _ in range(17):
         timings = cadence.advance(period, True, gait, 0.0, 0.0)
     steps = np.array([Step(*timing[:3]) for timing in timings])

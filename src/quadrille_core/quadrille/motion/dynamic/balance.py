@@ -6,9 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quadrille.geometry import Array
+from quadrille.motion.dynamic.contact import ContactObserver
 from quadrille.motion.dynamic.footsteps import FootstepInputs
 from quadrille.motion.dynamic.force_qp import Pyramid
 from quadrille.motion.dynamic.mpc import MpcHorizon, Weights, plan_forces
+from quadrille.motion.dynamic.reflexes import Reflexes
 from quadrille.motion.dynamic.schedule import CYCLE, NEVER, cut_horizon, foresee
 from quadrille.motion.dynamic.settings import MpcSettings
 from quadrille.motion.dynamic.vectors import GRAVITY
@@ -21,7 +23,10 @@ LARGEST_PAYLOAD = GRAVITY * np.array([0.0, 0.0, 0.5, 0.05, 0.05, 0.0])  # N and 
 class Balance:
     """Plans the contact forces by MPC, and estimates the payload from what comes of them."""
 
-    def __init__(self, body: WholeBody, settings: MpcSettings) -> None:
+    def __init__(
+        self, body: WholeBody, settings: MpcSettings, contacts: ContactObserver, reflexes: Reflexes
+    ) -> None:
+        self._contacts, self._reflexes = contacts, reflexes
         self._inertia, self._settings = body.inertia, settings
         self._radius = body.robot.legs[0].foot_radius
         self._stretch = (body.robot.standing_height / settings.reference_height) ** 0.5
@@ -60,6 +65,7 @@ class Balance:
         self._learn(outlook)
         span, longest = settings.horizon * self._stretch, settings.longest_interval * self._stretch
         times, contact = cut_horizon(steps, tick, span, longest)
+        self._reflexes.excuse(contact[0])
         self._times = times.tolist()
         path, wanted = reference.foresee(self._times, body, plane, settings.drift_time)
         path[:, 2] += self._radius  # forces act at the soles
@@ -74,7 +80,9 @@ class Balance:
         response = turn @ self._inertia.response @ turn.T
         horizon = MpcHorizon(times, contact, levers, wanted, load, response)
         least = GRAVITY * settings.least_load
-        pyramid = Pyramid.about(plane.normal, settings.friction, least, self._most)
+        friction = min(settings.friction, self._contacts.friction)
+        pyramid = Pyramid.about(plane.normal, friction, least, self._most)
+        self._contacts.normal = plane.normal
         weights = self._weights[overhang is not None]
         plan = plan_forces(horizon, reference.deviation(body, plane), weights, pyramid)
         self._intervals = list(zip(contact, plan.forces, plan.accelerations, strict=True))

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import cmath
+import itertools
 import math
 
 from quadrille.body.model import RobotModel
 from quadrille.motion.dynamic.footsteps import SwingTiming
+from quadrille.motion.dynamic.reflexes import Reflexes
 from quadrille.motion.dynamic.settings import SteppingSettings
 from quadrille.motion.dynamic.vectors import GRAVITY
-from quadrille.motion.gait import Gait, GaitClock
+from quadrille.motion.gait import ROUNDING, Gait, GaitClock
 from quadrille.motion.hopping import Leap
 
 SIDES = (1, -1, 1, -1)  # of the legs: left is positive
@@ -22,7 +24,10 @@ class Cadence:
     The clock runs one frame ahead of the body, as at the cheaper levels.
     """
 
-    def __init__(self, model: RobotModel, clock: GaitClock, settings: SteppingSettings) -> None:
+    def __init__(
+        self, model: RobotModel, clock: GaitClock, settings: SteppingSettings, reflexes: Reflexes
+    ) -> None:
+        self._reflexes = reflexes
         self._model, self.clock, self._settings = model, clock, settings
         lever = min(model.legs[0].lengths) * settings.knee_lever
         self._foot_speed = float(model.velocity_limits.min()) * lever
@@ -61,7 +66,10 @@ class Cadence:
         """Steps the clock, and gives each foot's swing: None for one that stays down."""
         if (hop := self._hop(period)) is not None:
             return [hop if hop.land > 0 else None] * 4
-        clock, settings = self.clock, self._settings
+        clock, settings, reflexes = self.clock, self._settings, self._reflexes
+        reflexes.suit(clock.gait.duty, speed)
+        self._wait_for(reflexes.late)
+        roughness = max(roughness, reflexes.wariness)
         stepping &= not self._pending or speed > settings.hop_speed
         if not (clock.running or stepping):
             clock.advance(period, False, gait)
@@ -73,13 +81,21 @@ class Cadence:
         self._phases = before if running else clock.leg_phases(-period * pace)
         self._rate = pace / clock.gait.period
         swing_time = (1 - clock.gait.duty) / self._rate
-        self.clearance = min(clock.gait.swing_height, self._foot_speed * swing_time / SWING_PEAK)
+        wanted = max(clock.gait.swing_height, reflexes.clearance)
+        self.clearance = min(wanted, self._foot_speed * swing_time / SWING_PEAK)
         stop = math.inf
         if not stepping and clock.gait is clock.target:
             stop = period + clock.running * (1 - clock.phase) / self._rate
         if not clock.running:
             stop = 0.0
-        return [self._timing(phase, stop) for phase in self._phases]
+        return reflexes.retime([self._timing(phase, stop) for phase in self._phases], period)
+
+    def _wait_for(self, late: list[bool]) -> None:
+        """Sets the clock back to the landing of a foot that has not yet found the ground."""
+        clock = self.clock
+        since = min(itertools.compress(clock.leg_phases(), late), default=1.0)
+        if clock.running and since < clock.gait.duty:
+            clock.phase = (clock.phase - since + ROUNDING) % 1
 
     def _timing(self, phase: float, stop: float) -> SwingTiming | None:
         duty, cycle = self.clock.gait.duty, 1 / self._rate

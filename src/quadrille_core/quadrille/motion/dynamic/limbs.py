@@ -131,14 +131,14 @@ def resolve(
         carried = add(carried, triple(limbs.drifts[leg]), 1.0)
         for order, given in enumerate((ZERO, cross(spin, point), carried)):
             wanted = add(triple(motion[order, leg]), given, -1.0)
-            put(rows[order, 3 * leg :], _least_squares(a, b, c, wanted, skeleton.regulariser))
+            put(rows[order, 3 * leg :], least_squares(a, b, c, wanted, skeleton.regulariser))
         force = triple(forces[leg])
         put(rows[3, 3 * leg :], (-dot(a, force), -dot(b, force), -dot(c, force)))
     return rows
 
 
 @compiled
-def _least_squares(a: Triple, b: Triple, c: Triple, wanted: Triple, damping: float) -> Triple:
+def least_squares(a: Triple, b: Triple, c: Triple, wanted: Triple, damping: float) -> Triple:
     """The damped mixture of three columns that comes nearest to `wanted`, by Cramer's rule."""
     first = (dot(a, a) + damping, dot(a, b), dot(a, c))
     second = (first[1], dot(b, b) + damping, dot(b, c))

@@ -46,6 +46,7 @@ class WholeBody:
     def __init__(self, robot: RobotModel, settings: ServoSettings) -> None:
         self.robot, self._model, self._data = robot, robot.pinocchio, robot.pinocchio.createData()
         self._skeleton, self.limbs = Skeleton.of(robot), Limbs.unmeasured()
+        self.regulariser = self._skeleton.regulariser
         self._q = robot.configuration(robot.standing_pose)
         self._v, self._a = np.zeros((2, self._model.nv))
         self._index, self._mass = robot.v_index, robot.mass
@@ -89,6 +90,18 @@ class WholeBody:
         inverse = pinocchio.rnea(self._model, self._data, self._configuration(), self._v, a)
         servo = _servo(rows, inverse[index], self.joints.position, contact, self._gains, self._mass)
         return JointCommand(servo[0], servo[1], servo[2], servo[3], servo[4])
+
+    def external_torques(self, accelerometer: Array, accelerations: Array) -> Array:
+        """What the world must be adding to the motors' torques, for the legs to move as they do.
+
+        `accelerations` (15,) are the gyroscope's, and then the joints'.
+        """
+        v, a, index = self._v, self._a, self._index
+        v[3:6], v[index] = self._gyroscope, self.joints.velocity
+        a[:3] = accelerometer - GRAVITY * self.odom_from_trunk[2]
+        a[3:6], a[index] = accelerations[:3], accelerations[3:]
+        needed = pinocchio.rnea(self._model, self._data, self._configuration(), v, a)[index]
+        return np.asarray(needed + self._gains[3] * self.joints.velocity - self.joints.effort)
 
     def weight_torques(self) -> Array:
         """What holds each leg up against its own weight."""

@@ -7,7 +7,6 @@ from collections import deque
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from quadrille.body.model import RobotModel
 from quadrille.geometry import STILL, Array, Pose2, Twist2
@@ -21,18 +20,14 @@ from quadrille.messages.body import (
     Posture,
     Sense,
 )
-from quadrille.motion.dynamic.estimator import Estimator
+from quadrille.motion.dynamic.proprioception import Proprioception
 from quadrille.motion.dynamic.recovery import Recovery, has_fallen
 from quadrille.motion.dynamic.settings import dynamics_settings
-from quadrille.motion.dynamic.vectors import GRAVITY
-from quadrille.motion.dynamic.whole_body import WholeBody
 from quadrille.motion.gait import TROT, GaitClock, load_gait
 from quadrille.motion.mechanism import NONE_FREE, Handover, Intent
 from quadrille.motion.policy.manifest import JOINTS, Term
 from quadrille.motion.policy.network import load_policy
-from quadrille.spatial import roll_pitch_yaw
 
-BEARING = 0.1  # of the robot's weight, with which a foot must push to count as down
 STEPPING = 0.08  # m/s above which it has not yet come to rest
 CATCHING_UP = 0.6  # s in which a lasting error of speed is added to the command
 MOST_TRIM = 0.3  # of the command's limits
@@ -50,52 +45,41 @@ class PolicyMechanism:
     def __init__(
         self, model: RobotModel, start: Pose2, handover: Handover | None = None, *, controller: Path
     ) -> None:
-        self._model, self._settings, self._handover = model, dynamics_settings(), handover
+        self._settings, self._handover = dynamics_settings(), handover
         self._policy = load_policy(controller, model)
         self._manifest = manifest = self._policy.manifest
         self._ours = np.array([model.joint_names.index(name) for name in manifest.joints])
         self._theirs = np.argsort(self._ours)
         self._gains = [np.resize(k, JOINTS)[self._theirs] for k in (manifest.kp, manifest.kd)]
-        self._body = WholeBody(model, self._settings.servo)
-        self._estimator = Estimator(start, self._settings.estimator)
-        self._odometry = Odometry(start, STILL, model.standing_height)
+        self._state = Proprioception(model, start, handover)
+        self._body = self._state.body
         self.clock = GaitClock(load_gait(TROT, model.standing_height))
-        self._observed: float | None = None
-        self._heading = 0.0  # from the IMU's frame to `odom`
         self._recovery: Recovery | None = None
         self._restart()
 
     @property
     def ready(self) -> bool:
-        return (self._observed is not None or self._handover is not None) and not self.fallen
+        return (self._state.time is not None or self._handover is not None) and not self.fallen
 
     @property
     def fallen(self) -> bool:
         return self._recovery is not None
 
     def observe(self, now: float, sense: Sense) -> Odometry:
-        if (imu := sense.imu) is None or sense.joints is None:
-            return self._odometry
-        body, estimator = self._body, self._estimator
-        if self._observed is None:
-            yaw = roll_pitch_yaw(imu.orientation / np.linalg.norm(imu.orientation))[2]
-            self._heading = self._odometry.odom_from_trunk.yaw - yaw
-        body.update(imu, self._heading, sense.joints)
-        if self._observed is None:
-            estimator.settle(
-                body.limbs, self._handover.odometry.z if self._handover else self._height()
-            )
-        elif self._recovery is None:
-            estimator.update(imu, body.limbs, self._feet_down(), now - self._observed)
-        self._imu: Imu = imu
-        self._observed, self._odometry = now, estimator.odometry(body.limbs)
-        if self._recovery is None and has_fallen(body, self._odometry, self._settings.falls):
-            self._recovery = Recovery(body, self._settings.falls)
-            estimator.velocity[:] = 0.0
-        return self._odometry
+        state = self._state
+        if sense.imu is None or sense.joints is None:
+            return state.odometry
+        self._imu: Imu = sense.imu
+        if self._recovery is not None:
+            state.read_fallen(now, sense)
+        else:
+            state.read(now, sense)
+            if has_fallen(self._body, state.odometry, self._settings.falls):
+                self._recovery = Recovery(self._body, self._settings.falls)
+        return state.odometry
 
     def act(self, intent: Intent, period: float) -> Actuation:
-        if self._observed is None:
+        if self._state.time is None:
             return Actuation(self.level, joints=self._body.limp())
         if self._recovery is not None:
             command = self._recovery.command(period)
@@ -103,7 +87,8 @@ class PolicyMechanism:
                 self._recovery = None
                 self._restart()
             return Actuation(self.level, joints=command)
-        self.clock.advance(period, intent.twist != STILL or self._odometry.twist.speed > STEPPING)
+        moving = self._state.odometry.twist.speed > STEPPING
+        self.clock.advance(period, intent.twist != STILL or moving)
         self._due -= period
         if self._due < -period / 2:
             self._due += 1 / self._manifest.rate
@@ -129,7 +114,7 @@ class PolicyMechanism:
     def _command(self, twist: Twist2) -> Array:
         """Policies fall short of slow commands, so what is lacking is added while it is to move."""
         most = np.array(self._manifest.command_limits)
-        lacking = np.subtract(twist, self._odometry.twist) / self._manifest.rate / CATCHING_UP
+        lacking = np.subtract(twist, self._state.odometry.twist) / self._manifest.rate / CATCHING_UP
         trim = (self._trim + lacking).clip(-MOST_TRIM * most, MOST_TRIM * most)
         self._trim = trim * (twist != STILL)
         return np.asarray((twist + self._trim).clip(-most, most))
@@ -137,7 +122,7 @@ class PolicyMechanism:
     def _terms(self, command: Array) -> dict[Term, Array]:
         joints, odom_from_trunk = self._body.joints, self._body.odom_from_trunk
         return {
-            Term.LINEAR_VELOCITY: self._estimator.velocity @ odom_from_trunk,
+            Term.LINEAR_VELOCITY: self._state.estimator.velocity @ odom_from_trunk,
             Term.ANGULAR_VELOCITY: self._imu.angular_velocity,
             Term.GRAVITY: -odom_from_trunk[2],
             Term.COMMAND: command,
@@ -145,11 +130,3 @@ class PolicyMechanism:
             Term.JOINT_VELOCITIES: joints.velocity[self._ours],
             Term.LAST_ACTION: self._action,
         }
-
-    def _feet_down(self) -> NDArray[np.bool_]:
-        torques = self._body.joints.effort.reshape(4, 3, 1)
-        pushes = np.linalg.pinv(self._body.limbs.columns, rcond=1e-2) @ torques
-        return np.asarray(-pushes[:, 2, 0] > BEARING * self._model.mass * GRAVITY)
-
-    def _height(self) -> float:
-        return float(self._model.legs[0].foot_radius - self._body.limbs.feet[:, 2].min())
