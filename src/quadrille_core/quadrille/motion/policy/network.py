@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -25,14 +27,10 @@ class Policy:
             raise document.error(f"rate: control runs at {fastest:g} Hz, and no faster.", "rate")
         network = document.file(manifest.onnx, "onnx")
         try:
-            import onnxruntime
+            self._session = _session(network, network.stat().st_mtime_ns)
         except ImportError:
             cause = 'a policy needs onnxruntime. Install it, or Quadrille\'s extra "policy".'
             raise document.error(cause, "onnx") from None
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        try:
-            self._session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
         except Exception as error:  # its errors have no base class of their own
             raise document.error(f"{manifest.onnx} cannot be loaded: {error}", "onnx") from None
         self._check_network()
@@ -77,6 +75,16 @@ class Policy:
             )
         if (count := len(self.action(np.zeros(given)))) != JOINTS:
             raise error(f"{manifest.onnx} gives {count} actions, not {JOINTS}.", "onnx")
+
+
+@functools.lru_cache(maxsize=16)
+def _session(network: Path, written: int) -> Any:
+    """Holds no state, so the checks and every robot share one until the file is `written` anew."""
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    return onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
 
 
 def load_policy(path: Path, model: RobotModel) -> Policy:
