@@ -21,18 +21,16 @@ from quadrille.messages.body import (
     Posture,
     Sense,
 )
-from quadrille.motion.dynamic.estimator import Estimator
 from quadrille.motion.dynamic.free_legs import FreeLegs
 from quadrille.motion.dynamic.kneeling import Kneeling, kneel_offset
 from quadrille.motion.dynamic.posing import Posing
 from quadrille.motion.dynamic.predictor import Expectation, Predictor
+from quadrille.motion.dynamic.proprioception import Proprioception
 from quadrille.motion.dynamic.recovery import Recovery, has_fallen
 from quadrille.motion.dynamic.settings import dynamics_settings
 from quadrille.motion.dynamic.upright import Upright
-from quadrille.motion.dynamic.whole_body import WholeBody
 from quadrille.motion.gait import TROT, GaitClock, load_gait
 from quadrille.motion.mechanism import NONE_FREE, Handover, Intent
-from quadrille.spatial import roll_pitch_yaw
 
 CENTRED = 0.005  # m: what may be left of a shift of weight when it starts to kneel
 
@@ -48,20 +46,16 @@ class DynamicMechanism:
     def __init__(self, model: RobotModel, start: Pose2, handover: Handover | None = None) -> None:
         self._model, self._settings, self._handover = model, dynamics_settings(), handover
         self.clock = GaitClock(load_gait(TROT, model.standing_height))
-        self._odometry = Odometry(start, Twist2(), model.standing_height)
         self.offset: Offset = NO_OFFSET
         self.free: tuple[bool, ...] = NONE_FREE
         if handover is not None:
             self.clock, self.offset = copy.copy(handover.clock), handover.offset
-            self._odometry = replace(handover.odometry, odom_from_trunk=start)
-        self._body = WholeBody(model, self._settings.servo)
-        self._estimator = Estimator(start, self._settings.estimator)
+        self._state = Proprioception(model, start, handover)
+        self._body, self._estimator = self._state.body, self._state.estimator
         self._free_legs = FreeLegs(self._body, self._settings.servo)
         self._posing = Posing(model)
         self._kneeling: Kneeling | None = None
         self._recovery: Recovery | None = None
-        self._observed: float | None = None
-        self._heading = 0.0  # from the IMU's frame to `odom`
         self._frame, self._age = limits().rates.frame, math.inf  # s: between plans, and of the last
         self._old_failures = 0
         self._predictor = Predictor(self._settings.servo.frequency)
@@ -69,7 +63,7 @@ class DynamicMechanism:
 
     @property
     def ready(self) -> bool:
-        return (self._observed is not None or self._handover is not None) and not self.fallen
+        return (self._state.time is not None or self._handover is not None) and not self.fallen
 
     @property
     def fallen(self) -> bool:
@@ -82,7 +76,7 @@ class DynamicMechanism:
     @property
     def failed_solves(self) -> int:
         """How often the MPC has had to fall back on sharing the weight equally."""
-        recent = 0 if self._observed is None else self._upright.balance.failures
+        recent = 0 if self._state.time is None else self._upright.balance.failures
         return self._old_failures + recent
 
     @property
@@ -91,32 +85,29 @@ class DynamicMechanism:
         return self._body.accelerations
 
     def observe(self, now: float, sense: Sense) -> Odometry:
+        state = self._state
         if sense.imu is None or sense.joints is None:
-            return self._odometry
-        imu, estimator, limbs = sense.imu, self._estimator, self._body.limbs
-        if self._observed is None:
-            yaw = roll_pitch_yaw(imu.orientation / np.linalg.norm(imu.orientation))[2]
-            self._heading = self._odometry.odom_from_trunk.yaw - yaw
-        self._body.update(imu, self._heading, sense.joints)
+            return state.odometry
         if self._lead is not None:
-            estimator.motion[:] -= self._lead
+            self._estimator.motion[:] -= self._lead
             self._lead = None
-        if self._observed is None:
+        if state.time is None:
+            state.read(now, sense)
             self._begin()
-        elif self._recovery is None:
-            contact = (self._kneeling or self._upright).contact
-            if sense.delay:
-                contact = self._predictor.contact_at(now - sense.delay)
-            estimator.update(imu, limbs, contact, now - self._observed, sense.contacts)
-        self._observed, self._odometry = now, estimator.odometry(limbs)
-        if self._recovery is None and has_fallen(self._body, self._odometry, self._settings.falls):
+        elif self._recovery is not None:
+            state.read_fallen(now, sense)
+        elif sense.delay:
+            state.read(now, sense, self._predictor.contact_at(now - sense.delay))
+        else:
+            state.read(now, sense, (self._kneeling or self._upright).contact)
+        if self._recovery is None and has_fallen(self._body, state.odometry, self._settings.falls):
             self._fall()
         if sense.delay and self._recovery is None:
             self._look_ahead(now, sense.delay)
-        return self._odometry
+        return state.odometry
 
     def act(self, intent: Intent, period: float) -> Actuation:
-        if self._observed is None:
+        if self._state.time is None:
             return Actuation(self.level, joints=self._body.limp())
         if self._recovery is not None:
             return Actuation(self.level, joints=self._get_up(self._recovery, period))
@@ -128,7 +119,9 @@ class DynamicMechanism:
         self._free_legs.drive(command, control.limb_commands(intent.limbs), period)
         self._age += period
         acceleration = np.zeros(6) if self._kneeling else self._upright.acceleration
-        self._predictor.expect(Expectation(self._observed, control.contact, acceleration, command))
+        self._predictor.expect(
+            Expectation(self._state.time, control.contact, acceleration, command)
+        )
         return Actuation(self.level, joints=command)
 
     def _look_ahead(self, now: float, delay: float) -> None:
@@ -169,22 +162,16 @@ class DynamicMechanism:
         return all(asked) and self.posture is Posture.SITTING
 
     def _begin(self) -> None:
-        estimator, limbs = self._estimator, self._body.limbs
-        if self._handover is None:
-            estimator.settle(limbs, self._model.legs[0].foot_radius - limbs.feet[:, 2].min())
-        else:
-            estimator.settle(limbs, self._handover.odometry.z)
+        if self._handover is not None:
             self._join_stride()
-        self._upright = Upright(self._body, estimator, self.clock, self.offset)
+        self._upright = self._stand(self.offset)
 
     def _join_stride(self) -> None:
         """Works out where the feet that are in the air came from."""
         estimator, gait = self._estimator, self.clock.gait
-        pose, twist = self._odometry.odom_from_trunk, self._odometry.twist
-        estimator.velocity[:2] = Pose2(0.0, 0.0, pose.yaw).apply(np.array(twist[:2]))
         standing = estimator.position + self._model.standing_feet @ self._body.odom_from_trunk.T
         standing[:, 2] += (estimator.footing[:, 2] - standing[:, 2]).min()
-        pace = gait.pace(twist.speed)
+        pace = gait.pace(self._state.odometry.twist.speed)
         for leg, progress in enumerate(self.clock.swings()):
             if progress is not None:
                 since = (gait.stance_time / 2 + progress * gait.swing_time) / pace
@@ -193,13 +180,15 @@ class DynamicMechanism:
     def _take_over(self, offset: Offset) -> None:
         self._old_failures = self.failed_solves
         self._estimator.settle(self._body.limbs, self._estimator.position[2])
-        self._upright = Upright(self._body, self._estimator, self.clock, offset)
+        self._upright = self._stand(offset)
+
+    def _stand(self, offset: Offset) -> Upright:
+        return Upright(self._body, self._estimator, self.clock, offset, self._state.contacts)
 
     def _fall(self) -> None:
         self._recovery, self._kneeling = Recovery(self._body, self._settings.falls), None
         self.clock = GaitClock(load_gait(TROT, self._model.standing_height))
         self.offset, self.free, self._posing = NO_OFFSET, NONE_FREE, Posing(self._model)
-        self._estimator.velocity[:] = 0.0  # feet off the ground say nothing of the trunk's motion
 
     def _get_up(self, recovery: Recovery, period: float) -> JointCommand:
         command, estimator = recovery.command(period), self._estimator

@@ -105,6 +105,34 @@ class EstimatorSettings(Settings):
     floor_time: Positive
 
 
+class ContactSettings(Settings):
+    """The `contact` section of config/dynamics.yaml."""
+
+    touch: PositiveShare
+    bearing: PositiveShare
+    slip_speed: Positive
+    slip_time: NonNegative
+    least_friction: Positive
+    learning_time: Positive
+    friction_time: Positive
+    rotor_time: Positive
+
+
+class ReflexSettings(Settings):
+    """The `reflexes` section of config/dynamics.yaml."""
+
+    fastest: NonNegative
+    least_way: Positive
+    strike: Positive
+    lift: NonNegative
+    wary_time: Positive
+    wary_height: NonNegative
+    patience: NonNegative
+    reach_time: Positive
+    press: PositiveShare
+    reach_speed: Positive
+
+
 class Move(Settings):
     """One entry of `falls.roll_over` in config/dynamics.yaml."""
 
@@ -136,6 +164,8 @@ class DynamicsSettings(Settings):
     support: SupportSettings
     servo: ServoSettings
     estimator: EstimatorSettings
+    contact: ContactSettings
+    reflexes: ReflexSettings
     falls: FallSettings
 
 

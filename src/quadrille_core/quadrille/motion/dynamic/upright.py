@@ -8,10 +8,12 @@ from quadrille.geometry import Array, Twist2
 from quadrille.messages.body import JointCommand, Offset
 from quadrille.motion.dynamic.balance import Balance
 from quadrille.motion.dynamic.cadence import Cadence
+from quadrille.motion.dynamic.contact import ContactObserver
 from quadrille.motion.dynamic.estimator import Estimator
 from quadrille.motion.dynamic.footsteps import FootstepInputs, FootstepPlanner, SwingTiming
 from quadrille.motion.dynamic.plane import Plane
 from quadrille.motion.dynamic.reference import Centroid, Reference
+from quadrille.motion.dynamic.reflexes import Reflexes
 from quadrille.motion.dynamic.schedule import NEVER, Step, foot_motion
 from quadrille.motion.dynamic.settings import dynamics_settings
 from quadrille.motion.dynamic.support import Support, margin, polygon
@@ -26,15 +28,21 @@ class Upright:
     """Controls a robot on its feet: it plans steps and forces, and gives joint commands."""
 
     def __init__(
-        self, body: WholeBody, estimator: Estimator, clock: GaitClock, offset: Offset
+        self,
+        body: WholeBody,
+        estimator: Estimator,
+        clock: GaitClock,
+        offset: Offset,
+        contacts: ContactObserver,
     ) -> None:
         """Takes over a robot whose trunk has that offset."""
         model, settings = body.robot, dynamics_settings()
         self._body, self._estimator, self._settings = body, estimator, settings
         self._height, self.offset = model.standing_height, offset
-        self.cadence = Cadence(model, clock, settings.stepping)
+        self.reflexes = Reflexes(body, contacts, settings.reflexes)
+        self.cadence = Cadence(model, clock, settings.stepping, self.reflexes)
         self.support = Support(model.standing_height, settings.support)
-        self.balance = Balance(body, settings.mpc)
+        self.balance = Balance(body, settings.mpc, contacts, self.reflexes)
         self._footwork = FootstepPlanner(model, settings.stepping)
         self.plane = Plane(estimator.footing)
         self.plane.follow(estimator.footing, 1.0)
@@ -85,11 +93,13 @@ class Upright:
     def command(self, age: float, period: float) -> JointCommand:
         """For a control step that starts `age` seconds into the plan."""
         estimator, limbs = self._estimator, self._body.limbs
-        self.contact, forces, self.acceleration = self.balance.take(age, period)
+        planned, forces, self.acceleration = self.balance.take(age, period)
         feet, velocity = estimator.position + limbs.feet, estimator.velocity
+        self.contact = self.reflexes.feel(self._steps, planned, feet, age, period)
         motion = foot_motion(
             self._steps, self.contact, estimator.footing, feet, velocity, age, period
         )
+        forces = self.reflexes.react(self.contact, feet, forces, motion)
         return self._body.command(self.contact, forces, self.acceleration, motion)
 
     def limb_commands(self, asked: LimbCommands) -> LimbCommands:
