@@ -21,3 +21,6 @@ string knot        # the joint plan that it follows, or followed last
 int64 knot_progress
 ZoneState[] zones
 string docking  # a peer that it consents to come close to
+bool crowded    # it asks for a rolling plan
+bool rolling    # its joint plan is one
+Situation[] situation  # its own, while it waits for a rolling plan

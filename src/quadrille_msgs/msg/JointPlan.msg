@@ -8,3 +8,4 @@ bool solved        # false in the call to stand still that comes first
 float64[] goals    # rows of x and y: where each member was heading
 Leg[] legs
 string[] hopeless  # members for which the leader found no way
+bool rolling       # a crowd's, which members walk on toward and which is made anew

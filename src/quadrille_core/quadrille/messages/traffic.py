@@ -56,6 +56,9 @@ class Beacon(Message):
     knot_progress: int = 0  # how many of its legs in that plan it has walked
     zones: tuple[ZoneState, ...] = ()
     docking: str = ""  # a peer that it consents to come close to
+    crowded: bool = False  # it asks for a rolling plan
+    rolling: bool = False  # its joint plan is one
+    situation: tuple[Situation, ...] = ()  # its own, while it waits for a rolling plan
 
 
 @dataclass(frozen=True, slots=True)
@@ -177,6 +180,7 @@ class Leg:
     robot: str
     path: Array  # (n, 2)
     waits: tuple[Wait, ...]
+    time: float = 0.0  # s into the plan at which it is expected to end
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -188,5 +192,6 @@ class JointPlan(Message):
     members: tuple[str, ...]
     solved: bool  # False in the call to stand still
     goals: Array  # (n, 2): where each member was heading, so that a stale plan is refused
-    legs: tuple[Leg, ...]
+    legs: tuple[Leg, ...]  # as sent, the receiver's own
     hopeless: tuple[str, ...] = ()  # members for which the leader found no way
+    rolling: bool = False  # a crowd's, which members walk on toward and which is made anew
