@@ -19,6 +19,8 @@ PENALTY = 1e4  # times the Hessian's largest entry
 GUESSES = 12
 PROXQP_TOLERANCE = 1e-4
 PROXQP_ITERATIONS = 100
+SPARE_GRIP = 0.1  # of friction down a slope, beyond what holds the robot still
+LONGEST = 0.95  # share of the friction that a pyramid may have down a slope
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -30,14 +32,21 @@ class Pyramid:
 
     @staticmethod
     def about(normal: Array, friction: float, least: float, most: float) -> Pyramid:
-        """Inside the friction cone, and pressing on the ground with between `least` and `most`."""
+        """Inside the friction cone, and pressing on the ground with between `least` and `most`.
+
+        Its base is a square, but on a slope too steep for that it is longer down the fall line.
+        """
         x, y, z = normal.tolist()
-        scale, slope = 1 / math.hypot(x, z), friction / math.sqrt(2)
+        scale, grip, tilt = 1 / math.hypot(x, z), friction / math.sqrt(2), math.hypot(x, y)
         along = (scale * z, 0.0, -scale * x)
         across = (-scale * x * y, 1 / scale, -scale * y * z)
+        if tilt > SPARE_GRIP and (needed := min(tilt / z + SPARE_GRIP, LONGEST * friction)) > grip:
+            along, across = (z * x / tilt, z * y / tilt, -tilt), (-y / tilt, x / tilt, 0.0)
+            grip = needed
+        sides = ((along, grip), (across, math.sqrt(friction**2 - grip**2)))
         faces = [
             (sign * a - slope * x, sign * b - slope * y, sign * c - slope * z)
-            for a, b, c in (along, across)
+            for (a, b, c), slope in sides
             for sign in (1, -1)
         ]
         bounds = (0.0, 0.0, 0.0, 0.0, -least, most)
