@@ -81,8 +81,8 @@ class Balance:
         horizon = MpcHorizon(times, contact, levers, wanted, load, response)
         least = GRAVITY * settings.least_load
         friction = min(settings.friction, self._contacts.friction)
-        pyramid = Pyramid.about(plane.normal, friction, least, self._most)
-        self._contacts.normal = plane.normal
+        pyramid = Pyramid.about(plane.surface_normal, friction, least, self._most)
+        self._contacts.normal = plane.surface_normal
         weights = self._weights[overhang is not None]
         plan = plan_forces(horizon, reference.deviation(body, plane), weights, pyramid)
         self._intervals = list(zip(contact, plan.forces, plan.accelerations, strict=True))

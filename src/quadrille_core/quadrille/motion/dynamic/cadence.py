@@ -61,9 +61,18 @@ class Cadence:
         self._last_hop = height
 
     def advance(
-        self, period: float, stepping: bool, gait: Gait, speed: float, roughness: float
+        self,
+        period: float,
+        stepping: bool,
+        gait: Gait,
+        speed: float,
+        roughness: float,
+        stride_time: float | None = None,
     ) -> list[SwingTiming | None]:
-        """Steps the clock, and gives each foot's swing: None for one that stays down."""
+        """Steps the clock, and gives each foot's swing: None for one that stays down.
+
+        A `stride_time` takes the place of the period that the gait would have at that speed.
+        """
         if (hop := self._hop(period)) is not None:
             return [hop if hop.land > 0 else None] * 4
         clock, settings, reflexes = self.clock, self._settings, self._reflexes
@@ -76,6 +85,8 @@ class Cadence:
             return [None] * 4
         self._caution = max(roughness, self._caution - period / settings.caution_time)
         pace = clock.gait.pace(speed / settings.sweep) / (1 + settings.caution * self._caution)
+        if stride_time is not None:
+            pace = clock.gait.period / stride_time
         before, running = clock.leg_phases(), clock.running
         clock.advance(period * pace, stepping, gait)
         self._phases = before if running else clock.leg_phases(-period * pace)

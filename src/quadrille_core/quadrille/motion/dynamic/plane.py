@@ -7,6 +7,7 @@ import math
 import numpy as np
 
 from quadrille.geometry import Array
+from quadrille.motion.dynamic.vectors import UP
 
 SLOPE_PRIOR = 1e-3  # m^2 that keep the fit level when the feet are nearly in a line
 
@@ -17,6 +18,7 @@ class Plane:
     def __init__(self, footing: Array) -> None:
         self._middle, self._height = self._centre(footing)
         self.slope = 0j
+        self.stepped = False  # whether it slopes by level treads
 
     def follow(self, footing: Array, share: float) -> None:
         """Moves that share of the way to the best fit through `footing`."""
@@ -42,6 +44,11 @@ class Plane:
     def normal(self) -> Array:
         up = 1 / math.hypot(abs(self.slope), 1)
         return np.array([-self.slope.real * up, -self.slope.imag * up, up])
+
+    @property
+    def surface_normal(self) -> Array:
+        """Of what the feet stand on."""
+        return UP if self.stepped else self.normal
 
     @staticmethod
     def _centre(footing: Array) -> tuple[complex, float]:

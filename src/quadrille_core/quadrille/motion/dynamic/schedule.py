@@ -27,9 +27,10 @@ class Step(NamedTuple):
     top: float = 0.0  # the height of the swing's highest point
     rising: float = 0.0  # share of the swing in which the foot only rises, to clear an edge
     sinking: float = 0.0  # and in which it only sinks
+    apex: float = 0.5  # share of the swing about which the foot is highest
 
 
-LIFT, LAND, CYCLE, TARGET, TOP, RISING, SINKING = 0, 1, 2, 3, 6, 7, 8
+LIFT, LAND, CYCLE, TARGET, TOP, RISING, SINKING, APEX = 0, 1, 2, 3, 6, 7, 8, 9
 
 
 @compiled
@@ -77,8 +78,8 @@ def swing(step: Array, start: Triple, time: float) -> tuple[Triple, Triple]:
     rate = 1 / (step[LAND] - step[LIFT])
     progress, (x, y, z) = (time - step[LIFT]) * rate, triple(step[TARGET:])
     along, speed = _ease(progress, step[RISING], 1 - step[SINKING])
-    up, rising = _ease(progress, 0.0, 0.5 - step[RISING])
-    down, sinking = _ease(progress, 0.5 + step[SINKING], 1.0)
+    up, rising = _ease(progress, 0.0, step[APEX] - step[RISING])
+    down, sinking = _ease(progress, step[APEX] + step[SINKING], 1.0)
     east, north, rise, drop = x - start[0], y - start[1], step[TOP] - start[2], step[TOP] - z
     position = add(start, (along * east, along * north, up * rise - down * drop), 1.0)
     return position, add(ZERO, (speed * east, speed * north, rising * rise - sinking * drop), rate)
