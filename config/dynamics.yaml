@@ -46,6 +46,24 @@ stepping:
   caution: 0.3             # share by which steps take longer at a tall edge
   caution_time: 1.0        # s in which the caution wears off
 
+stairs:
+  near: 2.4                # heights from the trunk within which a flight sets footholds and timing
+  nose_margin: 0.065       # m from a tread's nose to the nearest foothold
+  riser_margin: 0.05       # m from a riser to the nearest foot
+  preference: 0.1          # treads by which a foot favours the higher of two, which it can reach
+  sidestep: 0.7            # share of a foothold's move across its diagonal that a sidestep undoes
+  clearance: 0.14          # heights by which a foot passes over the higher of two treads
+  headroom: 0.03           # heights by which the trunk's ramp begins early, to lift its chin
+  stretch: 0.88            # share of thigh plus calf beyond which a leg is overstretched
+  sag: 0.2                 # heights at most by which an end of the trunk sinks to spare such a leg
+  lock_gain: 1.5           # share by which the steps quicken, for each tread that they lag by
+  longest_wait: 0.17       # treads that early steps wait for; earlier ones hurry to the next chance
+  # The times below are in roots of the standing height over gravity, which is 0.18 s for a Go2.
+  periods: [2.8, 4.8]      # the shortest and the longest stride that takes one tread
+  slow_period: 3.5         # of a stride, when the robot is too slow for that
+  lead: 0.55               # by which the trunk pitches early, since it follows its ramp with a lag
+  foresight: 1.5           # by which the trunk sinks before a leg would be overstretched
+
 support:
   margin: 0.13             # heights by which the centre of gravity is kept inside the feet
   release: 0.6             # share of the margin at which a leg is let go

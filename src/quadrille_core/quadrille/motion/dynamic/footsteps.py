@@ -7,9 +7,12 @@ import math
 import statistics
 from typing import NamedTuple
 
+import numpy as np
+
 from quadrille.body.model import RobotModel
 from quadrille.geometry import Array
 from quadrille.messages.motion import Ground
+from quadrille.motion.dynamic.climbing import Climbing
 from quadrille.motion.dynamic.plane import Plane
 from quadrille.motion.dynamic.reference import Centroid, Reference
 from quadrille.motion.dynamic.schedule import NEVER, Step
@@ -40,7 +43,8 @@ class FootstepInputs(NamedTuple):
 class FootstepPlanner:
     """Chooses each swing's foothold and height, from the body's motion and the ground."""
 
-    def __init__(self, model: RobotModel, settings: SteppingSettings) -> None:
+    def __init__(self, model: RobotModel, settings: SteppingSettings, climbing: Climbing) -> None:
+        self._climbing = climbing
         feet = model.standing_feet - model.standing_feet.mean(axis=0)
         self._stance = [complex(x, y) for x, y, _ in feet.tolist()]  # about the centre of mass
         self._settings, self._height = settings, model.standing_height
@@ -52,11 +56,18 @@ class FootstepPlanner:
 
     def feel(self, footing: Array, ground: Ground | None, share: float) -> None:
         """Compares the known ground with what the feet have found."""
-        gaps = [
-            z - self._radius - (0.0 if ground is None else ground.height_at(x, y))
-            for x, y, z in footing.tolist()
-        ]
+        gaps = [z - self._radius - self._height_at(ground, x, y) for x, y, z in footing.tolist()]
         self.misfit += share * (statistics.median(gaps) - self.misfit)
+
+    def lie(self, steps: list[Step], footing: Array, outlook: FootstepInputs) -> Array:
+        """Points (4, 3) that the trunk should ride over: the footholds, or a flight made smooth."""
+        body, reference, plane, ground = outlook
+        if self._climbing.treads is None:
+            pairs = zip(steps, footing, strict=True)
+            return np.array([step[3:6] if step.lift < 0 and ground else at for step, at in pairs])
+        hips = [body.over + self._hip(leg, reference.heading, plane) for leg in range(4)]
+        lift = self._radius + self.misfit
+        return self._climbing.lie(hips, reference.velocity, steps, footing, lift)
 
     def steps(
         self,
@@ -71,24 +82,43 @@ class FootstepPlanner:
             if timing is None:
                 steps.append(Step(x=x, y=y, z=z))
                 continue
-            point = self._foothold(leg, timing, stance, outlook.reference)
-            if outlook.ground is None:
-                end = outlook.plane.height_at(point) - self._settings.landing_depth * self._height
+            point = self._foothold(leg, timing, stance, outlook)
+            swing = Step(*timing[:3], point.real, point.imag)
+            diagonal, lift = (
+                self._stance[leg] * outlook.reference.heading,
+                self._radius + self.misfit,
+            )
+            depth = self._settings.landing_depth * self._height
+            if step := self._climbing.step(leg, swing, (x, y, z), diagonal, lift - depth):
+                steps.append(step)
+            elif outlook.ground is None:
+                end = outlook.plane.height_at(point) - depth
                 top = max((z + end) / 2 + clearance, z, end)
-                steps.append(Step(*timing[:3], point.real, point.imag, end, top))
+                steps.append(swing._replace(z=end, top=top))
             else:
                 steps.append(self._over(outlook.ground, leg, timing, (x, y, z), point, clearance))
         return steps
+
+    def _height_at(self, ground: Ground | None, x: float, y: float) -> float:
+        treads, point = self._climbing.treads, complex(x, y)
+        if treads is not None and treads.covers(point):
+            return treads.height(treads.number(point))
+        return 0.0 if ground is None else ground.height_at(x, y)
+
+    def _hip(self, leg: int, heading: complex, plane: Plane) -> complex:
+        """From the centre to the ground under a hip, which is nearer when the trunk pitches."""
+        at = self._stance[leg]
+        return heading * complex(at.real / math.hypot(plane.rise(heading), 1), at.imag)
 
     def _foothold(
         self,
         leg: int,
         timing: SwingTiming,
         stance: tuple[complex, complex, float],
-        reference: Reference,
+        outlook: FootstepInputs,
     ) -> complex:
         """Under its hip at mid-stance."""
-        (place, velocity, yaw), settings = stance, self._settings
+        (place, velocity, yaw), settings, reference = stance, self._settings, outlook.reference
         middle = timing.land + timing.stance / 2
         surplus, arrival = velocity - reference.velocity, reference.travel(timing.land)
         turn = reference.yaw_rate * middle
@@ -96,7 +126,7 @@ class FootstepPlanner:
         step = reference.travel(middle) - arrival
         step += self.fall_time * (settings.capture_gain * surplus - self.fall_time * turning)
         point = place + arrival + surplus * min(timing.land, timing.land - timing.lift)
-        point += self._stance[leg] * cmath.rect(1.0, yaw + turn)
+        point += self._hip(leg, cmath.rect(1.0, yaw + turn), outlook.plane)
         return point + shortened(step, settings.reach * self._height)
 
     def _over(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pydantic import PositiveInt
+from pydantic import Field, PositiveInt
 
 from quadrille.data import Settings, load_settings
 from quadrille.world.schema import NonNegative, Positive, PositiveShare, Share
@@ -62,6 +62,26 @@ class SteppingSettings(Settings):
     tallest: Positive
     caution: NonNegative
     caution_time: Positive
+
+
+class StairsSettings(Settings):
+    """The `stairs` section of config/dynamics.yaml."""
+
+    near: Positive
+    nose_margin: NonNegative
+    riser_margin: NonNegative
+    preference: Share
+    sidestep: Share
+    clearance: Positive
+    headroom: NonNegative
+    stretch: PositiveShare
+    sag: NonNegative
+    lock_gain: float = Field(ge=0, le=3)
+    longest_wait: float = Field(ge=0, le=0.25)
+    periods: tuple[Positive, Positive]
+    slow_period: Positive
+    lead: NonNegative
+    foresight: Positive
 
 
 class SupportSettings(Settings):
@@ -161,6 +181,7 @@ class DynamicsSettings(Settings):
     mpc: MpcSettings
     reference: ReferenceSettings
     stepping: SteppingSettings
+    stairs: StairsSettings
     support: SupportSettings
     servo: ServoSettings
     estimator: EstimatorSettings

@@ -8,6 +8,7 @@ from quadrille.geometry import Array, Twist2
 from quadrille.messages.body import JointCommand, Offset
 from quadrille.motion.dynamic.balance import Balance
 from quadrille.motion.dynamic.cadence import Cadence
+from quadrille.motion.dynamic.climbing import Climbing
 from quadrille.motion.dynamic.contact import ContactObserver
 from quadrille.motion.dynamic.estimator import Estimator
 from quadrille.motion.dynamic.footsteps import FootstepInputs, FootstepPlanner, SwingTiming
@@ -43,7 +44,8 @@ class Upright:
         self.cadence = Cadence(model, clock, settings.stepping, self.reflexes)
         self.support = Support(model.standing_height, settings.support)
         self.balance = Balance(body, settings.mpc, contacts, self.reflexes)
-        self._footwork = FootstepPlanner(model, settings.stepping)
+        self._climbing = Climbing(model, settings.stairs)
+        self._footwork = FootstepPlanner(model, settings.stepping, self._climbing)
         self.plane = Plane(estimator.footing)
         self.plane.follow(estimator.footing, 1.0)
         height = float(body.centre[2] - model.standing_feet[0, 2])
@@ -59,6 +61,8 @@ class Upright:
 
     def plan(self, intent: Intent, erect: bool, frame: float, tick: float) -> None:
         """For the next `frame`, in control steps of `tick`. Unless `erect` it starts no step."""
+        self._climbing.find_flight(intent.ground, self._estimator.footing)
+        self.plane.stepped = self._climbing.treads is not None
         self._correct_odometry(intent, frame)
         self.support.keep_place(self._estimator.footing)
         body, reference, footing = self._centroid(), self.reference, self._estimator.footing
@@ -69,7 +73,7 @@ class Upright:
         standing = not (stepping or self.cadence.clock.running)
         if not standing:
             reference.restrain(body, frame)
-        timings = self._time_steps(intent, stepping, frame)
+        timings = self._time_steps(intent, body, stepping, frame)
         for leg, timing in enumerate(timings):
             landed = not self.contact[leg] and (timing is None or timing.lift > 0)
             if landed and leg != self.support.lifted:
@@ -78,12 +82,8 @@ class Upright:
         outlook = FootstepInputs(body, reference, self.plane, intent.ground)
         steps = self._footwork.steps(timings, footing, self.cadence.clearance, outlook)
         if not standing:
-            ahead = [
-                s[3:6] if s.lift < 0 and intent.ground else footing[leg]
-                for leg, s in enumerate(steps)
-            ]
             share = min(frame / self._settings.reference.slope_time, 1.0)
-            self.plane.follow(np.array(ahead), share)
+            self.plane.follow(self._footwork.lie(steps, footing, outlook), share)
         if (lifted := self.support.lifted) is not None:
             x, y, z = footing[lifted].tolist()
             steps[lifted] = Step(-NEVER / 4, NEVER / 4, NEVER, x, y, z, z)
@@ -136,7 +136,8 @@ class Upright:
         """Feet at rest do not creep, and feet near the known ground are on it."""
         estimator, footwork, settings = self._estimator, self._footwork, self._settings.estimator
         correction = np.zeros(3)
-        if self.cadence.clock.running or self.cadence.hopping:
+        landing = self.contact.sum() + (self.support.lifted is not None) < 4
+        if self.cadence.clock.running or self.cadence.hopping or landing or not self._felt:
             self._rest = None
         elif self._rest is None or self.support.lifted != self._rested_without:
             self._rest, self._rested_without = estimator.unrolled, self.support.lifted
@@ -172,13 +173,16 @@ class Upright:
         capture = place + self._footwork.fall_time * velocity
         return abs(capture - complex(x, y)) > settings.balance_margin * self._height
 
-    def _time_steps(self, intent: Intent, stepping: bool, frame: float) -> list[SwingTiming | None]:
+    def _time_steps(
+        self, intent: Intent, body: Centroid, stepping: bool, frame: float
+    ) -> list[SwingTiming | None]:
         cadence, reference = self.cadence, self.reference
         if self.support.lifted is None:
             cadence.ask_hop(intent.hop)
         gait = load_gait(intent.gait, self._height, intent.stride)
         speed = abs(reference.velocity)
-        timings = cadence.advance(frame, stepping, gait, speed, self._footwork.roughness)
+        period = self._climbing.stride_time(body.over, reference.velocity, cadence.clock)
+        timings = cadence.advance(frame, stepping, gait, speed, self._footwork.roughness, period)
         reference.sway, reference.sway_rate = cadence.sway
         reference.rise = cadence.rise if cadence.hopping else None
         return timings
