@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import cmath
 import itertools
+import statistics
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -40,18 +41,23 @@ def going_along(
     Each track's points are `terrain.spacing` apart. `rough` is for bumps that are not mapped.
     """
     settings = skill_settings().terrain
-    step = slope = lowest = 0.0
+    step = bump = slope = lowest = 0.0
     for track in tracks:
         heights = [ground.height_at(point.real, point.imag) for point in track]
         rises = [b - a for a, b in itertools.pairwise(heights) if abs(b - a) <= STEP_OVER_HEIGHT]
         step = max([step, *map(abs, rises)])
         lowest = min(lowest, min(heights) - min(heights[0], heights[-1]))
-        even = [rise if abs(rise) < settings.rough else 0.0 for rise in rises]
+        trend = [statistics.median(rises[max(at - 2, 0) : at + 3]) for at in range(len(rises))]
+        bumps = [
+            min(abs(rise), abs(rise - usual)) for rise, usual in zip(rises, trend, strict=True)
+        ]
+        bump = max([bump, *bumps])
+        even = [r if b < settings.rough else 0.0 for r, b in zip(rises, bumps, strict=True)]
         runs = (sum(even[at : at + SLOPE_SAMPLES]) for at in range(len(even)))
         slope = max([slope, *(abs(run) / (SLOPE_SAMPLES * settings.spacing) for run in runs)])
     if step >= settings.step:
         return GroundAhead("gap" if lowest <= -settings.step else "step", step, slope)
-    if rough or step >= settings.rough:
+    if rough or bump >= settings.rough:
         return GroundAhead("rough", step, slope)
     return GroundAhead("slope" if slope >= settings.slope else "flat", step, slope)
 
@@ -79,6 +85,7 @@ class GroundPreview:
         """Whether there is nothing near enough to look at. If so, it forgets what it last saw."""
         x, y, _ = odom_pose if self.survey.frame == "odom" else pose
         bare = min(self.survey.ground.bare_for(x, y), self._rough.level_for(pose.x, pose.y))
+        bare = min([bare, *(flight.distance(x, y) for flight in self.survey.ground.flights)])
         if bare < self._radius + self._ahead(speed):
             return False
         self.going, self.underfoot = FLAT, None
@@ -96,6 +103,9 @@ class GroundPreview:
         sides = 1j * self._half_track * np.exp(1j * np.angle(np.gradient(middle)))
         rough = any(self._rough.level_for(p.real, p.imag) < self._half_track for p in middle[::3])
         self.going = going_along(in_map, [(middle + s).tolist() for s in (sides, -sides)], rough)
+        for flight in in_map.flights:  # its treads may be out of sight
+            if any(flight.distance(p.real, p.imag) < self._half_track for p in middle[::3]):
+                self.going = replace(self.going, terrain="step", step_height=flight.rise)
 
     def _ahead(self, speed: float) -> float:
         return self._settings.ahead + speed * self._settings.lead_time
