@@ -51,16 +51,16 @@ def shoved() -> dict[str, Any]:
 def measure(quick: bool) -> Iterator[Figure]:
     require_gazebo()
     seeds = range(1 if quick else SEEDS)
-    yield _tally("terrain course", [run_outing(course(), seed).passed(FINISH) for seed in seeds])
+    yield tally("terrain course", [run_outing(course(), seed).passed(FINISH) for seed in seeds])
     angles = [math.radians(35)] if quick else np.radians([15, -25, 35, -15, 25, -35]).tolist()
     angled = [run_outing(course(a), seed).passed(FINISH) for seed, a in enumerate(angles)]
-    yield _tally("terrain course at 15 to 35 degrees", angled)
+    yield tally("terrain course at 15 to 35 degrees", angled)
     outings = [run_outing(shoved(), seed) for seed in seeds]
-    yield _tally("two shoves of 12 N s", [outing.passed(SHOVED_FINISH) for outing in outings])
+    yield tally("two shoves of 12 N s", [outing.passed(SHOVED_FINISH) for outing in outings])
     stray = max(np.abs(outing.rows[:, 2] - SHOVED_FINISH[1]).max() for outing in outings)
     yield Figure("farthest from its line after a shove", float(stray), "m")
 
 
-def _tally(what: str, passes: list[bool]) -> Figure:
+def tally(what: str, passes: list[bool]) -> Figure:
     least = math.ceil(PASS_SHARE * len(passes))
     return Figure(f"{what}: runs passed", sum(passes), f"of {len(passes)}", at_least=least)
