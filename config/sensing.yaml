@@ -61,6 +61,12 @@ profile:                   # of the ground along the course, for rules/obstacles
   slope: 0.07              # rad: a lesser slope is level
   forget: 3.0              # s after which the same firing is recorded again
 
+stairs:
+  reach: 3.2               # m from the sensor within which flights are recognised and tracked
+  brink: 0.22              # m from the footprint at which an unmapped drop that shows no stairs is a wall
+  creep: 0.25              # m/s at which the robot nears such a drop, to look over it
+  tilt: 0.3                # rad further down that it then looks
+
 matcher:
   columns: 160             # of the frame in which an object is looked for
   rows: 120                # of the frame in which an object is looked for

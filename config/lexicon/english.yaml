@@ -253,6 +253,7 @@ nouns:                     # a kind of thing, or a word in a name, and what else
   zone: [area]
   platform: [stage, step, stair]
   ramp: [slope, incline]
+  stairs: [staircase, stairway]
   charger: [charging station, charging dock, charging point, docking station]
   toolbox: [tool box]
   tool: []

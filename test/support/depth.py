@@ -12,12 +12,14 @@ from quadrille.messages.sensing import Find
 from quadrille.perception.optics import optics_of
 from quadrille.stage.depth.sensor import DepthSensors
 from quadrille.world.scenario import Site
+from quadrille.world.terrain import Terrain
 
 
 class Studio:
-    """The robot `eye` and any `peers`, each at an (x, y, yaw) on the floor."""
+    """The robot `eye` and any `peers`, each at an (x, y, yaw) on the floor, unless it `climbs`."""
 
-    def __init__(self, at, obstacles=(), things=(), peers=(), seed=0):
+    def __init__(self, at, obstacles=(), things=(), peers=(), seed=0, climbs=False):
+        self._climbs = climbs
         self.model = load_model("default")
         self.optics = optics_of(self.model)
         self.site = Site(floor=(8.0, 6.0), obstacles=tuple(obstacles))
@@ -55,4 +57,5 @@ class Studio:
 
     def _body(self, at):
         x, y, yaw = map(float, at)
-        return SimpleNamespace(truth=(x, y, self.model.standing_height, 0.0, 0.0, yaw))
+        z = Terrain.walkable(self.site).height_at(x, y) * self._climbs + self.model.standing_height
+        return SimpleNamespace(truth=(x, y, z, 0.0, 0.0, yaw))

@@ -8,8 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from quadrille.body.model import load_model
 from quadrille.errors import InputError, unknown_name
 from quadrille.messages.base import Message
+from quadrille.world.edges import site_for
+from quadrille.world.passable import mobility_of
 from quadrille.world.scenario import RobotSpec, Scenario, Site
 
 Handler = Callable[[float, Any], Iterable[Message]]
@@ -37,7 +40,8 @@ class RobotContext:
     ) -> RobotContext:
         """The context of a scenario's robot. It gets the site as mapped, and not the true world."""
         fleet = tuple(peer.name for peer in scenario.robots)
-        return cls(robot, scenario.site, fleet, rules_dir, seed, boot)
+        site = site_for(scenario.site, mobility_of(load_model(robot.model)))
+        return cls(robot, site, fleet, rules_dir, seed, boot)
 
 
 def robot_named(scenario: Scenario, name: str) -> RobotSpec:

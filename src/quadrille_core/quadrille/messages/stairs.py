@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 
-from quadrille.geometry import Pose2
+from quadrille.geometry import Point, Pose2
+from quadrille.messages.base import Message
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +31,12 @@ class Flight:
         """Of the line of its nosings, in rad."""
         return math.atan2(self.rise, self.tread)
 
+    @property
+    def words(self) -> str:
+        """What a message calls it."""
+        where = f"near ({self.foot.x:.1f}, {self.foot.y:.1f})"
+        return f'the stairs "{self.name}"' if self.name else f"the stairs {where}"
+
     def local(self, x: float, y: float) -> tuple[float, float]:
         """How far a point is up the flight from its foot, and to the left of its middle."""
         cos, sin = math.cos(self.foot.yaw), math.sin(self.foot.yaw)
@@ -48,3 +55,12 @@ class Flight:
     def moved(self, other_from_own: Pose2, lift: float = 0.0) -> Flight:
         """The same flight in another frame, in which heights are greater by `lift`."""
         return replace(self, foot=other_from_own.compose(self.foot), base=self.base + lift)
+
+
+@dataclass(frozen=True, slots=True)
+class SeenTerrain(Message):
+    """What depth has shown of the ways between levels, in place of the last. It stays on board."""
+
+    flights: tuple[Flight, ...] = ()  # that are not on the map
+    doubts: tuple[Point, ...] = ()  # where something unmapped stands against a mapped edge
+    raised: bool = False  # the robot stands on ground that is higher than the map says

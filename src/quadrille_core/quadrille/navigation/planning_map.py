@@ -19,8 +19,10 @@ from quadrille.navigation.one_way import NO_ZONES, against, lawful_links, one_wa
 from quadrille.navigation.roadmap import Nodes, Room, build_roadmap, nodes_linked_to
 from quadrille.navigation.settings import settings
 from quadrille.navigation.shapes import NO_BARRIERS, barrier_gaps
+from quadrille.navigation.stairways import Stairway
 from quadrille.navigation.visibility import VisibilityGraph
 from quadrille.world.scenario import Grid, Obstacle, Shape, Site
+from quadrille.world.terrain import terrain_settings
 
 REMEMBERED_NODES = 12_000_000  # over all the cost-to-go fields that a map keeps
 SLOW_EDGE = 0.05  # m round a slow zone, from which it binds
@@ -53,23 +55,35 @@ class PlanningMap:
             for zone in site.zones.values()
             if zone.speed
         ]
+        self.stairways = [Stairway.of(f, footprint, self.field, self.room) for f in site.flights]
+        self._slow_zones += [(way.area, terrain_settings().stairs.speed) for way in self.stairways]
         self.has_slow_zones = bool(self._slow_zones)
         self.speed_limit = self.speed_limits(points)
         self.narrow = self.roadmap.clearance < self.room.turn
         self._speed_mask = site.speed_mask
         self.has_speed_mask = site.speed_mask is not None
         self._floor = site.floor
-        self._walls = [obstacle for obstacle in site.obstacles if obstacle.is_wall]
+        self._walls = site.walls
         self._visibility: tuple[bytes, VisibilityGraph] | None = None
         self.speed_share = self.speed_shares(points)
         self.weights = _energy(site, points) / self.speed_share
-        self.weights[self.narrow] *= routes.narrow_cost
+        self.no_wait = np.zeros(len(points), bool)  # on stairs: no robot waits or turns there
+        for stairway in self.stairways:
+            self.no_wait |= stairway.covers(points)
+            off_line = np.abs(stairway.local(points)[:, 1]) > self.roadmap.spacing
+            self.weights[stairway.on_steps(points) & off_line] = math.inf
+        self.weights[self.narrow & ~self.no_wait] *= routes.narrow_cost
         self.kept_out = np.zeros(len(points), bool)  # an edge from there could enter the mask
         for mask in closed_areas(site, ()):
             least = max(1.5 * self.roadmap.spacing, footprint.radius + routes.squeeze_margin)
             self.kept_out = mask.gaps(points) < min(least, REACH)
         self.weights[self.kept_out] = math.inf
         self._to_go: OrderedDict[tuple[Point, int], NDArray[np.float32]] = OrderedDict()
+
+    def stairs_at(self, point: Point) -> str:
+        """The flight on which a robot there would have a foot, in words, if there is one."""
+        on = (way for way in self.stairways if way.on_steps(np.array([point]))[0])
+        return next((way.flight.words for way in on), "")
 
     def speed_shares(self, points: Array) -> Array:
         """The share of its top speed that a robot may use at each point."""
@@ -100,7 +114,7 @@ class PlanningMap:
 
     def visibility(self, barriers: Array) -> VisibilityGraph | None:
         """The visibility graph, or None where the site is not made of shapes alone."""
-        if self._floor is None or self.kept_out.any() or len(self.one_ways):
+        if self._floor is None or self.kept_out.any() or len(self.one_ways) or self.stairways:
             return None
         key = barriers.tobytes()
         if self._visibility is None or self._visibility[0] != key:
@@ -168,7 +182,7 @@ def _energy_of(terrain: Obstacle) -> float:
     routes = settings().routes
     if terrain.shape is Shape.RAMP:
         return 1 + routes.climb_cost * terrain.size[2] / terrain.size[0]
-    return 1.0 if terrain.shape is Shape.PLATFORM else routes.rough_cost
+    return 1.0 if terrain.shape in (Shape.PLATFORM, Shape.STAIRS) else routes.rough_cost
 
 
 def _mask_values(mask: Grid, points: Array) -> NDArray[np.int8]:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import numpy as np
@@ -12,10 +13,12 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from quadrille.geometry import Array, Footprint, Point
+from quadrille.messages.stairs import Flight
 from quadrille.perception.height_map import HeightMap
 from quadrille.perception.known_ground import BUMPS, FRICTION
 from quadrille.perception.settings import sensing_settings
-from quadrille.world.scenario import STEP_ACROSS_WIDTH, STEP_OVER_HEIGHT
+from quadrille.world.passable import Mobility
+from quadrille.world.scenario import STEP_OVER_HEIGHT, Beyond
 from quadrille.world.terrain import terrain_settings
 
 SPACING = 0.025  # m between the samples of a lane
@@ -23,6 +26,12 @@ NEARBY = 4  # samples within which the map may show the same feature
 SLOPE_SPAN = 16  # samples over which a slope is measured
 SURVEY_SIDE, SURVEY_SPACING = 2.4, 0.04  # m, of the square searched for a feature's extent
 LIKENESS = 0.75  # share of a feature's height or steepness that ground must have to be part of it
+HEIGHT_ERROR, SLOPE_ERROR = 0.008, 0.035  # m and rad
+NARROW = 0.1  # m: a gap that is no longer along the way is not surveyed for its width
+FAR_SIDE = 1.5  # m within which a pit has one
+LONGEST_SHADOW = 12  # samples under the nose of a step down
+ON_A_FLIGHT = 0.15  # m from its risers within which the ground is the flight's
+FLANK = 0.1  # m beside the footprint, within which a drop is kept clear of
 Mask = NDArray[np.bool_]
 
 
@@ -35,6 +44,7 @@ class FeatureKind(StrEnum):
     SLOPE = "slope"
     ROUGH = "rough"
     FLAT = "flat"
+    STAIRS = "stairs"
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,26 +59,43 @@ class Feature:
     steepness: float  # rad
     friction: float  # as the map gives it: the sensor cannot tell
     known: bool
+    open_ended: bool = False  # a drop with no far side, which may hide stairs down
 
-    @property
-    def impassable(self) -> bool:
-        if self.kind is FeatureKind.GAP:
-            return self.length > STEP_ACROSS_WIDTH
-        is_edge = self.kind in (FeatureKind.STEP, FeatureKind.DROP)
-        return is_edge and self.height > STEP_OVER_HEIGHT + 0.005
+    def judge(self, mobility: Mobility) -> Beyond | None:
+        """Why such a robot cannot cross it, allowing for the error of measuring it."""
+        match self.kind:
+            case FeatureKind.STEP | FeatureKind.DROP:
+                return mobility.judge_step("the ground", self.height - HEIGHT_ERROR)
+            case FeatureKind.GAP:
+                return mobility.judge_gap("the gap", self.length - SURVEY_SPACING * self.known)
+            case FeatureKind.SLOPE:
+                return mobility.judge_slope("it", self.steepness - SLOPE_ERROR, self.friction)
+            case FeatureKind.ROUGH:
+                return mobility.judge_rough("the ground", self.height)
+        return None
 
 
 def features_along(
-    heights: HeightMap, poses: Array, footprint: Footprint, ahead: float
-) -> list[Feature]:
+    heights: HeightMap, poses: Array, footprint: Footprint, ahead: float,
+    flights: Sequence[Flight] = (),
+) -> list[Feature]:  # fmt: skip
     """The features under the robot and for `ahead` metres along the poses, nearest first."""
     lanes = _lanes(poses, footprint, ahead)
-    found = [f for lane in lanes for f in _Profile(heights, lane, footprint.length).features()]
+    profiles = [_Profile(heights, lane, footprint.length) for lane in lanes[:2]]
+    found = [feature for profile in profiles for feature in profile.features()]
+    if any(profile.raised for profile in profiles):
+        flanks = (
+            f for lane in lanes[2:] for f in _Profile(heights, lane, footprint.length).features()
+        )
+        found += [f for f in flanks if f.open_ended and not f.known and f.height > STEP_OVER_HEIGHT]
+    for flight in flights:
+        found = [feature for feature in found if flight.distance(*feature.at) > ON_A_FLIGHT]
+        found += profiles[0].stairs(flight)
     return sorted(found, key=lambda feature: feature.distance)
 
 
 def _lanes(poses: Array, footprint: Footprint, ahead: float) -> Array:
-    """(2, n, 2): a line for the feet of each side, from the back of the footprint onward."""
+    """(4, n, 2): lines for the feet of each side and then its flanks, from its tail onward."""
     path = poses[:, 0] + 1j * poses[:, 1]
     path = path[np.concatenate([[True], np.abs(np.diff(path)) > 1e-4])]
     steps = np.diff(path) if len(path) > 1 else np.exp(1j * poses[:1, 2])
@@ -76,8 +103,9 @@ def _lanes(poses: Array, footprint: Footprint, ahead: float) -> Array:
     path = np.concatenate([path[:1] - ends[0], path, path[-1:] + ends[1]])
     arc = np.concatenate([[0.0], np.cumsum(np.abs(np.diff(path)))])
     middle = np.interp(np.arange(0, min(arc[-1], footprint.length + ahead), SPACING), arc, path)
-    aside = 1j * np.exp(1j * np.angle(np.gradient(middle))) * footprint.width * 0.4
-    lanes = np.stack([middle + aside, middle - aside])
+    aside = 1j * np.exp(1j * np.angle(np.gradient(middle)))
+    feet, flank = footprint.width * 0.4, footprint.width / 2 + FLANK
+    lanes = middle + np.outer([feet, -feet, flank, -flank], aside)
     return np.stack([lanes.real, lanes.imag], axis=-1)
 
 
@@ -93,6 +121,20 @@ class _Profile:
         self._height, self._known, patch = heights.sample(lane).T
         self._friction = _of_patches(heights, patch, FRICTION, terrain_settings().friction)
         self._bumps = 2 * _of_patches(heights, patch, BUMPS, 0.0)
+        over = self._height - self._known > self._settings.step
+        self.raised = bool(over.any())  # by something that is not on the map
+        for start, end in _runs(self._height == self._known) if self.raised else ():
+            shadow = start > 0 and end < len(lane) and end - start <= LONGEST_SHADOW and over[end]
+            if shadow and self._height[start - 1] > self._height[end] + self._settings.step:
+                self._height[start:end] = self._height[end]
+
+    def stairs(self, flight: Flight) -> list[Feature]:
+        """The flight, if the lane meets it."""
+        on = np.flatnonzero([flight.distance(x, y) < 0 for x, y in self._lane.tolist()]).tolist()
+        if not on:
+            return []
+        feature = self._feature(FeatureKind.STAIRS, on[0], on[-1] + 1, flight.rise, flight.slope)
+        return [replace(feature, length=flight.run, known=bool(flight.name))]
 
     def features(self) -> Iterator[Feature]:
         settings, height = self._settings, self._height
@@ -109,7 +151,7 @@ class _Profile:
         yield from self._edges(rises - slope)
         for start, end in _runs(np.abs(slope) > math.tan(settings.slope) * SPACING):
             if end - start > SLOPE_SPAN / 2:
-                rise = abs(float(np.median(rises[start:end])))
+                rise = abs(float(np.polyfit(index[start:end], bridged[start:end], 1)[0]))
                 steepness = math.atan2(rise, SPACING)
                 yield self._feature(FeatureKind.SLOPE, start, end, rise * (end - start), steepness)
         for start, end in _runs(self._bumps > 0):
@@ -120,12 +162,17 @@ class _Profile:
     def _gap(self, start: int, end: int) -> Feature:
         """A narrow one that is met at a slant is still narrow."""
         depth, width = -float(self._height[start:end].min()), (end - start) * SPACING
-        if width > STEP_ACROSS_WIDTH / 2:
+        if width > NARROW:
             survey = _Survey(self._map, self._lane[(start + end) // 2])
             hole = survey.part(survey.height < -self._settings.step / 2)
             width = (2 * float(ndimage.distance_transform_edt(hole).max()) - 0.5) * SURVEY_SPACING
         end = start + round(max(width, 0) / SPACING)
-        return self._feature(FeatureKind.GAP, start, end, depth, math.pi / 2)
+        gap = self._feature(FeatureKind.GAP, start, end, depth, math.pi / 2)
+        onward = np.gradient(self._lane, axis=0)[start] / SPACING
+        beyond = self._map.sample(gap.at + np.outer(np.arange(NARROW, FAR_SIDE, NARROW), onward))
+        return replace(
+            gap, open_ended=not gap.known and bool(beyond[:, 0].max() < -self._settings.step)
+        )
 
     def _edges(self, rises: Array) -> Iterator[Feature]:
         settings = self._settings
@@ -135,9 +182,13 @@ class _Profile:
             for start, end in _runs(sign * rises > settings.bump / 2)
         )
         steps = [edge for edge in edges if abs(edge[1]) >= settings.step]
+        for (start, fall), (end, rise) in list(itertools.pairwise(steps)) if self.raised else ():
+            if fall < 0 < rise and end - start <= NEARBY and abs(fall + rise) < settings.step:
+                steps = [edge for edge in steps if edge[0] not in (start, end)]  # between two rays
         for (start, rise), (end, _) in zip(steps, [*steps[1:], (len(rises), 0.0)], strict=False):
             kind = FeatureKind.STEP if rise > 0 else FeatureKind.DROP
-            yield self._feature(kind, start + 1, end + 1, abs(rise), math.pi / 2)
+            edge = self._feature(kind, start + 1, end + 1, abs(rise), math.pi / 2)
+            yield replace(edge, open_ended=rise < 0)
         bumps = [edge for edge in edges if settings.bump < abs(edge[1]) < settings.step]
         if len(bumps) > 1:
             tallest = max(abs(rise) for _, rise in bumps)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from quadrille.geometry import Array, Pose2
 from quadrille.jit import compiled
 from quadrille.perception.known_ground import known_surface
-from quadrille.perception.returns import BELOW, WALL, Labels, Returns
+from quadrille.perception.returns import BELOW, GROUND, WALL, Labels, Returns
 from quadrille.perception.settings import sensing_settings
 
 HEIGHT, WEIGHT, COLUMN, ROW, PENDING = range(5)  # of a cell; its column and row say whose it is
@@ -22,6 +22,7 @@ MOST_WEIGHT = 3.0  # times a new reading's, so that fresh readings win as the od
 UNSEEN = -100.0  # a negative weight is a guess from a cell so many cells away
 IN_A_HOLE = -0.5
 SPARSE = 0.8  # m from which neighbouring rays are more than a cell apart
+CLIFF = 0.3  # m from a return, beyond which the map is no guide to the ground beside it
 LEAST_MATCHES = 50  # returns on ground already seen, to measure a drift by
 COS, SIN, X, Y, CELL = range(5)  # of a placement: map_from_odom, and the side of a cell
 
@@ -130,7 +131,8 @@ def _add(
             top = cells[i, j, PENDING]
             cells[i, j, PENDING] = max(top, z) if gathering else -np.inf
             if not gathering and top > -np.inf and _fuse(cells, i, j, top, distance, change):
-                _guess_around(cells, column, row, top, min(1 + int(2 * distance), 4))
+                radius = min(1 + int(2 * distance), 4)
+                _guess_around(layers, column, row, top, radius, labels[index] == GROUND)
 
 
 @compiled
@@ -149,14 +151,20 @@ def _fuse(cells: Cells, i: int, j: int, height: float, distance: float, change: 
 
 
 @compiled
-def _guess_around(cells: Cells, column: int, row: int, height: float, radius: int) -> None:
-    """Fills the gaps between rays from the nearest cell that was seen."""
+def _guess_around(
+    layers: Layers, column: int, row: int, height: float, radius: int, as_mapped: bool
+) -> None:
+    """Fills the gaps between rays from the nearest cell that was seen, or else from the map."""
+    cells, side = layers.cells, layers.placement[CELL]
     for across in range(-radius, radius + 1):
         for along in range(-radius, radius + 1):
             i, j = _own(cells, column + across, row + along)
             weight = -math.sqrt(across * across + along * along)
             if cells[i, j, WEIGHT] <= weight + 1e-3 and weight < 0:
-                cells[i, j, HEIGHT], cells[i, j, WEIGHT] = height, weight
+                x, y = (column + across + 0.5) * side, (row + along + 0.5) * side
+                known = mapped(layers, x, y) if as_mapped else height
+                cells[i, j, HEIGHT] = known if abs(known - height) < CLIFF else height
+                cells[i, j, WEIGHT] = weight
 
 
 @compiled

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import math
 import weakref
+from collections.abc import Iterable
 
 import numpy as np
 
 from quadrille.geometry import Array
 from quadrille.jit import compiled
+from quadrille.messages.stairs import Flight
+from quadrille.world.flights import treads_of
 from quadrille.world.scenario import Obstacle, Shape, Site
 from quadrille.world.terrain import terrain_settings
 
@@ -20,9 +23,18 @@ _patches: weakref.WeakKeyDictionary[Site, Array] = weakref.WeakKeyDictionary()
 def patches_of(site: Site) -> Array:
     """A row for each obstacle that is not a wall. Of rough ground, the map knows only the mean."""
     if site not in _patches:
-        rows = [_row(part) for whole in site.obstacles if not whole.is_wall for part in whole.parts]
-        _patches[site] = np.array(rows, float).reshape(-1, FRICTION + 1)
+        _patches[site] = _rows(obstacle for obstacle in site.obstacles if not obstacle.is_wall)
     return _patches[site]
+
+
+def with_treads(patches: Array, flights: Iterable[Flight]) -> Array:
+    """The patches, and those of flights that are not on the map."""
+    return np.vstack([patches, *(_rows(treads_of(flight)) for flight in flights)])
+
+
+def _rows(obstacles: Iterable[Obstacle]) -> Array:
+    rows = [_row(part) for obstacle in obstacles for part in obstacle.parts]
+    return np.array(rows, float).reshape(-1, FRICTION + 1)
 
 
 def _row(obstacle: Obstacle) -> tuple[float, ...]:

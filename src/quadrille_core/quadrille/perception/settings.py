@@ -90,6 +90,15 @@ class ProfileSettings(Settings):
     forget: Positive
 
 
+class StairSensingSettings(Settings):
+    """The `stairs` section of config/sensing.yaml."""
+
+    reach: float = Field(ge=1, le=12)
+    brink: Positive
+    creep: Positive
+    tilt: NonNegative
+
+
 class MatcherSettings(Settings):
     """The `matcher` section of config/sensing.yaml."""
 
@@ -110,6 +119,7 @@ class SensingSettings(Settings):
     footholds: FootholdSettings
     walls: WallSettings
     profile: ProfileSettings
+    stairs: StairSensingSettings
     matcher: MatcherSettings
 
 

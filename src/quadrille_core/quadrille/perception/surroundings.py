@@ -10,20 +10,24 @@ from scipy.spatial import KDTree
 
 from quadrille.body.model import RobotModel
 from quadrille.geometry import Array, Point, Pose2
+from quadrille.messages.stairs import Flight
 from quadrille.navigation.clearance import clearance_of
 from quadrille.perception.ground import SeenGround
 from quadrille.perception.height_map import HeightMap
-from quadrille.perception.known_ground import patches_near, patches_of
+from quadrille.perception.known_ground import patches_near, patches_of, with_treads
 from quadrille.perception.observed_space import ObservedSpace
 from quadrille.perception.returns import ABOVE, BELOW, OBJECT, PEER, Returns, claim_for_bodies, sift
 from quadrille.perception.settings import sensing_settings
+from quadrille.perception.stair_finder import StairFinder
 from quadrille.perception.walls import Walls
-from quadrille.world.flights import flights_of
+from quadrille.world.passable import mobility_of
 from quadrille.world.scenario import Site
 
 NO_BODIES = np.empty((0, 5))  # rows of x, y, yaw, half length and half width
 ON_A_PEER = 0.14  # m from a point of its outline: less than the gap that it keeps from a wall
 SURE = 1.0  # m
+GROWN = 0.02  # m more of a flight's width, after which what was taken for walls on it is withdrawn
+BESIDE = 0.15  # m round a flight, likewise: its sides keep routes off
 OBJECT_MARGIN = 0.08  # m round a known object, or twice that round one known only roughly
 
 
@@ -37,6 +41,7 @@ class Surroundings:
         settings = sensing_settings()
         self._surprise, self._reach = settings.surprise, settings.height_map.reach
         self._clearance, self._patches, self._peers = clearance_of(site), patches_of(site), peers
+        self._mapped = self._patches
         rules, blur = settings.surprise, 3 * settings.sensor.noise_growth
         self._leeway = (
             rules.height, rules.height_growth, rules.place, rules.place_growth, blur, rules.peer
@@ -45,9 +50,16 @@ class Surroundings:
         self._standing_height = model.standing_height
         self.heights = HeightMap(self._patches)
         self.ground = SeenGround(self.heights, model.legs[0].foot_radius)
-        self.ground.flights_in_map = flights_of(site)
-        self.walls = Walls()
+        self.mobility = mobility_of(model)
+        self.stairs = StairFinder(site, self.mobility.width)
+        self.ground.flights_in_map = self.stairs.flights
+        self.walls = Walls(self.mobility.step)
         self.outlook = ObservedSpace(model.footprint, self._clearance)
+
+    @property
+    def climbable(self) -> list[Flight]:
+        """The flights that the robot knows of, and that are not beyond it."""
+        return [f for f in self.stairs.flights if f.name or not self.mobility.judge_flight(f)]
 
     def sift(self, points: Array, origin: Array, outlines: Array, reach: float) -> Returns:
         """Points of the map frame, within `reach`. `outlines` are the range sensor's, of peers."""
@@ -78,6 +90,23 @@ class Surroundings:
         self.walls.forget(np.linalg.norm(self.walls.points - position, axis=1) > SURE)
         self.outlook.forget()
 
+    def find_stairs(self, returns: Returns) -> bool:
+        """Fits flights to the frame. Whether an unmapped one moved, so that it needs sifting again.
+
+        From then on such a flight is ground like any on the map.
+        """
+        before = self.stairs.unmapped
+        self.stairs.look(returns)
+        self.ground.flights_in_map = self.stairs.flights
+        if self.stairs.unmapped == before:
+            return False
+        climbed = [flight for flight in self.climbable if not flight.name]
+        self._patches = self.heights.patches = with_treads(self._mapped, climbed)
+        for flight in climbed:
+            if not any(_has_not_grown(flight, old) for old in before):
+                self.walls.forget(_about(flight, self.walls.points) < BESIDE, all_kinds=True)
+        return True
+
     def learn(self, returns: Returns, map_from_odom: Pose2, detailed: bool) -> None:
         """A frame that only confirms the map is dropped, unless its ground is wanted `detailed`."""
         if returns.surprises or len(self.walls.points):
@@ -91,6 +120,21 @@ class Surroundings:
         self.ground.note(
             odom_from_map.apply(odd[: len(odd) * bool(returns.surprises)]), eye, self._reach
         )
+
+
+def _has_not_grown(flight: Flight, old: Flight) -> bool:
+    same = flight.distance(*old.foot.position) < flight.tread
+    return same and flight.steps == old.steps and flight.width < old.width + GROWN
+
+
+def _about(flight: Flight, points: Array) -> Array:
+    """How far each point is from a flight, its top tread included."""
+    middle = flight.foot.compose(Pose2(flight.steps * flight.tread / 2, 0.0))
+    outside = np.abs(middle.inverse().apply(points)) * 2 - (
+        flight.steps * flight.tread,
+        flight.width,
+    )
+    return np.asarray(outside.max(axis=1) / 2)
 
 
 def _bodies_of(site: Site) -> Array:

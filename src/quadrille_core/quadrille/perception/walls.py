@@ -22,6 +22,7 @@ FOR_GOOD = math.nan  # the height of a point that no ray can disprove, such as a
 FOOT_SEARCH = 3  # cells round a top, within which the ground at its foot is sought
 SLACK = 0.025  # m by which a point may lie outside the rectangle that was reported
 BIN = 0.05  # rad, of the directions in which a frame is asked whether it sees through a point
+UNSURE = 0.035  # m by which a step may seem too high from afar, and prove not to be
 NEAREST = 0.15  # m
 BEYOND = 0.12  # m past a point that rays must go to disprove it
 
@@ -32,8 +33,10 @@ class Walls:
     Points of the map frame, one for each small cell, reported as a rectangle for each tile.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, step: float = math.inf) -> None:
+        """`step` is the highest that the robot climbs."""
         self._settings = sensing_settings().walls
+        self._rise = min(self._settings.rise, step + UNSURE)
         self._reach = sensing_settings().height_map.reach
         self._cells: dict[Key, tuple[float, float, float]] = {}
         self._reported: dict[Key, Obstruction] = {}
@@ -47,12 +50,12 @@ class Walls:
             self.forget(_seen_through(self._array, returns.points, returns.origin, 2 * self._reach))
         if returns.surprises:
             points, labels, origin = returns.points, returns.labels, returns.origin
-            cell, rise = self._settings.cell, self._settings.rise
+            cell, rise = self._settings.cell, self._rise
             self.add(_too_high(points, labels, origin, patches, self._reach, cell, rise))
 
-    def forget(self, chosen: NDArray[np.bool_]) -> None:
-        """Those of `points`, unless they are for good."""
-        for x, y, _ in self._array[chosen & ~np.isnan(self._array[:, 2])].tolist():
+    def forget(self, chosen: NDArray[np.bool_], all_kinds: bool = False) -> None:
+        """Those of `points`. The ones that are for good stay, unless `all_kinds` go."""
+        for x, y, _ in self._array[chosen & (all_kinds | ~np.isnan(self._array[:, 2]))].tolist():
             del self._cells[self._key(x, y, self._settings.cell)]
             self._changed.add(self._key(x, y, self._settings.tile))
         self._gather()

@@ -17,6 +17,7 @@ from quadrille.motion.trunk import travel, with_offset, without_offset
 from quadrille.motion.velocity_limiter import VelocityLimiter
 from quadrille.spatial import matrix
 from quadrille.stage.body import Truth
+from quadrille.world.flights import flights_of
 from quadrille.world.scenario import RobotSpec, Site, Size
 from quadrille.world.terrain import Terrain
 
@@ -74,7 +75,7 @@ class KinematicBody:
         self._told, self._offset = STILL, NO_OFFSET
         self._limbs: Callable[[], Array] | None = None
         self._brakes = VelocityLimiter(math.inf)
-        self._ride = _Ride(self._model, Terrain.walkable(world, seed), settings.ride, spec.at)
+        self._ride = _Ride(self._model, world, seed, settings.ride, spec.at)
         self._shove = _Shove(settings.push)
         drift = settings.drift
         errors = rng.standard_normal(3) * (drift.distance, drift.turn, drift.veer)
@@ -164,9 +165,10 @@ class _Ride:
     """Carries the trunk at its standing height, parallel to the ground under its four feet."""
 
     def __init__(
-        self, model: RobotModel, terrain: Terrain, settings: RideSettings, start: Pose2
+        self, model: RobotModel, world: Site, seed: int, settings: RideSettings, start: Pose2
     ) -> None:
-        self._terrain, self._settings, self._height = terrain, settings, model.standing_height
+        self._terrain, self._flights = Terrain.walkable(world, seed), flights_of(world)
+        self._settings, self._height = settings, model.standing_height
         feet = model.standing_feet[:, :2]
         self._feet = [complex(x, y) for x, y in feet.tolist()]
         self._plane_fit = np.linalg.pinv(np.c_[np.ones(len(feet)), feet]).tolist()
@@ -205,7 +207,7 @@ class _Ride:
     def _resting(self, pose: Pose2) -> Attitude:
         place, heading = complex(pose.x, pose.y), cmath.rect(1.0, pose.yaw)
         spots = [place + heading * foot for foot in self._feet]
-        heights = [self._terrain.height_at(spot.real, spot.imag) for spot in spots]
+        heights = [self._height_at(spot.real, spot.imag) for spot in spots]
         ground, forward, leftward = (
             sum(weight * height for weight, height in zip(row, heights, strict=True))
             for row in self._plane_fit
@@ -215,6 +217,15 @@ class _Ride:
         z = ground + self._height / (math.cos(roll) * math.cos(pitch))
         under = self._terrain.height_at(pose.x, pose.y)
         return (max(z, under + self._height * math.cos(self._settings.tilt)), roll, pitch)
+
+    def _height_at(self, x: float, y: float) -> float:
+        """A flight counts as the slope through the middles of its treads."""
+        for flight in self._flights:
+            along, across = flight.local(x, y)
+            risen = along / flight.tread + 0.5
+            if 0 < risen < flight.steps and abs(across) < flight.width / 2:
+                return flight.base + risen * flight.rise
+        return self._terrain.height_at(x, y)
 
 
 class _Shove:

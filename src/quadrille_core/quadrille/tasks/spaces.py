@@ -58,6 +58,25 @@ def spot_aside(scene: PlanningState) -> Point:
     raise UnableError("there is no room nearby to get out of the way. Name a place to go to.")
 
 
+def end_of_stairs(item: Item, scene: PlanningState, way: str = "") -> Pose2 | None:
+    """Where to stand, facing up, at the nearest flight that touches an obstacle, if one does.
+
+    `way` is "up" for its head, "down" for its foot, or nothing for the nearer of them.
+    """
+    ends, off = [], executor_settings().navigator.stand_off
+    for flight in scene.site.flights:
+        foot, head = (flight.foot.compose(Pose2(x, 0.0)) for x in (-off, flight.run + off))
+        if item.outline.intersects(shapely.LineString([foot.position, head.position])):
+            ends += {"up": [head], "down": [foot]}.get(way, [foot, head])
+    return min(ends, key=lambda end: math.dist(end.position, scene.pose.position), default=None)
+
+
+def is_on_stairs(item: Item, scene: PlanningState) -> bool:
+    """Whether it is a flight, or one of its steps."""
+    at = item.at if item.sort == OBSTACLE else None
+    return at is not None and any(f.distance(at.x, at.y) < f.tread for f in scene.site.flights)
+
+
 def way_around(item: Item, scene: PlanningState, clockwise: bool) -> list[Point]:
     """One whole lap, from the nearest point."""
     ring = _ring(item)[:: -1 if clockwise else 1]

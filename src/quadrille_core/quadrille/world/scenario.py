@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 from quadrille.geometry import Point, Pose2
 from quadrille.messages.body import Camera, Level
 from quadrille.messages.orders import Priority as Priority
+from quadrille.messages.stairs import Flight
 from quadrille.world.config import Config
 from quadrille.world.demand import Demand
 from quadrille.world.objects import Thing
@@ -28,6 +30,7 @@ FREE, OCCUPIED, UNKNOWN = 0, 100, -1  # cells of a Grid
 
 STEP_OVER_HEIGHT = 0.25  # m: a lower box is terrain, a higher one is a wall
 STEP_ACROSS_WIDTH = 0.4  # m: a wider hole is as good as a wall
+EDGE_WIDTH = 0.05  # m, so that an Edge shows in a clearance field
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +98,34 @@ class Obstacle:
 
 
 @dataclass(frozen=True)
+class Beyond:
+    """Why some ground is beyond a robot."""
+
+    ground: str  # such as: the stairs "north" rise 0.3 m a step
+    limit: str  # such as: climbs 0.2 m
+    sheer: bool = False  # it is a bare edge, to which unmapped stairs or a ramp might lead
+
+    def words(self, robot: str = "the robot") -> str:
+        return f"{self.ground}, and {robot} {self.limit}"
+
+
+@dataclass(frozen=True)
+class Edge:
+    """A line that a robot cannot cross though no wall is there, such as a mezzanine's."""
+
+    start: Point
+    end: Point
+    why: Beyond
+
+    @property
+    def wall(self) -> Obstacle:
+        """What routes take it for."""
+        (ax, ay), (bx, by) = self.start, self.end
+        at = Pose2((ax + bx) / 2, (ay + by) / 2, math.atan2(by - ay, bx - ax))
+        return Obstacle("", Shape.BOX, (math.hypot(bx - ax, by - ay), EDGE_WIDTH, 1.0), at)
+
+
+@dataclass(frozen=True)
 class Place:
     """A point that orders can name, perhaps with a heading."""
 
@@ -127,6 +158,14 @@ class Site:
     objects: tuple[Thing, ...] = ()  # as they start; robots are told of loose ones only roughly
     chargers: tuple[str, ...] = ()  # places
     rounds: Mapping[str, RoundEntry] = field(default_factory=dict)
+    flights: tuple[Flight, ...] = ()  # that one robot can climb; see `world.edges.site_for`
+    edges: tuple[Edge, ...] = ()  # that it cannot cross
+
+    @property
+    def walls(self) -> list[Obstacle]:
+        """All the obstacles and edges that routes keep clear of."""
+        walls = [obstacle for obstacle in self.obstacles if obstacle.is_wall]
+        return walls + [edge.wall for edge in self.edges]
 
 
 class RoutePlanner(StrEnum):

@@ -15,11 +15,35 @@ from quadrille.world.scenario import Obstacle, Shape, Site
 from quadrille.world.schema import Positive
 
 
+class PassableSettings(Settings):
+    """The `passable` section of config/terrain.yaml."""
+
+    step: float = Field(gt=0, le=2)
+    gap: float = Field(gt=0, le=2)
+    rough: float = Field(gt=0, le=2)
+    tread: float = Field(gt=0, le=2)
+    side: float = Field(ge=0, le=2)
+    slope: float = Field(gt=0, le=1.5)
+    grip: float = Field(gt=0, le=10)
+
+
+class StairsSettings(Settings):
+    """The `stairs` section of config/terrain.yaml."""
+
+    least_rise: float = Field(ge=0.02, le=1)
+    most_tread: float = Field(gt=0, le=2)
+    approach: float = Field(ge=0.1, le=2)
+    bay: float = Field(ge=0, le=10)
+    speed: float = Field(ge=0.05, le=10)
+
+
 class TerrainSettings(Settings):
     """The typed view of config/terrain.yaml."""
 
     friction: Positive
     tile: float = Field(ge=0.02, le=100)
+    passable: PassableSettings
+    stairs: StairsSettings
 
 
 def terrain_settings() -> TerrainSettings:

@@ -21,10 +21,14 @@ from quadrille.perception.surroundings import Surroundings
 from quadrille.perception.walls import FOR_GOOD
 from quadrille.rules.library import load_ruleset
 from quadrille.rules.vocabularies.obstacles import GO_ROUND, STEP_OVER
+from quadrille.world.passable import leg_length
 
 SOURCE = "obstacles"
 SLOWEST = 0.05  # m/s: a rule cannot halt a robot for ever
 WALLED = 0.2  # m from a feature, within which a wall already stands for it
+PEERING = 0.5  # m beyond its stopping distance from a drop, at which it slows to look over
+LOOKED_OVER = 0.55  # m of a drop, to either side, that it has then seen down
+LINGERING = 0.6  # s for which a speed outlasts its cause, since far ground reads unsteadily
 TOO_LATE = 0.05  # m: what begins nearer to the robot's front can only be crossed
 
 
@@ -41,8 +45,10 @@ class ObstacleRules:
         )
         self._rules = load_ruleset(SOURCE, context.rules_dir)
         self._settings, self._braking = sensing_settings().profile, settings().tracking.braking
-        self._leg = round(float(sum(model.legs[0].lengths[-2:])), 3)
-        self._limit = math.inf
+        self._leg = leg_length(model)
+        self._brinks = sensing_settings().stairs
+        self.peering = False  # the robot is nearing a drop, to see whether stairs lead down it
+        self._limit, self._binding = math.inf, -math.inf  # and when a rule last asked for it
         self._fired: dict[tuple[str, str], float] = {}  # when each rule last did, for each kind
 
     def ahead(self, speed: float) -> float:
@@ -53,8 +59,14 @@ class ObstacleRules:
     ) -> Iterator[Message]:
         """Runs the rules on each feature along `poses`, which are the rest of the trajectory."""
         ground, heights = self._surroundings.ground, self._surroundings.heights
-        limit, keep_off = math.inf, []
-        for feature in features_along(heights, poses, self._footprint, self.ahead(speed)):
+        flights, self.peering = self._surroundings.climbable, False
+        features = features_along(heights, poses, self._footprint, self.ahead(speed), flights)
+        if not any(flight.distance(*poses[0, :2]) < 0 for flight in flights):
+            self.peering = self._nears_a_descent(features, speed)
+        limit, keep_off = self._brinks.creep if self.peering else math.inf, []
+        for feature in features:
+            if self._is_unproven(feature):
+                break
             decisions, actions = self._judge(now, feature, level)
             yield from (d for d in decisions if self._is_news(now, d.rule, feature))
             if GO_ROUND in actions and feature.distance > TOO_LATE:
@@ -64,7 +76,9 @@ class ObstacleRules:
                 keep_off.append(feature.at)
             limit = min(limit, *actions.values(), math.inf)
         ground.keep_off = map_from_odom.inverse().apply(np.array(keep_off).reshape(-1, 2))
-        yield from self.limit_to(max(limit, SLOWEST))
+        if limit <= self._limit or now - self._binding > LINGERING:
+            self._binding = now
+            yield from self.limit_to(max(limit, SLOWEST))
 
     def limit_to(self, speed: float) -> list[Message]:
         if speed == self._limit:
@@ -72,10 +86,29 @@ class ObstacleRules:
         self._limit = speed
         return [SpeedLimit(SOURCE, speed)]
 
+    def _nears_a_descent(self, features: list[Feature], speed: float) -> bool:
+        """Whether the ground is about to fall, in one drop or several, by more than a step."""
+        drops = [each for each in features if each.open_ended and each.distance > 0]
+        if not drops or drops[0].distance > PEERING + speed * speed / (2 * self._braking):
+            return False
+        if all(drop.known and not drop.judge(self._surroundings.mobility) for drop in drops):
+            return False
+        depth = sum(drop.height for drop in drops) / 2  # the lanes of both sides meet each
+        return max(depth, drops[0].height) > self._surroundings.mobility.step
+
+    def _is_unproven(self, feature: Feature) -> bool:
+        """Stairs down look like a cliff, until the eye is nearly over their edge."""
+        far = feature.open_ended and feature.distance > self._brinks.brink
+        return far and feature.judge(self._surroundings.mobility) is not None
+
     def _wall_off(self, feature: Feature) -> None:
         walls = self._surroundings.walls
         if not (np.linalg.norm(walls.points - feature.at, axis=1) < WALLED).any():
             outline = outline_of(feature, self._surroundings.heights)
+            if feature.open_ended:
+                outline = outline[np.linalg.norm(outline - feature.at, axis=1) < LOOKED_OVER]
+            for flight in self._surroundings.climbable:
+                outline = outline[[flight.distance(x, y) > WALLED / 2 for x, y in outline.tolist()]]
             walls.add(np.c_[outline, np.full(len(outline), FOR_GOOD)])
 
     def _judge(
@@ -93,8 +126,9 @@ class ObstacleRules:
             "leg": self._leg,
             "level": level.value,
         }
-        if feature.impassable:
-            decision = Decision(now, self._name, "sight", "no legs could cross it", GO_ROUND, facts)
+        if why := feature.judge(self._surroundings.mobility):
+            facts["limit"] = why.limit
+            decision = Decision(now, self._name, "sight", "it is beyond its legs", GO_ROUND, facts)
             return [decision], {GO_ROUND: math.inf}
         firings = self._rules.run(facts)
         decisions = [replace(f.decision(now, self._name), facts=facts) for f in firings]

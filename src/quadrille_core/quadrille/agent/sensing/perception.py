@@ -26,6 +26,7 @@ from quadrille.messages.motion import GroundMap
 from quadrille.messages.sensing import Cloud, Depth, Find, Gaze, Look, Watch
 from quadrille.messages.travel import CancelGoto, FollowPath, Goto, GotoResult, TrajectoryCommand
 from quadrille.perception.ground import SeenGround
+from quadrille.perception.known_ground import known_surface, patches_of
 from quadrille.perception.observed_space import NO_POINTS
 from quadrille.perception.optics import Attitude, optics_of, pose_matrix
 from quadrille.perception.settings import sensing_settings
@@ -36,6 +37,7 @@ ALL_ROUND = (math.tau / 3, -math.tau / 3)  # rad: with the frame ahead, these sh
 REST = 0.24  # s between frames that are needed soon but not at once
 REVIEW_PERIOD = 0.24  # s between runs of the obstacles ruleset
 STRAIGHT_ON = 0.5  # rad: a point nearer than this to the middle of the view needs no turn
+UPHILL = 0.15  # rad of pitch beyond which the head stays level
 OWN_MARGIN = 0.06  # m round the footprint within which a real sensor sees the robot's own legs
 
 
@@ -62,6 +64,8 @@ class Perception(Component):
         self._asked = self._framed = self._reviewed = -math.inf
         self._framed_at = context.robot.at
         self._fine = False
+        self._mapped = patches_of(context.site)
+        self._has_edges = any(edge.why.sheer for edge in context.site.edges)
 
     def handlers(self) -> dict[type[Message], Handler]:
         return {
@@ -83,7 +87,7 @@ class Perception(Component):
         if self._started:
             if self._follow().short:
                 said += self._lookahead.update()
-            if len(self.surroundings.walls.points) or self._retreat.active:
+            if len(self.surroundings.walls.points) or self._retreat.active or self._has_edges:
                 said += self._reconsider(now)
             said += self._review(now)
             said += self._share_ground()
@@ -180,6 +184,13 @@ class Perception(Component):
     def _pose(self) -> Pose2:
         return self._body.map_from_trunk
 
+    @property
+    def _is_off_the_map(self) -> bool:
+        """Whether the robot stands on something unmapped, so that it must look down to see it."""
+        x, y, z = self._attitude()[:3]
+        over = z - self._model.standing_height - known_surface(self._mapped, x, y)[0]
+        return over > self.surroundings.mobility.step
+
     def _attitude(self) -> Attitude:
         odometry, map_from_odom = self._body.odometry, self._body.map_from_odom
         heights = self.surroundings.heights
@@ -199,9 +210,12 @@ class Perception(Component):
         surroundings, level = self.surroundings, self._body.level
         if level is Level.DYNAMIC or view is None:
             surroundings.heights.level_with(points, origin)
-        returns = surroundings.sift(points, origin, NO_POINTS, view[2] if view else 0.0)
+        reach, outlines = view[2] if view else 0.0, NO_POINTS
+        returns = surroundings.sift(points, origin, outlines, reach)
         if returns.surprises and view and len(outlines := self._outlines()):
-            returns = surroundings.sift(points, origin, outlines, view[2])
+            returns = surroundings.sift(points, origin, outlines, reach)
+        if fine and surroundings.find_stairs(returns):
+            returns = surroundings.sift(points, origin, outlines, reach)
         self._fine = bool(returns.surprises or len(surroundings.walls.points))
         self._fine |= surroundings.ground.surprising
         if returns.surprises and not fine:
@@ -213,6 +227,8 @@ class Perception(Component):
             surroundings.learn(
                 returns, map_from_odom, self._bare_for() < self._settings.height_map.reach
             )
+            surroundings.stairs.doubt(returns)
+            yield from surroundings.stairs.news(self._is_off_the_map)
             yield from surroundings.walls.news()
         if view is not None:
             surroundings.outlook.add(returns, surroundings.heights.patches, *view)
@@ -226,6 +242,8 @@ class Perception(Component):
     def _review(self, now: float) -> list[Message]:
         lookahead, surroundings = self._lookahead, self.surroundings
         if now - self._reviewed < REVIEW_PERIOD - EARLY or not lookahead.travelling:
+            return []
+        if self._pans and self._is_off_the_map:  # it has yet to see what it stands on
             return []
         self._reviewed = now
         plain = not (len(surroundings.heights.patches) or surroundings.ground.surprising)
@@ -253,7 +271,7 @@ class Perception(Component):
         """Safety first, then a task's request, then the routine frame."""
         lookahead, frames, since = self._lookahead, self._settings.frames, now - self._framed
         if self._pans:
-            return self._scanning(self._pans[0])
+            return self._scanning(self._pans[0], self._settings.stairs.tilt * self._is_off_the_map)
         unseen = lookahead.prospect.unseen
         if unseen is not None and lookahead.short and (since > REST or lookahead.urgent):
             return self._scanning(self._pan_to(*unseen))
@@ -263,12 +281,14 @@ class Perception(Component):
         stride = frames.stride[level]
         if self._fine or (len(self.surroundings.heights.patches) and level is Level.DYNAMIC):
             stride = 2 * frames.fine_stride if level is Level.KEYFRAME else frames.fine_stride
+        if peering := self._footing.peering:
+            stride = frames.fine_stride / 2
         pose, held = self._pose, lookahead.held
         due = since > (2 * REST if held else frames.idle_period)
         if due or math.hypot(pose.x - self._framed_at.x, pose.y - self._framed_at.y) > stride:
-            return self._scanning(self._pan_ahead())
+            return self._scanning(self._pan_ahead(), self._settings.stairs.tilt * peering)
         if self._requests.watched is not None and since > REST:
-            return self._scanning(*self._requests.aim(self._attitude(), self._requests.watched))
+            return self._frame(*self._requests.aim(self._attitude(), self._requests.watched))
         return None
 
     def _pan_ahead(self) -> float:
@@ -288,13 +308,18 @@ class Perception(Component):
         return 0.0 if abs(pan) < STRAIGHT_ON else pan
 
     def _scanning(self, pan: float, tilt: float = 0.0) -> Gaze:
+        """A frame of the ground that way. Uphill the head dips, so as to see over the crest."""
+        return self._frame(pan, tilt + max(-self._body.odometry.pitch * math.cos(pan) - UPHILL, 0))
+
+    def _frame(self, pan: float, tilt: float) -> Gaze:
         """A whole frame, with rows enough to see as far as the robot needs to stop."""
         frames, level = self._settings.frames, self._body.level
         spacing = self._settings.walls.least_target / (
             self._lookahead.distance + frames.stride[level]
         )
         needed = math.ceil(2 * math.tan(self._optics.settings.vertical_fov / 2) / spacing)
-        rows = max(
-            frames.fine_rows if self._fine else frames.rows[level], min(needed, frames.most_rows)
-        )
+        if self._footing.peering:
+            needed = frames.most_rows
+        fine = self._fine or (self._has_edges and bool(self._pans))  # stairs may be far off
+        rows = max(frames.fine_rows if fine else frames.rows[level], min(needed, frames.most_rows))
         return self._optics.feasible(Gaze(pan, tilt, frames.columns, rows))

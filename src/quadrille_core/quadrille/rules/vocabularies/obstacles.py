@@ -20,8 +20,12 @@ _SPEED = Parameter("speed", Quantity("m/s"), "the most, until the last foot is p
 
 VOCABULARY = Vocabulary(
     facts=(
-        Fact("kind", Choice(("step", "drop", "gap", "slope", "rough", "flat")), "of the obstacle"),
-        Fact("height", Quantity("m"), "or its depth; of rough ground, the highest bump"),
+        Fact(
+            "kind",
+            Choice(("step", "drop", "gap", "slope", "rough", "flat", "stairs")),
+            "of the obstacle",
+        ),
+        Fact("height", Quantity("m"), "or its depth; the highest bump, or the rise of stairs"),
         Fact("length", Quantity("m"), "along the way, as far as seen; of a gap, its width"),
         Fact("steepness", Quantity("deg"), "90 for a step, a drop or a gap"),
         Fact("friction", Quantity(), "as the map gives it, or else the floor's"),

@@ -6,12 +6,15 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+from quadrille.body.model import load_model
 from quadrille.geometry import Point, Pose2, wrap
 from quadrille.language.refusal import RefusalError
 from quadrille.language.slots import Slots
 from quadrille.language.syntax import Noun, Phrase
 from quadrille.limits import limits
 from quadrille.messages.orders import PlanStep
+from quadrille.messages.stairs import SeenTerrain
+from quadrille.navigation.impasse import impasse
 from quadrille.registry import Plugin
 from quadrille.tasks import spaces
 from quadrille.tasks.following import FollowRoutine
@@ -43,7 +46,7 @@ GAIT_MANNERS = {"walking": "walk", "trotting": "trot", "running": "run"}
 IMPLIED_MANNERS = {"hurry": "quickly", "creep": "slowly"}
 ARRIVING = ("", "to", "at", "in", "on", "towards", "for", "of")
 STANDING_BY = ("beside", "by", *SIDES)
-WALKABLE = ("platform", "ramp", "rough", "stairs")
+WALKABLE = ("platform", "ramp", "stairs", "rough")
 
 
 def take_going(slots: Slots, scene: PlanningState) -> TravelOptions:
@@ -120,7 +123,9 @@ def climb(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
         yield from _arrive(noun, "over", scene, going)
     elif (noun := slots.noun("from", *[""] * down)) or down:
         ground = find_one(noun, scene, OBSTACLE) if noun else _nearest_ground(scene)
-        yield _navigate(spaces.spot_by(ground, "beside", scene).position, None, "", scene, going)
+        spot = spaces.end_of_stairs(ground, scene, "down")
+        spot = spot or spaces.spot_by(ground, "beside", scene)
+        yield _navigate(spot.position, None, "", scene, going)
     else:
         noun = slots.noun(*ARRIVING)
         item = find_one(noun, scene, OBSTACLE, PLACE) if noun else _nearest_ground(scene)
@@ -128,7 +133,13 @@ def climb(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
             obstacle.is_wall for obstacle in scene.site.obstacles if obstacle.name == item.name
         ):
             raise RefusalError(f"{item.name} is too high or too deep to climb.")
-        yield _navigate(_position(item), item.yaw, item.name, scene, going)
+        yield _onto(item, "up", scene, going)
+
+
+def _onto(item: Item, way: str, scene: PlanningState, going: TravelOptions) -> Navigate:
+    """To its middle. No robot stops on stairs, so for those it is to one of their ends."""
+    end = spaces.end_of_stairs(item, scene, way) if spaces.is_on_stairs(item, scene) else None
+    return _navigate(end.position if end else _position(item), item.yaw, item.name, scene, going)
 
 
 def _to_places(slots: Slots, scene: PlanningState, going: TravelOptions) -> Iterator[PlanStep]:
@@ -158,6 +169,8 @@ def _to_places(slots: Slots, scene: PlanningState, going: TravelOptions) -> Iter
             heading = spaces.bearing(start.position, _position(find_one(mark, scene)))
             steps.append(_on_heading(heading, length, scene, going))
     while phrase := slots.phrase(*ARRIVING, *STANDING_BY, "over"):
+        stairs = not phrase.relation and _are_stairs(phrase.nouns[0], scene)
+        way = slots.direction("up", "down") if stairs else ""
         if not phrase.relation and phrase.nouns[0].head and steps:
             slots.parts.append(phrase)
             break
@@ -165,7 +178,7 @@ def _to_places(slots: Slots, scene: PlanningState, going: TravelOptions) -> Iter
             slots.parts.append(phrase)
             return
         for noun in phrase.nouns:
-            steps += _arrive(noun, phrase.relation, scene, going)
+            steps += _arrive(noun, phrase.relation or way, scene, going)
     if steps:
         if slots.verb == "back up" and any(isinstance(step, Navigate | Follow) for step in steps):
             slots.refuse("a robot backs up by a distance, and faces forward on its way to a place")
@@ -174,6 +187,11 @@ def _to_places(slots: Slots, scene: PlanningState, going: TravelOptions) -> Iter
         slots.particle("over")
         yield from steps[:-1]
         yield from _finish(steps[-1], slots, scene, going)
+
+
+def _are_stairs(noun: Noun, scene: PlanningState) -> bool:
+    named = (item for item in landmarks(scene.site, scene.fleet) if item.name in noun.names)
+    return is_a(noun, "stairs") or any(item.kind == "stairs" for item in named)
 
 
 def _has_a_way(slots: Slots) -> bool:
@@ -264,10 +282,10 @@ def arrive_at(
         yield Follow(peer, executor_settings().follow.nearest, going, meet=True)
     elif relation == "over":
         far = spaces.spot_by(item, "behind", scene).position
-        yield _passing(_navigate(_position(item), None, item.name, scene, going))
+        yield _passing(_onto(item, "up", scene, going))
         yield _navigate(far, None, "", scene, going)
     elif relation not in STANDING_BY and (item.sort in (PLACE, ZONE) or item.kind in WALKABLE):
-        yield _navigate(_position(item), item.yaw, item.name, scene, going)
+        yield _onto(item, relation, scene, going)
     else:
         spot = spaces.spot_by(item, relation, scene)
         words = f"the spot {relation} {item.name}" if relation in SIDES else item.name
@@ -307,6 +325,11 @@ def _on_heading(
 def _navigate(
     goal: Point, yaw: float | None, name: str, scene: PlanningState, going: TravelOptions
 ) -> Navigate:
+    if scene.site.edges and scene.latest(SeenTerrain) is None:
+        footprint = load_model(scene.robot.model).footprint
+        why = impasse(scene.site, footprint, scene.pose.position, goal)
+        if why and not why.sheer:  # a bare edge is looked at first, for unmapped stairs
+            raise IncapableError(f"{why.words(scene.robot.name)}.")
     scene.pose = Pose2(*goal, spaces.bearing(scene.pose.position, goal) if yaw is None else yaw)
     return Navigate(goal, yaw, name, going)
 
@@ -329,9 +352,9 @@ def _peer(item: Item, scene: PlanningState) -> str:
 
 def _nearest_ground(scene: PlanningState) -> Item:
     here = Item("", PLACE, at=scene.pose).outline
-    ground = [item for item in landmarks(scene.site, scene.fleet) if item.kind in WALKABLE[:2]]
+    ground = [item for item in landmarks(scene.site, scene.fleet) if item.kind in WALKABLE[:3]]
     if not ground:
-        raise RefusalError("there is no platform or ramp here.")
+        raise RefusalError("there is no platform, ramp or flight of stairs here.")
     return min(ground, key=lambda item: item.outline.distance(here))
 
 
@@ -339,5 +362,5 @@ GOING = ("go", *GAITS, *IMPLIED_MANNERS, "advance", "back up", "step", "circle")
 PLUGIN = Plugin(
     verbs={"patrol": patrol, "follow": follow, "climb": climb, "descend": climb},
     routines={**dict.fromkeys((Navigate, Advance, Rotate, Face), Navigator), Follow: FollowRoutine},
-    watched=(PublishedFrames,),
+    watched=(PublishedFrames, SeenTerrain),
 )
