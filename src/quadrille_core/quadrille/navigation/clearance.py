@@ -36,9 +36,8 @@ _fields: weakref.WeakKeyDictionary[Site, Clearance] = weakref.WeakKeyDictionary(
 def clearance_of(site: Site) -> Clearance:
     if site not in _fields:
         field = _of_grid(site.grid) if site.grid is not None else _of_floor(*(site.floor or (0, 0)))
-        for obstacle in site.obstacles:
-            if obstacle.is_wall:
-                _add_wall(field, obstacle)
+        for wall in site.walls:
+            _add_wall(field, wall)
         _fields[site] = field
     return _fields[site]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import math
 from dataclasses import dataclass, field, replace
 
@@ -18,6 +19,7 @@ from quadrille.navigation.headings import fitted_headings, natural_headings, tig
 from quadrille.navigation.planning_map import PlanningMap
 from quadrille.navigation.settings import settings
 from quadrille.navigation.smoothing import SmoothingMap, round_corners
+from quadrille.navigation.stairways import headings_with_climbs, line_up
 from quadrille.navigation.timing import MotionBounds, timed
 
 PIVOT_STEP = 0.1  # rad between the poses of a turn on the spot
@@ -80,10 +82,14 @@ def shape(
     prefix = start_state.prefix
     joined = np.vstack([[*prefix[-1, :2], 0.0, 0.0], way])
     joined[0, 2:] = min(way[0, 2], start_state.time)
+    joined, climbs, kept = line_up(planning_map.stairways, ground, joined, float(prefix[-1, 2]))
     radius = max(manner.speed**2 / tracking.acceleration, manner.speed / motion.yaw_rate) * 1.3
     path, marks = round_corners(ground, joined, radius, deepest)
     yaw, lane, yaws = float(prefix[-1, 2]), manner.lane, None
-    if lane is not None:
+    if climbs:
+        piece = functools.partial(_piece_headings, planning_map, manner)
+        yaws = headings_with_climbs(path, marks, climbs, yaw, manner.yaw, piece)
+    elif lane is not None:
         standing = manner.side_step and start_state.speed == 0
         moved, guide = keep_to_lane(
             ground.field, lane, ground.barriers, path, yaw, standing, arrives
@@ -104,10 +110,12 @@ def shape(
     slow = np.full(len(poses), settings().routes.narrow_speed)
     if lane is not None:
         slow[in_corridor(ground.field, lane, poses)] = settings().passing.speed
+    for stairway in planning_map.stairways:
+        tight &= ~stairway.covers(poses)
     tops[tight] = np.minimum(tops, slow)[tight]
     times = np.ascontiguousarray(rows[:, 3:])
     trajectory, reached = timed(poses, times, tops, start_state.speed, _pace())
-    return trajectory, reached[places[marks[1:]] + len(prefix) - 1]
+    return trajectory, reached[places[marks[kept[1:]]] + len(prefix) - 1]
 
 
 def stopping(start_state: StartState) -> Array:
@@ -134,6 +142,12 @@ def _pace() -> MotionBounds:
     tracking, motion = settings().tracking, limits().motion
     share = tracking.headroom
     return MotionBounds(motion.crab_speed * share, motion.yaw_rate * share, tracking.acceleration)
+
+
+def _piece_headings(
+    planning_map: PlanningMap, manner: PathOptions, path: Array, yaw: float, final: float | None
+) -> Array:
+    return _headings_among_bodies(planning_map, path, path, yaw, replace(manner, yaw=final))
 
 
 def _headings_among_bodies(

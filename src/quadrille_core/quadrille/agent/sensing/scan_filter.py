@@ -16,13 +16,16 @@ from quadrille.jit import compiled
 from quadrille.messages.base import Message
 from quadrille.messages.body import NO_PAIRS, Estimate, RangeScan, Scan
 from quadrille.navigation.clearance import Clearance, clearance_at, clearance_of, clearances, fits
+from quadrille.navigation.settings import settings
 from quadrille.perception.field_of_view import blind_sectors
-from quadrille.perception.known_ground import known_span, known_surface, patches_of
+from quadrille.perception.known_ground import SLOPE, known_span, known_surface, patches_of
 from quadrille.world.scenario import Site
 
 REMEMBERED_POSES = 25
 FEWEST_RETURNS = 10  # from which to judge whether the map fits
 NEAR = 1.5  # m within which a Scan keeps the returns that are on the map
+CLIMBING = 0.12  # rad of pitch
+SETTLING = 1.2  # s after a climb for which earlier scans are of another height
 
 
 class ScanFilter(Component):
@@ -33,6 +36,7 @@ class ScanFilter(Component):
 
     def __init__(self, site: Site, model: RobotModel) -> None:
         self._field, self._patches, self._model = clearance_of(site), patches_of(site), model
+        self._climbed, self._climbing = -math.inf, False  # on stairs, or an unmapped slope
         self._settings = rules = hardware_settings().ranging
         self._margins = (
             *(side / 2 + rules.own_margin for side in model.footprint),
@@ -90,6 +94,11 @@ class ScanFilter(Component):
 
     def _on_estimate(self, now: float, estimate: Estimate) -> tuple[()]:
         self._poses.append((now, estimate.map_from_trunk))
+        odometry = estimate.odometry
+        if abs(odometry.pitch - odometry.offset.pitch) > CLIMBING:
+            patch = known_surface(self._patches, *map(float, estimate.map_from_trunk.position))[1]
+            self._climbed = self._climbed if patch >= 0 and self._patches[patch, SLOPE] else now
+        self._climbing = now - self._climbed < SETTLING
         return ()
 
     def _on_ranges(self, now: float, turn: RangeScan) -> tuple[Scan, ...]:
@@ -107,6 +116,8 @@ class ScanFilter(Component):
             self._field, self._patches, points, reach, poses, self._margins
         )
         self.explained = explained / seen if seen >= FEWEST_RETURNS else None
+        # As the rays rise past things, those come and go as if they moved. So nothing is "empty".
+        reach = settings().scans.fringe if self._climbing else reach
         return Scan(left, reach, blind, mapped=mapped)
 
 

@@ -9,6 +9,7 @@ from quadrille.agent.traffic.goal_manager import GoalManager
 from quadrille.agent.traffic.journey import Route
 from quadrille.agent.traffic.state import TrafficState
 from quadrille.messages.base import Message
+from quadrille.messages.stairs import SeenTerrain
 from quadrille.messages.traffic import AvoidedZones, Detour, ObstacleNews, ZoneNews, ZoneState
 from quadrille.messages.travel import Obstruction, Pace, RouteStyle, SpeedLimit
 
@@ -41,6 +42,12 @@ class Conditions:
         self._state.obstructions.take(obstruction)
         self._state.shared.find(now, obstruction)
         self._goals.look_ahead()
+        return ()
+
+    def find_stairs(self, now: float, seen: SeenTerrain) -> tuple[()]:
+        state = self._state
+        if state.stairs.take(seen) and state.journey.goto is not None:
+            self._goals.replan("it has seen stairs that are not on the map")
         return ()
 
     def hear_of_obstacles(self, now: float, news: ObstacleNews) -> tuple[()]:

@@ -295,11 +295,10 @@ class GoalManager:
             self.replan("it goes to see for itself what its peers have found")
             return
         causes = [pending.barriers.causes[index] for index in found.crossed]
-        reason = (
-            f"the way is blocked by {_listed(c.words for c in causes)}" if causes else found.reason
-        )
+        blocked = f"the way is blocked by {_listed(c.words for c in causes)}" * bool(causes)
+        reason = "; ".join(filter(None, (blocked, found.reason)))
         peers = sorted({cause.robot for cause in causes if cause.robot})
-        patience = max((cause.patience for cause in causes), default=0.0)
+        patience = max((cause.patience for cause in causes), default=found.patience)
         if causes and all(cause.unseen for cause in causes) and journey.look is not Attempt.SPENT:
             journey.set_look(under_way=True)
             self.replan(f"it goes to look for {_listed(peers)}")

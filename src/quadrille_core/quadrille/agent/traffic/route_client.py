@@ -143,6 +143,7 @@ class RouteClient:
         if self._pending is not None and not self.busy(now):
             self._patience *= 2
         row = state.path.committed_row(self.delay) if start_state.speed else state.path.row
+        request = replace(request, seen=state.stairs.seen)
         self._pending = PendingSearch(request, barriers, now, (state.path.course, row))
         return Job("route", functools.partial(search, request))
 

@@ -11,9 +11,11 @@ import numpy as np
 
 from quadrille.geometry import Array, Footprint, Point
 from quadrille.messages.base import Message
+from quadrille.messages.stairs import SeenTerrain
 from quadrille.messages.travel import SAMPLE_TIME
 from quadrille.navigation.clearance import clearance_at
 from quadrille.navigation.closed_areas import closed_areas
+from quadrille.navigation.impasse import impasse, site_as_seen, stairs_beyond
 from quadrille.navigation.obstructions import with_walls
 from quadrille.navigation.one_way import against
 from quadrille.navigation.planning_map import planning_map_of
@@ -23,9 +25,11 @@ from quadrille.navigation.settings import settings
 from quadrille.navigation.shapes import MARGIN
 from quadrille.navigation.shaping import TooTightError
 from quadrille.navigation.tracks import Track
+from quadrille.world.passable import Mobility
 from quadrille.world.scenario import Site
 
 HEAD_START = 2.5  # s that a winner, held by the guard, is taken to leave a robot right before it
+LOOK_ROUND = 4.0  # s in which a robot may find unmapped stairs up a mapped edge
 WAITING_COST = 15.0  # s charged to a revision that ends short of the goal
 
 
@@ -55,6 +59,7 @@ class RouteRequest:
     refuge: Refuge | None = None
     brief: tuple[int, ...] = ()  # the barriers that are worth a long wait
     walls: tuple[int, ...] = ()  # those that are unmapped walls
+    seen: tuple[SeenTerrain, Mobility] | None = None  # stairs that are not on the map
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,9 +78,14 @@ class RouteResult(Message):
     way_out: Point | None = None  # of a closed zone that it stands in
     leaving: Array | None = None  # the trajectory to there, if it may be worth waiting outside
     threading: bool = False  # it passes unmapped walls as closely as mapped ones
+    patience: float = 0.0  # s for which to look for a way that the map lacks
 
 
 def search(request: RouteRequest, site: Site) -> RouteResult:
+    if request.seen is not None:
+        ends = (request.trip.start_state.lead, request.trip.goal)
+        site = site_as_seen(site, *request.seen, request.footprint, *ends)
+        request = replace(request, trip=replace(request.trip, familiar=None))
     planning_map = planning_map_of(site, request.footprint)
     if request.refuge is not None:
         aside = route_aside(planning_map, closed_areas(site, ()), request.trip, request.refuge)
@@ -84,6 +94,8 @@ def search(request: RouteRequest, site: Site) -> RouteResult:
     if request.purpose is Purpose.ALONE and room < planning_map.footprint.width / 2:
         reason = "it is too close to a wall" if room > 0.01 else "it is in a wall or off the map"
         return RouteResult(request.id, reason=reason)
+    if request.purpose is Purpose.ALONE and (stairs := planning_map.stairs_at(request.trip.goal)):
+        return RouteResult(request.id, reason=f"it is on {stairs}, where no robot stops")
     router = Router(planning_map, request.trip)
     if request.walls and request.way is None and router.lone_way is None:
         threading = _among_walls(request, site)
@@ -128,7 +140,10 @@ def _alone(request: RouteRequest, router: Router, site: Site) -> RouteResult:
         leaving = None
         if way_out is not None and request.brief:
             leaving = Router(router.planning_map, replace(request.trip, goal=way_out)).alone()
-        return RouteResult(request.id, crossed=crossed, way_out=way_out, leaving=leaving)
+        found = RouteResult(request.id, crossed=crossed, way_out=way_out, leaving=leaving)
+        return replace(found, reason=stairs_beyond(*request.seen)) if request.seen else found
+    if why := impasse(site, request.footprint, router.start, request.trip.goal):
+        return RouteResult(request.id, reason=why.words(), patience=LOOK_ROUND * why.sheer)
     nodes = router.planning_map.links(request.trip.goal)
     kept_out = len(nodes) and router.planning_map.kept_out[nodes].all()
     reason = "it is in a keep-out area" if kept_out else _no_route(router, site)

@@ -14,6 +14,7 @@ from quadrille.agent.traffic.scan_monitor import ScanMonitor
 from quadrille.agent.traffic.shared_obstacles import SharedObstacles
 from quadrille.agent.traffic.site_rules import SiteRules
 from quadrille.agent.traffic.speeds import Speeds
+from quadrille.agent.traffic.stair_turns import StairTurns
 from quadrille.agent.traffic.trajectory_manager import TrajectoryManager
 from quadrille.agent.traffic.warm_up import warm_up
 from quadrille.body.model import load_model
@@ -24,6 +25,7 @@ from quadrille.messages.body import Estimate, Level
 from quadrille.navigation.obstructions import Obstructions
 from quadrille.navigation.planning_map import planning_map_of
 from quadrille.navigation.settings import settings
+from quadrille.world.passable import mobility_of
 
 COURSES_A_BOOT = 1 << 20  # so that a restarted reasoner's trajectory is never taken for an old one
 
@@ -57,8 +59,9 @@ class TrafficState:
         self.obstructions = Obstructions(context.site)
         self.shared = SharedObstacles(self.me, self.scans, self.obstructions)
         self.site_rules = SiteRules(self.me, self.planning_map, self.closures)
+        self.stairs = StairTurns(self.planning_map, mobility_of(load_model(robot.model)))
         self.path = TrajectoryManager(
-            self.me, self.site_rules, first, context.boot % 1024 * COURSES_A_BOOT
+            self.me, self.site_rules, self.stairs, first, context.boot % 1024 * COURSES_A_BOOT
         )
         self.journey = Journey(pose.position, pose.yaw, self.speeds.cruise, 0.0)
 

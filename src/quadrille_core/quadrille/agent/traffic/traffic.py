@@ -26,6 +26,7 @@ from quadrille.messages.base import Message
 from quadrille.messages.body import Estimate, Scan
 from quadrille.messages.orders import Standstill, Stop
 from quadrille.messages.sensing import Cloud, Depth
+from quadrille.messages.stairs import SeenTerrain
 from quadrille.messages.traffic import (
     Activity,
     AvoidedZones,
@@ -102,6 +103,7 @@ class Traffic(Component):
             Pace: self._conditions.set_pace,
             SpeedLimit: self._conditions.limit_speed,
             Obstruction: self._conditions.obstruct,
+            SeenTerrain: self._conditions.find_stairs,
             ObstacleNews: self._conditions.hear_of_obstacles,
             ZoneState: self._conditions.set_zone,
             AvoidedZones: self._conditions.avoid_zones,
@@ -223,10 +225,10 @@ class Traffic(Component):
         return said
 
     def answer(self, now: float, request: Negotiate) -> Iterator[Message]:
-        return self.negotiator.answer(now, request, self._is_free)
+        return self.negotiator.answer(now, request, self._is_free and not self.state.path.climbing)
 
     def join(self, now: float, plan: JointPlan) -> Iterator[Message]:
-        if self.able and not self._aside.active:
+        if self.able and not (self._aside.active or self.state.path.climbing):
             yield from self._member.hear(now, plan)
 
     def take_plan(self, now: float, result: JointPlanResult) -> Iterator[Message]:
@@ -338,6 +340,7 @@ class Traffic(Component):
         held = now - path.blocked_since > self._settings.knots.stall and not path.hindrance
         stuck = held or negotiator.boxed_in or state.journey.dithers(now)
         stuck &= (member.walking or not member.engaged) and now >= state.journey.calm_until
+        stuck &= not (self._stairs_taken or path.climbing)
         if (
             call := self._leader.call(now, stuck, {*negotiator.conflicts, path.blocker})
         ) is not None:
@@ -378,7 +381,14 @@ class Traffic(Component):
             return state.decision(now, "people", "they always have the way", "stop", who=blocker)
         peers = [blocker] if blocker in state.neighbours.peers else []
         rule = "the ground ahead is not cleared"
+        if self._stairs_taken:
+            rule = f"robots take {self._stairs_taken} in turn"
         return state.decision(now, "guard", rule, "stop", peers, blocker=blocker)
+
+    @property
+    def _stairs_taken(self) -> str:
+        """The flight that the peer which holds it up is on, in words."""
+        return self.state.stairs.holder(self.neighbours.peers.get(self.state.path.blocker))
 
     @property
     def _mover(self) -> Mover:

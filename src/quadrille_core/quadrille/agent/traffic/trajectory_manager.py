@@ -11,6 +11,7 @@ import numpy as np
 from quadrille.agent.traffic.neighbours import Neighbours, OwnState
 from quadrille.agent.traffic.scan_monitor import ScanMonitor
 from quadrille.agent.traffic.site_rules import SiteRules
+from quadrille.agent.traffic.stair_turns import StairTurns
 from quadrille.geometry import Array, Point, Pose2, wrap
 from quadrille.limits import limits
 from quadrille.messages.body import Estimate
@@ -55,9 +56,11 @@ class Steering(NamedTuple):
 class TrajectoryManager:
     """The owner of the trajectory, its claim, and the robot's progress along it."""
 
-    def __init__(self, me: OwnState, site_rules: SiteRules, first: Estimate, course: int) -> None:
+    def __init__(
+        self, me: OwnState, site_rules: SiteRules, stairs: StairTurns, first: Estimate, course: int
+    ) -> None:
         self._me, self._site_rules, self._settings = me, site_rules, settings()
-        self.estimate = first
+        self._stairs, self.estimate = stairs, first
         self.located = False  # until locomotion first says where the robot is
         self.course = course
         self._sent: TrajectoryCommand | None = None
@@ -68,6 +71,7 @@ class TrajectoryManager:
         self.hindrance: TrackedBody | None = None  # the blocker, if that is a person or a vehicle
         self._squeezing_until = -math.inf
         self.unseen_cap = math.inf  # m/s, while it moves toward bearings that no scan covers
+        self.climbing = False  # it holds a flight of stairs to its end, and gives way to nobody
         self.short = False  # of acknowledged ground, so that it has to slow
         self._stand(first.map_from_trunk)
 
@@ -212,16 +216,21 @@ class TrajectoryManager:
         trajectory, guard, row = self.trajectory, self.guard, self.row
         permit, blocker, area, rules = guard.held, "", "", self._settings
         mover, usual_speed, cap, tolerance, wait_row, people = steering
-        self.unseen_cap = math.inf
+        self.unseen_cap, self.climbing = math.inf, False
         if row < trajectory.last:
             ahead = rules.guard.lookahead + self._me.speed / rules.tracking.braking / 2
             target = min(trajectory.index(self.progress + ahead), self.stop_row)
+            if crossing := self._stairs.crossing(trajectory, row, target):
+                crossing = crossing._replace(end=min(crossing.end, self.stop_row))
+                target = max(target, crossing.end)
             if trajectory.arc[row] <= trajectory.arc[guard.held]:
                 guard.held = max(guard.held, row)  # it has only stood there
             stretch = trajectory.poses[row : max(target, guard.held, row) + 1]
             allowed, area = self._site_rules.rows_allowed(
                 stretch, mover is not Mover.DIRECT, any_way=mover is Mover.ASIDE
             )
+            if mover is Mover.DIRECT:
+                allowed, area = min((allowed, area), self._stairs.rows_allowed(stretch))
             self.unseen_cap = scans.view.speed_cap(stretch, self._me.footprint)
             cap = min(cap, self.unseen_cap, self._site_rules.speed_cap(stretch, usual_speed))
             edge = row + allowed - 1
@@ -235,7 +244,11 @@ class TrajectoryManager:
             extent = trajectory.arc[max(target, row)] - trajectory.arc[row] + rules.tracking.astray
             rivals = neighbours.rivals(now, float(extent), self._courtesy(now, mover))
             guard.give_back(row, rivals)
-            guard.extend(target, rivals)
+            if crossing:
+                crossing.claim(guard, trajectory, target, rivals)
+                self.climbing = crossing.gate < row and guard.held >= crossing.end
+            else:
+                guard.extend(target, rivals)
             self._note_answers(now, neighbours)
             permit = self._clear_of_returns(row, guard.held, scans)
             blocker = "a body in its sight" if permit < guard.held else guard.blocker
