@@ -68,15 +68,17 @@ class Cadence:
         speed: float,
         roughness: float,
         stride_time: float | None = None,
+        stagger: float = 0.0,
     ) -> list[SwingTiming | None]:
         """Steps the clock, and gives each foot's swing: None for one that stays down.
 
         A `stride_time` takes the place of the period that the gait would have at that speed.
+        `stagger` is the speed that the body has and should not, as after a shove.
         """
         if (hop := self._hop(period)) is not None:
             return [hop if hop.land > 0 else None] * 4
         clock, settings, reflexes = self.clock, self._settings, self._reflexes
-        reflexes.suit(clock.gait.duty, speed)
+        reflexes.suit(clock.gait.duty, speed + stagger)
         self._wait_for(reflexes.late)
         roughness = max(roughness, reflexes.wariness)
         stepping &= not self._pending or speed > settings.hop_speed
@@ -85,6 +87,7 @@ class Cadence:
             return [None] * 4
         self._caution = max(roughness, self._caution - period / settings.caution_time)
         pace = clock.gait.pace(speed / settings.sweep) / (1 + settings.caution * self._caution)
+        pace *= 1 + settings.hurry * max(stagger - settings.stagger_speed, 0.0)
         if stride_time is not None:
             pace = clock.gait.period / stride_time
         before, running = clock.leg_phases(), clock.running
