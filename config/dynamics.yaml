@@ -32,6 +32,10 @@ stepping:
   balance_margin: 0.25     # heights that the capture point may leave the feet's middle by
   lost_margin: 0.03        # heights that it may leave three feet by, before the fourth comes down
   capture_gain: 0.6        # share of the capture point's offset that a foothold takes up
+  # A foot in the air changes its aim by no more in a frame than this acceleration, in gravities,
+  swerve: 7.0              # would carry it before it lands
+  stagger_speed: 0.4       # m/s of unwanted velocity, beyond which the steps quicken
+  hurry: 0.15              # share by which they quicken, for each m/s beyond that
   reach: 0.75              # heights from a foot's standing place to its farthest foothold
   landing_depth: 0.003     # heights below the expected ground at which a swing ends
   sweep: 1.3               # times the gait's sweep, before the steps quicken

@@ -20,6 +20,7 @@ from quadrille.motion.dynamic.settings import SteppingSettings
 from quadrille.motion.dynamic.vectors import GRAVITY, shortened
 
 SLOW_EDGE = 0.15  # of a swing: the most for which a foot moves only up, or only down
+LEAST_SWERVE = 0.03  # heights by which a foot can change its aim, however soon it lands
 
 
 class SwingTiming(NamedTuple):
@@ -50,6 +51,7 @@ class FootstepPlanner:
         self._settings, self._height = settings, model.standing_height
         self._radius = model.legs[0].foot_radius
         self.fall_time = math.sqrt(model.standing_height / GRAVITY)
+        self._aims: list[complex | None] = [None] * 4  # of the swings, before any nudge
         self._nudges = [0j] * 4  # by which the ground has moved each swing's foothold
         self.misfit = 0.0  # m by which the feet that are down are above the ground that it knows
         self.roughness = 0.0  # the tallest edge in the way of a step, as a share of a tall one
@@ -80,9 +82,10 @@ class FootstepPlanner:
         stance, steps = outlook.reference.stance(outlook.body), []
         for leg, (timing, (x, y, z)) in enumerate(zip(timings, footing.tolist(), strict=True)):
             if timing is None:
+                self._aims[leg] = None
                 steps.append(Step(x=x, y=y, z=z))
                 continue
-            point = self._foothold(leg, timing, stance, outlook)
+            point = self._aim(leg, timing, self._foothold(leg, timing, stance, outlook))
             swing = Step(*timing[:3], point.real, point.imag)
             diagonal, lift = (
                 self._stance[leg] * outlook.reference.heading,
@@ -128,6 +131,17 @@ class FootstepPlanner:
         point = place + arrival + surplus * min(timing.land, timing.land - timing.lift)
         point += self._hip(leg, cmath.rect(1.0, yaw + turn), outlook.plane)
         return point + shortened(step, settings.reach * self._height)
+
+    def _aim(self, leg: int, timing: SwingTiming, wanted: complex) -> complex:
+        """A foothold as near to that as the swing can still reach.
+
+        A leg that is flung at a far one just before it lands rolls the trunk over.
+        """
+        if timing.lift < 0 and (before := self._aims[leg]) is not None:
+            most = self._settings.swerve * GRAVITY * timing.land**2 / 2
+            wanted = before + shortened(wanted - before, most + LEAST_SWERVE * self._height)
+        self._aims[leg] = wanted
+        return wanted
 
     def _over(
         self,

@@ -50,6 +50,9 @@ class SteppingSettings(Settings):
     balance_margin: Positive
     lost_margin: NonNegative
     capture_gain: NonNegative
+    swerve: Positive
+    stagger_speed: NonNegative
+    hurry: NonNegative
     reach: Positive
     landing_depth: NonNegative
     sweep: Positive

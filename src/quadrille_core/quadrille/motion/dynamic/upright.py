@@ -182,7 +182,8 @@ class Upright:
         gait = load_gait(intent.gait, self._height, intent.stride)
         speed = abs(reference.velocity)
         period = self._climbing.stride_time(body.over, reference.velocity, cadence.clock)
-        timings = cadence.advance(frame, stepping, gait, speed, self._footwork.roughness, period)
+        roughness, stagger = self._footwork.roughness, abs(body.travel - reference.velocity)
+        timings = cadence.advance(frame, stepping, gait, speed, roughness, period, stagger)
         reference.sway, reference.sway_rate = cadence.sway
         reference.rise = cadence.rise if cadence.hopping else None
         return timings
