@@ -36,6 +36,7 @@ stepping:
   swerve: 7.0              # would carry it before it lands
   stagger_speed: 0.4       # m/s of unwanted velocity, beyond which the steps quicken
   hurry: 0.15              # share by which they quicken, for each m/s beyond that
+  drag_speed: 1.0          # m/s of unwanted velocity, beyond which feet may be dragged up
   reach: 0.75              # heights from a foot's standing place to its farthest foothold
   landing_depth: 0.003     # heights below the expected ground at which a swing ends
   sweep: 1.3               # times the gait's sweep, before the steps quicken

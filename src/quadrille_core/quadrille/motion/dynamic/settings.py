@@ -53,6 +53,7 @@ class SteppingSettings(Settings):
     swerve: Positive
     stagger_speed: NonNegative
     hurry: NonNegative
+    drag_speed: Positive
     reach: Positive
     landing_depth: NonNegative
     sweep: Positive

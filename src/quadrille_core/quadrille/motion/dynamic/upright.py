@@ -78,6 +78,8 @@ class Upright:
             landed = not self.contact[leg] and (timing is None or timing.lift > 0)
             if landed and leg != self.support.lifted:
                 footing[leg] = self._estimator.position + self._body.limbs.feet[leg]
+        if abs(body.travel - reference.velocity) > self._settings.stepping.drag_speed:
+            self._ground_dragged_feet()
         overhang = self._shift_weight(intent, body, standing, travelling or staggering, frame)
         outlook = FootstepInputs(body, reference, self.plane, intent.ground)
         steps = self._footwork.steps(timings, footing, self.cadence.clearance, outlook)
@@ -155,6 +157,11 @@ class Upright:
         self.plane.lift(correction.item(2))
         footwork.misfit += correction.item(2)
         self._felt = True
+
+    def _ground_dragged_feet(self) -> None:
+        """A hard shove drags feet into the air, where they must not be taken for higher ground."""
+        for foot in () if self.plane.stepped else self._estimator.footing:
+            foot[2] = min(foot[2], self.plane.height_at(complex(*foot[:2])))
 
     def _travels(self, twist: Twist2) -> bool:
         return max(twist.speed, abs(twist.yaw_rate)) > self._settings.stepping.least_speed
