@@ -7,7 +7,7 @@ import pytest
 from quadrille import api
 from quadrille.catalogue import check_config, kinds, open_config, open_scenario
 from quadrille.cli.meanings import Meanings
-from quadrille.data import settings_files
+from quadrille.data import settings_files, settings_source
 from quadrille.errors import InputError
 from quadrille.limits import limits
 from quadrille.navigation.settings import settings
@@ -109,6 +109,14 @@ def test_a_short_sensor_will_do_for_slow_robots_alone(tmp_path):
     open_scenario(write_scenario(tmp_path, slow, config=short))
     with pytest.raises(InputError, match="top speed of 2 m/s"):
         open_scenario(write_scenario(tmp_path, [*slow, robot("cy", 5, 1, speed=2)], config=short))
+
+
+@pytest.mark.parametrize("bad", [{"traffic": {"guard": {"gap": -1}}}, {"report": {"colour": 1}}])
+def test_settings_that_are_refused_leave_the_earlier_ones_in_force(tmp_path, bad):
+    good = open_scenario(write_scenario(tmp_path, PAIR, config=nested("traffic.guard.gap", 0.4)))
+    with pytest.raises(InputError):
+        open_scenario(write_scenario(tmp_path, PAIR, config=bad))
+    assert settings_source() is good.config
 
 
 def test_the_bundled_settings_meet_every_condition():

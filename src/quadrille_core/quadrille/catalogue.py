@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from quadrille.body.hardware_settings import HardwareSettings
 from quadrille.body.model import BodySettings
 from quadrille.choreography.settings import ChoreographySettings
-from quadrille.data import Settings, use_settings
+from quadrille.data import Settings, settings_source, use_settings
 from quadrille.explain.settings import ExplainSettings
 from quadrille.language.cybele.settings import CybeleSettings
 from quadrille.limits import Limits
@@ -94,9 +95,12 @@ def open_config(source: Path | None = None) -> Config:
 
 
 def open_scenario(path: Path, config: str | Path | Mapping[str, Any] | None = None) -> Scenario:
-    """Reads a scenario, checks it and all of its settings, and puts those in force."""
-    scenario = read_scenario(path, read_layers(config))
-    check_config(scenario.config)
+    """Reads a scenario, checks it and all of its settings, and puts those in force if they pass."""
+    with ExitStack() as on_error:
+        on_error.callback(use_settings, settings_source())
+        scenario = read_scenario(path, read_layers(config))
+        check_config(scenario.config)
+        on_error.pop_all()
     return scenario
 
 
