@@ -13,6 +13,7 @@ from quadrille.messages.base import CancelJob, Job, Message
 from quadrille.world.scenario import Site
 
 NICENESS = 3  # added to a worker's, so that the reasoner gets the core first
+PATIENCE = 1.0  # s for which a job may hold up the pool's end
 
 _sites: list[Site] = []  # in a worker, the one that its jobs are given
 
@@ -26,8 +27,10 @@ class Workers:
 
     def __init__(self, site: Site) -> None:
         context = multiprocessing.get_context("fork")
+        others = set(multiprocessing.active_children())
         self._pool = ProcessPoolExecutor(hardware_settings().workers, context, _begin, (site,))
         self._pool.submit(int).result()  # the first job is what starts them
+        self._processes = set(multiprocessing.active_children()) - others
         self._running: dict[str, Future[Message]] = {}
 
     def take(self, now: float, request: Job | CancelJob) -> None:
@@ -43,11 +46,18 @@ class Workers:
         return [self._running.pop(key).result() for key in done]
 
     def close(self) -> None:
-        """Shuts the pool down, and waits for it.
+        """Shuts the pool down and waits for it, killing the workers if a job runs on.
 
         Without the wait, Python's exit races with the pool's own thread, and prints an error.
         """
+        deadline = threading.Timer(PATIENCE, self._kill)
+        deadline.start()
         self._pool.shutdown(cancel_futures=True)
+        deadline.cancel()
+
+    def _kill(self) -> None:
+        for process in self._processes:
+            process.kill()
 
 
 def _begin(site: Site) -> None:
