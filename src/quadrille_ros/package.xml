@@ -21,6 +21,7 @@
   <exec_depend>python3-ruamel.yaml</exec_depend>
   <exec_depend>quadrille_core</exec_depend>
   <exec_depend>quadrille_msgs</exec_depend>
+  <exec_depend>rcl_interfaces</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>rmw_fastrtps_cpp</exec_depend>
   <exec_depend>rosgraph_msgs</exec_depend>

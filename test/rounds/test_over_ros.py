@@ -3,6 +3,7 @@
 import io
 import itertools
 import json
+import re
 from contextlib import closing
 
 import numpy as np
@@ -17,6 +18,7 @@ from rcl_interfaces.srv import ListParameters
 from sensor_msgs import msg
 from std_srvs.srv import SetBool, Trigger
 
+from quadrille.client import FleetClient
 from quadrille.messages.rounds import Measure
 from quadrille.runtime.actions import ActionRunner
 from quadrille.runtime.findings import read_findings
@@ -97,6 +99,14 @@ def test_padded_and_sixteen_bit_images_are_decoded():
     assert np.asarray(decoded(warm)).tolist() == [[255, 0]]
 
 
+def fetched_by_the_console(scenario, env):
+    with Background("console", scenario, "--listen", 0, env=env) as job:
+        url = job.wait_until(lambda: re.search(r"Console: (\S+)", job.output), "the console")[1]
+        with FleetClient(url) as fleet:
+            pictures = job.wait_until(lambda: [f for f in fleet.findings() if f.file], "a picture")
+            return fleet.picture(pictures[0])
+
+
 def test_a_real_robot_keeps_its_findings_and_knows_them_after_a_crash(tmp_path):
     points = [{"at": "pump", "time_limit": 200}, {**GAUGE, "at": "pump"}]
     rounds = {"plant": {"points": points, "every": 1e8}}
@@ -110,7 +120,7 @@ def test_a_real_robot_keeps_its_findings_and_knows_them_after_a_crash(tmp_path):
         ("robot", scenario, "ada", *flags),
         ("stand-in", scenario, "ada", "--floor", tmp_path),
     ]
-    with Listener(domain) as listener, running(*commands, env=env) as (job, _):
+    with Listener(domain) as listener, running(*commands, env=env) as (job, stand_in):
         offer_gauge(listener)
         camera = listener.own.create_publisher(msg.Image, "/ada/camera/image_raw", 1)
         image = msg.Image(
@@ -129,6 +139,10 @@ def test_a_real_robot_keeps_its_findings_and_knows_them_after_a_crash(tmp_path):
             GetPicture, "/ada/executor/picture", file="pictures/../site.json"
         ).error
         assert ": 4." in quadrille("ask", "ada", "what did you find?", env=env).stdout
+        (state / picture.file).write_bytes(large := np.random.default_rng(0).bytes(2_000_000))
+        assert fetched_by_the_console(scenario, env) == large
+        stand_in.interrupt()
+        assert stand_in.finish() == 0 and "FATAL" not in stand_in.output
     left, right = np.asarray(Image.open(io.BytesIO(served.data)))[8, [8, 56]]
     assert (left.argmax(), right.argmax(), reading.value) == (0, 2, 4)
     assert len(read_findings(state)) == 2

@@ -16,7 +16,7 @@ from quadrille.body.model import load_model
 from quadrille.body.tree import TRUNK
 from quadrille.geometry import Array, Pose2
 from quadrille.messages.body import Odometry
-from quadrille.onboard.process import ask_for_priority
+from quadrille.onboard.process import ShutdownSignal, ask_for_priority
 from quadrille.stage.ray_caster import RayCaster
 from quadrille.stage.sliding import Floor, SlidingBase
 from quadrille.world.scenario import RobotSpec, Scenario
@@ -94,7 +94,8 @@ class StandInBase:
 def stand_in(scenario: Scenario, robot: RobotSpec, floor: Floor, stamped: bool) -> None:
     """Plays a base in real time until interrupted, on loopback whatever the DDS settings are."""
     drop_own_settings()
+    shutdown = ShutdownSignal()  # rclpy takes a KeyboardInterrupt in a callback for a fatal error
     with Session() as session:
         StandInBase(session, scenario, robot, floor, stamped)
         ask_for_priority()
-        session.spin_for(math.inf)
+        session.spin_until(lambda: shutdown.asked)
