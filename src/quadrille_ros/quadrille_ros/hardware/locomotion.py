@@ -12,6 +12,7 @@ from geometry_msgs.msg import Twist
 from std_msgs.msg import Int64
 from std_srvs.srv import SetBool
 
+from quadrille.catalogue import KINDS
 from quadrille.component import RobotContext
 from quadrille.geometry import Pose2
 from quadrille.limits import limits
@@ -27,6 +28,7 @@ from quadrille.onboard.process import (
     sole_use,
 )
 from quadrille.onboard.robot_context import context_for
+from quadrille.onboard.warm_up import read_ahead, warm_up_locomotion
 from quadrille.spatial import roll_pitch_yaw
 from quadrille.world.frames import FrameError
 from quadrille_ros import standard, topics
@@ -84,6 +86,8 @@ class LocomotionProcess:
         self._reported: tuple[object, ...] = ()
 
     def run(self, shutdown: ShutdownSignal) -> None:
+        # rclpy inspects every module for a process's first line of log, which takes 0.1 s.
+        self._node.get_logger().info("started, not armed")
         ask_for_priority()
         while not shutdown.is_overdue(self._controller.drive.is_active):
             if shutdown.asked:
@@ -184,8 +188,11 @@ def main(hardware: HardwareConfig, shutdown: ShutdownSignal) -> None:
     with ExitStack() as held:
         held.enter_context(sole_use(hardware.state))
         held.enter_context(announce(Fleet("ros", str(named_domain() or 0), real=True)))
+        context = context_for(hardware)
+        read_ahead(context, KINDS)
+        warm_up_locomotion(context, hardware.sensor)
         session = held.enter_context(Session(ros_arguments=hardware.ros_arguments))
-        LocomotionProcess(session, context_for(hardware), hardware, held).run(shutdown)
+        LocomotionProcess(session, context, hardware, held).run(shutdown)
 
 
 if __name__ == "__main__":

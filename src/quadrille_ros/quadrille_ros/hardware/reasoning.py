@@ -10,14 +10,12 @@ from contextlib import closing
 from quadrille.agent.agent import Agent
 from quadrille.body.model import load_model
 from quadrille.catalogue import KINDS
-from quadrille.data import load_settings
 from quadrille.geometry import STILL
 from quadrille.limits import limits
 from quadrille.messages.base import Message
 from quadrille.messages.body import Estimate
 from quadrille.messages.clock import Clock
 from quadrille.messages.orders import CancelOrder, Order, OrderStatus, Status, Stop
-from quadrille.navigation.planning_map import planning_map_of
 from quadrille.onboard.channel import Channel
 from quadrille.onboard.checks import Check, Severity
 from quadrille.onboard.hardware_config import HardwareConfig
@@ -27,6 +25,7 @@ from quadrille.onboard.link_messages import Heartbeat
 from quadrille.onboard.locomotion_proxy import LocomotionProxy
 from quadrille.onboard.process import ShutdownSignal, import_ahead, run_process
 from quadrille.onboard.robot_context import context_for
+from quadrille.onboard.warm_up import read_ahead, warm_up_reasoner
 from quadrille.onboard.workers import Workers
 from quadrille.runtime.host import Host
 from quadrille.runtime.storage import Storage
@@ -142,13 +141,10 @@ class ReasoningProcess:
 
 def main(hardware: HardwareConfig, shutdown: ShutdownSignal) -> None:
     import_ahead(hardware)
-    for name, kind in KINDS.items():  # or the first order would wait for some to be parsed
-        load_settings(name, kind)
     context = context_for(hardware)
+    read_ahead(context, KINDS)
     agent = Agent(context, LocomotionProxy(context, StopLatch(hardware.state)))
-    planning_map_of(
-        context.site, load_model(context.robot.model).footprint
-    )  # once, for the workers to share
+    warm_up_reasoner(agent)
     with (
         closing(Workers(context.site)) as workers,
         Session(ros_arguments=hardware.ros_arguments) as session,

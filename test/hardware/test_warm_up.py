@@ -1,0 +1,63 @@
+"""A real robot has loaded all that it needs before it can be armed."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+from numba.core.dispatcher import Dispatcher
+
+from quadrille.agent.agent import Agent
+from quadrille.catalogue import KINDS
+from quadrille.component import RobotContext
+from quadrille.onboard.drives import JointDrive
+from quadrille.onboard.interlock import Interlock
+from quadrille.onboard.kinds import SensorKind
+from quadrille.onboard.robot_context import read_robot
+from quadrille.onboard.warm_up import read_ahead, warm_up_locomotion, warm_up_reasoner
+
+SCENARIO = """
+floor: [8, 6]
+zones: {lane: {size: [2, 2], at: [5, 3, 0], one_way: true}}
+robots: [{name: ada, at: [2, 3, 0], model: go2}]
+"""
+FOR_DEPTH_CAMERAS = {"_back_project", "_sensor_pose", "_fill"}  # which only a stage has
+
+
+def kernels_never_run():
+    """The compiled functions that plain Python calls, and that this process has yet to load."""
+    for name, module in list(sys.modules.items()):
+        if not name.startswith("quadrille.") or name.split(".")[1] in ("stage", "report"):
+            continue
+        for function in ast.walk(ast.parse(Path(module.__file__).read_text())):
+            if isinstance(function, ast.FunctionDef):
+                if isinstance(vars(module).get(function.name), Dispatcher):
+                    continue
+                for word in (n.id for n in ast.walk(function) if isinstance(n, ast.Name)):
+                    kernel = vars(module).get(word)
+                    if isinstance(kernel, Dispatcher) and not kernel.signatures:
+                        yield kernel.__name__
+
+
+def start_up(scenario):
+    context = RobotContext.of(*read_robot(scenario, "ada"), None)
+    read_ahead(context, KINDS)
+    warm_up_reasoner(agent := Agent(context))
+    warm_up_locomotion(context, SensorKind.CLOUD)
+    JointDrive(context, Interlock(stopped=False))
+    return agent
+
+
+def test_no_kernel_is_left_to_compile_and_the_first_order_reads_no_file(tmp_path):
+    """In a process of its own, where no other test has loaded anything."""
+    (scenario := tmp_path / "plant.yaml").write_text(SCENARIO)
+    result = subprocess.run([sys.executable, __file__, scenario], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    assert set(result.stdout.split()) == FOR_DEPTH_CAMERAS, "run it in onboard/warm_up.py"
+
+
+if __name__ == "__main__":
+    planner = start_up(Path(sys.argv[1])).planner
+    print(*kernels_never_run())
+    sys.addaudithook(lambda event, details: event == "open" and print(details[0]))
+    planner.preview("go to (6, 1), then sit")
