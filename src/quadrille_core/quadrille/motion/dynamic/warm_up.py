@@ -17,7 +17,7 @@ def warm_up(model: RobotModel) -> None:
     """The first time on a machine this takes about ten seconds; afterwards it loads from disk."""
     mechanism, period = DynamicMechanism(model, Pose2(0.0, 0.0)), limits().rates.control
     imu = Imu(np.array([0.0, 0.0, 0.0, 1.0]), np.zeros(3), GRAVITY * UP)
-    sense = Sense(imu, Joints(model.standing_pose.copy(), np.zeros(12), np.zeros(12)))
-    for step in range(2):
+    sense = Sense(imu, Joints(model.standing_pose.copy(), np.zeros(12), np.ones(12)))
+    for step in range(3):  # the contact observer begins with the third
         mechanism.observe(step * period, sense)
         mechanism.act(Intent(), period)
