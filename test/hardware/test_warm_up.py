@@ -15,6 +15,7 @@ from quadrille.onboard.interlock import Interlock
 from quadrille.onboard.kinds import SensorKind
 from quadrille.onboard.robot_context import read_robot
 from quadrille.onboard.warm_up import read_ahead, warm_up_locomotion, warm_up_reasoner
+from support.rig import Base, Rig
 
 SCENARIO = """
 floor: [8, 6]
@@ -24,11 +25,14 @@ robots: [{name: ada, at: [2, 3, 0], model: go2}]
 FOR_DEPTH_CAMERAS = {"_back_project", "_sensor_pose", "_fill"}  # which only a stage has
 
 
+def modules():
+    names = [name for name in sys.modules if name.startswith("quadrille.")]
+    return [sys.modules[name] for name in names if name.split(".")[1] not in ("stage", "report")]
+
+
 def kernels_never_run():
     """The compiled functions that plain Python calls, and that this process has yet to load."""
-    for name, module in list(sys.modules.items()):
-        if not name.startswith("quadrille.") or name.split(".")[1] in ("stage", "report"):
-            continue
+    for module in modules():
         for function in ast.walk(ast.parse(Path(module.__file__).read_text())):
             if isinstance(function, ast.FunctionDef):
                 if isinstance(vars(module).get(function.name), Dispatcher):
@@ -48,16 +52,30 @@ def start_up(scenario):
     return agent
 
 
-def test_no_kernel_is_left_to_compile_and_the_first_order_reads_no_file(tmp_path):
+def versions():
+    """Each loaded kernel with each list of types that it has been loaded for."""
+    found = (value for module in modules() for value in vars(module).values())
+    return {(k.__name__, s) for k in found if isinstance(k, Dispatcher) for s in k.signatures}
+
+
+def check(folder):
+    (scenario := folder / "plant.yaml").write_text(SCENARIO)
+    planner, opened = start_up(scenario).planner, []
+    assert set(kernels_never_run()) == FOR_DEPTH_CAMERAS, set(kernels_never_run())
+    sys.addaudithook(lambda event, details: event == "open" and opened.append(details[0]))
+    planner.preview("go to (6, 1), then sit")
+    assert not opened, opened
+    loaded, rig = versions(), Rig(folder, Base()).arm()
+    assert rig.outcome(rig.order("go to (6, 1), then back up 0.5 m")).status == "done"
+    assert versions() == loaded, versions() - loaded
+
+
+def test_nothing_is_left_to_compile_and_the_first_order_reads_no_file(tmp_path):
     """In a process of its own, where no other test has loaded anything."""
-    (scenario := tmp_path / "plant.yaml").write_text(SCENARIO)
-    result = subprocess.run([sys.executable, __file__, scenario], capture_output=True, text=True)
-    assert result.returncode == 0, result.stderr
-    assert set(result.stdout.split()) == FOR_DEPTH_CAMERAS, "run it in onboard/warm_up.py"
+    command = [sys.executable, "-m", "hardware.test_warm_up", tmp_path]
+    result = subprocess.run(command, cwd=Path(__file__).parents[1], capture_output=True, text=True)
+    assert result.returncode == 0, f"onboard/warm_up.py must load this too: {result.stderr}"
 
 
 if __name__ == "__main__":
-    planner = start_up(Path(sys.argv[1])).planner
-    print(*kernels_never_run())
-    sys.addaudithook(lambda event, details: event == "open" and print(details[0]))
-    planner.preview("go to (6, 1), then sit")
+    check(Path(sys.argv[1]))

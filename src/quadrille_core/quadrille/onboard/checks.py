@@ -172,9 +172,7 @@ def name(now: float, namesake: Watchdog, robot: str) -> Check:
 
 def reasoner(now: float, pulses: Watchdog) -> Check:
     if pulses.expired(now):
-        remedy = (
-            "Wait: its first start takes minutes. Otherwise read its log, and free a core."
-        )
+        remedy = "Wait: its first start takes minutes. Otherwise read its log, and free a core."
         return Check("reasoner", Severity.ERROR, _silence("the reasoner", now, pulses), remedy)
     return Check("reasoner", Severity.OK, "it keeps up")
 

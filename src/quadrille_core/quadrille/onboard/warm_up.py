@@ -16,7 +16,7 @@ from quadrille.navigation.clearance import fits, in_sight, segment_clear
 from quadrille.navigation.corridors import Lane, corridor_at, directions, lane_offset
 from quadrille.navigation.planning_map import PlanningMap, planning_map_of
 from quadrille.navigation.roadmap import node_at
-from quadrille.navigation.shapes import NO_BARRIERS, misses_barriers
+from quadrille.navigation.shapes import NO_BARRIERS, barrier_gaps, misses_barriers
 from quadrille.onboard.kinds import SensorKind
 from quadrille.perception.known_ground import known_surface, patches_of
 from quadrille.perception.warm_up import warm_up as warm_up_perception
@@ -58,6 +58,7 @@ def _run_route_kernels(planning_map: PlanningMap) -> None:
     in_sight(field, *start, *end)
     segment_clear(field, *start, *end, 0.1)
     misses_barriers(NO_BARRIERS, *start, *end)
+    barrier_gaps(NO_BARRIERS, np.zeros((4, 3))[::2])  # a strided array has a version of its own
     planning_map.may_step(start, end)
     node_at(planning_map.roadmap, *start)
     corridor_at(field, lane, *start, 0.0, 0.0)
