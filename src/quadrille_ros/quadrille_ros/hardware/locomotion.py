@@ -86,8 +86,7 @@ class LocomotionProcess:
         self._reported: tuple[object, ...] = ()
 
     def run(self, shutdown: ShutdownSignal) -> None:
-        # rclpy inspects every module for a process's first line of log, which takes 0.1 s.
-        self._node.get_logger().info("started, not armed")
+        self._node.log_start()
         ask_for_priority()
         while not shutdown.is_overdue(self._controller.drive.is_active):
             if shutdown.asked:

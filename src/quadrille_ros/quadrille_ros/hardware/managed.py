@@ -38,6 +38,13 @@ class ManagedNode(LifecycleNode):
         session.adopt(self)
         self.trigger_configure()
 
+    def log_start(self) -> None:
+        """Writes the process's first line of log, for which rclpy inspects every module.
+
+        That takes 0.1 s, so a first warning in mid-stride would trip a watchdog.
+        """
+        self.get_logger().info("started")
+
     def activate(self) -> bool:
         state = self._state_machine.current_state[1]
         if state == "inactive":

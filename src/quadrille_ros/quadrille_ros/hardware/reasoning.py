@@ -82,6 +82,7 @@ class ReasoningProcess:
             host.post(order)
 
     def run(self, shutdown: ShutdownSignal) -> None:
+        self._nodes["reasoner"].log_start()
         gc.freeze()  # a full collection of all that was loaded takes longer than a watchdog allows
         while not shutdown.asked:
             self._session.spin_for(GLANCE)
