@@ -35,11 +35,14 @@ def distances(graph: Graph, source: Cell) -> dict[Cell, int]:
     return found
 
 
-def solvable(graph: Graph, starts: Sequence[Cell], goals: Sequence[Cell]) -> bool | None:
-    """Whether every robot can reach its goal; None if there are too many states to tell."""
-    if any(cell not in graph for cell in (*starts, *goals)):
+def solvable(graph: Graph, starts: Sequence[Cell], goals: Sequence[Cell | None]) -> bool | None:
+    """Whether every robot can reach its goal; None if there are too many states to tell.
+
+    A robot whose goal is None may end anywhere.
+    """
+    if any(cell and cell not in graph for cell in (*starts, *goals)):
         return False
-    to_go = [distances(graph, goal) for goal in goals]
+    to_go = [distances(graph, goal) if goal else dict.fromkeys(graph, 0) for goal in goals]
     if any(start not in field for start, field in zip(starts, to_go, strict=True)):
         return False
     first = tuple(starts)

@@ -12,20 +12,26 @@ from typing import Any
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
 
 from quadrille.api import Outcome, run
 from quadrille.bench.central import Cell, Graph, distances, grid_graph, solvable
 from quadrille.bench.figure import Figure
-from quadrille.bench.random_people import closed_on_someone, walks
+from quadrille.bench.random_people import LOBBY, closed_on_someone, lobby, resting_places, walks
 from quadrille.bench.trial import make_scenario, touches_a_wall
 from quadrille.geometry import Point
 from quadrille.messages.orders import Status
+from quadrille.world.people import RADIUS
 
 SUMMARY = "random maps, fleets, people, priorities, message faults, skews, partitions and deaths"
 
 CELL = 1.2  # m
 LEAST_GAP = 0.15  # m
-BERTH = 1.1  # m between the centres of a dead robot and a live one that can pass it any way round
+WIDTHS = (CELL, CELL, CELL, 1.3, 1.5, 1.8)  # m of a cell, and so of a corridor, in a mixed case
+PASSABLE = 1.5  # m of a corridor in which a robot against the wall lets a person by
+# Each with the width from which two of it can turn in neighbouring cells.
+MODELS = {"solo12": CELL, "go1": CELL, "anymal_b": 1.5, "anymal_c": 1.8, "b1": 1.8}
+SPARE = 0.33  # m between turning circles, with which a robot can pass a dead one any way round
 FAULTS = (
     "contact",
     "closed on a person",
@@ -34,7 +40,6 @@ FAULTS = (
     "undecided",
     "no blocker named",
 )
-SMALL_MODEL = "solo12"
 TIME_LIMIT = 600.0  # s
 
 
@@ -48,6 +53,7 @@ class Case:
     starts: dict[str, Cell]
     goals: dict[str, Cell]  # an idle robot's is its start
     content: dict[str, Any]
+    width: float = CELL  # m of a cell
 
 
 @dataclass(frozen=True)
@@ -59,13 +65,14 @@ class Judgement:
     kind: str  # "done", or what the central solver says of a case with a failed order
 
 
-def centre(cell: Cell) -> Point:
-    return (round((cell[0] + 0.5) * CELL, 2), round((cell[1] + 0.5) * CELL, 2))
+def centre(cell: Cell, width: float = CELL) -> Point:
+    return (round((cell[0] + 0.5) * width, 2), round((cell[1] + 0.5) * width, 2))
 
 
 def make_case(seed: int, mixed: bool = True) -> Case:
-    """One case. Only a `mixed` one may have people and a smaller robot."""
-    rng = random.Random(seed)
+    """One case. Only a `mixed` one may have people, wider corridors and other robots than Go2s."""
+    rng, mixer = random.Random(seed), random.Random(f"mixed {seed}")
+    width = mixer.choice(WIDTHS) if mixed else CELL
     cells: list[Cell] = []
     while len(cells) < 6:
         size, density = (rng.randint(4, 9), rng.randint(3, 6)), rng.uniform(0.05, 0.45)
@@ -83,7 +90,7 @@ def make_case(seed: int, mixed: bool = True) -> Case:
     robots = [
         {
             "name": name,
-            "at": [*centre(starts[name]), rng.uniform(-math.pi, math.pi)],
+            "at": [*centre(starts[name], width), rng.uniform(-math.pi, math.pi)],
             "priority": rng.choice(["low", "normal", "normal", "high", "rush"]),
             "speed": rng.choice([0.4, 0.6, 0.6, 0.6, 1.0]),
         }
@@ -92,26 +99,30 @@ def make_case(seed: int, mixed: bool = True) -> Case:
     orders = [
         {
             "robot": name,
-            "do": f"go to {centre(goal)}",
+            "do": f"go to {centre(goal, width)}",
             "time": rng.choice([0, 0, rng.uniform(0, 8)]),
         }
         for name, goal in goals.items()
     ]
-    content = {"map": "site.map", "cell": CELL, "time_limit": TIME_LIMIT}
+    content = {"map": "site.map", "cell": width, "time_limit": TIME_LIMIT}
     content |= {"robots": robots, "orders": orders, "faults": _faults(rng, names)}
-    if mixed:
+    if mixed and (count := mixer.choice([0, 0, 1, 2])):
+        free_cells, (room, corners) = set(cells) - set(starts.values()), lobby(cells, size)
+        cells, size = cells + room, (size[0] + 1 + LOBBY, size[1])
+        ways = walks(mixer, grid_graph(cells), free_cells, corners[:count], width >= PASSABLE)
         content["people"] = [
             {
                 "name": f"p{index}",
-                "path": [centre(cell) for cell in way],
-                "speed": rng.uniform(0.6, 1.5),
-                "time": rng.uniform(0, 15),
+                "path": [centre(cell, width) for cell in way],
+                "speed": mixer.uniform(0.6, 1.5),
+                "time": mixer.uniform(0, 15),
             }
-            for index, way in enumerate(walks(rng, grid_graph(cells), size, list(starts.values())))
+            for index, way in enumerate(ways)
         ]
-        if rng.random() < 0.25:
-            rng.choice(robots)["model"] = SMALL_MODEL
-    return Case(seed, size, grid_graph(cells), starts, goals | idle, content)
+    models = [model for model, least in MODELS.items() if least <= width]
+    for robot in robots if mixed and mixer.random() < 0.5 else ():
+        robot["model"] = mixer.choice(["default", *models])
+    return Case(seed, size, grid_graph(cells), starts, goals | idle, content, width)
 
 
 def _faults(rng: random.Random, names: list[str]) -> list[dict[str, Any]]:
@@ -154,40 +165,44 @@ def judge(case: Case, trial: Outcome) -> Judgement:
         blockers = {*case.starts, "a person"} - {order.robot}
         if not any(name in order.reason for name in blockers):
             faults.append("no blocker named")
-    away = [
+    away = {order.robot for order in missed} | {
         name
         for name, goal in case.goals.items()
-        if name not in dead and trial.arrival_time(name, centre(goal)) == math.inf
-    ]
-    if not missed and not away:
+        if name not in dead and trial.arrival_time(name, centre(goal, case.width)) == math.inf
+    }
+    if not away:
         return Judgement(gap, tuple(faults), "done")
-    possible = _was_possible(case, trial, dead)
-    if possible is not False:
-        faults.append("a way was missed" if possible else "undecided")
-    kind = {True: "missed", False: "impossible", None: "undecided"}[possible]
+    answers = [_had_a_way(case, trial, dead, away - {name}) for name in sorted(away)]
+    kind = "missed" if True in answers else "undecided" if None in answers else "impossible"
+    faults += {"missed": ["a way was missed"], "undecided": ["undecided"]}.get(kind, [])
     return Judgement(gap, tuple(faults), kind)
 
 
-def _was_possible(case: Case, trial: Outcome, dead: list[str]) -> bool | None:
-    """From the start; or, if a robot died, from the cells nearest to where the others ended."""
+def _had_a_way(case: Case, trial: Outcome, dead: list[str], excused: set[str]) -> bool | None:
+    """Whether all but the `excused` could have reached their goals, once the people had passed.
+
+    That is from the start; or, if a robot died, from the cells nearest to where the others ended.
+    """
     live = [name for name in case.starts if name not in dead]
-    goals = [case.goals[name] for name in live]
-    if not dead:
-        return solvable(case.graph, [case.starts[name] for name in live], goals)
-    bodies = [trial.tracks[name][-1, :2] for name in dead]
+    berth = max(trial.footprint(name).radius for name in live) + SPARE
+    bodies = [(trial.tracks[name][-1, :2], trial.footprint(name).radius) for name in dead]
+    bodies += [(np.array(place), RADIUS) for place in resting_places(trial, dead)]
 
     def clear(a: Cell, b: Cell) -> bool:
-        points = np.linspace(centre(a), centre(b), 7)
-        return all(np.hypot(*(points - body).T).min() >= BERTH for body in bodies)
+        points = np.linspace(centre(a, case.width), centre(b, case.width), 7)
+        return all(np.hypot(*(points - at).T).min() >= radius + berth for at, radius in bodies)
 
     graph = {
         a: [b for b in others if clear(a, b)] for a, others in case.graph.items() if clear(a, a)
     }
-    cells = list(graph)
+    cells, starts = list(graph), [case.starts[name] for name in live]
     if len(cells) < len(live):
         return False
-    cost = [[math.dist(trial.tracks[name][-1, :2], centre(c)) ** 2 for c in cells] for name in live]
-    return solvable(graph, [cells[i] for i in linear_sum_assignment(cost)[1]], goals)
+    if dead:
+        ends = np.array([trial.tracks[name][-1, :2] for name in live])
+        cost = cdist(ends, [centre(cell, case.width) for cell in cells], "sqeuclidean")
+        starts = [cells[i] for i in linear_sum_assignment(cost)[1]]
+    return solvable(graph, starts, [None if name in excused else case.goals[name] for name in live])
 
 
 def measure(quick: bool) -> Iterator[Figure]:
