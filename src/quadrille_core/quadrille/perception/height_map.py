@@ -23,6 +23,7 @@ UNSEEN = -100.0  # a negative weight is a guess from a cell so many cells away
 IN_A_HOLE = -0.5
 SPARSE = 0.8  # m from which neighbouring rays are more than a cell apart
 CLIFF = 0.3  # m from a return, beyond which the map is no guide to the ground beside it
+ERASED = np.arange(-6, 7)  # cells round a withdrawn wall's point, over which its height has spread
 LEAST_MATCHES = 50  # returns on ground already seen, to measure a drift by
 COS, SIN, X, Y, CELL = range(5)  # of a placement: map_from_odom, and the side of a cell
 
@@ -70,6 +71,14 @@ class HeightMap:
         self.cells = np.broadcast_to(self.cells, shape).copy()  # snapshots keep the old ones
         points, labels, origin = returns.points, returns.labels, returns.origin
         _add(self.layers, points, labels, origin, settings.reach, settings.change)
+
+    def forget(self, points: Array) -> None:
+        """Takes the ground round points (n, 2) of the map frame as unseen again."""
+        if len(points):
+            self.cells = cells = self.cells.copy()
+            for x, y in points.tolist():
+                i, j = ((index + ERASED) % len(cells) for index in cell_of(self.layers, x, y))
+                cells[i[:, None], j, WEIGHT] = UNSEEN
 
     def sample(self, points: Array) -> Array:
         """At points (n, 2) of the map frame: rows of height, the map's height and its patch."""

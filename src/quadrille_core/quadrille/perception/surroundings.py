@@ -53,7 +53,7 @@ class Surroundings:
         self.mobility = mobility_of(model)
         self.stairs = StairFinder(site, self.mobility.width)
         self.ground.flights_in_map = self.stairs.flights
-        self.walls = Walls(self.mobility.step)
+        self.walls = Walls(self.mobility.step, self.heights.forget)
         self.outlook = ObservedSpace(model.footprint, self._clearance)
 
     @property

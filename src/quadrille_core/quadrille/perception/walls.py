@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import shapely
@@ -33,8 +33,11 @@ class Walls:
     Points of the map frame, one for each small cell, reported as a rectangle for each tile.
     """
 
-    def __init__(self, step: float = math.inf) -> None:
-        """`step` is the highest that the robot climbs."""
+    def __init__(
+        self, step: float = math.inf, on_gone: Callable[[Array], None] = lambda points: None
+    ) -> None:
+        """`step` is the highest that the robot climbs. `on_gone` is told of what has gone."""
+        self._on_gone = on_gone
         self._settings = sensing_settings().walls
         self._rise = min(self._settings.rise, step + UNSURE)
         self._reach = sensing_settings().height_map.reach
@@ -55,6 +58,8 @@ class Walls:
 
     def forget(self, chosen: NDArray[np.bool_], all_kinds: bool = False) -> None:
         """Those of `points`. The ones that are for good stay, unless `all_kinds` go."""
+        if not all_kinds:
+            self._on_gone(self.points[chosen & ~np.isnan(self._array[:, 2])])
         for x, y, _ in self._array[chosen & (all_kinds | ~np.isnan(self._array[:, 2]))].tolist():
             del self._cells[self._key(x, y, self._settings.cell)]
             self._changed.add(self._key(x, y, self._settings.tile))
