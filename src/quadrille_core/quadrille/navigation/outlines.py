@@ -97,7 +97,8 @@ def fit_circle(
     for i in range(count):
         across = ((complex(points[i, 0], points[i, 1]) - mean) * away.conjugate()).imag
         least, most = min(least, across), max(most, across)
-    wide = most - least > max(1.7 * radius - 2 * RAY_ANGLE * abs(sight), 1.4 * radius)
+    shown = radius * math.sqrt(1 - (radius / (abs(sight) + radius)) ** 2)  # less, from close by
+    wide = most - least > max(1.7 * shown - 2 * RAY_ANGLE * abs(sight), 1.4 * shown)
     is_round = count > 3 and wide and error < tolerance**2
     return complex(left, bottom), complex(right, top), centre, is_round
 
