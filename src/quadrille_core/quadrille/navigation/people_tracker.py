@@ -89,6 +89,11 @@ class TrackedBody:
     def is_round(self) -> bool:
         return self.roundness > 0.5
 
+    def covers(self, points: Array) -> Mask:
+        """Which of the points are on a person's disc."""
+        reach = (settings().people.radius + settings().scans.match) * self.is_round
+        return within(points, np.array([_xy(self.centre)]), reach)
+
     @property
     def words(self) -> str:
         return f"a {self.kind or 'body'} near ({self.centre.real:.1f}, {self.centre.imag:.1f})"
@@ -127,12 +132,12 @@ class PeopleTracker:
         while len(self._earlier) > 1 and now - self._earlier[0][0].time > HISTORY:
             self._earlier.popleft()
         untracked = [sweep.points[:0]]
-        if self.bodies or sweep.strange.any():
+        if self.bodies or len(sweep.points):
             for body in self.bodies:
                 shift = body.velocity * elapsed
                 body.centre, body.points = body.centre + shift, body.points + _xy(shift)
             for outline in self._assign(sweep, list(self._outlines(sweep))):
-                if outline.strange and not self._begin(sweep, outline):
+                if not self._is_part(outline) and not self._begin(sweep, outline):
                     untracked.append(outline.points)
             self.bodies = [body for body in self.bodies if self._lasts(sweep, body)]
             untracked += [body.points for body in self.bodies if not (body.kind or body.moved)]
@@ -141,13 +146,12 @@ class PeopleTracker:
     def _outlines(self, sweep: Sweep) -> Iterator[Outline]:
         """A person who brushes past something else is cut out of their common chain."""
         labels = chains(sweep.points, sweep.eye, self._rules.link, self._scans.link_growth)
-        reach = self._rules.radius + self._scans.match
         for label in range(labels.max(initial=-1) + 1):
             chosen = labels == label
             outline = self._outline(sweep, chosen)
             for body in self.bodies if outline.span > 3 * self._rules.radius else ():
                 if body.is_round:
-                    own = chosen & within(sweep.points, np.array([_xy(body.centre)]), reach)
+                    own = chosen & body.covers(sweep.points)
                     if own.any():
                         chosen &= ~own
                         yield self._outline(sweep, own)
@@ -187,6 +191,12 @@ class PeopleTracker:
         apart = np.abs(_spots(outline.points)[:, None] - _spots(body.points)).min()
         return float(apart) + (GATE / 2 if outline.round or not outline.strange else GATE / 4)
 
+    def _is_part(self, outline: Outline) -> bool:
+        """Whether it belongs to a heard peer, or to a person whose outline is broken."""
+        if not (outline.strange or outline.round):
+            return True
+        return any(body.covers(outline.points).all() for body in self.bodies)
+
     def _begin(self, sweep: Sweep, outline: Outline) -> bool:
         """Starts to track an outline that is round, moves or has just come into sight."""
         if len(outline.points) < 2:
@@ -194,7 +204,9 @@ class PeopleTracker:
         moves, small = self._shows_motion(sweep, outline), outline.span <= 3 * self._rules.radius
         new = bool(self._earlier) and not within(outline.points, self._earlier[0][1], NEW).any()
         if not (
-            moves or (outline.round and len(outline.points) >= ROUND_RETURNS) or (small and new)
+            moves
+            or (outline.round and len(outline.points) >= ROUND_RETURNS)
+            or (small and new and outline.strange)
         ):
             return False
         now = sweep.time

@@ -31,6 +31,7 @@ CORNER_PERIOD = 5.0  # s between runs on corners, while nobody is seen
 LONGEST_QUIET = 1e6  # s: the `quiet` of a robot that has never seen anyone
 REPEAT = 5.0  # s without firing, after which a rule's firing is recorded again
 HELD_UP = 0.2  # m: one who stands this near the robot is waiting for it to move
+BRUSHING = 0.04  # m beside a lane within which a robot halts its owner
 IN_LANE = 0.3  # m beside a lane within which a robot is in the way
 STANDING = 1.0  # s without motion after which routes go round someone
 STRIDE = 2  # rows of the trajectory between the moments that are compared
@@ -161,15 +162,14 @@ class PeopleRules:
         self, encounter: Encounter, path: TrajectoryManager, here: Array
     ) -> tuple[bool, int | None]:
         """Whether they come at the robot, or else the row at which to stop and let them pass."""
-        body, footprint = encounter.body, self._me.footprint
-        heading, held_up = body.heading, encounter.gap < HELD_UP
-        to_robot = complex(here[0, 0], here[0, 1]) - body.centre
-        if held_up and encounter.standing and (to_robot * heading.conjugate()).real <= 0:
-            heading = to_robot / abs(to_robot)
-        elif encounter.standing and not held_up:
+        body, footprint, held_up = encounter.body, self._me.footprint, encounter.gap < HELD_UP
+        if held_up and encounter.standing:
+            encounter.lane = self._wanted_lane(body, here)
+            return True, None
+        if encounter.standing:
             encounter.lane, encounter.awaited = None, False
             return False, None
-        encounter.lane = lane = lane_of(body, heading, self._walls)
+        encounter.lane = lane = lane_of(body, body.heading, self._walls)
         steps = np.arange(0, round(self._settings.horizon / SAMPLE_TIME), STRIDE)
         times = steps.astype(np.float64) * SAMPLE_TIME
         stays = bool(path.blocker) and path.hindrance is not body
@@ -187,6 +187,16 @@ class PeopleRules:
             return True, None
         near = (beside < max(encounter.berth, IN_LANE)) & (ahead > -lane.depth)
         return False, int(rows[max(int(near.argmax()) - 1, 0)])
+
+    def _wanted_lane(self, body: TrackedBody, here: Array) -> Lane:
+        """Of one who waits for the robot: as before if it is in that, or else straight at it."""
+        if body.heading:
+            lane = lane_of(body, body.heading, self._walls)
+            ahead, beside = lane.offsets(here, self._me.footprint)
+            if ahead[0] > -lane.half_width and beside[0] < BRUSHING:
+                return lane
+        to_robot = complex(here[0, 0], here[0, 1]) - body.centre
+        return lane_of(body, to_robot / abs(to_robot), self._walls)
 
     def _is_news(self, now: float, rule: str, about: int) -> bool:
         last, self._fired[rule, about] = self._fired.get((rule, about), -math.inf), now

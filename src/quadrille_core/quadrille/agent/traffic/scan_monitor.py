@@ -24,6 +24,10 @@ NOTHING: Array = np.empty((0, 2))
 ORIGIN: Array = np.zeros((1, 2))
 LIKELY = 0.75  # of the returns on a lost peer's best pose, with which another pose may be its own
 EARLIER_SCANS = 8  # the oldest is what motion is judged against
+CLOSE_UP = 1.2  # m from which a body is seen as well as it can be
+OWN_DEPTH = 0.6  # m before a return, within which another may be on the same body
+# Places within a person's disc, in radii.
+WITHIN = np.array([0, *(0.7 * np.exp(1j * np.linspace(0, math.tau, 8, endpoint=False)))])
 FEWEST_MOVED = 3  # returns that show motion; rays miss a thin post now and then
 
 
@@ -88,6 +92,9 @@ class ScanMonitor:
         for body in self.tracker.people:
             step = np.array([body.velocity.real, body.velocity.imag]) * self._guard.reaction
             found += [body.points, body.points + step / 2, body.points + step]
+            if body.is_round:
+                inside = body.centre + WITHIN * settings().people.radius
+                found.append(np.column_stack([inside.real, inside.imag]))
         for peer in self._neighbours.peers.values() if len(points) else ():
             found.append(points[matches(points, eye, peer.claim, *self._fit(peer)).any(axis=0)])
         return np.concatenate(found)
@@ -100,6 +107,21 @@ class ScanMonitor:
         """Whether it saw through them all, where a return would not pass for a mapped wall's."""
         clear = places[clearances(self._field, places) > OFF_WALLS]
         return bool(self._scans and len(clear) and self._visible(clear, -self._rules.moved).all())
+
+    def in_full_view(self, places: Array) -> np.typing.NDArray[np.bool_]:
+        """Where a person would show both edges, with no wall or nearer body before either."""
+        if not self._scans:
+            return np.ones(len(places), bool)
+        eye, points = self._scans[-1]
+        sights = places - eye
+        ranges = np.hypot(*sights.T)
+        across = sights[:, ::-1] * (-1, 1) / ranges.clip(CLOSE_UP)[:, None]
+        seen = np.ones(len(places), bool)
+        for side in (-2, -1, 0, 1, 2):
+            beside = places + across * side * settings().people.radius
+            walled = (clearances(self._field, beside) < OFF_WALLS / 2) & bool(side)
+            seen &= walled | visible(self._field, eye, self.reach, beside, points, OWN_DEPTH)
+        return np.asarray(seen | (ranges < CLOSE_UP))
 
     def _unowned(self, points: Array) -> Array:
         return points[self._owners(points) < BESIDE] if len(points) else points
@@ -132,7 +154,7 @@ class ScanMonitor:
     def _less_people(self, points: Array) -> Array:
         """People have a guard of their own, which is stricter than that for a silent robot."""
         for body in self.tracker.people:
-            points = points[~within(points, body.points, 1e-9)]
+            points = points[~(within(points, body.points, 1e-9) | body.covers(points))]
         return points
 
     @property
@@ -196,7 +218,7 @@ class ScanMonitor:
             gone |= now - places[:, 2] > settings().negotiation.busy_patience
             for cell in [cell for cell, drop in zip(self._remembered, gone, strict=True) if drop]:
                 del self._remembered[cell]
-        for x, y in strange.tolist():
+        for x, y in strange[self.in_full_view(strange)].tolist():
             if math.dist((x, y), self._me.position) < watched:
                 cell = (round(x / rules.cell), round(y / rules.cell))
                 self._remembered.setdefault(cell, (x, y, now))

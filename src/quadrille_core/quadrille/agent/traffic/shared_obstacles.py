@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from quadrille.agent.traffic.glimpses import Glimpses
 from quadrille.agent.traffic.neighbours import OwnState
 from quadrille.agent.traffic.scan_monitor import ScanMonitor
 from quadrille.geometry import Array, Point
@@ -41,6 +42,8 @@ class SharedObstacles:
         self._author = f"{me.name}/{me.boot}"
         self._entries: dict[tuple[str, str], _Entry] = {}  # the oldest first
         self._untold: dict[str, tuple[float, Obstruction]] = {}
+        self._glimpses = Glimpses(scans)
+        self._gone: set[str] = set()  # its own finds that have been seen gone
         self._due = self._told = -math.inf
         self._news = False
         self.hearsay: list[ObstacleReport] = []  # peers' finds that routes are to go round
@@ -48,6 +51,8 @@ class SharedObstacles:
     def find(self, now: float, obstruction: Obstruction) -> None:
         """Takes what the robot's own depth sensor reports."""
         self._untold[obstruction.name] = (now, obstruction)
+        self._glimpses.take(obstruction)
+        self._own.doubt(self._gone - self._untold.keys() | self._glimpses.review())
 
     def hear(self, now: float, news: ObstacleNews) -> None:
         for report in news.reports[: self._rules.most_reports]:
@@ -60,7 +65,9 @@ class SharedObstacles:
         if now < self._due or not (self._entries or self._untold):
             return
         self._due = now + PERIOD
-        for name in [name for name, (time, _) in self._untold.items() if now - time >= PERIOD]:
+        glimpsed = self._glimpses.review()
+        settled = (name for name, (time, _) in self._untold.items() if now - time >= PERIOD)
+        for name in [name for name in settled if name not in glimpsed]:
             self._report(now, self._untold.pop(name)[1])
         fresh = [
             entry for entry in self._entries.values() if now - entry.since < self._rules.memory
@@ -74,7 +81,8 @@ class SharedObstacles:
         self.hearsay = [r for r in reports if not r.gone and r.author != self._author]
         own = (entry.report for entry in self._entries.values())
         gone = (report for report in own if report.gone and report.author == self._author)
-        self._own.doubt({r.name for r in gone if r.name not in self._untold and not self._is_by(r)})
+        self._gone = {report.name for report in gone if not self._is_by(report)}
+        self._own.doubt(self._gone - self._untold.keys() | glimpsed)
         if reports and (self._news or now - self._told >= self._rules.repeat_period):
             self._told, self._news = now, False
             yield Transmit(ObstacleNews(self._me.name, tuple(reports)))

@@ -47,7 +47,8 @@ class SteppingAside:
         if held and held.standing and now - path.blocked_since > HELD:
             held.hindering = True
             coming.append(held)
-            yield from self._goals.wait_for(now, held)
+        if waiting := next((each for each in coming if each.standing), None):
+            yield from self._goals.wait_for(now, waiting)
         if coming and not self._swerves(now, coming):
             if now >= self._search_due and self._needs_refuge(now):
                 self._search_due, self.active = now + RETRY_PERIOD, True
@@ -105,7 +106,7 @@ class SteppingAside:
         bodies = [
             row
             for each in near
-            if each.lane is None
+            if each.standing
             for row in body_rows(each.body, passing_margin(footprint, turning=each.hindering))
         ]
         peers = [
