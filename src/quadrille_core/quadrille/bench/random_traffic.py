@@ -28,9 +28,9 @@ SUMMARY = "random maps, fleets, people, priorities, message faults, skews, parti
 CELL = 1.2  # m
 LEAST_GAP = 0.15  # m
 WIDTHS = (CELL, CELL, CELL, 1.3, 1.5, 1.8)  # m of a cell, and so of a corridor, in a mixed case
-PASSABLE = 1.5  # m of a corridor in which a robot against the wall lets a person by
+PASSABLE = 1.5  # m of a corridor in which a Go2 against the wall lets a person by
 # Each with the width from which two of it can turn in neighbouring cells.
-MODELS = {"solo12": CELL, "go1": CELL, "anymal_b": 1.5, "anymal_c": 1.8, "b1": 1.8}
+MODELS = {"default": CELL, "solo12": CELL, "go1": CELL, "anymal_b": 1.5, "anymal_c": 1.8, "b1": 1.8}
 SPARE = 0.33  # m between turning circles, with which a robot can pass a dead one any way round
 FAULTS = (
     "contact",
@@ -106,10 +106,16 @@ def make_case(seed: int, mixed: bool = True) -> Case:
     ]
     content = {"map": "site.map", "cell": width, "time_limit": TIME_LIMIT}
     content |= {"robots": robots, "orders": orders, "faults": _faults(rng, names)}
+    models = [model for model, least in MODELS.items() if least <= width]
+    for robot in robots if mixed and mixer.random() < 0.5 else ():
+        robot["model"] = mixer.choice(models)
     if mixed and (count := mixer.choice([0, 0, 1, 2])):
         free_cells, (room, corners) = set(cells) - set(starts.values()), lobby(cells, size)
         cells, size = cells + room, (size[0] + 1 + LOBBY, size[1])
-        ways = walks(mixer, grid_graph(cells), free_cells, corners[:count], width >= PASSABLE)
+        errands = width >= PASSABLE and all(
+            MODELS[r.get("model", "default")] == CELL for r in robots
+        )
+        ways = walks(mixer, grid_graph(cells), free_cells, corners[:count], errands)
         content["people"] = [
             {
                 "name": f"p{index}",
@@ -119,9 +125,6 @@ def make_case(seed: int, mixed: bool = True) -> Case:
             }
             for index, way in enumerate(ways)
         ]
-    models = [model for model, least in MODELS.items() if least <= width]
-    for robot in robots if mixed and mixer.random() < 0.5 else ():
-        robot["model"] = mixer.choice(["default", *models])
     return Case(seed, size, grid_graph(cells), starts, goals | idle, content, width)
 
 
