@@ -15,6 +15,7 @@ from scipy.spatial import cKDTree
 from quadrille.geometry import Array, Point
 from quadrille.messages.traffic import Leg, Wait
 from quadrille.navigation.astar import cheapest_path, trace
+from quadrille.navigation.clearance import fits
 from quadrille.navigation.knots import ANYWHERE, Move, Puzzle, keep_outs, make_puzzle, spread, untie
 from quadrille.navigation.planning_map import PlanningMap
 from quadrille.navigation.roadmap import NEAR_DIRECTIONS, Nodes
@@ -30,6 +31,7 @@ LANE = 1.5  # m round each member's way to its goal that is searched too
 LEAVING = 7.0  # m from every start and waiting place, beyond which a member is on its own again
 THOROUGH = 25_000  # sweeps of the region, times the square of the members, after which it gives up
 CLOSEST_GOALS = 0.75  # share of the separation
+YAWS = np.linspace(0, math.pi, 12, endpoint=False).tolist()
 
 
 @dataclass(frozen=True)
@@ -60,10 +62,12 @@ def plan_jointly(
     regions = [
         new for old, new in zip([~usable, *regions], regions, strict=False) if (old != new).any()
     ]
-    for attempt, given_up in enumerate(_concessions(members, aimless)):
+    concessions = ((given_up, False) for given_up in _concessions(members, aimless))
+    for attempt, (given_up, tight) in enumerate([(set(), False), (set(), True), *concessions]):
         for region in regions if attempt == 0 else regions[:2][-1:]:
             free = aimless | given_up
             puzzle, places = _puzzle(planning_map, region, barriers, members, free, separation)
+            puzzle = _tightened(planning_map, puzzle) if tight else puzzle
             effort = min(settings().knots.effort, THOROUGH * len(puzzle.points) * len(members) ** 2)
             solved, moves = untie(puzzle, places, seed, effort if attempt == 0 else effort // 4)
             if solved:
@@ -106,8 +110,7 @@ def _aimless(
 
 
 def _concessions(members: Sequence[Member], aimless: set[int]) -> Iterator[set[int]]:
-    """Whose goals to give up, mildest first: nobody's, the idle's, one worker's, all but one's."""
-    yield set()
+    """Whose goals to give up, mildest first: the idle's, one worker's, all but one's."""
     idle = {i for i, member in enumerate(members) if member.idle} - aimless
     working = sorted(set(range(len(members))) - idle - aimless, reverse=True)
     if idle and working:
@@ -165,6 +168,19 @@ def _puzzle(
     return make_puzzle(points, np.vstack(edges), roomy, goals, separation), places
 
 
+def _tightened(planning_map: PlanningMap, puzzle: Puzzle) -> Puzzle:
+    """The puzzle for robots that walk by each other lengthways, and wait wherever they fit."""
+    (length, width), margin = planning_map.footprint, settings().routes.squeeze_margin
+    roomy = puzzle.roomy.copy()
+    for node in np.flatnonzero(~roomy):
+        x, y = puzzle.points[node].tolist()
+        roomy[node] = any(
+            fits(planning_map.field, x, y, yaw, length, width, margin) for yaw in YAWS
+        )
+    spared = planning_map.footprint.radius - width / 2 + settings().negotiation.slack / 2
+    return puzzle._replace(roomy=roomy, passing=puzzle.separation - spared)
+
+
 def _paths(
     planning_map: PlanningMap,
     weights: Array,
@@ -178,7 +194,7 @@ def _paths(
     for robot, node in moves:
         spread(puzzle, places, robot, node)
         x, y, radius = keep_outs(puzzle, places, robot).T
-        discs = np.column_stack([x, y, np.zeros((len(x), 3)), radius])
+        discs = np.column_stack([x, y, np.zeros((len(x), 3)), radius.clip(max=puzzle.passing)])
         shunned = np.vstack([barriers, discs])
         ground = SmoothingMap(field, roadmap, room, weights, shunned, planning_map.one_ways)
         way = untimed(puzzle.points[trace(puzzle.parent, node)])

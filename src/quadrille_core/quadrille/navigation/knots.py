@@ -34,6 +34,7 @@ class Puzzle(NamedTuple):
     roomy: NDArray[np.bool_]  # nodes where a robot can wait
     goals: Nodes
     separation: float
+    passing: float  # to which that may shrink while one walks by another
     # Work space.
     parent: Nodes
     order: Nodes
@@ -47,6 +48,7 @@ def make_puzzle(
     roomy: NDArray[np.bool_],
     goals: Nodes,
     separation: float,
+    passing: float = math.inf,
 ) -> Puzzle:
     """`pairs` are the graph's edges, in both directions."""
     count = len(points)
@@ -55,7 +57,8 @@ def make_puzzle(
     parent, order = np.zeros(count, np.int32), np.zeros(count, np.int32)
     visit, counters = np.zeros(count, np.int64), np.zeros(2, np.int64)
     links = pairs[:, 1].astype(np.int32)
-    return Puzzle(points, starts, links, roomy, goals, separation, parent, order, visit, counters)
+    room = (separation, min(passing, separation))
+    return Puzzle(points, starts, links, roomy, goals, *room, parent, order, visit, counters)
 
 
 @compiled
@@ -81,6 +84,14 @@ def keep_outs(puzzle: Puzzle, places: Nodes, robot: int) -> Array:
 
 
 @compiled
+def _is_crowded(discs: Array, point: Array) -> bool:
+    crowded = False
+    for x, y, radius in discs:
+        crowded |= math.hypot(point[0] - x, point[1] - y) < radius
+    return crowded
+
+
+@compiled
 def spread(puzzle: Puzzle, places: Nodes, robot: int, target: int) -> int:
     """Breadth first from a robot, with the others standing. Fills `order` and `parent`.
 
@@ -88,6 +99,9 @@ def spread(puzzle: Puzzle, places: Nodes, robot: int, target: int) -> int:
     """
     discs = keep_outs(puzzle, places, robot)
     points, order, visit = puzzle.points, puzzle.order, puzzle.visit
+    if target >= 0 and _is_crowded(discs, points[target]):
+        target = -1
+    discs[:, 2] = np.minimum(discs[:, 2], puzzle.passing)
     puzzle.counters[0] += 1
     search = puzzle.counters[0]
     order[0], visit[places[robot]], puzzle.parent[places[robot]] = places[robot], search, -1
@@ -157,10 +171,10 @@ def _wander(puzzle: Puzzle, places: Nodes, moves: list[Move]) -> None:
     anchor = puzzle.points[puzzle.order[np.random.randint(count)]]
     reach = puzzle.separation * 3 * np.random.random()
     x, y = anchor[0] + reach * np.random.randn(), anchor[1] + reach * np.random.randn()
-    best, least = places[robot], math.inf
+    best, least, discs = places[robot], math.inf, keep_outs(puzzle, places, robot)
     for node in puzzle.order[:count]:
         off = (puzzle.points[node, 0] - x) ** 2 + (puzzle.points[node, 1] - y) ** 2
-        if puzzle.roomy[node] and off < least:
+        if puzzle.roomy[node] and off < least and not _is_crowded(discs, puzzle.points[node]):
             best, least = node, off
     if best != places[robot]:
         places[robot] = best
@@ -250,7 +264,8 @@ def untie(puzzle: Puzzle, places: Nodes, seed: int, effort: int) -> tuple[bool, 
         found += 1
         spent = puzzle.counters[1]
         moves = _prune(puzzle, places, moves, spent + effort // 2)
-        _park_nearer(puzzle, places, moves, spent + effort)
+        if puzzle.passing == puzzle.separation:
+            _park_nearer(puzzle, places, moves, spent + effort)
         if _length(puzzle, places, moves) < shortest:
             best, shortest = moves, _length(puzzle, places, moves)
     return found > 0, best
