@@ -12,6 +12,7 @@ import numpy as np
 from quadrille.geometry import Array
 from quadrille.navigation.clearance import clearances, fits
 from quadrille.navigation.closed_areas import ClosedArea
+from quadrille.navigation.manoeuvres import NOISE, Surrounds, reachable, way_to
 from quadrille.navigation.outlines import outline_gaps
 from quadrille.navigation.planning_map import PlanningMap
 from quadrille.navigation.routing import Router, Trip, no_nearer
@@ -35,8 +36,13 @@ class Refuge:
 
     lanes: Array  # rows with no margin
     bodies: Array  # rows of people, with the margin that the robot's centre is to end outside
-    outlines: Array  # (n, 2) of those people, which it must not close on
+    people: tuple[Array, ...]  # the outline (n, 2) of each, which it must not close on
     peers: Array  # rows where they stand or will: gone round if it can be, or else they make room
+    robots: tuple[tuple[Array, float], ...]  # the outline of each peer near by, and the gap to keep
+
+    @property
+    def outlines(self) -> Array:
+        return np.concatenate([np.empty((0, 2)), *self.people])
 
     def spare(self, points: Array, yaw: float, length: float, width: float) -> Array:
         """The room that a robot with that heading would have at each point; negative for none."""
@@ -57,6 +63,8 @@ def route_aside(
     for ground, others in itertools.product(maps, [peers, peers[:0]] if len(peers) else [peers]):
         among = replace(trip, barriers=np.vstack([trip.barriers, others]))
         if (poses := _slide(ground, areas, among, refuge)) is not None:
+            return poses
+        if others is peers and (poses := _manoeuvre(ground, areas, trip, refuge)) is not None:
             return poses
         if (poses := _route(ground, among, refuge)) is not None:
             return poses
@@ -94,15 +102,45 @@ def _slide(
             break
         count = round(abs(slides[end]) / STRIDE) + 1
         poses = np.linspace(start, (*ends[end], start[2] + turns[turn]), count)
-        gaps = outline_gaps(poses, size, refuge.outlines)
+        gaps = (outline_gaps(poses, size, outline) for outline in refuge.people)
         if (
-            gaps.min() >= min(gaps[0], settings().people.space + CLEAR / 2)
+            all(each.min() >= min(each[0], settings().people.space + CLEAR / 2) for each in gaps)
             and planning_map.may_step(trip.start_state.lead, (ends[end, 0], ends[end, 1]))
             and barrier_gaps(trip.barriers, poses).min() >= 0
             and all(fits(field, x, y, yaw, *size, needed) for x, y, yaw in poses.tolist())
             and all(area.rows_allowed(poses, footprint, margin) == count for area in areas)
         ):
             return onward(trip.start_state, poses[1:], trip.manner.speed)
+    return None
+
+
+def _manoeuvre(
+    planning_map: PlanningMap, areas: Sequence[ClosedArea], trip: Trip, refuge: Refuge
+) -> Array | None:
+    """Backing, side-stepping and turning between the true outlines of people and peers."""
+    start, footprint, field = (
+        trip.start_state.prefix[-1],
+        planning_map.footprint,
+        planning_map.field,
+    )
+    size, margin = (footprint.length, footprint.width), settings().routes.squeeze_margin
+    space, points = settings().people.space + CLEAR / 2, [np.empty((0, 4))]
+    for outline, wanted in [*((each, space) for each in refuge.people), *refuge.robots]:
+        least = min(wanted, outline_gaps(start[None], size, outline)[0] - NOISE)
+        points.append(np.column_stack([outline, np.full((len(outline), 2), (least, wanted))]))
+    needed = margin if fits(field, start[0], start[1], start[2], *size, margin) else TOUCHING
+    round_it = Surrounds(field, needed, trip.barriers, np.vstack(points), size)
+    found = reachable(round_it, start)
+    costs, yaws = found.costs.copy(), found.poses[:, 2]
+    for yaw in np.unique(yaws[costs < math.inf]).tolist():
+        ends = (yaws == yaw) & (costs < math.inf)
+        costs[ends] += _charges(refuge.spare(found.poses[ends], yaw, *size))
+    if costs[end := int(costs.argmin())] == math.inf:
+        return None
+    poses = way_to(round_it, found, end)
+    lawful = planning_map.may_step(trip.start_state.lead, (poses[-1, 0], poses[-1, 1]))
+    if lawful and all(area.rows_allowed(poses, footprint, margin) == len(poses) for area in areas):
+        return onward(trip.start_state, poses[1:], trip.manner.speed)
     return None
 
 

@@ -15,6 +15,7 @@ from quadrille.agent.traffic.route_client import PendingSearch, RouteClient
 from quadrille.agent.traffic.searches import RouteResult
 from quadrille.agent.traffic.state import TrafficState
 from quadrille.messages.base import Message
+from quadrille.navigation.manoeuvres import NOISE
 from quadrille.navigation.refuge import CLEAR, Refuge
 from quadrille.navigation.settings import settings
 from quadrille.navigation.shapes import barrier_gaps
@@ -24,6 +25,10 @@ SWERVING_TIME = 0.5  # s that a new route is given to lead clear
 RETRY_PERIOD = 0.7  # s between searches for a refuge
 HELD = 1.0  # s for which the guard holds a robot before it backs away
 TURNING_GAP = 2.0  # m from everyone, within which it keeps its heading
+SIDE = np.linspace(-0.5, 0.5, 9)
+PERIMETER = np.array(
+    [(x, y) for x in SIDE for y in SIDE if 0.5 in (abs(x), abs(y))]
+)  # of a footprint
 
 
 class SteppingAside:
@@ -113,8 +118,15 @@ class SteppingAside:
             (*peer.beacon.route[-1, 1:], 0.0, 0.0, 0.0, state.neighbours.distance(peer))
             for peer in state.neighbours.close()
         ]
-        outlines = np.concatenate([np.empty((0, 2)), *(each.body.points for each in near)])
-        return Refuge(as_barriers(lanes), as_barriers(bodies), outlines, as_barriers(peers))
+        robots = tuple(
+            (
+                peer.beacon.pose.apply(PERIMETER * peer.beacon.footprint),
+                state.neighbours.gap(peer) + NOISE,
+            )
+            for peer in state.neighbours.close()
+        )
+        people = tuple(each.body.points for each in near)
+        return Refuge(as_barriers(lanes), as_barriers(bodies), people, as_barriers(peers), robots)
 
     def _follow_those_standing(self) -> None:
         """Plans again when someone stops beside the route, or one whom it went round has left."""
