@@ -12,6 +12,7 @@ from quadrille.navigation.blind_corners import hidden_gaps
 from quadrille.navigation.corridors import Lane, shared_rows
 from quadrille.navigation.guard import Guard, Rival, first_approach
 from quadrille.navigation.joint_plans import Member, plan_jointly
+from quadrille.navigation.manoeuvres import Surrounds, reachable, way_to
 from quadrille.navigation.outlines import chains, fit_circle, outline_gaps, owners
 from quadrille.navigation.planning_map import planning_map_of
 from quadrille.navigation.routing import Router, Trip
@@ -54,4 +55,6 @@ def warm_up() -> None:
     fit_circle(points, goal, 0.1, 0.1)
     outline_gaps(poses, size, points)
     hidden_gaps(planning_map.field, poses[:2], size, 0.1, 1.0)
+    round_it = Surrounds(planning_map.field, 0.1, NO_BARRIERS, np.empty((0, 4)), size)
+    way_to(round_it, found := reachable(round_it, start[0]), len(found.poses) // 2)
     plan_jointly(planning_map, [Member("", (1.0, 1.0), goal, False)], NO_BARRIERS, 1.0, 0)
