@@ -14,17 +14,19 @@ from numpy.typing import NDArray
 from quadrille.geometry import Array, Pose2, ease, wrap
 from quadrille.jit import compiled
 from quadrille.navigation.clearance import Clearance, clearance_at
-from quadrille.navigation.shapes import barrier_gap
+from quadrille.navigation.shapes import NO_BARRIERS, barrier_gap
 from quadrille.navigation.smoothing import STRIDE
 
 RIGHT, LEFT = 1, -1
 RAMP = 1.2  # m over which a robot changes to its lane, and back
 LANE_ENDS = 0.3  # m short of a corridor's ends at which its lanes end
 PASSING_ENDS = LANE_ENDS + RAMP  # and within which two robots do not meet
+DOOR = 1.2  # m: a corridor goes on past an opening up to this wide
 PROBE = 0.3  # m between the cross-sections of a corridor that are tested
 ASKEW = 0.2  # m by which a straight corridor's middle may wander
 AXES = (0.0, 0.12, -0.12, 0.25, -0.25, 0.4, -0.4, 0.55, -0.55)  # rad off the heading
 STRAIGHT = 1.0  # m of a route that give its direction
+BENT = 0.3  # sine between the axes of two parts of a corridor that is not straight
 ALIGNED = 0.7  # cosine between two routes along one corridor
 SMOOTHING = 6  # samples on either side
 
@@ -37,13 +39,17 @@ class Lane(NamedTuple):
     least: float  # m from the middle in the narrowest; a quarter of any more width is added
     most: float
     side: int = RIGHT
+    walls: Array = NO_BARRIERS  # the unmapped ones, with no margin
 
 
 @compiled
-def _to_wall(field: Clearance, x: float, y: float, dx: float, dy: float, most: float) -> float:
+def _to_wall(field: Clearance, lane: Lane, start: complex, way: complex) -> float:
     along = 0.0
-    while along < most:
-        spare = clearance_at(field, x + dx * along, y + dy * along)
+    while along < lane.widest:
+        spot = start + way * along
+        spare = clearance_at(field, spot.real, spot.imag)
+        if len(lane.walls):
+            spare = min(spare, barrier_gap(lane.walls, spot.real, spot.imag))
         along += spare
         if spare < 0.01:
             break
@@ -51,10 +57,23 @@ def _to_wall(field: Clearance, x: float, y: float, dx: float, dy: float, most: f
 
 
 @compiled
-def _section(field: Clearance, x: float, y: float, axis: float, most: float) -> tuple[float, float]:
+def _to_side(field: Clearance, lane: Lane, start: complex, way: complex, door: float) -> float:
+    """To the wall or, across a door up to that wide, to the line of the wall on either hand."""
+    here, along = _to_wall(field, lane, start, way), 1j * way * door
+    ahead = _to_wall(field, lane, start + along, way) if door else here
+    if not 0.01 < ahead < here - ASKEW:
+        return here
+    behind = _to_wall(field, lane, start - along, way)
+    return max(ahead, behind) if behind > 0.01 and abs(ahead - behind) < ASKEW else here
+
+
+@compiled
+def _section(
+    field: Clearance, lane: Lane, at: complex, axis: float, door: float
+) -> tuple[float, float]:
     """The width across that axis, and how far to the right its middle is."""
-    dx, dy = math.sin(axis), -math.cos(axis)
-    right, left = _to_wall(field, x, y, dx, dy, most), _to_wall(field, x, y, -dx, -dy, most)
+    way = complex(math.sin(axis), -math.cos(axis))
+    right, left = _to_side(field, lane, at, way, door), _to_side(field, lane, at, -way, door)
     return right + left, (right - left) / 2
 
 
@@ -68,13 +87,14 @@ def corridor_at(
     """
     axis, width, middle = heading, math.inf, 0.0
     for off in AXES:
-        across, to_middle = _section(field, x, y, heading + off, lane.widest)
+        door = DOOR * (abs(off) <= AXES[1])  # farther askew, any two walls may seem to be in line
+        across, to_middle = _section(field, lane, complex(x, y), heading + off, door)
         if across < width - 0.002:
             axis, width, middle = heading + off, across, to_middle
     cos, sin, probes = math.cos(axis), math.sin(axis), round(extent / PROBE)
     for probe in range(-probes, probes + 1):
         px, py = x + middle * sin + probe * PROBE * cos, y - middle * cos + probe * PROBE * sin
-        across, askew = _section(field, px, py, axis, lane.widest)
+        across, askew = _section(field, lane, complex(px, py), axis, DOOR)
         if not lane.narrowest <= across < lane.widest or abs(askew) > ASKEW:
             return axis, 0.0, middle
         width = min(width, across)
@@ -103,20 +123,49 @@ def directions(points: Array, yaw: float) -> Array:
 
 
 @compiled
+def _axes(field: Clearance, lane: Lane, rows: Array, others: Array) -> Array:
+    """Of the corridor at each of the rows near the others. NaN where there is none, or far off."""
+    axes = np.full(len(rows), math.nan)
+    for i, (x, y, heading) in enumerate(rows):
+        apart = np.hypot(others[:, 0] - x, others[:, 1] - y)
+        if apart.min() < RAMP + 2 * lane.most:
+            heading = others[apart.argmin(), 2] if math.isnan(heading) else heading
+            axis, width, _ = corridor_at(field, lane, x, y, heading, LANE_ENDS)
+            axes[i] = axis if width else math.nan
+    return axes
+
+
+@compiled
+def _runs_straight(rows: Array, axes: Array, x: float, y: float, axis: float, side: float) -> bool:
+    """Whether all those rows that are within a ramp's length of a place are in its corridor."""
+    for i in range(len(rows)):
+        local = complex(rows[i, 0] - x, rows[i, 1] - y) * complex(math.cos(axis), -math.sin(axis))
+        near = abs(local.real) < RAMP and abs(local.imag) < side
+        if near and not abs(math.sin(axes[i] - axis)) < BENT:
+            return False
+    return True
+
+
+@compiled
 def shared_rows(
     field: Clearance, lane: Lane, mine: Array, theirs: Array, sense: int
 ) -> NDArray[np.bool_]:
-    """Which of their rows of x, y and heading lie deep in a corridor that mine run along too.
+    """Which of their rows of x, y and heading are where both routes can be fully in their lanes.
 
     `sense` is 1 for the same way and -1 for opposite ways. A heading of NaN goes with any.
     """
-    shared = np.zeros(len(theirs), np.bool_)
-    for j, (x, y, heading) in enumerate(theirs):
+    their_axes = _axes(field, lane, theirs, mine)
+    shared = ~np.isnan(their_axes)
+    my_axes = _axes(field, lane, mine, theirs) if shared.any() else their_axes
+    for j in np.flatnonzero(shared):
+        x, y, heading = theirs[j]
         apart = np.hypot(mine[:, 0] - x, mine[:, 1] - y)
-        own = mine[apart.argmin(), 2]
-        if apart.min() < 2 * lane.most + PROBE and not sense * math.cos(heading - own) < ALIGNED:
-            axis = own if math.isnan(heading) else heading
-            shared[j] = corridor_at(field, lane, x, y, axis, PASSING_ENDS)[1] > 0
+        shared[j] = (
+            apart.min() < 2 * lane.most + PROBE
+            and not sense * math.cos(heading - mine[apart.argmin(), 2]) < ALIGNED
+            and _runs_straight(mine, my_axes, x, y, their_axes[j], 2 * lane.most)
+            and _runs_straight(theirs, their_axes, x, y, their_axes[j], 2 * lane.most)
+        )
     return shared
 
 
@@ -153,25 +202,28 @@ def keep_to_lane(
 ) -> tuple[Array, Array]:
     """A rounded path moved into the lane wherever there is one, and the line to face along.
 
-    A robot that is `standing` steps sideways into its lane, which adds rows at the start. One that
-    `arrives` leaves the lane for its goal.
+    A robot that is `standing` steps sideways into its lane, and one that `arrives` steps sideways
+    out of it to its goal. Each adds rows.
     """
     points = np.ascontiguousarray(path[:, :2])
     shifts = _to_lane(field, lane, barriers, points, yaw)
     arc = np.concatenate(([0.0], np.cumsum(np.hypot(*np.diff(points, axis=0).T))))
-    ends = np.concatenate((arc[np.isnan(shifts[:, 0])], arc[-1:] if arrives else [math.inf]))
+    ends = np.concatenate(([-math.inf], arc[np.isnan(shifts[:, 0])], [math.inf]))
     after = np.searchsorted(ends, arc)
-    inside = np.minimum(ends[after] - arc, np.where(after, arc - ends[after - 1], math.inf))
+    inside = np.minimum(ends[after] - arc, arc - ends[after - 1])
     line = _smoothed(points + np.nan_to_num(shifts) * _eased(inside), inside > 0)
     guide = np.column_stack([line, path[:, 2:]])
-    off = points[0] - line[0]
-    if not standing:
-        return np.column_stack([line + off * (1 - _eased(arc)), path[:, 2:]]), guide
-    steps = math.ceil(math.hypot(*off) / STRIDE - 1e-6)
-    guide = np.vstack([np.repeat(guide[:1], steps, axis=0), guide])
     moved = guide.copy()
-    moved[: steps + 1, :2] += np.outer(np.linspace(1, 0, steps + 1), off)
-    return moved, guide
+    if not standing:
+        moved[:, :2] += (points[0] - line[0]) * (1 - _eased(arc))
+    first = _between(path[0], moved[0])[:-1]
+    last = _between(moved[-1], path[-1])[1:] if arrives else path[:0]
+    guide = np.pad(guide, ((len(first), len(last)), (0, 0)), "edge")
+    return np.vstack([first, moved, last]), guide
+
+
+def _between(start: Array, end: Array) -> Array:
+    return np.linspace(start, end, math.ceil(math.dist(start[:2], end[:2]) / STRIDE - 1e-6) + 1)
 
 
 def step_aside(field: Clearance, lane: Lane, pose: Pose2, heading: float) -> Array | None:

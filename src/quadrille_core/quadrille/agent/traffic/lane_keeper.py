@@ -13,6 +13,7 @@ from quadrille.navigation.corridors import RIGHT
 from quadrille.navigation.shaping import TOUCHING, sliding
 
 RETRY_PERIOD = 1.5  # s held up by the peer that it is passing, after which it steps across
+MOST_RETRIES = 4  # after which something is taken to bar its lane
 
 
 class LaneKeeper:
@@ -22,7 +23,7 @@ class LaneKeeper:
         self._state, self._goals = state, goals
         self._side = 0  # that its route keeps to
         self._told: list[str] = []
-        self._retry_due = -math.inf
+        self._retry_due, self._retries = -math.inf, 0
 
     def tick(self, now: float) -> Iterator[Message]:
         state, path, lane = self._state, self._state.path, self._state.passing.lane
@@ -35,6 +36,9 @@ class LaneKeeper:
         elif state.journey.goto is not None or path.trajectory.length_after(path.progress) > 1:
             held_up = path.blocker in peers and now - path.blocked_since > RETRY_PERIOD
             if side != self._side or (held_up and now >= self._retry_due):
+                self._retries = self._retries + 1 if side == self._side else 0
+                if self._retries > MOST_RETRIES:
+                    state.passing.abandon(now)
                 self._retry_due = now + RETRY_PERIOD
                 self._goals.replan(LANES)
             if new := [name for name in peers if name not in self._told]:

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quadrille.agent.traffic.neighbours import SPARE_GAP, Neighbours, OwnState, Peer
+from quadrille.agent.traffic.shared_obstacles import SharedObstacles
 from quadrille.geometry import Array, Point, Pose2
-from quadrille.messages.traffic import Activity
+from quadrille.messages.traffic import Activity, Beacon
 from quadrille.navigation.corridors import (
     LEFT,
     PASSING_ENDS,
@@ -23,12 +24,15 @@ from quadrille.navigation.corridors import (
 )
 from quadrille.navigation.planning_map import PlanningMap
 from quadrille.navigation.settings import settings
+from quadrille.navigation.shapes import NO_BARRIERS
 from quadrille.navigation.tracks import EVERYWHERE
 
 Rows = NDArray[np.bool_]
 
 LINGER = 1.0  # s for which a robot keeps its lane for a peer that it no longer shares one with
+ABANDONED = 20.0  # s for which it negotiates instead, after lanes have failed to get it past
 NEAR = 4.0  # m
+WALLS_BESIDE = 2.0  # m from its route, within which an unmapped thing may be a corridor's side
 PARKED = 0.1  # m off the middle of a corridor at which a standing robot is passed on its other side
 
 
@@ -39,12 +43,21 @@ class Passing:
     right, and a faster one overtakes on the left. A standing robot takes the nearer wall.
     """
 
-    def __init__(self, me: OwnState, neighbours: Neighbours, planning_map: PlanningMap) -> None:
+    def __init__(
+        self,
+        me: OwnState,
+        neighbours: Neighbours,
+        planning_map: PlanningMap,
+        obstacles: SharedObstacles,
+    ) -> None:
         self._me, self._neighbours, self._map = me, neighbours, planning_map
+        self._obstacles, self._walls = obstacles, NO_BARRIERS  # the unmapped ones by its route
         self._rules = settings().passing
         self._route = np.empty((0, 3))  # its own, as x, y and heading
         self._idle = False
         self._shared: dict[str, tuple[float, Lane]] = {}  # when last, and in which of its lanes
+        self._found: dict[str, tuple[Beacon, Lane | None, Rows]] = {}  # since the last review
+        self._kept = self._abandoned = -math.inf  # when it last had a lane, and last gave one up
         self.lane: Lane | None = None
 
     @property
@@ -59,9 +72,10 @@ class Passing:
 
     def review(self, now: float, route: Array, idle: bool, conflicts: Collection[str]) -> None:
         """Takes its own timed route, and the peers that it comes too near for turning circles."""
-        if not (conflicts or self._shared):
+        if not (conflicts or self._shared) or now - self._abandoned < ABANDONED:
             return
-        self._route, self._idle = _with_headings(route), idle
+        self._route, self._idle, self._found = _with_headings(route), idle, {}
+        self._walls = self._obstacles.near(self._route, WALLS_BESIDE)
         peers = self._neighbours.peers
         for name in {*conflicts, *self._shared} & peers.keys():
             lane, rows = self._sharing(peers[name])
@@ -71,6 +85,16 @@ class Passing:
         lanes = [lane for _, lane in self._shared.values()]
         self.lane = max(lanes, key=lambda lane: (lane.side, lane.narrowest), default=None)
         self._neighbours.abreast = frozenset(self.peers)
+        self._kept = now if self.lane else self._kept
+
+    def abandon(self, now: float) -> None:
+        """Leaves its conflicts to negotiation for a while."""
+        self._abandoned = now
+        self.rest()
+
+    def patience(self, now: float) -> float:
+        """For how long to doubt a knot's word that there is no way, since knots use no lanes."""
+        return 2 * ABANDONED if now - self._kept < 2 * ABANDONED else 0.0
 
     def rest(self) -> None:
         self._shared, self.lane, self._neighbours.abreast = {}, None, frozenset()
@@ -97,6 +121,12 @@ class Passing:
 
     def _sharing(self, peer: Peer) -> tuple[Lane | None, Rows]:
         """Its own lane beside that peer (for an idle robot, the passer's), and the rows abreast."""
+        found = self._found.get(peer.name)
+        if found is None or found[0] is not peer.beacon:
+            found = self._found[peer.name] = (peer.beacon, *self._lane_and_rows(peer))
+        return found[1:]
+
+    def _lane_and_rows(self, peer: Peer) -> tuple[Lane | None, Rows]:
         me, beacon, rules = self._me, peer.beacon, self._rules
         if not peer.mobile or peer.has_the_way:
             return None, EVERYWHERE
@@ -104,10 +134,11 @@ class Passing:
         wall = settings().routes.squeeze_margin + max(me.tolerance, beacon.tolerance) / 2
         apart = self._neighbours.distance(peer) + settings().negotiation.slack
         lane = Lane(
-            narrowest=2 * (max(me.footprint.width, beacon.footprint.width) + wall) + gap,
+            narrowest=me.footprint.width + beacon.footprint.width + 2 * wall + gap,
             widest=2 * (self._map.room.turn + apart),
-            least=(me.footprint.width + gap) / 2,
+            least=(beacon.footprint.width + gap) / 2,
             most=apart / 2 + rules.sway,
+            walls=self._walls,
         )
         theirs = _with_headings(beacon.route)
         if not (side := self._side(peer, lane, theirs)):
@@ -140,18 +171,13 @@ class Passing:
         return math.cos(theirs[j, 2] - self._route[i, 2]) > 0
 
     def _rows(self, peer: Peer, lane: Lane, theirs: Array) -> Rows:
-        """A robot leaves its lane for its goal, so there is no passing near one."""
-        mine, beacon = self._route, peer.beacon
+        """Two that are bound for one place cannot both have it, so there they must negotiate."""
+        mine, goal = self._route, self._me.goal
         moving = not (_stands(mine) or _stands(theirs))
         sense = 1 if moving and self._go_one_way(theirs) else -1
         rows: Rows = shared_rows(self._map.field, lane, mine, theirs, sense)
-        parked = (
-            self._idle and _stands(mine),
-            beacon.activity is Activity.IDLE and _stands(theirs),
-        )
-        for goal, is_parked in zip((self._me.goal, beacon.goal), parked, strict=True):
-            if not is_parked:
-                rows &= np.hypot(*(theirs[:, :2] - goal).T) > PASSING_ENDS + 2 * lane.least
+        if math.dist(goal, peer.beacon.goal) < self._neighbours.distance(peer):
+            rows &= np.hypot(*(theirs[:, :2] - goal).T) > PASSING_ENDS + 2 * lane.least
         return rows
 
 

@@ -16,6 +16,7 @@ from quadrille.messages.base import Transmit
 from quadrille.messages.traffic import ObstacleNews, ObstacleReport
 from quadrille.messages.travel import Obstruction
 from quadrille.navigation.obstructions import Obstructions
+from quadrille.navigation.scan_geometry import within
 from quadrille.navigation.settings import settings
 from quadrille.navigation.shapes import point_gap
 
@@ -86,6 +87,12 @@ class SharedObstacles:
         if reports and (self._news or now - self._told >= self._rules.repeat_period):
             self._told, self._news = now, False
             yield Transmit(ObstacleNews(self._me.name, tuple(reports)))
+
+    def near(self, points: Array, reach: float) -> Array:
+        """Its own finds and its peers' with their middles near the points, as rows of barriers."""
+        told = [(*r.at, r.size[0] / 2, r.size[1] / 2, 0.0) for r in self.hearsay]
+        rows = np.vstack([self._own.rows(0.0), *told])
+        return rows[within(rows, points, reach)]
 
     def _report(self, now: float, found: Obstruction) -> None:
         known = self._entries.get((self._author, found.name))
