@@ -37,8 +37,8 @@ class Cause:
     unseen: bool = False  # a lost peer's claim, which may prove smaller, or empty, when looked at
     brief: bool = False  # it can be expected to go, so that an order had better wait for it
     person: int | None = None  # the id of their track
-    wall: bool = False  # an unmapped one that the robot has seen
-    hearsay: bool = False  # one that a peer has
+    wall: bool = False  # an unmapped one
+    hearsay: bool = False  # that only a peer has seen
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +92,7 @@ def gather_barriers(
         found.append(((*point, 0.0, 0.0, 0.0, margin), _stranger(neighbours, point, words)))
     for report in () if journey.doubting else hearsay:
         (x, y, yaw), (length, width), finder = report.at, report.size, report.author.split("/")[0]
-        cause = Cause(f"something that {finder} has found", hearsay=True)
+        cause = Cause(f"something that {finder} has found", wall=True, hearsay=True)
         found.append(((x, y, yaw, length / 2, width / 2, radius + HEARSAY_MARGIN), cause))
     for each in people.encounters.values():
         if each.standing and each.heeded:

@@ -16,7 +16,7 @@ from quadrille.messages.base import Message
 from quadrille.messages.traffic import Activity
 from quadrille.messages.travel import Goto, GotoProgress, GotoResult
 from quadrille.navigation.backing import back_off
-from quadrille.navigation.shapes import barrier_gaps
+from quadrille.navigation.shapes import MARGIN, barrier_gaps
 from quadrille.navigation.shaping import sliding
 
 CHECK_PERIOD = 0.5  # s between looks at the way ahead
@@ -216,7 +216,7 @@ class GoalManager:
         for row, cause in zip(barriers.rows, barriers.causes, strict=True):
             gaps = barrier_gaps(row[None], ahead)
             if threading and cause.wall:
-                gaps += footprint.radius - footprint.width / 2 - INTRUSION
+                gaps += row[MARGIN] - footprint.width / 2 - INTRUSION
             if gaps.min() < -INTRUSION and (
                 gaps[0] >= -INTRUSION or gaps[-1] < 0 or not self._state.journey.escaping
             ):

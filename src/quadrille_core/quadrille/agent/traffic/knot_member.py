@@ -83,7 +83,7 @@ class KnotMember:
         self._join(now, plan)
         causes = set(state.barriers(now, state.me.position).causes)
         # No goal is given up while a stopped or lost robot near by might still move.
-        patience = max((cause.patience for cause in causes), default=0.0)
+        patience = max([state.passing.patience(now), *(cause.patience for cause in causes)])
         if plan.hopeless and state.journey.outwaits(now, patience):
             self.leave(now)
             return

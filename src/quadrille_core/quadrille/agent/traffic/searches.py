@@ -97,7 +97,8 @@ def search(request: RouteRequest, site: Site) -> RouteResult:
     if request.purpose is Purpose.ALONE and (stairs := planning_map.stairs_at(request.trip.goal)):
         return RouteResult(request.id, reason=f"it is on {stairs}, where no robot stops")
     router = Router(planning_map, request.trip)
-    if request.walls and request.way is None and router.lone_way is None:
+    hugs = request.trip.manner.lane is not None and len(request.trip.manner.lane.walls)
+    if request.walls and request.way is None and (hugs or router.lone_way is None):
         threading = _among_walls(request, site)
         if threading.lone_way is not None:
             found = _search(replace(request, trip=threading.trip, brief=()), threading, site)

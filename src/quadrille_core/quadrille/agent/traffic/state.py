@@ -54,10 +54,10 @@ class TrafficState:
         self.neighbours = Neighbours(self.me)
         self.scans = ScanMonitor(self.me, self.neighbours, self.planning_map.field, context.fleet)
         self.people = PeopleRules(context, self.me, self.scans.tracker, self.planning_map.field)
-        self.passing = Passing(self.me, self.neighbours, self.planning_map)
         self.closures = Closures(context)
         self.obstructions = Obstructions(context.site)
         self.shared = SharedObstacles(self.me, self.scans, self.obstructions)
+        self.passing = Passing(self.me, self.neighbours, self.planning_map, self.shared)
         self.site_rules = SiteRules(self.me, self.planning_map, self.closures)
         self.stairs = StairTurns(self.planning_map, mobility_of(load_model(robot.model)))
         self.path = TrajectoryManager(
