@@ -15,7 +15,7 @@ from scipy.spatial import cKDTree
 from quadrille.geometry import Array, Point
 from quadrille.messages.traffic import Leg, Wait
 from quadrille.navigation.astar import cheapest_path, trace
-from quadrille.navigation.clearance import fits
+from quadrille.navigation.clearance import clearances
 from quadrille.navigation.knots import ANYWHERE, Move, Puzzle, keep_outs, make_puzzle, spread, untie
 from quadrille.navigation.planning_map import PlanningMap
 from quadrille.navigation.roadmap import NEAR_DIRECTIONS, Nodes
@@ -31,7 +31,7 @@ LANE = 1.5  # m round each member's way to its goal that is searched too
 LEAVING = 7.0  # m from every start and waiting place, beyond which a member is on its own again
 THOROUGH = 25_000  # sweeps of the region, times the square of the members, after which it gives up
 CLOSEST_GOALS = 0.75  # share of the separation
-YAWS = np.linspace(0, math.pi, 12, endpoint=False).tolist()
+TAPER = 0.03  # m less clearance than a neighbouring node has
 
 
 @dataclass(frozen=True)
@@ -169,15 +169,15 @@ def _puzzle(
 
 
 def _tightened(planning_map: PlanningMap, puzzle: Puzzle) -> Puzzle:
-    """The puzzle for robots that walk by each other lengthways, and wait wherever they fit."""
-    (length, width), margin = planning_map.footprint, settings().routes.squeeze_margin
-    roomy = puzzle.roomy.copy()
-    for node in np.flatnonzero(~roomy):
-        x, y = puzzle.points[node].tolist()
-        roomy[node] = any(
-            fits(planning_map.field, x, y, yaw, length, width, margin) for yaw in YAWS
-        )
-    spared = planning_map.footprint.radius - width / 2 + settings().negotiation.slack / 2
+    """The puzzle for robots that walk by each other lengthways, and wait in narrow passages too.
+
+    They do not wait where the room tapers, as it does into a corner.
+    """
+    room, footprint = clearances(planning_map.field, puzzle.points), planning_map.footprint
+    most = room.copy()
+    np.maximum.at(most, np.repeat(np.arange(len(room)), np.diff(puzzle.starts)), room[puzzle.links])
+    roomy = puzzle.roomy | (room > most - TAPER)
+    spared = footprint.radius - footprint.width / 2 + settings().negotiation.slack / 2
     return puzzle._replace(roomy=roomy, passing=puzzle.separation - spared)
 
 
