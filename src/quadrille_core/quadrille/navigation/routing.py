@@ -264,7 +264,8 @@ class Router:
         grown = trip.barriers.copy()
         grown[:, MARGIN] += EDGE_DIP
         points = _along(way)
-        crossed = [barrier_gaps(row[None], points).min() < 0 for row in grown]
+        gaps = np.array([barrier_gaps(row[None], points).min() for row in grown])
+        crossed = gaps <= max(gaps.min(initial=math.inf), 0.0)  # or else the nearest shuts it in
         blamed = [i for i in brief if crossed[i]] if len(barriers) else []
         return np.array(blamed or np.flatnonzero(crossed), np.int32)
 
