@@ -184,8 +184,16 @@ class ScanMonitor:
         sure = bool(counts.max() >= self._rules.sure)
         peer.seen = sure or (peer.seen and bool(hidden.all()))
         kept = counts >= LIKELY * counts.max() if sure else hidden | (counts > 0)
+        if sure and (solid := kept & ~self._shows_through(peer)).any():
+            kept = solid
         if not kept.all():
             peer.claim = peer.claim[kept]
+
+    def _shows_through(self, peer: Peer) -> np.typing.NDArray[np.bool_]:
+        """The poses of its claim at which the scan shows empty floor under its nose or its tail."""
+        places, yaws, depth = peer.claim[:, :2], peer.claim[:, 2], -self._rules.moved
+        half = np.column_stack([np.cos(yaws), np.sin(yaws)]) * peer.beacon.footprint.length / 2
+        return self._visible(places + half, depth) | self._visible(places - half, depth)
 
     def _walls(self, strange: Array) -> np.typing.NDArray[np.bool_]:
         """A wall stays put, and is larger than a robot unless the whole fleet is accounted for."""
