@@ -132,7 +132,8 @@ class DelayTracker:
         if trip.first_arrival is None:
             trip.first_arrival = now + outlook.eta
         lateness = now + outlook.eta - trip.first_arrival
-        if (slip := lateness - trip.lateness) > (trip.setback.seconds if trip.setback else 0.0):
+        slip = lateness - trip.lateness - (trip.waited - trip.foreseen)  # a wait is no detour
+        if slip > (trip.setback.seconds if trip.setback else 0.0):
             causes = self._causes.chain(self._causes.route)
             trip.setback = self._delay(DelayKind.DETOUR, now, slip, causes)
         trip.lateness, trip.expected_at, trip.foreseen = lateness, now, trip.waited
