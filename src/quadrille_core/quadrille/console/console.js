@@ -21,7 +21,7 @@ import { View } from "web/view.js";
 
 const POLL_PERIOD = 40; // ms
 const RETRY_PERIOD = 500; // ms
-const RULE_PANELS = ["locomotion", "obstacles", "priority"];
+const RULE_PANELS = ["locomotion", "obstacles", "people", "priority"];
 
 /** @param {Card} card @param {string} action */
 const orderRoute = ({ reference }, action) =>

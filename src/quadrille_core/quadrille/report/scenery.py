@@ -23,6 +23,7 @@ def scenery(scenario: Scenario, seed: int) -> dict[str, Any]:
     floor, fixed = site_meshes(world, seed)
     corners = floor.triangles.reshape(-1, 3)[:, :2]
     masks = mask_meshes(world)
+    heights = {person.name: person.height for person in scenario.people}
     return {
         "title": scenario.path.stem,
         "bounds": [*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist()],
@@ -30,9 +31,13 @@ def scenery(scenario: Scenario, seed: int) -> dict[str, Any]:
         "masks": [{"name": n, "colour": mesh.colours[0, :3].tolist()} for n, mesh in masks.items()],
         "fixed": _mesh(fixed),
         "places": [{"name": name, "at": place.position} for name, place in world.places.items()],
-        "zones": [{"name": n, "at": zone.at, "size": zone.size} for n, zone in world.zones.items()],
+        "zones": [
+            {"name": n, "at": z.at, "size": z.size, "oneWay": z.one_way, "speed": z.speed}
+            for n, z in world.zones.items()
+        ],
         "objects": [
-            {"name": name, "mesh": _mesh(mesh)} for name, mesh in moving_meshes(scenario).items()
+            {"name": name, "mesh": _mesh(mesh), "personHeight": heights.get(name)}
+            for name, mesh in moving_meshes(scenario).items()
         ],
         "models": [
             {

@@ -134,10 +134,16 @@ export function labelSite(layout, { scenery }, frame, onScreen) {
   const isClosed = ({ name }) => frame.closed?.includes(name);
   for (const { name, at } of scenery.zones.filter(isClosed))
     layout.place(`${name}: closed`, onFloor(at), [0, 18, -18], { ink: "#a92a23" });
-  for (const [index, { name }] of scenery.objects.entries())
-    layout.place(name, onScreen(frame.objects[index]), [-14, 14], { ink: "#8a5410" });
+  for (const [index, { name, personHeight }] of scenery.objects.entries()) {
+    const [x, y, z] = frame.objects[index];
+    const style = { ink: "#8a5410", paper: personHeight ? "#fff6d6e6" : undefined };
+    const offsets = personHeight ? [-20, -39] : [-14, 14];
+    layout.place(name, onScreen([x, y, personHeight ?? z]), offsets, style);
+  }
   for (const { name, at } of scenery.places)
     layout.place(name, onFloor(at), [18, -18, 30], { ink: css(SLATE) });
-  for (const { name, at } of scenery.zones.filter((zone) => !isClosed(zone)))
-    layout.place(name, onFloor(at), [0, 18, -18], { ink: css(VIOLET) });
+  for (const { name, at, speed } of scenery.zones.filter((zone) => !isClosed(zone))) {
+    const text = speed ? `${name}: ${speed} m/s` : name;
+    layout.place(text, onFloor(at), [0, 18, -18], { ink: css(VIOLET) });
+  }
 }

@@ -11,6 +11,7 @@ import { showLegend } from "web/report_rows.js";
 /** @import { Projection, Scenery } from "web/types.js" */
 
 const LOSS_COLOURS = { wait: "#dd7f06", detour: "#8a5cd6", down: "#cc3a32" };
+const PEOPLE_COLOUR = "#f2c81e70";
 const MAP_MARGIN = 14; // px
 const SMALLEST_SPOT = 4; // px
 const LARGEST_SPOT = 0.05; // of the map's width; losses that lie nearer than this are joined
@@ -65,6 +66,7 @@ export function showMap(record, selection) {
       waits: LOSS_COLOURS.wait,
       detours: LOSS_COLOURS.detour,
       "out of action": LOSS_COLOURS.down,
+      ...(record.scenery.objects.some((thing) => thing.personHeight) && { people: PEOPLE_COLOUR }),
     }),
   );
   selection.onChoice(draw);
@@ -120,7 +122,7 @@ function drawPlan(context, { floor, fixed }, onMap) {
 }
 
 /**
- * Where the selected robot walked, or else every robot.
+ * Where the people walked, and the selected robot or else every robot.
  * @param {CanvasRenderingContext2D} context
  * @param {RunRecord} record
  * @param {?number} selected
@@ -128,6 +130,15 @@ function drawPlan(context, { floor, fixed }, onMap) {
  */
 function drawTracks(context, record, selected, onMap) {
   const times = record.times.filter((_, row) => row % Math.ceil(record.times.length / 400) === 0);
+  const frames = record.scenery.objects.some((thing) => thing.personHeight)
+    ? times.map((time) => record.frameAt(time))
+    : [];
+  record.scenery.objects.forEach(({ personHeight }, index) => {
+    if (!personHeight) return;
+    context.beginPath();
+    for (const [x, y] of frames.map(({ objects }) => onMap(objects[index]))) context.lineTo(x, y);
+    Object.assign(context, { strokeStyle: PEOPLE_COLOUR, lineWidth: 4 }).stroke();
+  });
   record.scenery.robots.forEach(({ colour }, index) => {
     if (index !== (selected ?? index)) return;
     context.beginPath();

@@ -21,6 +21,8 @@ export interface Zone {
   name: string;
   at: Point;
   size: number[];
+  oneWay?: boolean;
+  speed?: number | null;
 }
 
 /** All that never changes, as report/scenery.py gives it. */
@@ -32,7 +34,7 @@ export interface Scenery {
   masks: { name: string; colour: Colour }[];
   places: { name: string; at: Point }[];
   zones: Zone[];
-  objects: { name: string; mesh: PackedMesh }[];
+  objects: { name: string; mesh: PackedMesh; personHeight: number | null }[];
   models: {
     meshes: PackedMesh[];
     pivots: Point[];
