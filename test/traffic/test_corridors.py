@@ -81,3 +81,38 @@ def test_one_waits_in_its_lane_where_they_would_meet_at_a_bend(tmp_path):
     trips = {"ada": ((1, 0.6), (8.4, 8)), "bo": ((8.4, 8, -1.57), (1, 0.6))}
     records = run(tmp_path, trips, [9, 9], obstacles=[box("block", 3.9, 5.1, 7.8, 7.8)])
     assert "revise the route" in actions(records, "ada") + actions(records, "bo")
+
+
+def test_two_files_pass_at_a_bend(tmp_path):
+    east = {"a": ((1, 0.8), (7.2, 5.6)), "b": ((2.4, 0.8), (7.2, 7))}
+    south = {"c": ((7.2, 7, -1.57), (2.4, 0.8)), "d": ((7.2, 5.6, -1.57), (1, 0.8))}
+    run(tmp_path, east | south, [8, 8], obstacles=[box("block", 3.2, 4.8, 6.4, 6.4)])
+
+
+def test_two_change_ends_in_a_short_dead_end(tmp_path):
+    run(tmp_path, {"ada": ((1, 0.6), (5, 0.6)), "bo": ((5, 0.6, WEST), (1, 0.6))}, [6, 1.2])
+
+
+def test_lanes_go_on_past_open_doors(tmp_path):
+    piers = [box(f"p{x}", x, 1.3, length, 0.2) for x, length in ((2.5, 5), (7, 2.2), (11.5, 5))]
+    records = run(tmp_path, head_on(1.2), [14, 3], obstacles=piers)
+    assert max(track.y.max() for track in records.tracks.values()) < 1.2
+
+
+def test_lanes_run_between_unmapped_walls(tmp_path):
+    walls = [box(f"w{y}", 7, y, 14, 0.4, known=False) for y in (0.2, 2.0)]
+    ada, bo = abreast(run(tmp_path, head_on(2.2), [14, 2.2], obstacles=walls))
+    assert ada.y < 1.1 < bo.y
+
+
+def test_a_wide_robot_and_a_narrow_one_pass_where_two_wide_ones_could_not(tmp_path):
+    trips = head_on(1.6)
+    trips["ada"] += ({"model": "anymal_c"},)
+    ada, bo = abreast(run(tmp_path, trips, [14, 1.6]))
+    assert bo.y - ada.y > (0.67 + 0.32) / 2 + 0.15
+
+
+def test_two_against_one_use_a_bay_too_shallow_for_their_turning_circles(tmp_path):
+    trips = head_on(1.0, 2.4) | {"cy": ((1, 0.5), (11.6, 0.5))}
+    racks = [box(f"rack{x}", x, 1.5, 6.5, 1) for x in (3.25, 10.75)]
+    run(tmp_path, trips, [14, 2], obstacles=racks)

@@ -1,6 +1,7 @@
 """Peers that die, restart or cannot be heard."""
 
 import math
+from dataclasses import replace
 
 import pytest
 
@@ -80,18 +81,26 @@ def test_the_central_solver_knows_a_lane_from_a_lane_with_a_bay():
     assert (solvable(lane, *swap), solvable(with_bay, *swap)) == (False, True)
 
 
-@pytest.mark.parametrize("seed", [*range(40), 636, 813])  # in the last two it squeezes past a body
+def test_the_central_solver_lets_a_robot_with_no_goal_end_anywhere():
+    lane = {(0, 0): [(1, 0)], (1, 0): [(0, 0), (2, 0)], (2, 0): [(1, 0)]}
+    assert solvable(lane, [(0, 0), (1, 0)], [(1, 0), None])
+    assert not solvable(lane, [(0, 0), (1, 0)], [(2, 0), None])
+
+
+def test_the_judge_faults_an_order_that_is_not_done_but_had_a_way():
+    case = make_case(3)
+    trial = play(replace(case, content=case.content | {"time_limit": 2}))
+    assert case.content["people"]
+    assert "a way was missed" in judge(case, trial).faults
+
+
+@pytest.mark.parametrize("seed", [*range(12), 636, 813])  # in the last two it squeezes past a body
 def test_random_maps_fleets_and_faults(seed):
     case = make_case(seed, mixed=False)
     assert judge(case, play(case)).faults == ()
 
 
-@pytest.mark.parametrize("seed", [0, 2, 3, 5, 7, 8, 9, 10, 12, 15, 16, 23, 24, 26, 28])
-def test_random_cases_with_people(seed):
+@pytest.mark.parametrize("seed", [*range(12, 40), 43, 56, 82, 134])
+def test_random_cases_with_people_wider_corridors_and_other_robots(seed):
     case = make_case(seed)
-    faults = judge(case, play(case)).faults
-    assert case.content["people"]
-    assert not {"contact", "closed on a person", "deadlock"} & set(faults)
-    if faults and seed in (8, 15, 26, 28):
-        pytest.xfail("an order fails among people in a passage too narrow to pass them")
-    assert faults == ()
+    assert judge(case, play(case)).faults == ()

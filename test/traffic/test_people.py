@@ -134,6 +134,24 @@ def test_it_waits_two_minutes_for_a_blocked_door(tmp_path, stay):
         assert 120 < records.orders[0]["ended"] < 126
 
 
+def test_one_who_stands_half_hidden_is_waited_for_and_leaves_no_wall_behind(tmp_path):
+    pat = person("pat", (3, 1.8, 14), (3, 3.2), (5.4, 3.2))
+    walls = [box("west", 1.2, 1.8, 2.4, 1.2), box("east", 4.8, 1.2, 2.4, 2.4)]
+    robots, orders = [robot("ada", 0.6, 0.6)], [go("ada", 1, 3.2)]
+    records = run(tmp_path, [pat], robots, orders, floor=[6, 4], obstacles=walls)
+    records.assert_success({"ada": (1, 3.2)})
+    assert "a person near (3.0, 1.8)" in ask(records, "why did you stop at 12 s?")
+
+
+def test_it_backs_round_a_bend_from_someone_who_turns_there_too(tmp_path):
+    pat = person("pat", (0.6, 0.6), (3, 0.6), (3, 5.4), speed=0.8, time=1)
+    walls = [box("west", 1.2, 2.1, 2.4, 1.8), box("east", 4.8, 1.5, 2.4, 3)]
+    robots, orders = [robot("ada", 1.8, 0.6, 2.5)], [go("ada", 0.6, 0.6)]
+    records = run(tmp_path, [pat], robots, orders, floor=[6, 6], obstacles=walls)
+    records.assert_success({"ada": (0.6, 0.6)})
+    assert closing_speed(records, "ada", pat) < 0.1
+
+
 def test_a_fast_robot_slows_for_a_blind_corner(tmp_path):
     pat = person("pat", (6.9, 7), (6.9, 1), (0.4, 1), speed=1.3, time=1.5)
     robots, block = [robot("ada", 1, 0.75, speed=1.2)], [box("block", 3.1, 5.1, 6.2, 5.8)]
