@@ -87,7 +87,7 @@ def make_case(seed: int, mixed: bool = True) -> Case:
     spare = [cell for cell in cells if cell not in idle.values()]
     working = [name for name in names if name not in idle]
     goals = dict(zip(working, rng.sample(spare, len(working)), strict=True))
-    robots = [
+    robots: list[dict[str, Any]] = [
         {
             "name": name,
             "at": [*centre(starts[name], width), rng.uniform(-math.pi, math.pi)],
