@@ -43,6 +43,9 @@ SENTENCES = {
     ("knot", "stand for a joint plan"): "I stood still for a joint plan with {peers}, led by "
     "{leader}, because no two of us could clear the way",
     ("knot", "follow it"): "I followed {leader}'s joint plan with {peers}, in {legs:g} legs",
+    ("knot", "keep its turn"): "I took my turn in a crowd of {members:g}, by a plan that "
+    "{leader} made and ranked by the priority rules",
+    ("knot", "wait its turn"): "I waited for {peers} to go first, as {leader}'s joint plan has it",
     ("knot", "give up"): "I gave up, because {leader} found no joint plan that reaches my goal",
     ("rounds", "take the point"): "I took {point} in the {round} round, with a bid of {bid:.0f} s",
     ("rounds", "leave the point"): "I left {point} in the {round} round to {peers}",

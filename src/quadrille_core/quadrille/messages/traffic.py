@@ -12,6 +12,8 @@ from enum import StrEnum
 from quadrille.geometry import Array, Footprint, Point, Pose2
 from quadrille.messages.base import Message
 
+SOLVED = "+"  # ends the id of the plan that answers a call
+
 
 class Activity(StrEnum):
     """What a robot is doing, as far as that tells its peers whether it can give way."""

@@ -8,14 +8,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import shapely
 from numpy.typing import NDArray
 from scipy.spatial import cKDTree
 
 from quadrille.geometry import Array, Point
-from quadrille.messages.traffic import Leg, Wait
+from quadrille.messages.traffic import Leg
 from quadrille.navigation.astar import cheapest_path, trace
 from quadrille.navigation.clearance import clearances
+from quadrille.navigation.dependencies import earlier_nearby, ordered_legs
 from quadrille.navigation.knots import ANYWHERE, Move, Puzzle, keep_outs, make_puzzle, spread, untie
 from quadrille.navigation.planning_map import PlanningMap
 from quadrille.navigation.roadmap import NEAR_DIRECTIONS, Nodes
@@ -216,22 +216,15 @@ def _legs(
     ]
     if not pieces:
         return ()
-    lines = shapely.linestrings(np.array([path for _, path in pieces]))
+    lines = np.array([path for _, path in pieces])
     earlier: list[list[int]] = [[] for _ in pieces]
-    for a, b in shapely.STRtree(lines).query(lines, "dwithin", distance=separation).T.tolist():
-        if b < a:
-            earlier[a].append(b)
-    needed = cKDTree(scene).query([path[0] for _, path in pieces])[0] < LEAVING
+    for later, before in earlier_nearby(lines, separation).tolist():
+        earlier[later].append(before)
+    needed = cKDTree(scene).query(lines[:, 0])[0] < LEAVING
     has_later: set[str] = set()
     for i in reversed(range(len(pieces))):
         if needed[i] or pieces[i][0] in has_later:
             needed[[i, *earlier[i]]] = True
             has_later.add(pieces[i][0])
-    counters = {robot: itertools.count(1) for robot in robots}
-    numbers = [next(counters[robot]) for robot, _ in pieces]
-    legs = []
-    for i in np.flatnonzero(needed).tolist():
-        robot, path = pieces[i]
-        last = {pieces[j][0]: numbers[j] for j in sorted(earlier[i]) if pieces[j][0] != robot}
-        legs.append(Leg(robot, path, tuple(Wait(*wait) for wait in last.items())))
-    return tuple(legs)
+    owners = [pieces[i][0] for i in np.flatnonzero(needed)]
+    return ordered_legs(owners, lines[needed], separation, np.zeros(len(owners)))

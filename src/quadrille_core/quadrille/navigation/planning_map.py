@@ -33,8 +33,10 @@ SLOWEST_SHARE = 0.05  # of top speed, whatever a speed mask says
 class PlanningMap:
     """A site's clearance field, roadmap and travel costs, for one footprint."""
 
-    def __init__(self, site: Site, footprint: Footprint, field: Clearance | None = None) -> None:
-        """`field` takes the place of the site's own walls."""
+    def __init__(
+        self, site: Site, footprint: Footprint, field: Clearance | None = None, coarseness: int = 1
+    ) -> None:
+        """`field` takes the place of the site's own walls. `coarseness` multiplies the spacing."""
         routes = settings().routes
         self.footprint = footprint
         self.field = field or clearance_of(site)
@@ -43,7 +45,9 @@ class PlanningMap:
             footprint.radius + routes.wall_margin,
             footprint.radius + routes.comfort_margin,
         )
-        self.roadmap = self._two_way = build_roadmap(self.field, self.room, routes.spacing)
+        self.roadmap = self._two_way = build_roadmap(
+            self.field, self.room, routes.spacing * coarseness
+        )
         points, links = self.roadmap.points, self.roadmap.links
         self.one_ways, self.inward_links = one_way_zones(site), links  # to each node, not from it
         if len(self.one_ways):
@@ -157,14 +161,16 @@ class PlanningMap:
         return self._to_go[key]
 
 
-_maps: weakref.WeakKeyDictionary[Site, dict[Footprint, PlanningMap]] = weakref.WeakKeyDictionary()
+_maps: weakref.WeakKeyDictionary[Site, dict[tuple[Footprint, int], PlanningMap]] = (
+    weakref.WeakKeyDictionary()
+)
 
 
-def planning_map_of(site: Site, footprint: Footprint) -> PlanningMap:
-    maps = _maps.setdefault(site, {})
-    if footprint not in maps:
-        maps[footprint] = PlanningMap(site, footprint)
-    return maps[footprint]
+def planning_map_of(site: Site, footprint: Footprint, coarseness: int = 1) -> PlanningMap:
+    maps, key = _maps.setdefault(site, {}), (footprint, coarseness)
+    if key not in maps:
+        maps[key] = PlanningMap(site, footprint, coarseness=coarseness)
+    return maps[key]
 
 
 def _energy(site: Site, points: Array) -> Array:

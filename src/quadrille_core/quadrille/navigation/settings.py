@@ -153,6 +153,20 @@ class Knots(Settings):
     effort: PositiveInt
 
 
+class Crowds(Settings):
+    """When a crowd takes a rolling plan, and how far and how hard its leader searches."""
+
+    least_members: int = Field(ge=2)
+    reach: PositiveFloat
+    delay: NonNegativeFloat
+    most_members: int = Field(ge=2)
+    horizon: float = Field(ge=10, le=120)
+    renewal: PositiveFloat
+    disturbance: NonNegativeFloat
+    patience: PositiveFloat
+    effort: PositiveInt
+
+
 class TrafficSettings(Settings):
     """All of config/traffic.yaml."""
 
@@ -165,6 +179,7 @@ class TrafficSettings(Settings):
     radio: Radio
     negotiation: Negotiating
     knots: Knots
+    crowds: Crowds
     passing: PassingSettings
 
 

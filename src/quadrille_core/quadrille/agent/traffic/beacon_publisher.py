@@ -25,10 +25,12 @@ class BeaconPublisher:
         self._sent = -math.inf
         self._news: tuple[object, ...] = ()
 
-    def tick(self, now: float, activity: Activity, stuck: bool) -> Iterator[Transmit]:
+    def tick(
+        self, now: float, activity: Activity, stuck: bool, crowded: bool = False
+    ) -> Iterator[Transmit]:
         state, radio, since = self._state, self._radio, now - self._sent + EARLY
         revising, close = self._negotiator.revising, state.neighbours.close()
-        news: tuple[object, ...] = (state.path.course, activity, stuck, revising)
+        news: tuple[object, ...] = (state.path.course, activity, stuck, crowded, revising)
         news += (self._member.knot, state.me.docking, state.closures.news)
         if (
             news != self._news
@@ -37,10 +39,14 @@ class BeaconPublisher:
             or any(peer.is_short for peer in close)
         ):
             self._sent, self._news = now, news
-            yield Transmit(self._beacon(now, activity, stuck, close))
+            yield Transmit(self._beacon(now, activity, stuck, crowded, close))
 
-    def _beacon(self, now: float, activity: Activity, stuck: bool, close: list[Peer]) -> Beacon:
-        state, me = self._state, self._state.me
+    def _beacon(
+        self, now: float, activity: Activity, stuck: bool, crowded: bool, close: list[Peer]
+    ) -> Beacon:
+        state, me, member = self._state, self._state.me, self._member
+        member.note_claim()
+        called = member.rolling and not member.walking
         self._sequence += 1
         claim, held = state.path.claim(self._sequence)
         return Beacon(
@@ -63,4 +69,7 @@ class BeaconPublisher:
             knot_progress=self._member.walked,
             zones=state.closures.news.states,
             docking=me.docking,
+            crowded=crowded,
+            rolling=member.rolling,
+            situation=(self._negotiator.situation(now),) if called else (),
         )

@@ -152,7 +152,15 @@ class GoalManager:
             return False
         return math.dist(request.trip.goal, goal) <= math.dist(self._state.me.position, goal)
 
-    def _check(self, now: float) -> Iterator[Message]:
+    def watch(self, now: float) -> Iterator[Message]:
+        """In a crowd's plan: reports progress, and wants a route if its way is barred."""
+        if now >= self._check_due:
+            self._check_due = now + CHECK_PERIOD
+            yield from self._report(now)
+            if (cause := self._barrier_ahead(now)) is not None:
+                self.replan(f"the way is barred by {cause}")
+
+    def _report(self, now: float) -> Iterator[Message]:
         path, journey = self._state.path, self._state.journey
         if journey.goto is not None and journey.length:
             remaining = path.trajectory.length_after(path.progress)
@@ -163,6 +171,10 @@ class GoalManager:
         elif journey.goto is not None:
             remaining = math.dist(self._state.me.position, journey.goal)
             yield GotoProgress(journey.goto.id, remaining, remaining / journey.speed)
+
+    def _check(self, now: float) -> Iterator[Message]:
+        path, journey = self._state.path, self._state.journey
+        yield from self._report(now)
         self._astray_since = min(self._astray_since, now) if path.astray else math.inf
         if journey.look is Attempt.UNDER_WAY and now - path.blocked_since > SETTLING_TIME:
             journey.set_look(under_way=False)

@@ -1,4 +1,4 @@
-"""One robot's part in a knot: it stands when called, then walks each leg as its turn comes."""
+"""One robot's part in a joint plan: it answers the call, then walks each leg as its turn comes."""
 
 from __future__ import annotations
 
@@ -6,38 +6,38 @@ import math
 from collections import deque
 from collections.abc import Iterator
 
-import numpy as np
-
 from quadrille.agent.traffic.barriers import Cause
 from quadrille.agent.traffic.goal_manager import GoalManager
-from quadrille.agent.traffic.knot_leader import SOLVED
+from quadrille.agent.traffic.journey import Route
+from quadrille.agent.traffic.leg_follower import LegFollower
 from quadrille.agent.traffic.route_client import PendingSearch, RouteClient
 from quadrille.agent.traffic.searches import Purpose, RouteResult
 from quadrille.agent.traffic.state import TrafficState
 from quadrille.messages.base import Message
-from quadrille.messages.traffic import JointPlan, Leg
-from quadrille.messages.travel import SAMPLE_TIME
-from quadrille.navigation.routing import untimed
+from quadrille.messages.traffic import SOLVED, JointPlan
 
-STANDING_TIME = 8.0  # s that a robot stands for a plan that nobody is searching for
+STANDING_TIME = 8.0  # s that a robot stands for a knot's plan that nobody is searching for
+ROLLING_TIME = 2.5  # s that it waits for a crowd's
 QUIET_TIME = 8.0  # s in which no member walks a leg, after which the plan is dropped
+NOTED_WAIT = 0.5  # s for which it waits its turn before that is recorded
 MOST_KNOTS = 8  # with no progress, after which its order fails
 CROWD = 8  # members, beyond which a knot counts for less, since crowds merge again and again
 
 
 class KnotMember:
-    """The role of a robot that follows a knot's joint plan."""
+    """The role of a robot that follows the joint plan of a knot or of a crowd."""
 
     def __init__(self, state: TrafficState, routes: RouteClient, goals: GoalManager) -> None:
         self._state, self._routes, self._goals = state, routes, goals
         self._plan: JointPlan | None = None  # or the call, until that comes
+        self._legs: LegFollower | None = None
+        self._journey = state.journey  # for which it joined
         self._seen: deque[str] = deque(maxlen=32)
-        self._since = 0.0
-        self._legs: list[Leg] = []
-        self._rows: list[int] = []  # of the trajectory, at which each leg ends
-        self._others: dict[str, int] = {}  # legs that each has walked
+        self._since = 0.0  # when the plan last got on
+        self._waiting_since = self._noted = math.inf
+        self.joined, self.waited = -math.inf, 0.0  # when, and how long the plan took to come
+        self.opted_out = -math.inf
         self.knot = ""
-        self.walked = 0
 
     @property
     def engaged(self) -> bool:
@@ -47,40 +47,93 @@ class KnotMember:
     def walking(self) -> bool:
         return self._plan is not None and self._plan.solved
 
+    @property
+    def rolling(self) -> bool:
+        return self._plan is not None and self._plan.rolling
+
+    @property
+    def may_move(self) -> bool:
+        """A crowd's call by itself moves nobody."""
+        return self.walking or (self.engaged and not self.rolling)
+
+    @property
+    def walked(self) -> int:
+        """How many of its legs it holds, or has walked."""
+        return self._legs.held if self._legs else 0
+
+    @property
+    def is_let_down(self) -> bool:
+        """Whether its next leg waits for a robot that has left the plan."""
+        legs = self._legs
+        return self.walking and legs is not None and not legs.dropped.isdisjoint(legs.owed)
+
     def hear(self, now: float, plan: JointPlan) -> Iterator[Message]:
         state, current = self._state, self._plan
-        if plan.id in self._seen or state.me.name not in plan.members:
+        if plan.id in self._seen:
             return
         if plan.solved:
-            if current is not None and current.id + SOLVED == plan.id:
+            if current is None or current.id + SOLVED != plan.id:
+                return
+            if state.me.name in plan.members:
                 yield from self._follow(now, plan)
-        elif current is None or current.solved or plan.leader <= current.leader:
+            else:
+                self.leave(now)
+        elif state.me.name not in plan.members or not self._prefers(plan):
+            return
+        elif plan.rolling:
+            self._join(now, plan)
+            state.journey.keep_route()
+            state.path.stop_at(max(state.path.guard.held, state.path.row))
+            state.path.expect()
+        else:
             self._join(now, plan)
             state.path.brake()
-            yield state.decision(
-                now,
-                "knot",
-                "pairs cannot untie it",
-                "stand for a joint plan",
-                self._peers(plan),
-                leader=plan.leader,
-            )
+            rule, action = "pairs cannot untie it", "stand for a joint plan"
+            yield state.decision(now, "knot", rule, action, self._peers(plan), leader=plan.leader)
+
+    def _prefers(self, call: JointPlan) -> bool:
+        """A knot goes before a crowd, and of two calls the first leader by name."""
+        current = self._plan
+        if current is None or call.rolling != current.rolling:
+            return current is None or current.rolling
+        return current.solved or call.leader <= current.leader
 
     def _join(self, now: float, plan: JointPlan) -> None:
+        state = self._state
         self._seen.append(plan.id)
         self._routes.forget()
-        self._state.path.restart_wait()
-        self._state.journey.forget_revisions()
-        self._plan, self.knot, self.walked, self._since = plan, plan.id, 0, now
-        self._legs = [leg for leg in plan.legs if leg.robot == self._state.me.name]
-        self._rows, self._others = [], {}
+        state.path.restart_wait()
+        state.journey.forget_revisions()
+        self._plan, self.knot, self._since, self.joined = plan, plan.id, now, now
+        self._legs, self._journey = LegFollower(state, plan), state.journey
+        state.neighbours.share_plan(plan.id.removesuffix(SOLVED) if plan.rolling else "")
 
     def _peers(self, plan: JointPlan) -> list[str]:
         return sorted(name for name in plan.members if name != self._state.me.name)
 
     def _follow(self, now: float, plan: JointPlan) -> Iterator[Message]:
-        state, peers = self._state, self._peers(plan)
+        state, self.waited = self._state, now - self.joined
         self._join(now, plan)
+        legs = self._legs
+        assert legs is not None
+        if not plan.rolling:
+            yield from self._judge(now, plan, legs)
+        elif state.me.name in plan.hopeless:
+            self._opt_out(now)
+        if not legs.legs or not self.engaged:
+            self.leave(now, finished=True)
+            return
+        rule = "the crowd's rolling plan" if plan.rolling else "the leader's joint plan"
+        peers = legs.awaited if plan.rolling else self._peers(plan)
+        facts = {"leader": plan.leader, "legs": len(legs.legs), "members": len(plan.members)}
+        yield state.decision(
+            now, "knot", rule, "keep its turn" if plan.rolling else "follow it", peers, **facts
+        )
+        yield self._routes.start(now, Purpose.LEGS, way=legs.way)
+
+    def _judge(self, now: float, plan: JointPlan, legs: LegFollower) -> Iterator[Message]:
+        """Gives the goal up if a knot's plan does not reach it, or leaves a plan of no use."""
+        state = self._state
         causes = set(state.barriers(now, state.me.position).causes)
         # No goal is given up while a stopped or lost robot near by might still move.
         patience = max([state.passing.patience(now), *(cause.patience for cause in causes)])
@@ -90,24 +143,13 @@ class KnotMember:
         state.journey.count_knot(min(1, (CROWD / len(plan.members)) ** 2))
         exhausted = state.journey.knots > MOST_KNOTS
         same_goal = math.dist(plan.goals[plan.members.index(state.me.name)], state.me.goal) < 0.02
-        if exhausted:
-            self._legs = []
         if exhausted or (same_goal and state.me.name in plan.hopeless):
             yield from self._give_up(now, plan, causes)
-        if not self._legs:
-            self.leave(now, finished=all(leg.robot != state.me.name for leg in plan.legs))
-            return
-        yield state.decision(
-            now,
-            "knot",
-            "the leader's joint plan",
-            "follow it",
-            peers,
-            leader=plan.leader,
-            legs=len(self._legs),
-        )
-        way = untimed(np.array([self._legs[0].path[0], *(leg.path[-1] for leg in self._legs)]))
-        yield self._routes.start(now, Purpose.LEGS, way=way)
+            if exhausted:
+                self.leave(now, finished=not legs.legs)
+            elif legs.legs:
+                x, y = legs.legs[-1].path[-1].tolist()
+                state.rest_at(now, (x, y))
 
     def _give_up(self, now: float, plan: JointPlan, causes: set[Cause]) -> Iterator[Message]:
         state = self._state
@@ -116,77 +158,82 @@ class KnotMember:
             now, "knot", "no joint plan reaches its goal", "give up", peers, leader=plan.leader
         )
         yield from self._goals.end(now, False, f"there is no way past {' and '.join(peers)}")
-        if self._legs:
-            x, y = self._legs[-1].path[-1].tolist()
-            state.rest_at(now, (x, y))
 
     def take(self, now: float, pending: PendingSearch, found: RouteResult) -> None:
         """The trajectory along its legs."""
-        path = self._state.path
+        state = self._state
         if (
-            found.poses is None
+            self._legs is None
+            or found.poses is None
             or found.passing is None
-            or not path.adopt(found.poses, pending.request.trip.start_state)
+            or not state.path.adopt(found.poses, pending.request.trip.start_state)
         ):
-            self.leave(now)
+            self._opt_out(now)
             return
-        last = path.trajectory.last
-        self._rows = [min(math.ceil(time / SAMPLE_TIME), last) for time in found.passing[1:]]
-        self._rows[-1], self._since = last, now
-        path.stop_at(0)
+        self._since = now
+        self._legs.begin(now, found.passing)
+        self._legs.tick(now)
+        if self.rolling:
+            state.journey.note_distance(now, found.lone_length)
 
-    def tick(self, now: float, solving: bool) -> None:
+    def tick(self, now: float, solving: bool) -> Iterator[Message]:
         """`solving` is whether this robot is searching for the plan, as its leader."""
-        plan, path = self._plan, self._state.path
-        if plan is None:
+        plan, legs, state = self._plan, self._legs, self._state
+        if plan is None or legs is None:
             return
-        if not self._rows:
-            leader = self._state.neighbours.peers.get(plan.leader)
-            led = leader is not None and leader.mobile and leader.beacon.knot == plan.id
-            searching = self._routes.busy(now) if plan.solved else solving or led
-            if now - self._since > STANDING_TIME and not searching:
-                self.leave(now)
-            return
-        before = (self.walked, sum(self._others.values()))
-        self.walked = sum(row <= path.progress / SAMPLE_TIME + 0.05 for row in self._rows)
-        gone = self._hear_progress(plan)
-        if before != (self.walked, sum(self._others.values())):
-            self._since = now
-        released = self.walked
-        while released < len(self._legs) and not self._owed(self._legs[released]):
-            released += 1
-        path.stop_at(max(path.stop_row, self._rows[released - 1] if released else 0))
-        if self.walked == len(self._legs):
-            self.leave(now, finished=True)
-        elif now - self._since > QUIET_TIME or (
-            released < len(self._legs) and gone & self._owed(self._legs[released])
+        if plan.rolling and (
+            state.journey is not self._journey or state.journey.route is Route.WANTED
         ):
+            self._opt_out(now)
+        elif not legs.under_way:
+            leader = state.neighbours.find(now, plan.leader)
+            led = leader is not None and leader.mobile and leader.beacon.knot == plan.id
+            if self._routes.busy(now) if plan.solved else solving or led:
+                self._since = now if plan.rolling else self._since
+            elif now - self._since > (ROLLING_TIME if plan.rolling else STANDING_TIME):
+                self.leave(now)
+        else:
+            yield from self._walk(now, plan, legs)
+
+    def _walk(self, now: float, plan: JointPlan, legs: LegFollower) -> Iterator[Message]:
+        state, path, before = self._state, self._state.path, legs.progress
+        legs.tick(now)
+        waits = bool(legs.owed) and path.row >= path.stop_row - 1
+        if legs.progress != before or (plan.rolling and waits and not self.is_let_down):
+            self._since = now
+        self._waiting_since = min(self._waiting_since, now) if waits else math.inf
+        if now - self._waiting_since > NOTED_WAIT and self._noted != self._waiting_since:
+            self._noted = self._waiting_since
+            rule = "their turn comes first"
+            yield state.decision(now, "knot", rule, "wait its turn", legs.owed, leader=plan.leader)
+        onward = plan.rolling and not self._goals.at_goal  # it need not stop at the last leg's end
+        if path.finished or (onward and legs.held == len(legs.legs)):
+            self.leave(now, finished=True)
+        elif now - self._since > QUIET_TIME or (self.is_let_down and not plan.rolling):
             self.leave(now)
 
-    def _hear_progress(self, plan: JointPlan) -> set[str]:
-        """Notes how far the others have got, and returns those that have dropped out."""
-        gone = set()
-        for name in self._peers(plan):
-            peer = self._state.neighbours.peers.get(name)
-            if peer is not None and peer.mobile and peer.beacon.knot == plan.id:
-                self._others[name] = max(self._others.get(name, 0), peer.beacon.knot_progress)
-            elif peer is None or not peer.mobile or peer.beacon.knot + SOLVED != plan.id:
-                gone.add(name)
-        return gone
+    def _opt_out(self, now: float) -> None:
+        """Leaves a crowd's plan, for a cause that the next leader is unlikely to know either."""
+        self.opted_out = now
+        self.leave(now)
 
-    def _owed(self, leg: Leg) -> set[str]:
-        return {wait.robot for wait in leg.waits if self._others.get(wait.robot, 0) < wait.legs}
+    def note_claim(self) -> None:
+        """Counts the legs that the guard has just let it hold, in time for the beacon."""
+        if self._plan is not None and self._legs is not None:
+            self._legs.note_held()
 
     def leave(self, now: float, finished: bool = False) -> None:
         """A member that has finished goes on saying so, since others may be waiting to hear it."""
-        if self._plan is None:
+        state, plan = self._state, self._plan
+        if plan is None:
             return
         self._plan = None
         self._routes.forget()
         if not finished:
             self.knot = ""
-        self._state.journey.forget_revisions()
+            state.neighbours.share_plan("")
+        state.journey.forget_revisions()
         if not self._goals.backing:
-            if not finished:
-                self._state.path.brake()
+            if not finished or state.path.stop_row < state.path.trajectory.last:
+                state.path.brake()
             self._goals.resume()

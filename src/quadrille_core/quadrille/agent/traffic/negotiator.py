@@ -59,6 +59,7 @@ class Negotiator:
         self._owing_since = math.inf
         self._yield_due = self._review_due = self._look_due = -math.inf
         self._course = 0  # that it last looked along
+        self.last_yield = (-math.inf, 0.0)  # when it last searched to give way, and the delay
 
     @property
     def revising(self) -> bool:
@@ -75,6 +76,8 @@ class Negotiator:
             return
         self._look_due, self._course = now + LOOK_PERIOD, state.path.course
         route = state.path.route(now)
+        if len(route) > 1:
+            state.neighbours.share_plan("")
         found = {
             name: time
             for name, peer in peers.items()
@@ -86,11 +89,20 @@ class Negotiator:
         soonest = sorted((time, name) for name, time in found.items() if time < math.inf)
         self.conflicts = {name: time for time, name in soonest}
 
+    def threats(self, now: float) -> dict[str, float]:
+        """Seconds until each conflict with a peer that will not give way."""
+        route, peers = self._state.path.route(now), self._state.neighbours.peers
+        return {
+            name: self._conflict(now, route, peer, EVERYWHERE)
+            for name, peer in peers.items()
+            if peer.has_the_way
+        }
+
     def _conflict(self, now: float, route: Array, peer: Peer, absent: NDArray[np.bool_]) -> float:
         """Seconds until the two routes come too near, other than at the peer's `absent` rows."""
         state, rules, beacon = self._state, self._rules, peer.beacon
         speeds = state.me.speed * (len(route) > 1) + beacon.speed * (not peer.standing)
-        if not speeds or not peer.mobile:
+        if not speeds or not peer.mobile or state.neighbours.is_in_plan(peer):
             return math.inf
         here, there = state.me.position, beacon.pose[:2]
         allowance = state.neighbours.separation(peer, rules.slack / 2)
@@ -105,7 +117,8 @@ class Negotiator:
         self.conflicts, self.boxed_in, self._owing_since, self._offer = {}, False, math.inf, None
         self._state.passing.rest()
 
-    def tick(self, now: float) -> Iterator[Message]:
+    def tick(self, now: float, hopeful: bool = False) -> Iterator[Message]:
+        """A parked robot that is `hopeful` of a crowd's plan gives way only at the last moment."""
         me = self._state.me.name
         winners = {peer: self._winner(now, peer) for peer in self.conflicts}
         owed = [peer for peer, winner in winners.items() if winner == peer]
@@ -119,7 +132,7 @@ class Negotiator:
                 and not owed
                 and not self.calls.is_calling(peer)
             ):
-                self.calls.call(now, peer, self._situation(now, peer))
+                self.calls.call(now, peer, self.situation(now, peer))
         yield from self.calls.repeat(now, set(self.conflicts))
         if self._routes.busy(now):
             return
@@ -127,7 +140,12 @@ class Negotiator:
             peer: time for peer, time in self._askers.items() if now - time < self._offer_life
         }
         unoffered = [peer for peer in (*self._askers, *undecided) if not self._offer_for(now, peer)]
-        if owed and now >= self._yield_due and not self._waits_its_turn(now, owed):
+        stays = (
+            hopeful
+            and self._state.journey.goto is None
+            and min(self.conflicts.values(), default=0) > IMMINENT
+        )
+        if owed and now >= self._yield_due and not (stays or self._waits_its_turn(now, owed)):
             self._yield_due = now + YIELD_PERIOD
             yield self._search(now, Purpose.YIELD, owed[0])
         elif unoffered:
@@ -182,6 +200,7 @@ class Negotiator:
         if request.purpose is not Purpose.REVIEW:
             self._offer = Offer(now, found.avoided, request.focus, max(detour, 0.0))
         if request.purpose is Purpose.YIELD:
+            self.last_yield = (now, detour)
             unplanned = math.dist(path.end, state.journey.goal) / state.journey.speed
             if found.poses is None or request.focus not in found.avoided:
                 self.calls.expire(request.focus)
@@ -226,7 +245,7 @@ class Negotiator:
             self._askers[peer] = now
         else:
             self._askers.pop(peer, None)
-        return self.calls.answer(now, request, self._situation(now, peer), ready)
+        return self.calls.answer(now, request, self.situation(now, peer), ready)
 
     def _offer_for(self, now: float, peer: str) -> Offer | None:
         offer = self._offer
@@ -234,9 +253,11 @@ class Negotiator:
             return None
         return offer if peer == offer.focus or peer in offer.avoided else None
 
-    def _situation(self, now: float, peer: str) -> Situation:
+    def situation(self, now: float, peer: str = "") -> Situation:
+        """Its side of a conflict with that peer or, with none, what it is ranked by in a crowd."""
         state, journey, offer = self._state, self._state.journey, self._offer_for(now, peer)
         remaining = state.path.trajectory.length_after(state.path.progress)
+        remaining += 0.0 if peer else math.dist(state.path.end, journey.goal)
         able = offer is not None and peer in offer.avoided
         ordered = journey.goto.priority if journey.goto else Priority.NORMAL
         return Situation(

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from quadrille.geometry import Array, Footprint, Point, Pose2
-from quadrille.messages.traffic import Activity, Beacon
+from quadrille.messages.traffic import SOLVED, Activity, Beacon
 from quadrille.navigation.guard import Rival
 from quadrille.navigation.settings import settings
 from quadrille.navigation.shapes import footprint_gap
@@ -88,17 +88,33 @@ class Neighbours:
         self._me = me
         self._settings = settings()
         self.peers: dict[str, Peer] = {}
+        self._far: dict[str, tuple[Beacon, float]] = {}  # heard, but beyond the neighbourhood
+        self.crowded = -math.inf  # when it last heard a robot ask for a rolling plan
         self.abreast: frozenset[str] = frozenset()  # those that it is passing in another lane
+        self._plan = ""  # the id of the call to the rolling plan that it follows, or has finished
+
+    def share_plan(self, call: str) -> None:
+        self._plan = call
+
+    def is_in_plan(self, peer: Peer) -> bool:
+        """Whether the peer keeps to the same rolling plan, which settles who goes first."""
+        beacon = peer.beacon
+        keeps = bool(self._plan) and (beacon.rolling or peer.standing)
+        return keeps and beacon.knot.removesuffix(SOLVED) == self._plan
 
     def hear(self, now: float, beacon: Beacon) -> bool:
         """Takes a beacon unless a later one came first. True if its sender had been lost."""
         peer = self.peers.get(beacon.robot)
+        if beacon.crowded:
+            self.crowded = now
         if peer is None:
             far = (
                 math.dist(beacon.pose.position, self._me.position)
                 > self._settings.radio.neighbourhood
             )
-            if not far and beacon.robot != self._me.name:
+            if far:
+                self._far[beacon.robot] = (beacon, now)
+            elif beacon.robot != self._me.name:
                 self.peers[beacon.robot] = Peer(beacon, now, beacon.claim)
             return False
         if beacon.boot == peer.beacon.boot:
@@ -117,6 +133,22 @@ class Neighbours:
             peer.awaited_since = math.inf
         return was_lost
 
+    def find(self, now: float, name: str) -> Peer | None:
+        """That robot, however far off, unless it has left its hearing."""
+        if name in self.peers or name not in self._far:
+            return self.peers.get(name)
+        beacon, heard = self._far[name]
+        return (
+            Peer(beacon, heard, beacon.claim)
+            if now - heard < self._settings.guard.silence
+            else None
+        )
+
+    def audible(self, now: float) -> list[Peer]:
+        """All that it hears and that can move, neighbours or not."""
+        found = (self.find(now, name) for name in {**self._far, **self.peers})
+        return [peer for peer in found if peer is not None and peer.mobile]
+
     def review(self, now: float) -> list[Peer]:
         """Forgets peers that have left, and returns those that have just been lost."""
         lost = []
@@ -127,6 +159,7 @@ class Neighbours:
                 math.dist(peer.beacon.pose[:2], self._me.position)
                 > self._settings.radio.neighbourhood
             ):
+                self._far[peer.name] = (peer.beacon, peer.heard)
                 del self.peers[peer.name]
             elif now - peer.heard > self._settings.guard.silence:
                 peer.lost, peer.seen, peer.awaited_since = True, False, math.inf
@@ -200,7 +233,10 @@ class Neighbours:
                     (beacon.footprint.length, beacon.footprint.width),
                     guard.docking_gap if self.docks_with(peer) else self.gap(peer) + spare,
                     self.separation(peer, courtesy)
-                    if peer.mobile and courtesy is not None and peer.name not in self.abreast
+                    if peer.mobile
+                    and courtesy is not None
+                    and peer.name not in self.abreast
+                    and not self.is_in_plan(peer)
                     else 0.0,
                     self.acknowledged(peer) if trusted else math.inf,
                     beacon.robot < me.name,

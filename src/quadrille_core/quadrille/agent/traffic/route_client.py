@@ -92,7 +92,8 @@ class RouteClient:
         way: Array | None = None,
     ) -> Job:
         state, journey = self._state, self._state.journey
-        start_state = state.path.start_state(self.delay)
+        onward = purpose is Purpose.LEGS and not state.path.finished
+        start_state = state.path.held_state() if onward else state.path.start_state(self.delay)
         barriers = state.barriers(now, start_state.lead)
         keep_heading = journey.goto is not None and journey.goto.keep_heading
         bodies = self._bodies(start_state, journey.goal)

@@ -119,7 +119,7 @@ def _search(request: RouteRequest, router: Router, site: Site) -> RouteResult:
     try:
         if request.way is not None:
             poses, passing = router.along(request.way)
-            return RouteResult(request.id, poses, passing=passing)
+            return RouteResult(request.id, poses, lone_length=_lone_length(router), passing=passing)
         if request.purpose is Purpose.ALONE:
             return _alone(request, router, site)
     except TooTightError as error:

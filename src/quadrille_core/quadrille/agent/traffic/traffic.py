@@ -11,10 +11,10 @@ from quadrille.agent.traffic.beacon_publisher import BeaconPublisher
 from quadrille.agent.traffic.conditions import Conditions
 from quadrille.agent.traffic.direct_control import DirectControl
 from quadrille.agent.traffic.goal_manager import GoalManager
-from quadrille.agent.traffic.knot_leader import JointPlanResult, KnotLeader
-from quadrille.agent.traffic.knot_member import KnotMember
+from quadrille.agent.traffic.joint_planning import JointPlanning
 from quadrille.agent.traffic.lane_keeper import LaneKeeper
 from quadrille.agent.traffic.negotiator import Negotiator
+from quadrille.agent.traffic.plan_leader import JointPlanResult
 from quadrille.agent.traffic.route_client import RouteClient
 from quadrille.agent.traffic.searches import Purpose, RouteResult
 from quadrille.agent.traffic.state import TrafficState
@@ -72,8 +72,8 @@ class Traffic(Component):
         self._routes = RouteClient(state)
         self._goals = GoalManager(state, self._routes)
         self.negotiator = Negotiator(state, self._routes)
-        self._leader = KnotLeader(state)
-        self._member = KnotMember(state, self._routes, self._goals)
+        self._joint = JointPlanning(state, self._routes, self._goals, self.negotiator)
+        self._member, self._crowding = self._joint.member, self._joint.crowding
         self._aside = SteppingAside(state, self._routes, self._goals, self._member)
         self._lanes = LaneKeeper(state, self._goals)
         self._direct = DirectControl(state)
@@ -229,11 +229,10 @@ class Traffic(Component):
 
     def join(self, now: float, plan: JointPlan) -> Iterator[Message]:
         if self.able and not (self._aside.active or self.state.path.climbing):
-            yield from self._member.hear(now, plan)
+            yield from self._joint.hear(now, plan)
 
     def take_plan(self, now: float, result: JointPlanResult) -> Iterator[Message]:
-        if self._leader.take(now, result):
-            yield from self.join(now, result.plan)
+        return self._joint.take(now, result)
 
     def take_search(self, now: float, found: RouteResult) -> Iterator[Message]:
         pending = self._routes.finish(now, found)
@@ -250,7 +249,7 @@ class Traffic(Component):
             yield from self.negotiator.take(now, pending, found)
         if self.state.path.course != course:
             yield from self._steer(now)
-            yield from self._beacons.tick(now, self._activity(), stuck=False)
+            yield from self._beacons.tick(now, self._activity(), False, self._crowding.asks(now))
 
     def tick(self, now: float) -> Iterator[Message]:
         state, path = self.state, self.state.path
@@ -281,11 +280,11 @@ class Traffic(Component):
         else:
             stuck = yield from self._travel(now)
         yield from self._steer(now)
-        own_motion = self.able and (self._goals.moves_unasked or self._member.engaged)
+        own_motion = self.able and (self._goals.moves_unasked or self._member.may_move)
         if own_motion != self._own_motion:
             self._own_motion = own_motion
             yield OwnMotion(own_motion, "making room" if own_motion else "")
-        yield from self._beacons.tick(now, self._activity(), stuck)
+        yield from self._beacons.tick(now, self._activity(), stuck, self._crowding.asks(now))
 
     def _be_steered(self, now: float) -> Iterator[Message]:
         self._aside.leave()
@@ -318,34 +317,24 @@ class Traffic(Component):
 
     def _travel(self, now: float) -> Generator[Message, None, bool]:
         """Returns whether the robot is stuck."""
-        state, path, member, negotiator = (
-            self.state,
-            self.state.path,
-            self._member,
-            self.negotiator,
-        )
+        member, negotiator, crowding = self._member, self.negotiator, self._crowding
         yield from self._aside.tick(now)
         if self._aside.active or self._goals.make_space(now):
             member.leave(now)
             negotiator.rest()
             return False
-        member.tick(now, self._leader.solving)
+        yield from self._joint.follow(now)
         if member.engaged:
             negotiator.rest()
         else:
             yield from self._goals.tick(now)
             negotiator.find_conflicts(now)
             yield from self._lanes.tick(now)
-            yield from negotiator.tick(now)
-        held = now - path.blocked_since > self._settings.knots.stall and not path.hindrance
-        stuck = held or negotiator.boxed_in or state.journey.dithers(now)
-        stuck &= (member.walking or not member.engaged) and now >= state.journey.calm_until
-        stuck &= not (self._stairs_taken or path.climbing)
-        if (
-            call := self._leader.call(now, stuck, {*negotiator.conflicts, path.blocker})
-        ) is not None:
-            yield from member.hear(now, call)
-        yield from self._leader.tick(now, member.knot)
+            yield from negotiator.tick(now, crowding.is_hopeful(now))
+        stuck = self._joint.is_stuck(now) and not (self._stairs_taken or self.state.path.climbing)
+        crowding.review(now, stuck)
+        stuck &= not crowding.is_hopeful(now)
+        yield from self._joint.lead(now, stuck)
         return stuck
 
     def _steer(self, now: float) -> Iterator[Message]:
@@ -396,7 +385,8 @@ class Traffic(Component):
             return Mover.DIRECT
         if self._aside.active:
             return Mover.ASIDE
-        return Mover.MANOEUVRE if self._member.walking or self._goals.backing else Mover.ROUTE
+        knotted = self._member.walking and not self._member.rolling
+        return Mover.MANOEUVRE if knotted or self._goals.backing else Mover.ROUTE
 
     @property
     def _frozen(self) -> bool:
@@ -419,6 +409,6 @@ class Traffic(Component):
             return Activity.BUSY if self.busy and not self.stopped else Activity.FIXED
         if self._aside.active:
             return Activity.STEERED
-        if self._member.walking:
+        if self._member.walking or self._member.rolling:
             return Activity.KNOTTED
         return Activity.IDLE if self.state.journey.goto is None else Activity.WORKING

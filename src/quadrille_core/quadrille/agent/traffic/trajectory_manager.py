@@ -85,6 +85,17 @@ class TrajectoryManager:
         self.progress = self._before = progress
         self.fenced = False  # whether what holds it up is a closed area
         self.stop_row = trajectory.last
+        self._due: Array | None = None
+        self._as_planned = False
+
+    def expect(self, due: Array | None = None) -> None:
+        """From now its route runs past `stop_row`, with each row no sooner than it is `due`.
+
+        With no new times it is told as it was planned, however late the robot has become.
+        """
+        self._as_planned = due is None
+        if due is not None:
+            self._due = due
 
     def stop_at(self, row: int) -> None:
         """Claims nothing beyond that row, until told another."""
@@ -156,6 +167,14 @@ class TrajectoryManager:
         lead = last if self.blocker else min(last + round(LEAD_TIME / SAMPLE_TIME), self.stop_row)
         x, y, _ = trajectory.poses[lead].tolist() if lead > last else prefix[-1].tolist()
         return StartState(prefix, (x, y), speed, max(lead * SAMPLE_TIME - self.progress, delay))
+
+    def held_state(self) -> StartState:
+        """The start of a trajectory that goes on from the end of the ground that it holds."""
+        here = self.trajectory.pose(self.progress)
+        prefix = np.vstack([here, self.trajectory.poses[self.row + 1 : self.guard.held + 1]])
+        prefix = prefix[np.diff(arc_lengths(prefix), prepend=-1.0) > 2e-3]
+        x, y, _ = prefix[-1].tolist()
+        return StartState(prefix, (x, y), self.speed(), 0.0)
 
     def adopt(self, poses: Array, start_state: StartState, age: float = 0.0) -> bool:
         """Switches to poses made from `start_state`, `age` s old, unless it has outrun that."""
@@ -320,6 +339,8 @@ class TrajectoryManager:
     def route(self, now: float) -> Array:
         """The timed route for a beacon. A robot that is held up expects to be for as long again."""
         row, poses = self.row, self.trajectory.poses
+        if (self._as_planned or self._due is not None) and not self.finished:
+            return self._expected_route(now)
         end = max(self.stop_row, row)
         horizon = row + round(self._settings.negotiation.route_horizon / SAMPLE_TIME) + 2 * STRIDE
         rows = np.arange(row, min(end, horizon) + STRIDE, STRIDE)
@@ -329,3 +350,16 @@ class TrajectoryManager:
         route[:, 0] = rows * SAMPLE_TIME + (delay - min(self.progress, end * SAMPLE_TIME))
         route[:, 1:] = poses[rows, :2]
         return route
+
+    def _expected_route(self, now: float) -> Array:
+        poses, rules = self.trajectory.poses[self.row :], self._settings
+        reached = np.arange(len(poses)) * SAMPLE_TIME
+        if self._due is not None and self._as_planned:
+            reached = np.maximum.accumulate(self._due[self.row :]) - now
+        elif self._due is not None:
+            lateness = self._due[self.row + 1 :] - now - reached[1:]
+            reached[1:] += np.maximum.accumulate(np.maximum(lateness, 0.0))
+        horizon = rules.crowds.horizon if self._as_planned else rules.negotiation.route_horizon
+        end = max(min(reached[-1], horizon + 2 * ROW_TIME), reached[0])
+        times = np.minimum(np.arange(reached[0], end + ROW_TIME, ROW_TIME), end)
+        return np.column_stack([times, *(np.interp(times, reached, poses[:, k]) for k in (0, 1))])

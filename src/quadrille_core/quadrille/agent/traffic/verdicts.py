@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import functools
+from collections.abc import Iterable
+
 from quadrille.messages.base import Decision, FactValue
 from quadrille.messages.traffic import Negotiate, Situation, Verdict
 from quadrille.navigation.settings import settings
@@ -56,6 +59,15 @@ def judge(rules: Ruleset, request: Negotiate, mine: Situation) -> Verdict:
     knot = not (winner.can_replan or loser.can_replan)
     name = (loser if passed else winner).robot
     return Verdict(request.boot, request.id, mine, name, *source, passed=passed, knot=knot)
+
+
+def ranked(rules: Ruleset, situations: Iterable[Situation]) -> list[Situation]:
+    """Those with the right of way first."""
+
+    def compare(a: Situation, b: Situation) -> int:
+        return -1 if judge(rules, Negotiate(0, 0, a), b).winner == a.robot else 1
+
+    return sorted(situations, key=functools.cmp_to_key(compare))
 
 
 def decision_of(now: float, verdict: Verdict, mine: Situation, theirs: Situation) -> Decision:

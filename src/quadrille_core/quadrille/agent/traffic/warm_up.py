@@ -10,6 +10,8 @@ import numpy as np
 from quadrille.geometry import Footprint, Pose2
 from quadrille.navigation.blind_corners import hidden_gaps
 from quadrille.navigation.corridors import Lane, shared_rows
+from quadrille.navigation.crowd_graph import Walker
+from quadrille.navigation.crowd_plans import COARSENESS, plan_crowd
 from quadrille.navigation.guard import Guard, Rival, first_approach
 from quadrille.navigation.joint_plans import Member, plan_jointly
 from quadrille.navigation.manoeuvres import Surrounds, reachable, way_to
@@ -58,3 +60,13 @@ def warm_up() -> None:
     round_it = Surrounds(planning_map.field, 0.1, NO_BARRIERS, np.empty((0, 4)), size)
     way_to(round_it, found := reachable(round_it, start[0]), len(found.poses) // 2)
     plan_jointly(planning_map, [Member("", (1.0, 1.0), goal, False)], NO_BARRIERS, 1.0, 0)
+
+
+@functools.cache
+def warm_up_crowds() -> None:
+    """As `warm_up`, for a fleet that is large enough to make a crowd."""
+    planning_map = planning_map_of(Site(floor=(4.0, 3.0)), Footprint(0.7, 0.3), COARSENESS)
+    walker = Walker("", Pose2(1.0, 1.0), (3.0, 1.0), 0.6, False, 1.0, np.array([[0.0, 1.0, 1.0]]))
+    plan_crowd(
+        planning_map, [walker], [Track("", walker.route + 1, 0.0, 0.0, False)], NO_BARRIERS, 1.0, 0
+    )
