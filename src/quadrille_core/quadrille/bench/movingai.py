@@ -1,31 +1,42 @@
-"""Fleets on the MovingAI benchmark maps (Stern et al., 2019), beside central planners."""
+"""Crowds on the MovingAI benchmark maps (Stern et al., 2019), beside a central planner."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Iterator, Sequence
+import functools
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from quadrille.api import run
 from quadrille.bench.central import distances, grid_graph
-from quadrille.bench.figure import Figure, UnavailableError, public_map
+from quadrille.bench.figure import Figure, public_map
 from quadrille.bench.trial import make_scenario, touches_a_wall
 from quadrille.geometry import Point
 from quadrille.navigation.astar import explore
 from quadrille.world.scenario import Scenario
 
-SUMMARY = "the delay that traffic causes on the MovingAI maps, beside central planners' own"
+SUMMARY = "the sum of a crowd's arrival times on the MovingAI maps, beside lacam3's"
 
-FLEETS = {
-    "random-32-32-10": 50,
-    "room-32-32-4": 25,
-    "maze-32-32-2": 25,
-    "warehouse-10-20-10-2-1": 100,
-}
+
+class Crowd(NamedTuple):
+    """The first rows of a map's scenario, with the best known time for them and our target."""
+
+    name: str
+    robots: int
+    lacam3: float  # s, as recorded after 10 s of search by its authors' program
+    target: float  # of ours over that
+
+
+CROWDS = (
+    Crowd("random-32-32-10", 100, 4842, 0.9),
+    Crowd("room-32-32-4", 50, 2924, 1.0),
+    Crowd("maze-32-32-2", 50, 6596, 1.1),
+    Crowd("room-32-32-4", 100, 6538, 1.3),
+    Crowd("random-32-32-10", 200, 9850, 1.3),
+)
 CELL, SPEED = 1.2, 0.6  # m and m/s
 STEP_TIME = CELL / SPEED  # s that a central planner's step takes, with instant turns
 Cell = tuple[int, int]  # row from the top, and column
@@ -67,33 +78,57 @@ def fleet_scenario(name: str, blocked: Blocked, tasks: Sequence[Task]) -> Scenar
 
 
 def measure(quick: bool) -> Iterator[Figure]:
-    for name, count in FLEETS.items():
+    for name in dict.fromkeys(crowd.name for crowd in CROWDS):
         blocked, tasks = read_tasks(name)
         error = astar_error(blocked, tasks[: 50 if quick else None])
         what = f"{name}: A* against the optimal lengths, worst error"
         yield Figure(what, error, "cells", at_most=1e-4)
-        tasks = tasks[: count // 5 if quick else count]
-        scenario = fleet_scenario(name, blocked, tasks)
-        goals = [centre(blocked, task.goal) for task in tasks]
-        trial = run(scenario, level="keyframe")
-        together = sum(trial.arrival_time(f"r{i}", goal) for i, goal in enumerate(goals))
-        alone = sum(_lone_time(scenario, i, goal) for i, goal in enumerate(goals))
-        fleet = f"{name}, {len(tasks)} robots"
-        note = f"{together:.0f} s and {alone:.0f} s"
-        yield Figure(f"{fleet}: ours together over alone", together / alone, note=note)
-        central = {planner: solve(blocked, tasks) for planner, solve in PLANNERS.items()}
-        best, bound = min(central, key=central.__getitem__), lower_bound(blocked, tasks)
-        note = f"{best}: {STEP_TIME * central[best]:.0f} s and {STEP_TIME * bound:.0f} s"
-        yield Figure(f"{fleet}: central over its lower bound", central[best] / bound, note=note)
-        gap = 0.0 if touches_a_wall(trial) else trial.least_gap()
-        yield Figure(f"{name}: least gap", gap, "m", at_least=0.15)
+    for crowd in CROWDS[1:2] if quick else CROWDS:
+        yield from measure_crowd(crowd)
 
 
-def _lone_time(scenario: Scenario, index: int, goal: Point) -> float:
+def measure_crowd(crowd: Crowd) -> Iterator[Figure]:
+    together, figures = run_fleet(crowd.name, crowd.robots)
+    blocked, tasks = read_tasks(crowd.name)
+    fleet, bound = (
+        f"{crowd.name}, {crowd.robots} robots",
+        lower_bound(blocked, tasks[: crowd.robots]),
+    )
+    yield Figure(f"{fleet}: ours over lacam3", together / crowd.lacam3, at_most=crowd.target)
+    yield from figures
+    yield Figure(f"{fleet}: lacam3 over its lower bound", crowd.lacam3 / (STEP_TIME * bound))
+
+
+def run_fleet(name: str, count: int) -> tuple[float, list[Figure]]:
+    """The sum of the first `count` robots' arrival times, and the figures of its delay and gap."""
+    blocked, tasks = read_tasks(name)
+    trial = run(fleet_scenario(name, blocked, tasks[:count]), level="keyframe")
+    goals = [centre(blocked, task.goal) for task in tasks[:count]]
+    together = sum(trial.arrival_time(f"r{i}", goal) for i, goal in enumerate(goals))
+    alone = sum(_lone_time(name, index) for index in range(count))
+    fleet, note = f"{name}, {count} robots", f"{together:.0f} s and {alone:.0f} s"
+    gap = 0.0 if touches_a_wall(trial) else trial.least_gap()
+    return together, [
+        Figure(f"{fleet}: ours together over alone", together / alone, note=note),
+        Figure(f"{fleet}: least gap", gap, "m", at_least=0.15),
+    ]
+
+
+@functools.cache
+def _lone_time(name: str, index: int) -> float:
     """That robot's arrival time with the site to itself."""
+    scenario, goals = _everyone(name)
     robot, order = scenario.robots[index], scenario.orders[index]
     alone = replace(scenario, robots=(robot,), orders=(order,))
-    return run(alone, level="keyframe").arrival_time(robot.name, goal)
+    return run(alone, level="keyframe").arrival_time(robot.name, goals[index])
+
+
+@functools.cache
+def _everyone(name: str) -> tuple[Scenario, list[Point]]:
+    """The largest fleet on that map, whose lone runs can share its site, and the goals."""
+    blocked, tasks = read_tasks(name)
+    tasks = tasks[: max(crowd.robots for crowd in CROWDS)]
+    return fleet_scenario(name, blocked, tasks), [centre(blocked, task.goal) for task in tasks]
 
 
 def lower_bound(blocked: Blocked, tasks: Sequence[Task]) -> int:
@@ -121,39 +156,3 @@ def astar_error(blocked: Blocked, tasks: Sequence[Task]) -> float:
         cost, _, _ = explore(points, links, weights, start, first, goal, last)
         worst = max(worst, abs(float(cost[last[0]]) - task.optimum))
     return worst
-
-
-def _steps(paths: Sequence[Sequence[Any]]) -> float:
-    """Until each agent is at its goal for good, summed; infinite if there is no solution."""
-    if not paths:
-        return math.inf
-    return sum(
-        max((t + 1 for t, at in enumerate(path) if at != path[-1]), default=0) for path in paths
-    )
-
-
-def _hca(blocked: Blocked, tasks: Sequence[Task]) -> float:
-    try:
-        from w9_pathfinding import envs, mapf
-    except ImportError:
-        raise UnavailableError("needs the package w9-pathfinding") from None
-    grid = envs.Grid(np.where(blocked, -1, 1).tolist(), edge_collision=True)
-    starts, goals = [task.start[::-1] for task in tasks], [task.goal[::-1] for task in tasks]
-    return _steps(mapf.HCAStar(grid).mapf(starts, goals, max_length=600))
-
-
-def _pymapf(algorithm: str) -> Callable[[Blocked, Sequence[Task]], float]:
-    def solve(blocked: Blocked, tasks: Sequence[Task]) -> float:
-        try:
-            import pymapf
-        except ImportError:
-            raise UnavailableError("needs the package pymapf") from None
-        agents = [pymapf.Agent(str(i), task.start, task.goal) for i, task in enumerate(tasks)]
-        problem = pymapf.MAPFProblem(pymapf.GridMap(blocked.astype(int).tolist()), agents)
-        solution = pymapf.solve(problem, algorithm, time_limit=120.0)
-        return _steps(list(solution.paths.values()) if solution else [])
-
-    return solve
-
-
-PLANNERS = {"HCA*": _hca, "PIBT": _pymapf("pibt"), "LaCAM": _pymapf("lacam")}

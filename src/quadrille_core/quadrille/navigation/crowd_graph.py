@@ -134,7 +134,8 @@ class CrowdProblem:
     def _closest(self, point: Point, linked: Nodes) -> Nodes:
         roadmap, linked = self._map.roadmap, linked[self._weights[linked] < math.inf]
         lengths = np.hypot(*(roadmap.points[linked] - point).T)
-        return linked[lengths <= max(LONGEST_LINK * roadmap.spacing, lengths.min(initial=math.inf))]
+        longest = max(LONGEST_LINK * roadmap.spacing, lengths.min(initial=math.inf))
+        return np.compress(lengths <= longest, linked)
 
     def _join(self, node: int, linked: Nodes, way: int) -> None:
         """Links a node of its own to those of the roadmap or, with a `way` of -1, from them."""

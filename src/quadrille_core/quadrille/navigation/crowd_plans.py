@@ -64,6 +64,6 @@ def plan_crowd(
         ((np.diff(paths) != 0) & (np.arange(1, len(times)) < ends[:, None])).T
     )
     lines = np.stack([places[robots, slots], places[robots, slots + 1]], axis=1)
-    names = [members[robot].robot for robot in robots]
+    names = [members[robot].robot for robot in robots.tolist()]
     legs = ordered_legs(names, lines, separation, times[slots + 1] + SLOT / 2)
     return legs, tuple(problem.cut_off)

@@ -60,7 +60,7 @@ def retime(graph: CrowdGraph, walkers: Walkers, meant: Nodes, paths: Nodes) -> A
         ]:
             taken[near, robot], takers[near] = True, takers[near] + 1
     while due.min() < meant.shape[1]:
-        robot, best = due.argmin(), due.min() + LEEWAY + 1
+        robot, best = int(due.argmin()), due.min() + LEEWAY + 1
         for other in range(count):
             if due[other] < best and links[other] >= 0:
                 to = graph.links[links[other]]

@@ -42,12 +42,13 @@ class Crowding:
         return 0 <= self.asked_for(now) < UNANSWERED
 
     def is_willing(self, now: float) -> bool:
-        """Whether a plan could serve it: not on ground that only it knows, nor after failure."""
+        """Whether a plan could serve it: plans know no lanes, stairs or unmapped gaps."""
         state, journey, path = self._state, self._state.journey, self._state.path
         since = max(journey.nearer, journey.started) if journey.goto else now
         return not (
             now - self._member.opted_out < ALOOF
             or now - since > self._rules.patience
+            or (state.passing.lane is not None and state.passing.is_near)
             or journey.threading
             or journey.escaping
             or journey.barred_since < math.inf

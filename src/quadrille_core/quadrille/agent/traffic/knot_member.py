@@ -123,12 +123,13 @@ class KnotMember:
         if not legs.legs or not self.engaged:
             self.leave(now, finished=True)
             return
-        rule = "the crowd's rolling plan" if plan.rolling else "the leader's joint plan"
-        peers = legs.awaited if plan.rolling else self._peers(plan)
-        facts = {"leader": plan.leader, "legs": len(legs.legs), "members": len(plan.members)}
+        rule, action, peers = "the leader's joint plan", "follow it", self._peers(plan)
+        if plan.rolling:
+            rule, action, peers = "the crowd's rolling plan", "keep its turn", legs.awaited
         yield state.decision(
-            now, "knot", rule, "keep its turn" if plan.rolling else "follow it", peers, **facts
-        )
+            now, "knot", rule, action, peers,
+            leader=plan.leader, legs=len(legs.legs), members=len(plan.members),
+        )  # fmt: skip
         yield self._routes.start(now, Purpose.LEGS, way=legs.way)
 
     def _judge(self, now: float, plan: JointPlan, legs: LegFollower) -> Iterator[Message]:
@@ -140,7 +141,8 @@ class KnotMember:
         if plan.hopeless and state.journey.outwaits(now, patience):
             self.leave(now)
             return
-        state.journey.count_knot(min(1, (CROWD / len(plan.members)) ** 2))
+        if all(cause.person is None for cause in causes):  # a person has a patience of their own
+            state.journey.count_knot(min(1, (CROWD / len(plan.members)) ** 2))
         exhausted = state.journey.knots > MOST_KNOTS
         same_goal = math.dist(plan.goals[plan.members.index(state.me.name)], state.me.goal) < 0.02
         if exhausted or (same_goal and state.me.name in plan.hopeless):

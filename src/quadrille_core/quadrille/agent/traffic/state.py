@@ -16,7 +16,7 @@ from quadrille.agent.traffic.site_rules import SiteRules
 from quadrille.agent.traffic.speeds import Speeds
 from quadrille.agent.traffic.stair_turns import StairTurns
 from quadrille.agent.traffic.trajectory_manager import TrajectoryManager
-from quadrille.agent.traffic.warm_up import warm_up, warm_up_crowds
+from quadrille.agent.traffic.warm_up import warm_up
 from quadrille.body.model import load_model
 from quadrille.component import RobotContext
 from quadrille.geometry import Point, Twist2
@@ -50,8 +50,6 @@ class TrafficState:
             pose.position,
         )
         warm_up()
-        if len(context.fleet) >= settings().crowds.least_members:
-            warm_up_crowds()
         self.planning_map = planning_map_of(context.site, footprint)
         self.neighbours = Neighbours(self.me)
         self.scans = ScanMonitor(self.me, self.neighbours, self.planning_map.field, context.fleet)

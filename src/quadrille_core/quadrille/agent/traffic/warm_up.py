@@ -64,7 +64,7 @@ def warm_up() -> None:
 
 @functools.cache
 def warm_up_crowds() -> None:
-    """As `warm_up`, for a fleet that is large enough to make a crowd."""
+    """The kernels of a crowd's plan, which most simulations never need."""
     planning_map = planning_map_of(Site(floor=(4.0, 3.0)), Footprint(0.7, 0.3), COARSENESS)
     walker = Walker("", Pose2(1.0, 1.0), (3.0, 1.0), 0.6, False, 1.0, np.array([[0.0, 1.0, 1.0]]))
     plan_crowd(
