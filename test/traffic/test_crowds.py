@@ -48,15 +48,16 @@ def test_a_crowd_goes_through_a_door_in_files_and_can_say_why_it_waited(tmp_path
     records.assert_success(GOALS)
     passed = sorted((crossing_time(records, name, 5), name) for name in STARTS)
     files = [list(file) for _, file in itertools.groupby(passed, lambda each: each[1][0])]
-    assert len(files) <= 4
-    assert np.median([b[0] - a[0] for file in files for a, b in itertools.pairwise(file)]) < 3.5
-    assert max(entry["ended"] for entry in records.orders) < 65
+    assert max(map(len, files)) >= 3
+    assert max(entry["ended"] for entry in records.orders) < 60
     assert "w0" in [name for _, name in files[0]]
     assert "to go first" in ask(tmp_path / "out", files[-1][-1][1], "why did you wait?")
 
 
-def test_a_crowd_gets_through_on_a_bad_radio(tmp_path):
-    records = play(swap(tmp_path, faults=[{"loss": 0.3, "delay": 0.3}]))
+@pytest.mark.parametrize("fault", [{"loss": 0.3, "delay": 0.3}, {"search": 1.0}], ids=str)
+def test_a_crowd_gets_through_on_a_bad_radio_or_a_slow_computer(tmp_path, fault):
+    records = play(swap(tmp_path, faults=[fault]))
+    assert any(decision["action"] == "wait its turn" for decision in records.decisions)
     records.assert_success(GOALS)
 
 

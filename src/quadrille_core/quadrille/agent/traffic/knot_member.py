@@ -6,6 +6,8 @@ import math
 from collections import deque
 from collections.abc import Iterator
 
+import numpy as np
+
 from quadrille.agent.traffic.barriers import Cause
 from quadrille.agent.traffic.goal_manager import GoalManager
 from quadrille.agent.traffic.journey import Route
@@ -15,9 +17,11 @@ from quadrille.agent.traffic.searches import Purpose, RouteResult
 from quadrille.agent.traffic.state import TrafficState
 from quadrille.messages.base import Message
 from quadrille.messages.traffic import SOLVED, JointPlan
+from quadrille.messages.travel import SAMPLE_TIME
 
 STANDING_TIME = 8.0  # s that a robot stands for a knot's plan that nobody is searching for
 ROLLING_TIME = 2.5  # s that it waits for a crowd's
+LONGEST_SEARCH = 30.0  # s for a crowd's, after which the robots do better by themselves
 QUIET_TIME = 8.0  # s in which no member walks a leg, after which the plan is dropped
 NOTED_WAIT = 0.5  # s for which it waits its turn before that is recorded
 MOST_KNOTS = 8  # with no progress, after which its order fails
@@ -118,7 +122,7 @@ class KnotMember:
         assert legs is not None
         if not plan.rolling:
             yield from self._judge(now, plan, legs)
-        elif state.me.name in plan.hopeless:
+        elif state.me.name in plan.hopeless or not self._is_current(plan):
             self._opt_out(now)
         if not legs.legs or not self.engaged:
             self.leave(now, finished=True)
@@ -132,6 +136,11 @@ class KnotMember:
         )  # fmt: skip
         yield self._routes.start(now, Purpose.LEGS, way=legs.way)
 
+    def _is_current(self, plan: JointPlan) -> bool:
+        """Whether it was made for the goal that this robot has now."""
+        me = self._state.me
+        return math.dist(plan.goals[plan.members.index(me.name)], me.goal) < 0.02
+
     def _judge(self, now: float, plan: JointPlan, legs: LegFollower) -> Iterator[Message]:
         """Gives the goal up if a knot's plan does not reach it, or leaves a plan of no use."""
         state = self._state
@@ -144,8 +153,7 @@ class KnotMember:
         if all(cause.person is None for cause in causes):  # a person has a patience of their own
             state.journey.count_knot(min(1, (CROWD / len(plan.members)) ** 2))
         exhausted = state.journey.knots > MOST_KNOTS
-        same_goal = math.dist(plan.goals[plan.members.index(state.me.name)], state.me.goal) < 0.02
-        if exhausted or (same_goal and state.me.name in plan.hopeless):
+        if exhausted or (self._is_current(plan) and state.me.name in plan.hopeless):
             yield from self._give_up(now, plan, causes)
             if exhausted:
                 self.leave(now, finished=not legs.legs)
@@ -163,17 +171,17 @@ class KnotMember:
 
     def take(self, now: float, pending: PendingSearch, found: RouteResult) -> None:
         """The trajectory along its legs."""
-        state = self._state
+        state, start_state, age = self._state, pending.request.trip.start_state, now - pending.since
         if (
             self._legs is None
             or found.poses is None
             or found.passing is None
-            or not state.path.adopt(found.poses, pending.request.trip.start_state)
+            or not state.path.adopt(found.poses, start_state, age)
         ):
             self._opt_out(now)
             return
-        self._since = now
-        self._legs.begin(now, found.passing)
+        self._since, walked = now, len(found.poses) - len(state.path.trajectory.poses)
+        self._legs.begin(now, np.maximum(found.passing - walked * SAMPLE_TIME, 0.0))
         self._legs.tick(now)
         if self.rolling:
             state.journey.note_distance(now, found.lone_length)
@@ -190,9 +198,11 @@ class KnotMember:
         elif not legs.under_way:
             leader = state.neighbours.find(now, plan.leader)
             led = leader is not None and leader.mobile and leader.beacon.knot == plan.id
-            if self._routes.busy(now) if plan.solved else solving or led:
-                self._since = now if plan.rolling else self._since
-            elif now - self._since > (ROLLING_TIME if plan.rolling else STANDING_TIME):
+            searching = self._routes.busy(now) if plan.solved else solving or led
+            if searching and plan.rolling and now - self.joined < LONGEST_SEARCH:
+                self._since = now
+            patience = ROLLING_TIME if plan.rolling else math.inf if searching else STANDING_TIME
+            if now - self._since > patience:
                 self.leave(now)
         else:
             yield from self._walk(now, plan, legs)
@@ -215,7 +225,7 @@ class KnotMember:
             self.leave(now)
 
     def _opt_out(self, now: float) -> None:
-        """Leaves a crowd's plan, for a cause that the next leader is unlikely to know either."""
+        """Leaves the plan, for a cause that the next leader is unlikely to know either."""
         self.opted_out = now
         self.leave(now)
 
