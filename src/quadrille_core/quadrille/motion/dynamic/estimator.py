@@ -16,18 +16,24 @@ from quadrille.motion.dynamic.triples import ZERO, add, dot, put, quaternion, ro
 from quadrille.motion.dynamic.vectors import GRAVITY
 from quadrille.spatial import roll_pitch_yaw
 
+MOST_SQUASH = 0.6  # of a foot's radius
+
 
 class Estimator:
     """A complementary filter: the accelerometer predicts, and the feet that are down correct."""
 
-    def __init__(self, start: Pose2, settings: EstimatorSettings) -> None:
+    def __init__(
+        self, start: Pose2, settings: EstimatorSettings, foot_radius: float = math.inf
+    ) -> None:
         self._tuning = (
             settings.landing_time,
             settings.slip_speed,
             settings.correction_time,
             settings.speed_lag,
+            foot_radius,
         )
-        self._down_for = np.full(4, math.inf)
+        # How long each foot has been down, and its height as it first bore weight.
+        self._stance = np.array((np.full(4, math.inf), np.full(4, math.nan)))
         self._state = np.zeros((10, 3))
         self.motion = self._state[:2]
         self.position, self.velocity = self.motion
@@ -64,7 +70,7 @@ class Estimator:
         if felt and (bearing := contact & np.array(felt)).any():
             believed = bearing
         feet = (contact, believed)
-        _filter(self._state, self._down_for, limbs, imu.acceleration, feet, period, self._tuning)
+        _filter(self._state, self._stance, limbs, imu.acceleration, feet, period, self._tuning)
 
     def odometry(self, limbs: Limbs) -> Odometry:
         roll, pitch, yaw = roll_pitch_yaw(limbs.orientation)
@@ -78,22 +84,28 @@ class Estimator:
 @compiled
 def _filter(
     state: Array,
-    down_for: Array,
+    stance: Array,
     limbs: Limbs,
     accelerometer: Array,
     feet: tuple[NDArray[np.bool_], NDArray[np.bool_]],
     period: float,
-    tuning: tuple[float, float, float, float],
+    tuning: tuple[float, float, float, float, float],
 ) -> None:
-    landing_time, slip_speed, correction_time, speed_lag = tuning
-    contact, believed = feet
+    landing_time, slip_speed, correction_time, speed_lag, foot_radius = tuning
+    (contact, believed), down_for, landed_at = feet, stance[0], stance[1]
     felt = rotate(quaternion(limbs.orientation), triple(accelerometer))
     velocity = add(triple(state[1]), (felt[0], felt[1], felt[2] - GRAVITY), period)
     slips, weights = ZERO, 0.0
     for leg in range(4):
         down_for[leg] = down_for[leg] + period if contact[leg] else 0.0
+        height = state[0, 2] + period * velocity[2] + limbs.feet[leg, 2]
+        if not contact[leg] or math.isnan(landed_at[leg]):
+            landed_at[leg] = height if believed[leg] else math.nan
         if down_for[leg] > landing_time and believed[leg]:
+            # A ball that is squashed rolls on a smaller radius, which is 3% of a run's speed.
+            squash = min(max((landed_at[leg] - height) / foot_radius, 0.0), MOST_SQUASH)
             slip = add(velocity, triple(limbs.sole_velocities[leg]), 1.0)
+            slip = add(slip, triple(limbs.rolling[leg]), squash)
             slip = add(slip, triple(limbs.drifts[leg]), -speed_lag)
             weight = 1 / (1 + dot(slip, slip) / slip_speed**2)
             slips, weights = add(slips, slip, weight), weights + weight

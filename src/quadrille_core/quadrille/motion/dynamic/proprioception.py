@@ -25,7 +25,7 @@ class Proprioception:
         settings, self._handed_over = dynamics_settings(), handover is not None
         self.body = WholeBody(model, settings.servo)
         self.contacts = ContactObserver(self.body, settings.contact)
-        self.estimator = Estimator(start, settings.estimator)
+        self.estimator = Estimator(start, settings.estimator, float(model.legs[0].foot_radius))
         self.odometry = Odometry(start, STILL, model.standing_height)
         if handover is not None:
             self.odometry = replace(handover.odometry, odom_from_trunk=start)
