@@ -1,4 +1,5 @@
 top_speed: 3.0             # m/s, of a robot that has no `speed`
+motor_share: 0.9           # of a joint's top speed, that carrying a foot forward may take
 
 localiser:                 # standard deviations, but for the first two
   blend: 0.25              # s: time constant with which a fix's correction is let in

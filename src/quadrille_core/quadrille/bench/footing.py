@@ -74,7 +74,7 @@ def measure(quick: bool) -> Iterator[Figure]:
         yield Figure(f"{model}: worst slip in a step", slip, "mm", at_most=5)
         yield Figure(f"{model}: least margin in a walk", 1000 * walking.margin, "mm", at_least=0)
         fastest = max(walking.joint_speed, others.joint_speed)
-        yield Figure(f"{model}: fastest joint", 100 * fastest, "% of its limit")
+        yield Figure(f"{model}: fastest joint", round(100 * fastest, 3), "% of its limit", 100)
 
 
 def follow(model: str, orders: Sequence[str]) -> Footing:

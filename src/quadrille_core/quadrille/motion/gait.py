@@ -13,7 +13,7 @@ from quadrille.data import Settings, load_settings
 from quadrille.errors import InputError, unknown_name
 from quadrille.world.schema import NonNegative, Positive
 
-TROT = "trot"
+TROT, RUN = "trot", "run"
 ROUNDING = 1e-9  # of a phase
 CHANGE_RATE = 0.3  # the most that a leg's timing slips in a stride, so that none runs backwards
 BLENDED = ("period", "duty", "swing_height", "sweep", "top_pace", "sway")

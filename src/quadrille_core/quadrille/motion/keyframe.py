@@ -64,7 +64,7 @@ class KeyframeMechanism(PosingMechanism):
     def act(self, intent: Intent, period: float) -> Actuation:
         twist, clock, trunk_controller = intent.twist, self.clock, self._trunk_controller
         moving = twist != STILL
-        if intent is self._rested and not (moving or clock.running):
+        if self._is_answered(intent) and not (moving or clock.running):
             return self._resting
         pace = self._step_clock(intent, twist, period, moving)
         offset = trunk_controller.step(intent, period)
@@ -73,7 +73,7 @@ class KeyframeMechanism(PosingMechanism):
         limbs = functools.partial(
             self._pose, stride, offset, trunk_controller.lift, trunk_controller.limbs
         )
-        return self._actuate(intent, offset, limbs)
+        return self._actuate(intent, offset, limbs, period)
 
     def _pose(
         self,

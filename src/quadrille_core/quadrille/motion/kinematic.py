@@ -75,7 +75,7 @@ class KinematicMechanism(PosingMechanism):
     def act(self, intent: Intent, period: float) -> Actuation:
         twist, clock = self._expected(intent.twist), self.clock
         moving = twist != STILL
-        if intent is self._rested and not moving and self._odometry is self._rested_at:
+        if self._is_answered(intent) and not moving and self._odometry is self._rested_at:
             return self._resting
         self._rested_at = self._odometry
         stance = self._coming_stance(twist, period)
@@ -106,7 +106,7 @@ class KinematicMechanism(PosingMechanism):
             trunk = _Trunk(with_offset(stance, offset))
             spots = [(place, height + self._trunk_controller.lift) for place, height in spots]
         limbs = functools.partial(self._pose, trunk, spots, self._trunk_controller.limbs)
-        return self._actuate(intent, offset, limbs)
+        return self._actuate(intent, offset, limbs, period)
 
     def _expected(self, wanted: Twist2) -> Twist2:
         """The wanted twist, plus what the body is doing unasked, as when it is pushed."""

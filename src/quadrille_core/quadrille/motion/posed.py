@@ -9,6 +9,7 @@ from quadrille.body.model import RobotModel
 from quadrille.geometry import STILL, Array, Pose2, Twist2
 from quadrille.messages.body import NO_OFFSET, Actuation, Level, Odometry, Offset, Posture, Sense
 from quadrille.motion.gait import PLAIN, TROT, Gait, GaitClock, load_gait
+from quadrille.motion.joint_rate_limiter import JointRateLimiter
 from quadrille.motion.mechanism import Handover, Intent, LimbCommand
 from quadrille.motion.settings import skill_settings
 from quadrille.motion.trunk_controller import TrunkController
@@ -35,6 +36,7 @@ class PosingMechanism:
         self._body_s_posture: Posture | None = None  # of a body that takes postures by itself
         self._rested: Intent | None = None  # the Intent that `_resting` goes on answering
         self._resting = Actuation(self.level)
+        self._joints = JointRateLimiter(model.velocity_limits, handover and handover.angles)
 
     @property
     def posture(self) -> Posture:
@@ -69,8 +71,14 @@ class PosingMechanism:
         """Lower where the steps are too quick for the knee's motor."""
         return min(gait.swing_height, self._lift_speed * gait.swing_time / pace / math.pi)
 
-    def _actuate(self, intent: Intent, offset: Offset, limbs: Callable[[], Array]) -> Actuation:
-        trunk = None if offset is NO_OFFSET else offset
+    def _is_answered(self, intent: Intent) -> bool:
+        """Whether `_resting` still answers that Intent."""
+        return intent is self._rested and not self._joints.lagging
+
+    def _actuate(
+        self, intent: Intent, offset: Offset, pose: Callable[[], Array], period: float
+    ) -> Actuation:
+        trunk, limbs = None if offset is NO_OFFSET else offset, self._joints.limit(pose, period)
         self._resting = Actuation(self.level, intent.twist, None, limbs, trunk)
         self._rested = None if self.clock.running or self._trunk_controller.busy else intent
         return self._resting

@@ -43,6 +43,7 @@ class LocomotionSettings(Settings):
     """The typed view of config/locomotion.yaml."""
 
     top_speed: Positive
+    motor_share: Positive
     localiser: LocaliserSettings
 
 

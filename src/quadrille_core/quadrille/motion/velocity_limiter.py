@@ -15,12 +15,13 @@ class VelocityLimiter:
     Velocities are complex numbers in the trunk's frame; acceleration is the world's.
     """
 
-    def __init__(self, top_speed: float) -> None:
+    def __init__(self, top_speed: float, top_yaw_rate: float = math.inf) -> None:
         motion = limits().motion
         self.twist = STILL  # the last that it let through
         self._top_speed, self._crab_speed = top_speed, motion.crab_speed
         self._acceleration = motion.acceleration
-        self._yaw_rate, self._yaw_acceleration = motion.yaw_rate, motion.yaw_acceleration
+        self._yaw_rate = min(motion.yaw_rate, top_yaw_rate)
+        self._yaw_acceleration = motion.yaw_acceleration
 
     def limit(self, wanted: Twist2, period: float) -> Twist2:
         """The allowed twist nearest to `wanted`, for the next `period` seconds."""
