@@ -40,9 +40,11 @@ from quadrille.motion.localiser import Localiser
 from quadrille.motion.mechanism import Intent, Mechanism
 from quadrille.motion.mechanism_switcher import MechanismSwitcher
 from quadrille.motion.mixer import NO_EXTRAS
+from quadrille.motion.motor_limits import motor_limits, top_speed
 from quadrille.motion.settings import Drift, locomotion_settings, skill_settings
 from quadrille.motion.velocity_limiter import VelocityLimiter
 from quadrille.navigation.follower import TrajectoryFollower
+from quadrille.navigation.trajectory import TURN_LEVER
 from quadrille.perception.settings import sensing_settings
 from quadrille.registry import registry
 
@@ -70,7 +72,8 @@ class Locomotion(Component):
         # Software that restarts cannot know how far its body got from the scenario's start.
         self._localiser = Localiser(robot.at, self._drift(), trusted=context.boot == 1)
         self._follower = TrajectoryFollower()
-        self._limiter = VelocityLimiter(robot.speed or locomotion_settings().top_speed)
+        self._motors = motor_limits(robot)
+        self._limiter = VelocityLimiter(top_speed(robot), self._motors.yaw_rate)
         self._arbiter = CommandArbiter(model)
         self._preview = GroundPreview(context.site, model)
         self._skills = SkillChooser(context)
@@ -213,6 +216,7 @@ class Locomotion(Component):
         follower, arbiter, mechanism = self._follower, self._arbiter, self._legs.mechanism
         pose, ready = self._localiser.map_from_trunk, mechanism.ready and self._localiser.trusted
         going = ready and not self.stopped and arbiter.can_travel(mechanism)
+        follower.motor_cap = self._motors.in_a_walk(mechanism.clock.gait, self.command, TURN_LEVER)
         twist = self._limiter.limit(
             follower.step(self._frame, pose) if going else STILL, self._frame
         )

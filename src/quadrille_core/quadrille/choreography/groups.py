@@ -19,6 +19,7 @@ from quadrille.geometry import Footprint
 from quadrille.messages.base import CancelJob, Job, Message
 from quadrille.messages.ensemble import Invitation, Pulse
 from quadrille.messages.travel import SAMPLE_TIME, CancelGoto, Goto, GotoResult, SpeedLimit
+from quadrille.motion.motor_limits import top_speed
 from quadrille.navigation.settings import settings as traffic_settings
 from quadrille.tasks.routine import RoutineContext
 from quadrille.world.style_format import GroupEntry
@@ -77,7 +78,7 @@ class Flocking(Show[Flock]):
         return replace(
             pulse,
             progress=0.0 if self._following is None else self._following.time,
-            top_speed=self.context.robot.speed or 0.0,
+            top_speed=top_speed(self.context.robot),
             radius=self._footprint.radius + guard.tolerance[level],
             answers=DISPERSED if self._goto else (),
             finished=self._arrived,

@@ -33,6 +33,7 @@ from quadrille.limits import limits
 from quadrille.messages.base import FactValue, Message
 from quadrille.messages.ensemble import Invitation, Pulse
 from quadrille.messages.orders import PlanStep
+from quadrille.motion.motor_limits import top_speed
 from quadrille.tasks.decomposition import decompose
 from quadrille.tasks.planning_state import IncapableError, PlanningState
 from quadrille.tasks.routine import Knowledge, RoutineContext
@@ -71,7 +72,7 @@ def _rehearse(program: Program, known: Knowledge, tempo: float = 1.0) -> Rehears
     name, starts = known.robot.name, {known.robot.name: PlanningState.of(known).pose}
     until = cybele_settings().checks.rehearsed
     rehearsal = Rehearsal(program, _cast(known, name), until, tempo, starts)
-    rehearsal.check({name: known.robot.speed})
+    rehearsal.check({name: top_speed(known.robot)})
     return rehearsal
 
 

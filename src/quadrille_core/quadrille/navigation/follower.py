@@ -30,6 +30,7 @@ class TrajectoryFollower:
         self._permit = 0.0
         self.horizon = math.inf  # s: a second permit, for as much as the depth sensor has seen
         self._speed_cap = math.inf
+        self.motor_cap = math.inf  # a second speed cap, for what the motors can do in the gait
         self._speed = 0.0  # of the reference, in arc per second
         self._resting = False
         self._rest_error = self._tracking.rest_error
@@ -83,7 +84,7 @@ class TrajectoryFollower:
         slowest = max(self._speed - braking * period, 0.0)
         speed = min(
             self._speed + 2 * self._acceleration * period,  # rows are a few frames apart
-            max(0.0 if lagging else self._speed_cap, slowest),
+            max(0.0 if lagging else min(self._speed_cap, self.motor_cap), slowest),
         )
         if self._permit >= trajectory.duration:
             braking = self._acceleration  # most trajectories slow to their end by themselves

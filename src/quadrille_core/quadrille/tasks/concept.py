@@ -8,6 +8,7 @@ from pathlib import Path
 from quadrille.body.legs import LEG_NAMES
 from quadrille.body.model import load_model
 from quadrille.data import Settings, load_settings
+from quadrille.motion.motor_limits import motor_limits
 from quadrille.world.role_format import FrontLimb, Names, RoleEntry, Skill
 from quadrille.world.scenario import RobotSpec
 from quadrille.world.schema import NonNegative, Text
@@ -45,6 +46,7 @@ class Concept(Role):
     grippers: tuple[str, ...]  # the front legs that have one
     joint_control: bool
     postures: bool = False  # it sits and lies by itself
+    too_slow: str = ""  # why its motors cannot step as routes assume, if they cannot
 
     def lack(self, skill: str) -> str:
         """Why the robot does not have that skill, or nothing if it does."""
@@ -52,6 +54,8 @@ class Concept(Role):
             self.joint_control or (skill == "posture" and self.postures)
         ):
             return "its body takes only a velocity, and gives no control of its joints"
+        if skill in ("travel", "hop") and self.too_slow:
+            return self.too_slow
         if skill in NEED_A_GRIPPER and not self.grippers:
             return "it has no gripper"
         skill = "posture" if skill == "hop" else skill  # a role has one word for both
@@ -59,12 +63,13 @@ class Concept(Role):
 
 
 def concept_of(robot: RobotSpec) -> Concept:
-    return _concept(robot.name, robot.model, robot.joint_control, robot.postures, robot.role)
+    slow = motor_limits(robot).shortfall
+    return _concept(robot.name, robot.model, robot.joint_control, robot.postures, robot.role, slow)
 
 
 @functools.cache
 def _concept(
-    name: str, model: str, joint_control: bool, postures: bool, own: RoleEntry | None
+    name: str, model: str, joint_control: bool, postures: bool, own: RoleEntry | None, too_slow: str
 ) -> Concept:
     roles = load_settings("roles", Roles)
     values = dict(roles.default)
@@ -74,4 +79,4 @@ def _concept(
     front = zip(LEG_NAMES[:2], load_model(model).legs, strict=False)
     grippers = tuple(limb for limb, leg in front if leg.gripper)
     body = {"grippers": grippers, "joint_control": joint_control, "postures": postures}
-    return Concept.model_validate(values | body)
+    return Concept.model_validate(values | body | {"too_slow": too_slow})

@@ -6,7 +6,7 @@ import math
 
 from quadrille.limits import limits
 from quadrille.messages.travel import Goto, RouteStyle, SpeedLimit
-from quadrille.motion.settings import locomotion_settings
+from quadrille.motion.motor_limits import top_speed
 from quadrille.world.scenario import RobotSpec
 
 SLOWEST = 0.05  # m/s
@@ -20,7 +20,7 @@ class Speeds:
         self._speed = robot.speed
         self.limit = math.inf
         self.style = RouteStyle()
-        self._top = robot.speed or locomotion_settings().top_speed
+        self._top = top_speed(robot)
         self._limits: dict[str, SpeedLimit] = {}
         self._pace = 1.0
 
