@@ -71,7 +71,8 @@ class Reflexes:
         """Ends the swings that have landed early, and starts none while a foot is late."""
         waiting, revised = any(self.late), []
         for foot, timing in zip(self._feet, timings, strict=True):
-            if timing is not None and foot.early and timing.lift < 0:
+            foot.early &= timing is not None and timing.lift < 0  # or it would skip the next swing
+            if timing is not None and foot.early:
                 lift, land = timing.lift + timing.cycle, timing.land + timing.cycle
                 timing = timing._replace(lift=lift, land=land)
             elif timing is not None and waiting and 0 <= timing.lift < frame < timing.land:
