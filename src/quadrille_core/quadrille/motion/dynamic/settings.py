@@ -129,6 +129,18 @@ class EstimatorSettings(Settings):
     floor_time: Positive
 
 
+class HeavyLegSettings(Settings):
+    """The `heavy_legs` section of config/dynamics.yaml."""
+
+    share: Share
+    pose_weights: Six
+    velocity_weights: Six
+    force_weight: Positive
+    period: Positive
+    duty: PositiveShare
+    swing_height: Positive
+
+
 class ContactSettings(Settings):
     """The `contact` section of config/dynamics.yaml."""
 
@@ -189,6 +201,7 @@ class DynamicsSettings(Settings):
     support: SupportSettings
     servo: ServoSettings
     estimator: EstimatorSettings
+    heavy_legs: HeavyLegSettings
     contact: ContactSettings
     reflexes: ReflexSettings
     falls: FallSettings

@@ -12,6 +12,7 @@ from quadrille.motion.dynamic.climbing import Climbing
 from quadrille.motion.dynamic.contact import ContactObserver
 from quadrille.motion.dynamic.estimator import Estimator
 from quadrille.motion.dynamic.footsteps import FootstepInputs, FootstepPlanner, SwingTiming
+from quadrille.motion.dynamic.heavy_legs import gait_of, mpc_settings
 from quadrille.motion.dynamic.plane import Plane
 from quadrille.motion.dynamic.reference import Centroid, Reference
 from quadrille.motion.dynamic.reflexes import Reflexes
@@ -20,7 +21,7 @@ from quadrille.motion.dynamic.settings import dynamics_settings
 from quadrille.motion.dynamic.support import Support, margin, polygon
 from quadrille.motion.dynamic.vectors import shortened
 from quadrille.motion.dynamic.whole_body import WholeBody
-from quadrille.motion.gait import GaitClock, load_gait
+from quadrille.motion.gait import GaitClock
 from quadrille.motion.mechanism import ALL_SUPPORT, Intent, LimbCommand, LimbCommands
 from quadrille.spatial import roll_pitch_yaw
 
@@ -43,7 +44,7 @@ class Upright:
         self.reflexes = Reflexes(body, contacts, settings.reflexes)
         self.cadence = Cadence(model, clock, settings.stepping, self.reflexes)
         self.support = Support(model.standing_height, settings.support)
-        self.balance = Balance(body, settings.mpc, contacts, self.reflexes)
+        self.balance = Balance(body, mpc_settings(body), contacts, self.reflexes)
         self._climbing = Climbing(model, settings.stairs)
         self._footwork = FootstepPlanner(model, settings.stepping, self._climbing)
         self.plane = Plane(estimator.footing)
@@ -186,7 +187,7 @@ class Upright:
         cadence, reference = self.cadence, self.reference
         if self.support.lifted is None:
             cadence.ask_hop(intent.hop)
-        gait = load_gait(intent.gait, self._height, intent.stride)
+        gait = gait_of(self._body, intent.gait, intent.stride)
         speed = abs(reference.velocity)
         period = self._climbing.stride_time(body.over, reference.velocity, cadence.clock)
         roughness, stagger = self._footwork.roughness, abs(body.travel - reference.velocity)
