@@ -103,12 +103,12 @@ estimator:
 
 heavy_legs:                # ANYmal's and Solo's, whose swings shake the trunk
   share: 0.085             # of the mass that moves with the feet, above which legs are heavy
-  pose_weights: [30, 30, 440, 25, 500, 30]          # in place of the MPC's
+  pose_weights: [30, 30, 440, 50, 300, 30]          # in place of the MPC's
   velocity_weights: [32, 32, 1.3, 0.13, 0.07, 0.06] # in place of the MPC's
   force_weight: 0.007      # in place of the MPC's
-  period: 0.9              # times the trot's
-  duty: 0.94               # times the trot's
-  swing_height: 0.7        # times the trot's
+  period: 0.74             # times the trot's
+  duty: 0.875              # times the trot's
+  swing_height: 0.5        # times the trot's
 
 contact:
   touch: 0.08              # share of the robot's weight with which a foot touches the ground

@@ -39,10 +39,11 @@ def measure(quick: bool) -> Iterator[Figure]:
     require_gazebo()
     for model in HELD_TO_TARGETS + (() if quick else OTHERS):
         (error, cost), held = trot(model), model in HELD_TO_TARGETS
-        yield Figure(f"{model} at 1 m/s: velocity error", error, "m/s RMS", 0.05 if held else None)
+        most = 0.05 if held else 0.06
+        yield Figure(f"{model} at 1 m/s: velocity error", error, "m/s RMS", most)
         yield Figure(f"{model} at 1 m/s: cost of transport", cost, "", 0.30 if held else None)
     yield Figure('"run to": speed held', run(30.0), "m/s", at_least=2.5)
-    yield Figure("the same with `speed: 3.8`", run(45.0, speed=3.8), "m/s", note="the aim is 3.7")
+    yield Figure("the same with `speed: 3.8`", run(45.0, speed=3.8), "m/s", at_least=3.7)
 
 
 def _dash(gait: str, length: float, **robot: object) -> Outing | None:

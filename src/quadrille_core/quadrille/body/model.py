@@ -28,6 +28,7 @@ from quadrille.spatial import to_parent
 
 DEPTH_SENSOR = "depth_sensor"
 TRAY = "tray"
+STANCES_TRIED = 7
 FOOTPRINT_STEP = 0.01  # m: its sides are rounded up to this
 
 
@@ -35,6 +36,8 @@ class BodySettings(Settings):
     """The typed view of config/body.yaml."""
 
     leg_extension: float = Field(gt=0, lt=1)
+    knee_load: float = Field(gt=0)
+    most_extension: float = Field(gt=0, lt=1)
     sensor_tilt: float = Field(ge=-1.57, le=1.57)
 
 
@@ -120,7 +123,7 @@ def _build(name: str, path: Path) -> RobotModel:
     limbs = normalise(robot)
     collisions = read_solids(robot, "collision")
     legs = measure_legs(robot, limbs, collisions)
-    kinematics, feet = stand(legs, settings.leg_extension)
+    kinematics, feet = _stance(robot, legs, settings)
     pose = kinematics.inverse(feet)
     joints = [joint for leg in legs for joint in leg.joints]
     outline = _outline(LinkTree(robot, joints), pose, legs, collisions)
@@ -152,6 +155,24 @@ def _build(name: str, path: Path) -> RobotModel:
             *(round(math.ceil(side / FOOTPRINT_STEP) * FOOTPRINT_STEP, 6) for side in sides)
         ),
     )
+
+
+def _stance(
+    robot: ElementTree.Element, legs: Sequence[Leg], settings: BodySettings
+) -> tuple[LegKinematics, Array]:
+    """As `stand` gives it: at the usual extension, or the least that its knees can trot at."""
+    dynamics = pinocchio.buildModelFromXML(
+        ElementTree.tostring(robot, encoding="unicode"), pinocchio.JointModelFreeFlyer()
+    )
+    knees = [dynamics.joints[dynamics.getJointId(leg.joints[2])].idx_v for leg in legs]
+    half_weight = pinocchio.computeTotalMass(dynamics) * np.linalg.norm(dynamics.gravity.linear) / 2
+    tallest = max(settings.leg_extension, settings.most_extension)
+    for extension in np.linspace(settings.leg_extension, tallest, STANCES_TRIED).tolist():
+        kinematics, feet = stand(legs, extension)
+        levers = np.abs(kinematics.jacobians(kinematics.inverse(feet))[:, 2, 2])
+        if (half_weight * levers <= settings.knee_load * dynamics.effortLimit[knees]).all():
+            break
+    return kinematics, feet
 
 
 def _outline(

@@ -36,7 +36,8 @@ class PosingMechanism:
         self._body_s_posture: Posture | None = None  # of a body that takes postures by itself
         self._rested: Intent | None = None  # the Intent that `_resting` goes on answering
         self._resting = Actuation(self.level)
-        self._joints = JointRateLimiter(model.velocity_limits, handover and handover.angles)
+        angles = handover.angles if handover else None
+        self._joints = JointRateLimiter(model.velocity_limits, angles)
 
     @property
     def posture(self) -> Posture:

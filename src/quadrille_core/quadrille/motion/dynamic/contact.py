@@ -33,6 +33,7 @@ class ContactObserver:
     def __init__(self, body: WholeBody, settings: ContactSettings) -> None:
         self._body, self._settings, robot = body, settings, body.robot
         self.forces = np.zeros((4, 3))  # per unit of the robot's mass, with the axes of `odom`
+        self.velocities = np.zeros((4, 3))  # of the soles, in `odom`
         self.touching: NDArray[np.bool_] = np.ones(4, np.bool_)
         self.slipping: NDArray[np.bool_] = np.zeros(4, np.bool_)
         self.numb = True  # whether the body reports no torques
@@ -50,8 +51,8 @@ class ContactObserver:
     ) -> None:
         """After the body's `update`, with the feet `planned` to be down and the trunk's velocity.
 
-        Where the feet have sensors, only those can say that a foot in swing touches. A leg with a
-        joint at its stop or its top speed shows no force, and is taken to touch if it last did.
+        A foot in swing touches if its sensor says so; with none, if a force has stopped its fall.
+        A leg with a joint at its stop or top speed shows no force, and touches if it last did.
         """
         body, settings, joints = self._body, self._settings, self._body.joints
         assert sense.imu is not None
@@ -69,16 +70,18 @@ class ContactObserver:
         _take_off_rotors(torques, accelerations[3:], airborne, self._rotor_fit, kept)
         _forces(body.limbs, torques / body.robot.mass, readable, body.regulariser, self.forces)
         pressed = self.forces @ self.normal > settings.touch * GRAVITY
+        self.velocities = velocity + body.limbs.sole_velocities
+        pressed &= planned | (self.velocities[:, 2] > -settings.slip_speed)
         self.touching = np.where(readable, pressed, self.touching)
         if any(sense.contacts):
             self.touching = np.array(sense.contacts) | (self.touching & planned)
         if not self.numb:
-            self._feel_slips(velocity, period)
+            self._feel_slips(period)
 
-    def _feel_slips(self, velocity: Array, period: float) -> None:
+    def _feel_slips(self, period: float) -> None:
         settings = self._settings
         thresholds = (settings.bearing * GRAVITY, settings.slip_speed)
-        ratios = _sliding(self._body.limbs, self.forces, velocity, self.normal, thresholds)
+        ratios = _sliding(self.forces, self.velocities, self.normal, thresholds)
         self._slid_for = (self._slid_for + 1) * (ratios < math.inf)
         self.slipping = self._slid_for > settings.slip_time / period
         self.friction = min(self.friction + period / settings.friction_time, FULL_GRIP)
@@ -126,7 +129,7 @@ def _forces(
 
 @compiled
 def _sliding(
-    limbs: Limbs, forces: Array, velocity: Array, normal: Array, thresholds: tuple[float, float]
+    forces: Array, velocities: Array, normal: Array, thresholds: tuple[float, float]
 ) -> Array:
     """The friction that each foot shows, if it slides under load against its force. Else inf."""
     (bearing, least_speed), up, ratios = thresholds, triple(normal), np.full(4, math.inf)
@@ -134,7 +137,7 @@ def _sliding(
         force = triple(forces[leg])
         load = dot(force, up)
         drag = add(force, up, -load)
-        slide = add(triple(velocity), triple(limbs.sole_velocities[leg]), 1.0)
+        slide = triple(velocities[leg])
         size, speed = math.sqrt(dot(drag, drag)), math.sqrt(dot(slide, slide))
         if load > bearing and speed > least_speed and -dot(slide, drag) > OPPOSED * speed * size:
             ratios[leg] = size / load

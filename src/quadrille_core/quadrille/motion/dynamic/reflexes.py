@@ -18,7 +18,8 @@ from quadrille.motion.dynamic.whole_body import WholeBody
 
 LEAVING = 0.2  # share of a swing in which a foot may still feel the ground that it left
 FLIGHTLESS = 0.5  # the least duty at which some foot is always down
-FALLING = 0.55  # share of a swing after which a touch from below is a landing
+STALLED = 0.5  # share of the way to its foothold that a foot which has struck an edge would go
+FALLING = 0.6  # share of a swing after which a touch from below is a landing
 
 
 @dataclass(slots=True)
@@ -32,6 +33,7 @@ class _Foot:
     excused: bool = False  # from bearing load in the present plan
     resisted: bool = False  # at the last control step; at two running, it has struck an edge
     least_z: float = -math.inf  # in `odom`, to clear what it has struck
+    expected_z: float = 0.0  # in `odom`, of its landing
     place: complex = 0j  # from the trunk, where its swing ended
 
 
@@ -98,7 +100,7 @@ class Reflexes:
         down, touching = planned.tolist(), self._contacts.touching.tolist()
         for leg, foot in enumerate(self._feet):
             if down[leg] or foot.excused:
-                self._await_landing(foot, touching[leg], period)
+                self._await_landing(foot, touching[leg], feet.item(leg, 2), period)
                 down[leg] = not foot.late
             else:
                 self._watch_swing(leg, steps[leg], feet[leg], age)
@@ -121,12 +123,13 @@ class Reflexes:
                 forces[leg] += normal * max(settings.press * GRAVITY - forces[leg] @ normal, 0.0)
         return forces
 
-    def _await_landing(self, foot: _Foot, touching: bool, period: float) -> None:
+    def _await_landing(self, foot: _Foot, touching: bool, z: float, period: float) -> None:
         foot.overdue += period
         # The readings are old by the delay, and a foot may land before the answer reaches it.
         overdue = foot.overdue - 2 * self._contacts.delay
         foot.landed |= touching or overdue > self._settings.reach_time
-        foot.late = not foot.landed and overdue > self._settings.patience
+        below = foot.expected_z - z > self._settings.least_way * self._height
+        foot.late = not foot.landed and overdue > self._settings.patience and (below or foot.late)
 
     def _watch_swing(self, leg: int, step: Array, at: Array, age: float) -> None:
         foot, settings = self._feet[leg], self._settings
@@ -134,6 +137,7 @@ class Reflexes:
         progress = (age - self._contacts.delay - lift) / (land - lift)
         foot.landed = foot.late = False
         foot.overdue, foot.place = 0.0, complex(*self._limbs.feet[leg, :2])
+        foot.expected_z = step.item(TARGET + 2)
         if progress < LEAVING or land - lift >= NEVER / 2:  # or it is a free leg
             foot.early, foot.resisted, foot.least_z = False, False, -math.inf
             return
@@ -142,7 +146,9 @@ class Reflexes:
         way, least = math.hypot(east, north), settings.least_way * self._height
         resisted, against = foot.resisted, -(x * east + y * north)
         foot.resisted = way > least and against > way * max(settings.strike * GRAVITY, z)
-        if foot.resisted and resisted:
+        vx, vy, _ = self._contacts.velocities[leg].tolist()
+        stalled = (vx * east + vy * north) * (land - age) < STALLED * way * way
+        if foot.resisted and resisted and stalled:
             self.wariness = 1.0
             foot.least_z = at.item(2) + settings.lift * self._height
         elif not foot.resisted and progress > FALLING and -up > least:
