@@ -62,7 +62,8 @@ class TrajectoryFollower:
         dx, dy = here.x - map_from_trunk.x, here.y - map_from_trunk.y
         turn = wrap(here.yaw - map_from_trunk.yaw)
         error = math.hypot(dx, dy)
-        self._advance(trajectory, period, lagging=error > self._tracking.lag)
+        lag = max(self._tracking.lag, self._speed * period)  # or a run would keep on braking
+        self._advance(trajectory, period, lagging=error > lag)
         if self._rests(max(error, abs(turn))):
             return STILL
         there = trajectory.pose(self.progress)
