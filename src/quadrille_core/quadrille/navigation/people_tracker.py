@@ -29,6 +29,7 @@ SeenEmpty = Callable[[Array, float], Mask]  # which places a scan saw through, b
 HISTORY = 1.1  # s back to the scan against which motion is judged
 BASELINE = 0.4  # s over which a velocity is measured
 TRIAL = 1.3  # s for which a body is tracked before it has shown itself to be anyone
+LIKELY_ROUND = 0.2  # the roundness that prolongs that
 DOUBT = 0.4  # s for which one that has just come into sight is guarded as a person
 COASTING = 4.0  # s for which one who walks out of sight is taken to walk on
 GATE = 0.55  # m from where a body should be, within which an outline is that body
@@ -229,9 +230,10 @@ class PeopleTracker:
 
     def _follow(self, sweep: Sweep, body: TrackedBody, outline: Outline) -> None:
         now, count = sweep.time, len(outline.points)
+        may_be_cut = (body.moved or not outline.strange) and outline.span < 2 * self._rules.radius
         if outline.round and (body.moved or count >= ROUND_RETURNS):
             body.roundness += (1 - body.roundness) / 4
-        elif count >= ROUND_RETURNS and not (body.moved and outline.span < 2 * self._rules.radius):
+        elif count >= ROUND_RETURNS and not may_be_cut:
             body.roundness -= body.roundness / 8
         circular = body.is_round or outline.round
         if not body.moved:
@@ -279,7 +281,8 @@ class PeopleTracker:
     def _lasts(self, sweep: Sweep, body: TrackedBody) -> bool:
         now, unseen = sweep.time, sweep.time - body.seen
         if not body.kind:
-            return unseen < DOUBT and now - max(body.born, body.walked) < TRIAL
+            on_trial = now - max(body.born, body.walked) < TRIAL or body.roundness > LIKELY_ROUND
+            return unseen < DOUBT and on_trial
         if not unseen:
             return True
         if unseen > (COASTING if body.velocity else self._rules.memory):

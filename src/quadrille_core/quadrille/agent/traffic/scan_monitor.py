@@ -70,8 +70,9 @@ class ScanMonitor:
         self._time, self.reach = now, scan.range - self._rules.fringe
         if len(points) and not (lost or self._remembered):
             points = points[within(scan.points, ORIGIN, self._watched)]
-        self.returns, self.strange = points, self._unowned(points)
-        if len(self.strange) or self.tracker.bodies or now >= self._sweep_due:
+        labels = self._owners(points)
+        self.returns, self.strange = points, points[labels < BESIDE]
+        if (labels < ON).any() or self.tracker.bodies or now >= self._sweep_due:
             self._sweep(now)
             points = self.returns = self._less_people(points)
             self.strange = self._less_people(self.strange)
