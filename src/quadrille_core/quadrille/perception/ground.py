@@ -159,7 +159,9 @@ def _hazard(
         for j in range(-span, span + 1):
             if (i or j) and i * i + j * j <= radius * radius:
                 height, weight = _cell(layers, column + i, row + j)
-                step = min(abs(height - middle), 0.1) + (0.1 if weight == IN_A_HOLE else 0.0)
+                kink = height + _cell(layers, column - i, row - j)[0] - 2 * middle  # 0 on a slope
+                step = min(abs(height - middle), abs(kink), 0.1)
+                step += 0.1 if weight == IN_A_HOLE else 0.0
                 if step > edge:
                     hazard = max(hazard, step / math.sqrt(i * i + j * j))
     if own == IN_A_HOLE or min(relief, middle) < -HOLE_DEPTH:
