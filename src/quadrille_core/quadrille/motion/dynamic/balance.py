@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from quadrille.geometry import Array
 from quadrille.motion.dynamic.contact import ContactObserver
 from quadrille.motion.dynamic.footsteps import FootstepInputs
-from quadrille.motion.dynamic.force_qp import Pyramid
+from quadrille.motion.dynamic.force_qp import Pyramid, friction_for
 from quadrille.motion.dynamic.mpc import MpcHorizon, Weights, plan_forces
 from quadrille.motion.dynamic.reflexes import Reflexes
 from quadrille.motion.dynamic.schedule import CYCLE, NEVER, cut_horizon, foresee
@@ -80,7 +80,8 @@ class Balance:
         response = turn @ self._inertia.response @ turn.T
         horizon = MpcHorizon(times, contact, levers, wanted, load, response)
         least = GRAVITY * settings.least_load
-        friction = min(settings.friction, self._contacts.friction)
+        needed = friction_for(plane.surface_normal)  # to plan with less is to slide for certain
+        friction = min(settings.friction, max(self._contacts.friction, needed))
         pyramid = Pyramid.about(plane.surface_normal, friction, least, self._most)
         self._contacts.normal = plane.surface_normal
         weights = self._weights[overhang is not None]

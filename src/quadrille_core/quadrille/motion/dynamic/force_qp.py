@@ -57,6 +57,13 @@ class Pyramid:
         return np.asarray(np.maximum(forces @ self.faces.T - self.bounds, 0.0))
 
 
+def friction_for(normal: Array) -> float:
+    """The friction with which a pyramid holds a robot on that slope. Level ground needs none."""
+    x, y, z = normal.tolist()
+    slope = math.hypot(x, y) / z
+    return float(slope + min(slope / 2, SPARE_GRIP)) / LONGEST
+
+
 def solve_forces(hessian: Array, gradient: Array, pyramid: Pyramid) -> Array | None:
     """The forces (n, 3) that minimise f'Hf / 2 + g'f, or None if the solve fails."""
     forces, settled = _by_active_set(hessian, gradient, pyramid.faces, pyramid.bounds)
