@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from quadrille.body.model import RobotModel
-from quadrille.geometry import Array
+from quadrille.geometry import Array, Point
 from quadrille.messages.motion import Ground
 from quadrille.motion.dynamic.climbing import Climbing
 from quadrille.motion.dynamic.plane import Plane
@@ -20,6 +20,7 @@ from quadrille.motion.dynamic.settings import SteppingSettings
 from quadrille.motion.dynamic.vectors import GRAVITY, shortened
 
 SLOW_EDGE = 0.15  # of a swing: the most for which a foot moves only up, or only down
+UNEVEN = 0.01  # m: the noise of a height map
 LEAST_SWERVE = 0.03  # heights by which a foot can change its aim, however soon it lands
 
 
@@ -161,11 +162,19 @@ class FootstepPlanner:
         self._nudges[leg] = complex(x, y) - wanted
         end, highest = z + lift, ground.highest(start[:2], (x, y)) + lift
         highest = min(max(highest, start[2], end), start[2] + settings.tallest * self._height)
-        rising, sinking = (
-            min((highest - level) / (settings.tall_edge * self._height), 1.0)
-            for level in (start[2], min(end, highest))
-        )
+        edge = settings.tall_edge * self._height
+        rising, sinking = (min((highest - z) / edge, 1.0) for z in (start[2], min(end, highest)))
+        if min(highest - start[2], highest - end) < edge and _is_slope(ground, start[:2], (x, y)):
+            rising = sinking = 0.0
+            highest -= clearance / 2
         self.roughness = max(self.roughness, rising, sinking)
         top = max(highest + clearance * (1 - max(rising, sinking) / 4), end)
         end -= settings.landing_depth * self._height
         return Step(*timing[:3], x, y, end, top, SLOW_EDGE * rising, SLOW_EDGE * sinking)
+
+
+def _is_slope(ground: Ground, start: Point, end: Point) -> bool:
+    """Whether the ground rises or falls evenly between two points, and not at an edge."""
+    middle = ((start[0] + end[0]) / 2, (start[1] + end[1]) / 2)
+    first, half, last = (ground.height_at(*point) for point in (start, middle, end))
+    return abs(2 * half - first - last) < abs(last - first) / 2 - UNEVEN
