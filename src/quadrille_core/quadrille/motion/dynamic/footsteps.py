@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from quadrille.body.model import RobotModel
-from quadrille.geometry import Array, Point
+from quadrille.geometry import Array
 from quadrille.messages.motion import Ground
 from quadrille.motion.dynamic.climbing import Climbing
 from quadrille.motion.dynamic.plane import Plane
@@ -20,7 +20,8 @@ from quadrille.motion.dynamic.settings import SteppingSettings
 from quadrille.motion.dynamic.vectors import GRAVITY, shortened
 
 SLOW_EDGE = 0.15  # of a swing: the most for which a foot moves only up, or only down
-UNEVEN = 0.01  # m: the noise of a height map
+SPAN, KINK = 0.075, 0.03  # m to each side of a point, and m of bend over that which make an edge
+STEEP = 0.3  # rise over run
 LEAST_SWERVE = 0.03  # heights by which a foot can change its aim, however soon it lands
 
 
@@ -155,26 +156,32 @@ class FootstepPlanner:
     ) -> Step:
         """A foot in the air keeps to the side of a gap or an edge that it has chosen."""
         settings, lift = self._settings, self._radius + self.misfit
-        if timing.lift >= 0:
+        sloping = _is_steep_slope(ground, wanted)  # where odometry's drift looks like steps
+        if timing.lift >= 0 or sloping:
             self._nudges[leg] = 0j
         point = wanted + settings.commitment * self._nudges[leg]
-        x, y, z = ground.foothold(point.real, point.imag, settings.search * self._height)
+        search = 0.0 if sloping else settings.search * self._height
+        x, y, z = ground.foothold(point.real, point.imag, search)
         self._nudges[leg] = complex(x, y) - wanted
         end, highest = z + lift, ground.highest(start[:2], (x, y)) + lift
         highest = min(max(highest, start[2], end), start[2] + settings.tallest * self._height)
         edge = settings.tall_edge * self._height
         rising, sinking = (min((highest - z) / edge, 1.0) for z in (start[2], min(end, highest)))
-        if min(highest - start[2], highest - end) < edge and _is_slope(ground, start[:2], (x, y)):
+        if sloping and highest - max(start[2], end) < edge:
             rising = sinking = 0.0
-            highest -= clearance / 2
+            clearance /= 2
         self.roughness = max(self.roughness, rising, sinking)
         top = max(highest + clearance * (1 - max(rising, sinking) / 4), end)
         end -= settings.landing_depth * self._height
         return Step(*timing[:3], x, y, end, top, SLOW_EDGE * rising, SLOW_EDGE * sinking)
 
 
-def _is_slope(ground: Ground, start: Point, end: Point) -> bool:
-    """Whether the ground rises or falls evenly between two points, and not at an edge."""
-    middle = ((start[0] + end[0]) / 2, (start[1] + end[1]) / 2)
-    first, half, last = (ground.height_at(*point) for point in (start, middle, end))
-    return abs(2 * half - first - last) < abs(last - first) / 2 - UNEVEN
+def _is_steep_slope(ground: Ground, point: complex) -> bool:
+    """Whether the ground round a point is steep, and has no edge."""
+    middle, gradient = ground.height_at(point.real, point.imag), []
+    for way in (SPAN, SPAN * 1j):
+        ahead, behind = (ground.height_at(p.real, p.imag) for p in (point + way, point - way))
+        if abs(ahead + behind - 2 * middle) > KINK:
+            return False
+        gradient.append((ahead - behind) / (2 * SPAN))
+    return math.hypot(*gradient) > STEEP
