@@ -53,8 +53,8 @@ stepping:
 
 stairs:
   near: 2.4                # heights from the trunk within which a flight sets footholds and timing
-  nose_margin: 0.065       # m from a tread's nose to the nearest foothold
-  riser_margin: 0.05       # m from a riser to the nearest foot
+  nose_margin: 0.085       # m from a tread's nose to the nearest foothold
+  riser_margin: 0.045      # m from a riser to the nearest foot
   preference: 0.1          # treads by which a foot favours the higher of two, which it can reach
   sidestep: 0.7            # share of a foothold's move across its diagonal that a sidestep undoes
   clearance: 0.14          # heights by which a foot passes over the higher of two treads
