@@ -76,11 +76,19 @@ def test_the_command_is_limited_and_scaled_and_gravity_is_in_the_trunks_frame(tm
     assert actions[:6] == pytest.approx([2, 0, 0, math.sin(0.2), 0, -math.cos(0.2)], abs=1e-3)
 
 
-def test_it_thinks_at_its_rate_with_the_newest_observation_first(tmp_path):
+@pytest.mark.parametrize(
+    ("layout", "down", "newer", "older"),
+    [
+        ({}, 5, 18, SIZE + 18),
+        ({"history_order": "oldest_first"}, SIZE + 5, SIZE + 18, 18),
+        ({"history_order": "by_term"}, 11, 48, 36),
+    ],
+)
+def test_it_thinks_at_its_rate_with_its_history_in_order(tmp_path, layout, down, newer, older):
     weights = np.zeros((2 * SIZE, 12))
-    weights[[5, 18], 0] = -0.01, 1.0  # the first action counts the thoughts
-    weights[SIZE + 18, 1] = 1.0  # and the second follows it, two behind
-    manifest = write_policy(tmp_path, weights, history=2)
+    weights[[down, newer], 0] = -0.01, 1.0  # the first action counts the thoughts
+    weights[older, 1] = 1.0  # and the second follows it, two behind
+    manifest = write_policy(tmp_path, weights, history=2, **layout)
     *_, last = commands(manifest, np.array(MANIFEST["default_pose"]), steps=125)
     counts = (last.position - MANIFEST["default_pose"])[ORDER][:2] / 0.5 / (0.01 * math.cos(0.2))
     assert counts == pytest.approx([50, 48], abs=0.1)
@@ -129,3 +137,30 @@ def test_a_public_policy_goes_round_a_corner_passes_a_robot_and_stops(tmp_path):
     assert math.dist(records.position("ada", 26), (7.5, 7)) < 0.15
     assert math.dist(records.position("ada", 32), records.position("ada", 31)) > 0.4
     assert math.dist(records.position("ada", 32), records.position("ada")) < 0.6
+
+
+def test_a_policy_drives_a_go2s_joints_and_keeps_its_height(tmp_path):
+    pytest.importorskip("cyclonedds")
+    pytest.importorskip("mujoco")
+    from quadrille_go2.joints import JointControl
+    from quadrille_go2.network import Network
+    from quadrille_go2.standin.physics import Physics
+    from support.go2 import Go2
+    from support.hardware import vendor_domain
+    from support.rig import Rig
+
+    pose = [0.0, 0.7, -1.4] * 4  # taller than it is stood up to
+    manifest = write_policy(tmp_path, np.zeros((SIZE, 12)), default_pose=pose, kp=70, kd=2)
+    body = Go2(Network("lo", vendor_domain()), JointControl, Physics())
+    rig, go2 = Rig(tmp_path, body, "go2-joints", controller=str(manifest)), body.robot
+    rig.run(1)
+    rig.arm()
+    rig.run(2)
+    assert go2.physics.servo[0] == pytest.approx(pose, abs=1e-6)
+    assert go2.physics.servo[3] == pytest.approx(70)
+    assert rig.controller.odometry.z == pytest.approx(go2.truth[2], abs=0.01)
+    assert rig.outcome(rig.order("sit")).status == "refused"
+    rig.controller.disarm()
+    rig.run(4)
+    assert go2.truth[2] < 0.18
+    assert go2.rejected == 0

@@ -9,6 +9,7 @@ from pathlib import Path
 from quadrille.data import data_root
 
 MAPS_VARIABLE = "QUADRILLE_MAPS"
+CONTROLLER_VARIABLE, MODEL_VARIABLE = "QUADRILLE_BENCH_CONTROLLER", "QUADRILLE_BENCH_MODEL"
 
 
 @dataclass(frozen=True)

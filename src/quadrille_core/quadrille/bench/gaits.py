@@ -20,9 +20,9 @@ TROT_SPEED = 1.0  # m/s
 START, WIDTH = 2.0, 6.0  # m
 
 
-def trot(model: str) -> tuple[float, float]:
+def trot(model: str, **robot: str) -> tuple[float, float]:
     """The RMS velocity error and the cost of transport, over the middle 6 m of 10."""
-    rows = _stretch(_dash("trot", 10.0, model=model, speed=TROT_SPEED), 2.5, 8.5)
+    rows = _stretch(_dash("trot", 10.0, model=model, speed=TROT_SPEED, **robot), 2.5, 8.5)
     error = np.sqrt(np.mean((rows[:, 7] - TROT_SPEED) ** 2 + rows[:, 8] ** 2))
     _, distance, *_, work = rows[-1] - rows[0]
     return float(error), float(work / (load_model(model).mass * GRAVITY * distance))

@@ -29,9 +29,13 @@ def bench(
         Path | None, typer.Option(help="A folder with the public movingai/ and nav2/ maps.")
     ] = None,
     config: ConfigOption = None,
+    controller: Annotated[
+        Path | None, typer.Option(help="A policy's manifest, for the benchmark `policy`.")
+    ] = None,
+    model: Annotated[str, typer.Option(help="The robot that --controller is for.")] = "go2",
 ) -> None:
     """Measure the figures in the docs. Exits with 1 if one misses its target."""
-    from quadrille.bench.figure import MAPS_VARIABLE
+    from quadrille.bench.figure import CONTROLLER_VARIABLE, MAPS_VARIABLE, MODEL_VARIABLE
     from quadrille.catalogue import open_config
 
     open_config()
@@ -41,6 +45,9 @@ def bench(
             raise InputError(unknown_name("benchmark", name, benchmarks))
     if maps is not None:
         os.environ[MAPS_VARIABLE] = str(maps.resolve())
+    if controller is not None:
+        os.environ[CONTROLLER_VARIABLE] = str(controller.resolve())
+        os.environ[MODEL_VARIABLE] = str(Path(model).resolve()) if Path(model).is_file() else model
     met = True
     for name in names or benchmarks:
         typer.echo(f"{name}: {benchmarks[name].SUMMARY}")

@@ -39,6 +39,14 @@ class Term(StrEnum):
         return JOINTS if self.startswith(("joint", "last")) else 3
 
 
+class HistoryOrder(StrEnum):
+    """How a history of observations is laid out in the network's input."""
+
+    NEWEST_FIRST = "newest_first"
+    OLDEST_FIRST = "oldest_first"
+    BY_TERM = "by_term"  # each term's whole history in turn, oldest first
+
+
 def _listed(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
 
@@ -83,6 +91,9 @@ class Manifest(Entry):
     action_limit: Positive | None = None
     observation: list[Annotated[ScaledTerm, BeforeValidator(_scaled_term)]] = Field(min_length=1)
     history: int = Field(default=1, ge=1, le=LONGEST_HISTORY)
+    history_order: Annotated[
+        HistoryOrder, one_of("order", {order.value: order for order in HistoryOrder})
+    ] = HistoryOrder.NEWEST_FIRST
     command_limits: Annotated[
         tuple[Positive, Positive, Positive], numbers("[forward, sideways, turning]")
     ]

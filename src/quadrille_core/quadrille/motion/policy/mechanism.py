@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
+import statistics
 from collections import deque
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -20,12 +22,13 @@ from quadrille.messages.body import (
     Posture,
     Sense,
 )
+from quadrille.messages.motion import Ground
 from quadrille.motion.dynamic.proprioception import Proprioception
 from quadrille.motion.dynamic.recovery import Recovery, has_fallen
 from quadrille.motion.dynamic.settings import dynamics_settings
 from quadrille.motion.gait import TROT, GaitClock, load_gait
 from quadrille.motion.mechanism import NONE_FREE, Handover, Intent
-from quadrille.motion.policy.manifest import JOINTS, Term
+from quadrille.motion.policy.manifest import JOINTS, HistoryOrder, Term
 from quadrille.motion.policy.network import load_policy
 
 STEPPING = 0.08  # m/s above which it has not yet come to rest
@@ -93,23 +96,51 @@ class PolicyMechanism:
         if self._due < -period / 2:
             self._due += 1 / self._manifest.rate
             self._think(intent.twist)
+            self._correct_height(intent.ground)
         if not np.isfinite(self._targets).all():
             self._recovery = Recovery(self._body, self._settings.falls)
             return Actuation(self.level, joints=self._body.limp())
         zeros = np.zeros(JOINTS)
         return Actuation(self.level, joints=JointCommand(self._targets, zeros, zeros, *self._gains))
 
+    def _correct_height(self, ground: Ground | None) -> None:
+        """Feet near the known ground are on it, and so are those of a robot that has just risen."""
+        estimator, robot, settings = (
+            self._state.estimator,
+            self._body.robot,
+            self._settings.estimator,
+        )
+        feet = (estimator.position + self._body.limbs.feet)[self._state.contacts.touching]
+        gaps = [z - (ground.height_at(x, y) if ground else 0.0) for x, y, z in feet.tolist()]
+        if gaps:
+            gap = statistics.median(gaps) - robot.legs[0].foot_radius
+            near = abs(gap) < settings.floor_tolerance * robot.standing_height
+            share = near / self._manifest.rate / settings.floor_time if self._grounded else 1.0
+            estimator.move(np.array([0.0, 0.0, -share * gap]))
+            self._grounded = True
+
     def _restart(self) -> None:
-        self._frames: deque[Array] = deque(maxlen=self._manifest.history)
+        self._grounded = False
+        self._frames: deque[list[Array]] = deque(maxlen=self._manifest.history)
         self._action, self._trim, self._due = np.zeros(JOINTS), np.zeros(3), 0.0
 
     def _think(self, twist: Twist2) -> None:
         manifest, terms = self._manifest, self._terms(self._command(twist))
-        frame = np.concatenate([terms[item.term] * item.scale for item in manifest.observation])
-        self._frames.extendleft([frame] * (1 if self._frames else manifest.history))
+        frame = [terms[item.term] * item.scale for item in manifest.observation]
+        self._frames.extend([frame] * (1 if self._frames else manifest.history))
         limit = manifest.action_limit or math.inf
-        self._action = self._policy.action(np.concatenate(self._frames)).clip(-limit, limit)
+        self._action = self._policy.action(self._history()).clip(-limit, limit)
         self._targets = (manifest.default_pose + self._action * manifest.action_scale)[self._theirs]
+
+    def _history(self) -> Array:
+        match self._manifest.history_order:
+            case HistoryOrder.NEWEST_FIRST:
+                groups: Iterable[Sequence[Array]] = reversed(self._frames)
+            case HistoryOrder.OLDEST_FIRST:
+                groups = self._frames
+            case HistoryOrder.BY_TERM:
+                groups = zip(*self._frames, strict=True)
+        return np.concatenate([part for group in groups for part in group])
 
     def _command(self, twist: Twist2) -> Array:
         """Policies fall short of slow commands, so what is lacking is added while it is to move."""
