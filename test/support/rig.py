@@ -50,11 +50,12 @@ class Base:
 
 
 class Rig:
-    def __init__(self, folder, body, kind="base"):
+    def __init__(self, folder, body, kind="base", **keys):
         model = "default" if kind == "base" else "go2"
         objects = [{"name": "cube", "kind": "block", "size": [0.05] * 3, "mass": 0.1, "at": [5, 1]}]
+        ada = robot("ada", *START, model=model, **keys)
         self.hardware = HardwareConfig(
-            scenario=write_scenario(folder, [robot("ada", *START, model=model)], objects=objects),
+            scenario=write_scenario(folder, [ada], objects=objects),
             name="ada",
             body=kind,
             state=folder,

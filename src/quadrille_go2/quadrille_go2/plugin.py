@@ -55,7 +55,7 @@ def _body(by_joints: bool) -> BodyType:
     return BodyType(
         adapter=functools.partial(_connect, by_joints),
         joint_control=by_joints,
-        postures=True,
+        postures=not by_joints,
         lidar=True,
         model="go2",
         remedy=REMEDY,
