@@ -82,6 +82,7 @@ class FootstepPlanner:
     ) -> list[Step]:
         self.roughness = 0.0
         stance, steps = outlook.reference.stance(outlook.body), []
+        lift, depth = self._radius + self.misfit, self._settings.landing_depth * self._height
         for leg, (timing, (x, y, z)) in enumerate(zip(timings, footing.tolist(), strict=True)):
             if timing is None:
                 self._aims[leg] = None
@@ -89,11 +90,7 @@ class FootstepPlanner:
                 continue
             point = self._aim(leg, timing, self._foothold(leg, timing, stance, outlook))
             swing = Step(*timing[:3], point.real, point.imag)
-            diagonal, lift = (
-                self._stance[leg] * outlook.reference.heading,
-                self._radius + self.misfit,
-            )
-            depth = self._settings.landing_depth * self._height
+            diagonal = self._stance[leg] * outlook.reference.heading
             if step := self._climbing.step(leg, swing, (x, y, z), diagonal, lift - depth):
                 steps.append(step)
             elif outlook.ground is None:
