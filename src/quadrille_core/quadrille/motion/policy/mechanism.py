@@ -120,7 +120,7 @@ class PolicyMechanism:
             self._grounded = True
 
     def _restart(self) -> None:
-        self._grounded = False
+        self._grounded: bool = False
         self._frames: deque[list[Array]] = deque(maxlen=self._manifest.history)
         self._action, self._trim, self._due = np.zeros(JOINTS), np.zeros(3), 0.0
 
