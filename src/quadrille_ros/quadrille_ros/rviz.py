@@ -40,7 +40,7 @@ def write_rviz(scenario: Scenario, path: Path, namespace: str = "") -> Path:
     x, y = map(statistics.fmean, zip(*points, strict=True))
     spread = max(math.dist(point, (x, y)) for point in points)
     view = manager["Views"]["Current"]
-    view["Focal Point"].update(X=x, Y=y)
+    view["Focal Point"].update({"X": x, "Y": y})  # Ubuntu's ruamel.yaml fails on keywords
     view["Distance"] = max(NEAREST_VIEW, VIEW_PER_SPREAD * spread)
     yaml.dump(settings, path)
     return path
