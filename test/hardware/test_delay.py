@@ -11,6 +11,7 @@ from quadrille.motion.dynamic.settings import dynamics_settings
 from quadrille.motion.dynamic.whole_body import WholeBody
 from quadrille.onboard import checks
 from quadrille.onboard.delay_meter import DelayMeter
+from quadrille.onboard.step_pacer import StepPacer
 
 PERIOD = 0.008
 
@@ -31,6 +32,14 @@ def test_the_delay_is_measured_from_torques_that_are_a_tenth_off(steps, severity
     delay = measured(steps, gain=0.9)
     assert (steps - 1) * PERIOD < delay <= steps * PERIOD
     assert checks.delay(delay).severity.name == severity
+
+
+def test_late_steps_are_made_up_in_order_unless_the_gap_was_long():
+    pacer, nows = StepPacer(PERIOD), np.random.default_rng(0).uniform(0.006, 0.03, 200).cumsum()
+    times = [time for now in nows for time in pacer.due(now)]
+    assert len(times) - 1 == pytest.approx((nows[-1] - nows[0]) / PERIOD, abs=1)
+    assert set(nows) <= set(times) and (np.diff(times) > 0).all()
+    assert pacer.due(nows[-1] + 0.06) == [nows[-1] + 0.06]
 
 
 def test_motors_that_report_no_torque_give_no_delay():

@@ -11,12 +11,14 @@ from quadrille.body.hardware_settings import hardware_settings
 from quadrille.body.readings import Command, Mode, Reading
 from quadrille.component import RobotContext
 from quadrille.geometry import STILL, Pose2, Twist2
+from quadrille.limits import limits
 from quadrille.messages.base import Message
 from quadrille.messages.body import Actuation, Estimate, JointCommand, Level, Odometry, Sense
 from quadrille.messages.orders import Stop
 from quadrille.onboard.delay_meter import DelayMeter
 from quadrille.onboard.interlock import Interlock
 from quadrille.onboard.joint_sequencer import JointPhase, JointSequencer
+from quadrille.onboard.step_pacer import StepPacer
 from quadrille.spatial import roll_pitch_yaw
 
 
@@ -146,6 +148,7 @@ class JointDrive(VelocityDrive):
         self._controller = self._posed
         self._fix_due = -math.inf
         self._meter = DelayMeter()
+        self._pacer = StepPacer(limits().rates.control)
 
     @property
     def preparing(self) -> str:
@@ -178,7 +181,7 @@ class JointDrive(VelocityDrive):
         if reading is not None and reading.joints is not None and not self.is_down:
             self._meter.hear(now, reading.joints)
         if legs.phase is JointPhase.STANDING and reading is not None:
-            joints, said = self._control(now, reading, map_from_odom)
+            joints, said = self._catch_up(now, reading, map_from_odom)
         else:
             self.walker = self._posed
             self.odometry = self._at_rest(reading)
@@ -230,6 +233,18 @@ class JointDrive(VelocityDrive):
     @property
     def _is_still(self) -> bool:
         return self.walker is self._posed or not self.walker.locomotion.mechanism.clock.running
+
+    def _catch_up(
+        self, now: float, reading: Reading, map_from_odom: Pose2 | None
+    ) -> tuple[JointCommand | None, list[Message]]:
+        """The gait counts steps, so it would lag the body unless the missed ones were run."""
+        joints, said = None, []
+        for time in self._pacer.due(now):
+            joints, more = self._control(time, reading, map_from_odom)
+            said += more
+            if joints is None or self.is_down:
+                break
+        return joints, said
 
     def _control(
         self, now: float, reading: Reading, map_from_odom: Pose2 | None

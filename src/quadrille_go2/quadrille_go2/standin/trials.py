@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import math
 import tempfile
@@ -34,13 +35,15 @@ COURSE = ((5.0, 1.0, 0.0, 0.0), (3.0, 0.5, 0.0, 0.8), (2.0, 0.0, 0.3, 0.0), (2.0
 EASING = 12  # rows over which the speeds change
 SETTLING = 2.0  # s after the course
 MOST_TILT, MOST_ERROR = 0.15, 0.15  # rad, and m from the end of the course
-# What is tried, the delay [s] each way, and the true rotor inertia over the one that is assumed.
+STALL_EVERY = 11  # control steps, which is no multiple of the stride
+# What is tried, the delay [s] each way, the true rotor inertia over the assumed, and a stall [s].
 CASES = (
-    ("20 ms each way", 0.02, 1.0),
-    ("rotors 50% lighter", 0.004, 0.5),
-    ("rotors 50% heavier", 0.004, 1.5),
-    ("20 ms, rotors 50% lighter", 0.02, 0.5),
-    ("20 ms, rotors 50% heavier", 0.02, 1.5),
+    ("20 ms each way", 0.02, 1.0, 0.0),
+    ("rotors 50% lighter", 0.004, 0.5, 0.0),
+    ("rotors 50% heavier", 0.004, 1.5, 0.0),
+    ("20 ms, rotors 50% lighter", 0.02, 0.5, 0.0),
+    ("20 ms, rotors 50% heavier", 0.02, 1.5, 0.0),
+    ("held up for 20 ms, nine times a second", 0.004, 1.0, 0.02),
 )
 
 
@@ -50,7 +53,8 @@ class TrotTrial:
     The drive is told neither the delay nor the true inertia.
     """
 
-    def __init__(self, delay: float, rotors: float, seed: int = 0) -> None:
+    def __init__(self, delay: float, rotors: float, seed: int = 0, stall: float = 0.0) -> None:
+        """Every STALL_EVERY steps, the drive is held up for `stall` [s]."""
         armature = rotors * hardware_settings().legs.rotor_inertia
         changes = {"delay": delay, "armature": armature}
         self.physics = Physics(seed, go2_settings().stand_in.model_copy(update=changes))
@@ -58,6 +62,7 @@ class TrotTrial:
         self._motors, self._interlock = Motors(self.physics), Interlock(stopped=False)
         self.drive = JointDrive(_context(), self._interlock)
         self._now, self._map_from_odom = 0.0, START
+        self._stalls = itertools.cycle([0.0] * (STALL_EVERY - 1) + [stall])
         self._state: wire.LowState | None = None
         self.tilt = 0.0  # rad: the greatest since it stood
 
@@ -77,7 +82,7 @@ class TrotTrial:
     def _advance(self, done: Callable[[], bool]) -> None:
         step = self.physics.settings.step
         while not (done() or self.drive.fault):
-            for _ in range(round(limits().rates.control / step)):
+            for _ in range(round((limits().rates.control + next(self._stalls)) / step)):
                 self._now += step
                 self._state = self._motors.advance(self._now) or self._state
             if self._state is not None:
@@ -118,8 +123,8 @@ def _context() -> RobotContext:
 def measure(quick: bool) -> Iterator[Figure]:
     """The lock-step part of the benchmark `hardware`."""
     seeds = 1 if quick else 5
-    for what, delay, rotors in CASES:
-        trials = [TrotTrial(delay, rotors, seed) for seed in range(seeds)]
+    for what, delay, rotors, stall in CASES:
+        trials = [TrotTrial(delay, rotors, seed, stall) for seed in range(seeds)]
         error = max(trial.run() for trial in trials)
         tilt, note = max(trial.tilt for trial in trials), f"worst of {seeds}"
         note = next((trial.drive.fault for trial in trials if trial.drive.fault), note)
