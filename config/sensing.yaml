@@ -49,6 +49,7 @@ walls:
   cell: 0.04               # m along a side of the cells in which walls are kept
   tile: 0.6                # m: the longest piece that is reported as one obstruction
   margin: 0.04             # m that the footprint keeps from sensed walls, whatever the route
+  drop_margin: 0.15        # m that it keeps from a sensed drop or pit, likewise
   resolved: 0.9            # m within which a step can be told from a wall
   suspect: 0.06            # m of relief, farther off than `resolved`, that the robot can stop short of
   least_target: 0.17       # m: the view counts as clear as far as the rows are this close
@@ -63,7 +64,7 @@ profile:                   # of the ground along the course, for rules/obstacles
 
 stairs:
   reach: 3.2               # m from the sensor within which flights are recognised and tracked
-  brink: 0.22              # m from the footprint at which an unmapped drop that shows no stairs is a wall
+  brink: 0.26              # m from the footprint at which an unmapped drop that shows no stairs is a wall
   creep: 0.25              # m/s at which the robot nears such a drop, to look over it
   tilt: 0.3                # rad further down that it then looks
 

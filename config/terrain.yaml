@@ -16,3 +16,4 @@ stairs:
   approach: 0.25    # m from its footprint to the nearest riser, where a robot lines up
   bay: 1.3          # m before there, where it waits for its turn
   speed: 0.4        # m/s on a flight
+  steep: 0.35       # rad: a steeper ramp is also taken straight up or down

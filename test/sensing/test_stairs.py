@@ -160,12 +160,33 @@ def test_from_above_it_finds_unmapped_stairs_and_steps_off_no_edge(tmp_path):
     assert_straight_and_steady(track)
 
 
+@pytest.mark.parametrize("text", ["go forward 2 m", "step left 2 m", "back up 2 m", "walk(12);"])
+def test_no_motion_takes_it_over_an_unmapped_edge(tmp_path, text):
+    plinth = {"name": "plinth", "platform": [2, 2, 0.6], "at": [5, 3], "known": False}
+    orders = [text, order("ada", "stop", time=12)]
+    track = run(tmp_path, orders, [robot("ada", 5, 3, 0.3)], [plinth]).tracks["ada"]
+    assert 0.2 < np.abs(np.c_[track.x - 5, track.y - 3]).max() < 0.8
+    assert np.ptp(track.z) < 0.01
+
+
 @pytest.mark.parametrize("known", [True, False])
 def test_it_crosses_a_ramp_of_30_degrees(tmp_path, known):
     _, deck = flight_and_deck(known=(known, known))
     ramp = {"name": "bank", "ramp": [1.77, 1.5, 1.02], "at": [3.795, 3], "known": known}
     records = run(tmp_path, ["go to (6.5, 3)"], [robot("ada", 1, 3)], [ramp, deck])
     records.assert_success({"ada": (6.5, 3)})
+
+
+def test_a_wide_steep_ramp_is_taken_straight_and_head_first(tmp_path):
+    ramp = {"name": "bank", "ramp": [1.77, 6, 1.02], "at": [3.795, 3]}
+    deck = {"name": "deck", "platform": [5.32, 6, 1.02], "at": [7.34, 3]}
+    records = run(
+        tmp_path, ["go to (6, 5)", "go to (1.5, 1)"], [robot("ada", 1.5, 1)], [ramp, deck]
+    )
+    records.assert_success({"ada": (1.5, 1)})
+    track = records.tracks["ada"]
+    on, onward = np.abs(track.x - 3.795) < 1.1, np.sign(np.gradient(track.x))
+    assert (np.cos(track.yaw) * onward)[on].min() > math.cos(0.1)
 
 
 def test_orders_name_the_stairs_and_none_ends_on_them(tmp_path):

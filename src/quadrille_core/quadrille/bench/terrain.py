@@ -1,4 +1,4 @@
-"""Unseen steps, gaps and gravel, ramps, and shoves, over many seeds."""
+"""Unseen steps, gaps, pits and gravel, ramps, and shoves, over many seeds."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ SUMMARY = "A dynamic robot over a terrain course, square and at an angle, and th
 
 SEEDS, PASS_SHARE = 20, 0.95
 LANE, FINISH = (20.0, 2.4), (18.5, 1.2)
+PIT_LANE, PIT_FINISH, PIT, PIT_SEEDS = (10.5, 3.0), (9.5, 1.5), 0.8, 10
 SHOVED_FINISH, SHOVE = (17.0, 3.0), 12.0  # N s
 RAMP, DECK, BRIDGE_HEIGHT = 2.0, 1.5, 0.53  # m, which makes 15 degrees
 
@@ -41,6 +42,20 @@ def course(angle: float = 0.0) -> dict[str, Any]:
     return {**solo(LANE, (1.0, middle, 0.0), f"go to {FINISH}"), "obstacles": obstacles}
 
 
+def pitted(model: str, seed: int) -> dict[str, Any]:
+    """A lane with a sill and a gutter at an angle, and then a pit in the way. None is mapped."""
+    rng, middle = np.random.default_rng(seed), PIT_LANE[1] / 2
+    angle = math.radians(rng.uniform(15, 35)) * (-1) ** seed
+    pit = [5.0 + rng.uniform(1.0, 2.5), middle + rng.uniform(-0.3, 0.3)]
+    obstacles = [
+        {"name": "sill", "box": [0.4, 9.0, 0.08], "at": [3.0, middle, angle]},
+        {"name": "gutter", "hole": [0.12, 9.0, 0.3], "at": [5.0, middle, angle]},
+        {"name": "pit", "hole": [PIT, PIT, 0.5], "at": pit},
+    ]
+    content = solo(PIT_LANE, (1.0, middle, 0.0), f"go to {PIT_FINISH}", model=model)
+    return {**content, "obstacles": [{**each, "known": False} for each in obstacles]}
+
+
 def shoved() -> dict[str, Any]:
     pushes = [
         {"push": ROBOT, "time": t, "impulse": [0, y, 0]} for t, y in ((5, SHOVE), (9, -SHOVE))
@@ -55,6 +70,10 @@ def measure(quick: bool) -> Iterator[Figure]:
     angles = [math.radians(35)] if quick else np.radians([15, -25, 35, -15, 25, -35]).tolist()
     angled = [run_outing(course(a), seed).passed(FINISH) for seed, a in enumerate(angles)]
     yield tally("terrain course at 15 to 35 degrees", angled)
+    for model in ("go2", "default"):
+        tries = range(1 if quick else PIT_SEEDS)
+        passes = [run_outing(pitted(model, seed), seed).passed(PIT_FINISH) for seed in tries]
+        yield tally(f"{model} past an unseen sill, gutter and pit", passes)
     outings = [run_outing(shoved(), seed) for seed in seeds]
     yield tally("two shoves of 12 N s", [outing.passed(SHOVED_FINISH) for outing in outings])
     stray = max(np.abs(outing.rows[:, 2] - SHOVED_FINISH[1]).max() for outing in outings)

@@ -19,7 +19,7 @@ from quadrille.navigation.shapes import NO_BARRIERS
 from quadrille.navigation.shaping import PathOptions, StartState
 from quadrille.world.edges import with_flights, without
 from quadrille.world.passable import Mobility
-from quadrille.world.scenario import Beyond, Edge, Site
+from quadrille.world.scenario import EDGE_WIDTH, Beyond, Edge, Site
 
 DOUBTED = 3.0  # m from something unmapped within which it may lead over a mapped edge
 
@@ -60,9 +60,23 @@ def site_as_seen(
     sites = [_winged(known), known] if seen.raised else [known]
     if any(edge.why.sheer for edge in known.edges):
         sites += _doubted(known, seen)
+    if _is_at_a_corner(seen.flights, footprint, start):  # it came there before it knew of them
+        room = shapely.Point(start).buffer(footprint.radius + 2 * EDGE_WIDTH)
+        sites = [replace(each, edges=tuple(without(each.edges, room))) for each in sites]
     if len(sites) == 1:
-        return known
+        return sites[0]
     return next((each for each in sites if _way(each, footprint, start, goal) is not None), known)
+
+
+def _is_at_a_corner(flights: tuple[Flight, ...], footprint: Footprint, point: Point) -> bool:
+    """Whether a robot there is off them, and too near the end of a side to turn."""
+    for flight in flights:
+        along, across = flight.local(*point)
+        beyond = max(-along, along - flight.run - flight.tread)
+        gap = math.hypot(beyond, abs(across) - flight.width / 2)
+        if beyond > 0 and gap < footprint.radius + 2 * EDGE_WIDTH:
+            return True
+    return False
 
 
 @functools.lru_cache(maxsize=4)
@@ -92,7 +106,8 @@ def _winged(site: Site) -> Site:
         ends = [(flight.run, side * (flight.width / 2 + reach)) for reach in (0.0, DOUBTED)]
         start, end = (flight.foot.compose(Pose2(*point)).position for point in ends)
         wings.append(Edge(start, end, Beyond(f"the ground may end beside {flight.words}", "")))
-    return replace(site, edges=(*site.edges, *wings))
+    others = shapely.union_all([*_onward(site.flights)]).buffer(-EDGE_WIDTH / 2)
+    return replace(site, edges=(*site.edges, *without(wings, others)))
 
 
 @functools.lru_cache(maxsize=2)

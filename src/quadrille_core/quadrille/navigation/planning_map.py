@@ -19,7 +19,7 @@ from quadrille.navigation.one_way import NO_ZONES, against, lawful_links, one_wa
 from quadrille.navigation.roadmap import Nodes, Room, build_roadmap, nodes_linked_to
 from quadrille.navigation.settings import settings
 from quadrille.navigation.shapes import NO_BARRIERS, barrier_gaps
-from quadrille.navigation.stairways import Stairway
+from quadrille.navigation.stairways import Stairway, steep_ramps
 from quadrille.navigation.visibility import VisibilityGraph
 from quadrille.world.scenario import Grid, Obstacle, Shape, Site
 from quadrille.world.terrain import terrain_settings
@@ -60,6 +60,7 @@ class PlanningMap:
             if zone.speed
         ]
         self.stairways = [Stairway.of(f, footprint, self.field, self.room) for f in site.flights]
+        self.inclines = self.stairways + steep_ramps(site, footprint, self.field, self.room)
         self._slow_zones += [(way.area, terrain_settings().stairs.speed) for way in self.stairways]
         self.has_slow_zones = bool(self._slow_zones)
         self.speed_limit = self.speed_limits(points)

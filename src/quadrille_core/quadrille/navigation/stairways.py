@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from quadrille.navigation.clearance import Clearance, clearances, segment_clear
 from quadrille.navigation.roadmap import DIP, Room
 from quadrille.navigation.shapes import misses_barriers
 from quadrille.navigation.smoothing import ARRIVAL, STRIDE, SmoothingMap
+from quadrille.world.scenario import Shape, Site
 from quadrille.world.terrain import terrain_settings
 
 Mask = NDArray[np.bool_]
@@ -36,6 +37,7 @@ class Stairway:
     reach: float  # m from a riser within which the robot's centre has a foot on the steps
     start: float  # where a robot lines up below it
     end: float  # and above it
+    ramp: bool = False  # it is a steep one, which is taken head first, anywhere across its width
 
     @classmethod
     def of(cls, flight: Flight, footprint: Footprint, field: Clearance, room: Room) -> Stairway:
@@ -90,6 +92,20 @@ class Stairway:
         return np.asarray((start < along) & (along < end) & (abs(across) < self.flight.width / 2))
 
 
+def steep_ramps(site: Site, footprint: Footprint, field: Clearance, room: Room) -> list[Stairway]:
+    """Those that are taken straight up or down, each as a flight of one long step."""
+    ramps = []
+    for obstacle in (each for each in site.obstacles if each.shape is Shape.RAMP):
+        length, width, height = obstacle.size
+        if (
+            math.atan2(height, length) > terrain_settings().stairs.steep
+            and length > footprint.length
+        ):
+            flight = Flight(obstacle.at.compose(Pose2(-length / 2, 0.0)), height, length, width, 2)
+            ramps.append(replace(Stairway.of(flight, footprint, field, room), ramp=True))
+    return ramps
+
+
 class Climb(NamedTuple):
     """The straight stretch of a way on a flight, up or down."""
 
@@ -136,7 +152,7 @@ def line_up(stairways: Sequence[Stairway], ground: SmoothingMap, way: Array, yaw
     for first, last, stairway in sorted(found, key=lambda crossing: crossing[0]):
         if (ends := _ends(stairway, dense, first, last, yaw)) is None:
             continue
-        entry, exit_ = ends
+        entry, exit_, heading = ends
         take_until(marks[first], kept=True)
         if entry is not None:
             if first > left + 1:
@@ -144,7 +160,7 @@ def line_up(stairways: Sequence[Stairway], ground: SmoothingMap, way: Array, yaw
             leave = dense[last, ARRIVAL] - math.dist(entry, exit_) / terrain_settings().stairs.speed
             rows.append([*entry, 0.0, 0.0])  # twice, so that the corner is not rounded
             rows.append([*entry, dense[first, ARRIVAL], max(leave, dense[first, ARRIVAL])])
-        climbs.append(Climb(len(rows) - 1, len(rows), stairway.flight.foot.yaw, entry is None))
+        climbs.append(Climb(len(rows) - 1, len(rows), heading, entry is None))
         rows += [[*exit_, 0.0, 0.0], [*exit_, 0.0, 0.0]]
         take_until(min(marks[left := last], arcs[-1]), kept=False)
         if not any(last + 1 >= other > first for other, _, _ in found):
@@ -176,8 +192,8 @@ def headings_with_climbs(
 
 def _ends(
     stairway: Stairway, dense: Array, first: int, last: int, yaw: float
-) -> tuple[Point | None, Point] | None:
-    """Where a crossing is to begin, unless the robot is on its way, and where it is to end.
+) -> tuple[Point | None, Point, float] | None:
+    """Where a crossing is to begin, unless the robot is on its way; its end; and its heading.
 
     None for one that only brushes the flight, or ends on it.
     """
@@ -189,10 +205,20 @@ def _ends(
         return None
     if below != up and not on:
         return None
-    square = abs(wrap(yaw - stairway.flight.foot.yaw)) < SQUARE and abs(aside) < ON_LINE
-    if on or (first == 0 and square):
-        return None, stairway.point(ends[up], aside * (abs(aside) < 2 * ON_LINE))
-    return stairway.point(ends[not up]), stairway.point(ends[up])
+    uphill, line = stairway.flight.foot.yaw, 0.0
+    heading = uphill + math.pi * (stairway.ramp and not up)
+    if stairway.ramp:
+        most = max(stairway.flight.width / 2 - 2 * stairway.reach, 0.0)
+        line = min(max(aside, -most), most)
+    off = abs(wrap(yaw - heading))
+    if on and (off < math.pi / 2 or 0 < along < stairway.flight.run):  # else it backs off, to turn
+        aside = aside if abs(aside - line) < 2 * ON_LINE else line
+        return None, stairway.point(ends[up], aside), heading + math.pi * (off > math.pi / 2)
+    if first == 0 and off < SQUARE and abs(aside - line) < ON_LINE:
+        return None, stairway.point(ends[up], aside), heading
+    if below == up:
+        return stairway.point(ends[not up], line), stairway.point(ends[up], line), heading
+    return None
 
 
 def crooked_rows(stairways: Sequence[Stairway], poses: Array) -> tuple[int, str]:

@@ -18,7 +18,7 @@ from quadrille.perception.height_map import HeightMap
 from quadrille.perception.known_ground import BUMPS, FRICTION
 from quadrille.perception.settings import sensing_settings
 from quadrille.world.passable import Mobility
-from quadrille.world.scenario import STEP_OVER_HEIGHT, Beyond
+from quadrille.world.scenario import STEP_ACROSS_WIDTH, STEP_OVER_HEIGHT, Beyond
 from quadrille.world.terrain import terrain_settings
 
 SPACING = 0.025  # m between the samples of a lane
@@ -28,10 +28,13 @@ SURVEY_SIDE, SURVEY_SPACING = 2.4, 0.04  # m, of the square searched for a featu
 LIKENESS = 0.75  # share of a feature's height or steepness that ground must have to be part of it
 HEIGHT_ERROR, SLOPE_ERROR = 0.008, 0.035  # m and rad
 NARROW = 0.1  # m: a gap that is no longer along the way is not surveyed for its width
+THERE = 0.5  # m from where a gap is met, within which its width is measured
 FAR_SIDE = 1.5  # m within which a pit has one
 LONGEST_SHADOW = 12  # samples under the nose of a step down
 ON_A_FLIGHT = 0.15  # m from its risers within which the ground is the flight's
-FLANK = 0.1  # m beside the footprint, within which a drop is kept clear of
+SEEMING_DEPTH = 0.12  # m
+STAIRWELL = 0.9  # m: a narrower pit is not looked into for stairs
+FLANK = 0.18  # m beside the footprint, within which a drop is kept clear of
 Mask = NDArray[np.bool_]
 
 
@@ -83,15 +86,22 @@ def features_along(
     lanes = _lanes(poses, footprint, ahead)
     profiles = [_Profile(heights, lane, footprint.length) for lane in lanes[:2]]
     found = [feature for profile in profiles for feature in profile.features()]
-    if any(profile.raised for profile in profiles):
-        flanks = (
-            f for lane in lanes[2:] for f in _Profile(heights, lane, footprint.length).features()
-        )
-        found += [f for f in flanks if f.open_ended and not f.known and f.height > STEP_OVER_HEIGHT]
+    if any(profile.raised for profile in profiles) or any(f.open_ended for f in found):
+        for lane in lanes[2:]:
+            flank = _Profile(heights, lane, footprint.length).features()
+            found += [
+                f for f in flank if f.open_ended and not f.known and f.height > STEP_OVER_HEIGHT
+            ]
     for flight in flights:
-        found = [feature for feature in found if flight.distance(*feature.at) > ON_A_FLIGHT]
+        found = [feature for feature in found if not _is_part_of(flight, feature)]
         found += profiles[0].stairs(flight)
     return sorted(found, key=lambda feature: feature.distance)
+
+
+def _is_part_of(flight: Flight, feature: Feature) -> bool:
+    """From a flight the robot's height is a little off, so the floor at its end may seem sunk."""
+    shallow = feature.kind is FeatureKind.GAP and feature.height < SEEMING_DEPTH
+    return flight.distance(*feature.at) < (FAR_SIDE if shallow else ON_A_FLIGHT)
 
 
 def _lanes(poses: Array, footprint: Footprint, ahead: float) -> Array:
@@ -165,13 +175,17 @@ class _Profile:
         if width > NARROW:
             survey = _Survey(self._map, self._lane[(start + end) // 2])
             hole = survey.part(survey.height < -self._settings.step / 2)
-            width = (2 * float(ndimage.distance_transform_edt(hole).max()) - 0.5) * SURVEY_SPACING
+            inward = ndimage.distance_transform_edt(hole)[survey.distances < THERE]
+            width = (2 * float(inward.max()) - 0.5) * SURVEY_SPACING
         end = start + round(max(width, 0) / SPACING)
         gap = self._feature(FeatureKind.GAP, start, end, depth, math.pi / 2)
         onward = np.gradient(self._lane, axis=0)[start] / SPACING
         beyond = self._map.sample(gap.at + np.outer(np.arange(NARROW, FAR_SIDE, NARROW), onward))
         return replace(
-            gap, open_ended=not gap.known and bool(beyond[:, 0].max() < -self._settings.step)
+            gap,
+            open_ended=width > STAIRWELL
+            and not gap.known
+            and bool(beyond[:, 0].max() < -self._settings.step),
         )
 
     def _edges(self, rises: Array) -> Iterator[Feature]:
@@ -218,14 +232,14 @@ class _Survey:
     def __init__(self, heights: HeightMap, centre: Array | Point) -> None:
         side = np.arange(-SURVEY_SIDE / 2, SURVEY_SIDE / 2, SURVEY_SPACING)
         self._offsets = np.stack(np.meshgrid(side, side), axis=-1)
-        self.points = self._offsets + centre
+        self.points, self.distances = self._offsets + centre, np.linalg.norm(self._offsets, axis=-1)
         samples = heights.sample(self.points.reshape(-1, 2)).reshape(len(side), len(side), 3)
         self.height, self.patch = samples[..., 0], samples[..., 2]
 
     def part(self, mask: Mask) -> Mask:
         """The connected part of the mask that is nearest to the centre."""
         labels, _ = ndimage.label(mask, np.ones((3, 3)))
-        distances = np.where(mask, np.linalg.norm(self._offsets, axis=-1), np.inf)
+        distances = np.where(mask, self.distances, np.inf)
         return np.asarray(mask & (labels == labels.flat[distances.argmin()]))
 
 
@@ -235,7 +249,11 @@ def outline_of(feature: Feature, heights: HeightMap) -> Array:
     height = survey.height
     spread = ndimage.morphological_gradient(height, size=3)
     if feature.kind is FeatureKind.GAP:
-        alike = height < -settings.step / 2
+        alike = height < -settings.step / 2  # less the narrow gaps that lead into it
+        side = max(round(LIKENESS * min(feature.length, STEP_ACROSS_WIDTH) / SURVEY_SPACING), 1)
+        alike &= ndimage.binary_dilation(
+            ndimage.distance_transform_edt(alike) >= side / 2, None, side
+        )
     elif feature.kind is FeatureKind.SLOPE:
         alike = spread > LIKENESS * math.tan(feature.steepness) * 2 * SURVEY_SPACING
     elif feature.kind is FeatureKind.ROUGH:

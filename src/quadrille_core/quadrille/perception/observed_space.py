@@ -44,6 +44,7 @@ class ObservedSpace:
         self._newest, self._repeated = 0, False
         self._anchor = (math.inf, 0.0, 0.0)
         self.suspects = NO_POINTS  # relief that is too far off to be told from a wall
+        self.brinks = NO_POINTS  # of drops and pits, though some may prove to be stairs
 
     def add(
         self, returns: Returns, patches: Array, heading: float, spread: float, reach: float
@@ -71,10 +72,12 @@ class ObservedSpace:
         last, x, y = _last_seen(
             self._fans, self._newest, self._walls, poses, row, dared, self._size
         )
-        if len(obstacles):
-            clear = _last_clear(obstacles, poses, row, last, self._size, self._settings.margin)
-            if clear < last:
-                return ClearStretch(clear, None, True)
+        clear, margins = last, (self._settings.margin, self._settings.drop_margin)
+        for points, margin in zip((obstacles, self.brinks), margins, strict=True):
+            if len(points):
+                clear = _last_clear(points, poses, row, clear, self._size, margin)
+        if clear < last:
+            return ClearStretch(clear, None, True)
         return ClearStretch(last, None if math.isnan(x) else (x, y), False)
 
 

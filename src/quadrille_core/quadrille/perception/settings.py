@@ -74,6 +74,7 @@ class WallSettings(Settings):
     cell: float = Field(ge=0.005, le=1)
     tile: Positive
     margin: Positive
+    drop_margin: Positive
     resolved: Positive
     suspect: Positive
     least_target: Positive

@@ -18,6 +18,7 @@ from quadrille.world.scenario import Site
 MOVED = 0.08  # m by which a flight's corner must move before routes are told again
 SPARE = 0.3  # m round a flight within which no other is looked for
 BY_AN_EDGE = 2.5  # m from a mapped edge within which something unmapped may lead up it
+USUAL_WIDTH = 0.9  # m
 DOUBT_CELL = 1.0  # m
 CORNERS = np.array([(0, 0.5), (0, -0.5), (1, 0.5), (1, -0.5)])
 
@@ -27,6 +28,7 @@ class StairFinder:
 
     def __init__(self, site: Site, least_width: float) -> None:
         self._fits = [FlightFit(flight) for flight in site.flights]
+        self._sure = list(self._fits)
         self._least_width, self._reach = least_width, sensing_settings().stairs.reach
         walls = (edge.wall for edge in site.edges if edge.why.sheer)
         rows = [(*wall.at, wall.size[0] / 2, 0.0, BY_AN_EDGE) for wall in walls]
@@ -54,9 +56,16 @@ class StairFinder:
             if (flight := recognise(noses)) is not None:
                 (fit := FlightFit(flight)).update(noses, z)
                 self._fits += [fit] * is_stepped(fit.flight, returns.points)
-        wide = (fit.flight for fit in self._fits if fit.flight.width >= self._least_width)
-        if (flights := tuple(wide)) != self.flights:
+        self._sure += [
+            fit for fit in self._fits if fit not in self._sure and self._is_sure(fit.flight, x, y)
+        ]
+        if (flights := tuple(fit.flight for fit in self._sure)) != self.flights:
             self.flights = flights
+
+    def _is_sure(self, flight: Flight, x: float, y: float) -> bool:
+        """One that is seen from aside may be wider than it seems, so routes are not yet told."""
+        ahead = abs(flight.local(x, y)[1]) < flight.width / 4
+        return flight.width >= (self._least_width if ahead else max(USUAL_WIDTH, self._least_width))
 
     def doubt(self, returns: Returns) -> None:
         """Notes what is unmapped, and stands near a mapped edge."""

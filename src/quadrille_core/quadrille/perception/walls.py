@@ -47,6 +47,11 @@ class Walls:
         self._array = np.empty((0, 3))
         self.points = NO_POINTS
 
+    @property
+    def lasting(self) -> Array:
+        """Those of `points` that are for good."""
+        return np.asarray(self.points[np.isnan(self._array[:, 2])])
+
     def look(self, returns: Returns, patches: Array) -> None:
         """Forgets what the frame sees through, and adds the steps that are too high."""
         if self._cells:

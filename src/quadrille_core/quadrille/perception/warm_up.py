@@ -8,6 +8,7 @@ import numpy as np
 
 from quadrille.body.model import RobotModel
 from quadrille.geometry import Pose2
+from quadrille.perception.known_ground import known_surface
 from quadrille.perception.observed_space import NO_POINTS
 from quadrille.perception.optics import pose_matrix
 from quadrille.perception.surroundings import NO_BODIES, Surroundings
@@ -26,6 +27,7 @@ def warm_up(model: RobotModel) -> None:
         surroundings.learn(surroundings.sift(post, origin, NO_POINTS, 0.0), Pose2(0.0, 0.0), True)
     surroundings.outlook.survey(np.zeros((2, 3)), 0, 0, surroundings.walls.points)
     surroundings.heights.sample(NO_POINTS)
+    known_surface(surroundings.heights.patches, 0.0, 0.0)
     ground = surroundings.ground
     ground.level_for(0.0, 0.0)
     ground.height_at(0.0, 0.0)

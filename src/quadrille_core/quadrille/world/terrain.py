@@ -35,6 +35,7 @@ class StairsSettings(Settings):
     approach: float = Field(ge=0.1, le=2)
     bay: float = Field(ge=0, le=10)
     speed: float = Field(ge=0.05, le=10)
+    steep: float = Field(gt=0, le=1.57)
 
 
 class TerrainSettings(Settings):

@@ -16,6 +16,7 @@ from quadrille.messages.body import Level
 from quadrille.messages.travel import SpeedLimit
 from quadrille.navigation.settings import settings
 from quadrille.perception.features import Feature, features_along, outline_of
+from quadrille.perception.observed_space import NO_POINTS
 from quadrille.perception.settings import sensing_settings
 from quadrille.perception.surroundings import Surroundings
 from quadrille.perception.walls import FOR_GOOD
@@ -64,21 +65,29 @@ class ObstacleRules:
         if not any(flight.distance(*poses[0, :2]) < 0 for flight in flights):
             self.peering = self._nears_a_descent(features, speed)
         limit, keep_off = self._brinks.creep if self.peering else math.inf, []
+        brinks = [feature for feature in features if self._is_a_brink(feature, poses[0])]
         for feature in features:
             if self._is_unproven(feature):
                 break
             decisions, actions = self._judge(now, feature, level)
             yield from (d for d in decisions if self._is_news(now, d.rule, feature))
-            if GO_ROUND in actions and feature.distance > TOO_LATE:
+            if GO_ROUND in actions and (feature.distance > TOO_LATE or feature in brinks):
                 self._wall_off(feature)
                 break
             if STEP_OVER in actions:
                 keep_off.append(feature.at)
             limit = min(limit, *actions.values(), math.inf)
+        lasting = self._surroundings.walls.lasting
+        self._surroundings.outlook.brinks = np.vstack([lasting, *(each.at for each in brinks)])
         ground.keep_off = map_from_odom.inverse().apply(np.array(keep_off).reshape(-1, 2))
         if limit <= self._limit or now - self._binding > LINGERING:
             self._binding = now
             yield from self.limit_to(max(limit, SLOWEST))
+
+    def rest(self) -> list[Message]:
+        """Lifts all that the last review asked for, since there is no ground to review."""
+        self.peering, self._surroundings.outlook.brinks = False, NO_POINTS
+        return self.limit_to(math.inf)
 
     def limit_to(self, speed: float) -> list[Message]:
         if speed == self._limit:
@@ -95,6 +104,13 @@ class ObstacleRules:
             return False
         depth = sum(drop.height for drop in drops) / 2  # the lanes of both sides meet each
         return max(depth, drops[0].height) > self._surroundings.mobility.step
+
+    def _is_a_brink(self, feature: Feature, pose: Array) -> bool:
+        """Whether it is a drop that is beyond the robot, and not yet under it."""
+        if not (feature.open_ended and feature.judge(self._surroundings.mobility)):
+            return False
+        offset = Pose2(*pose.tolist()).inverse().apply(np.array(feature.at))
+        return bool((np.abs(offset) > np.divide(self._footprint, 2)).any())
 
     def _is_unproven(self, feature: Feature) -> bool:
         """Stairs down look like a cliff, until the eye is nearly over their edge."""

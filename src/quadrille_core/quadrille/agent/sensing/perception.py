@@ -37,6 +37,7 @@ ALL_ROUND = (math.tau / 3, -math.tau / 3)  # rad: with the frame ahead, these sh
 REST = 0.24  # s between frames that are needed soon but not at once
 REVIEW_PERIOD = 0.24  # s between runs of the obstacles ruleset
 STRAIGHT_ON = 0.5  # rad: a point nearer than this to the middle of the view needs no turn
+UNDERFOOT = 0.6  # rad of tilt that shows the ground right under the head
 UPHILL = 0.15  # rad of pitch beyond which the head stays level
 OWN_MARGIN = 0.06  # m round the footprint within which a real sensor sees the robot's own legs
 
@@ -249,12 +250,12 @@ class Perception(Component):
         plain = not (len(surroundings.heights.patches) or surroundings.ground.surprising)
         reach = self._footing.ahead(lookahead.speed) + self._model.footprint.length
         if plain or lookahead.touching or self._bare_for() > reach:
-            return self._footing.limit_to(math.inf)
+            return self._footing.rest()
         level, map_from_odom = self._body.level, self._body.map_from_odom
         said = list(
             self._footing.review(now, lookahead.poses, lookahead.speed, level, map_from_odom)
         )
-        if news := list(surroundings.walls.news()):
+        if (news := list(surroundings.walls.news())) or len(surroundings.outlook.brinks):
             said += [*news, *lookahead.update()]
         return said
 
@@ -271,7 +272,7 @@ class Perception(Component):
         """Safety first, then a task's request, then the routine frame."""
         lookahead, frames, since = self._lookahead, self._settings.frames, now - self._framed
         if self._pans:
-            return self._scanning(self._pans[0], self._settings.stairs.tilt * self._is_off_the_map)
+            return self._scanning(self._pans[0], UNDERFOOT * self._is_off_the_map)
         unseen = lookahead.prospect.unseen
         if unseen is not None and lookahead.short and (since > REST or lookahead.urgent):
             return self._scanning(self._pan_to(*unseen))
