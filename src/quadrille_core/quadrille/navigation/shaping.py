@@ -82,7 +82,7 @@ def shape(
     prefix = start_state.prefix
     joined = np.vstack([[*prefix[-1, :2], 0.0, 0.0], way])
     joined[0, 2:] = min(way[0, 2], start_state.time)
-    joined, climbs, kept = line_up(planning_map.stairways, ground, joined, float(prefix[-1, 2]))
+    joined, climbs, kept = line_up(planning_map.inclines, ground, joined, float(prefix[-1, 2]))
     radius = max(manner.speed**2 / tracking.acceleration, manner.speed / motion.yaw_rate) * 1.3
     path, marks = round_corners(ground, joined, radius, deepest)
     yaw, lane, yaws = float(prefix[-1, 2]), manner.lane, None
