@@ -4,8 +4,10 @@ import math
 
 import numpy as np
 import pytest
+import shapely
 
 from quadrille.geometry import Pose2
+from quadrille.stage.gazebo.solids import solids_of
 from quadrille.world.flights import flights_of
 from quadrille.world.scenario import Obstacle, Shape, Site
 from quadrille.world.terrain import Terrain, terrain_settings
@@ -62,3 +64,13 @@ def test_rough_ground_is_its_seeded_tiles():
     assert Terrain(SITE, seed=1).height(GRAVEL.at.apply(centres * (2, 1))) == pytest.approx(bumps)
     assert 0 <= bumps.min() < 0.01 < 0.03 < bumps.max() <= 0.04
     assert not np.allclose(bumps, Terrain(SITE, seed=2).bumps(GRAVEL))
+
+
+def test_the_floor_of_the_physics_is_whole_between_holes_at_different_angles():
+    gutter = Obstacle("gutter", Shape.HOLE, (0.12, 9, 0.3), Pose2(5, 1.5, -0.45))
+    pit = Obstacle("pit", Shape.HOLE, (2.5, 0.8, 0.5), Pose2(7.4, 1.5))
+    site = Site(floor=(10.5, 3), obstacles=(gutter, pit))
+    tops = [s.outline for s in solids_of(site, 0) if abs(s.centre[2] + s.size[2] / 2) < 1e-9]
+    points = np.random.default_rng(0).uniform(0, site.floor, (5000, 2))
+    floored = shapely.contains_xy(shapely.union_all(tops), *points.T)
+    assert (floored == (Terrain(site).height(points) == 0)).all()

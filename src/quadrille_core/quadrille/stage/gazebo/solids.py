@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
@@ -22,6 +22,7 @@ WALL_COLOUR = (0.35, 0.38, 0.42)
 OBSTACLE_COLOUR = (0.8, 0.55, 0.25)
 FLOOR_THICKNESS = 0.5  # m below the floor, or below the bottom of a hole
 SLAB_THICKNESS = 0.06  # m, of a ramp or a rough tile
+FINEST = 0.25  # m: the side of the pieces in which one hole's frame goes round another
 SLIVER = 1e-4  # m: a thinner box is left out
 
 
@@ -64,6 +65,24 @@ class Patch:
             Patch(frame, west, north, east, self.north),
         )
         return [p for p in pieces if min(p.east - p.west, p.north - p.south) > SLIVER]
+
+    def closely_without(self, other: Patch) -> list[Patch]:
+        """As `without`, but it loses nothing far from an `other` that is at an angle to it."""
+        if not shapely.Polygon(self.corners()).intersects(shapely.Polygon(other.corners())):
+            return [self]
+        length, width = self.east - self.west, self.north - self.south
+        turn = other.map_from_patch.yaw - self.map_from_patch.yaw
+        if abs(math.sin(2 * turn)) < SLIVER or max(length, width) < FINEST:
+            return self.without(other)
+        x, y = self.west + length / 2, self.south + width / 2
+        halves = [replace(self, east=x), replace(self, west=x)]
+        if width > length:
+            halves = [replace(self, north=y), replace(self, south=y)]
+        return [piece for half in halves for piece in half.closely_without(other)]
+
+    def grown(self, margin: float) -> Patch:
+        bounds = (self.west - margin, self.south - margin, self.east + margin, self.north + margin)
+        return Patch(self.map_from_patch, *bounds)
 
     def raised(
         self, bottom: float, top: float, colour: Colour, friction: float | None = None
@@ -140,11 +159,15 @@ def _blocked_patches(grid: Grid) -> Iterator[Patch]:
 def _floor(extent: Patch, holes: Sequence[Obstacle]) -> list[Solid]:
     """The floor less its holes. One at an angle is cut out square, then framed in its own frame."""
     mouths = [Patch.centred(hole.at, hole.size) for hole in holes]
-    patches = [extent]
-    for mouth in mouths:
-        patches.append(mouth.bounds_in(extent.map_from_patch).bounds_in(mouth.map_from_patch))
+    patches, collar = [extent], 2 * FINEST * (len(mouths) > 1)
+    frames = [
+        mouth.bounds_in(extent.map_from_patch).bounds_in(mouth.map_from_patch).grown(collar)
+        for mouth in mouths
+    ]
     for mouth in mouths:
         patches = [piece for patch in patches for piece in patch.without(mouth)]
+        frames = [piece for frame in frames for piece in frame.closely_without(mouth)]
+    patches += frames
     bottom = -FLOOR_THICKNESS - max((hole.size[2] for hole in holes), default=0.0)
     beds = [
         mouth.raised(bottom, -hole.size[2], WALL_COLOUR, hole.friction)
