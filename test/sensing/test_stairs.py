@@ -47,7 +47,7 @@ def assert_straight_and_steady(track):
     on = on_the_steps(track)
     speeds = np.abs(np.gradient(track.x, track.t))[on]
     assert np.abs(np.angle(np.exp(1j * track.yaw[on]))).max() < 0.06
-    assert np.abs(track.y[on] - MIDDLE).max() < 0.2
+    assert np.abs(track.y[on] - MIDDLE).max() < 0.6 - 0.16 - 0.15  # 0.15 m inside the sides
     assert 0.25 < speeds.min() <= speeds.max() < 0.45
 
 
