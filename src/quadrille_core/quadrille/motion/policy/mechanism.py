@@ -58,6 +58,7 @@ class PolicyMechanism:
         self._body = self._state.body
         self.clock = GaitClock(load_gait(TROT, model.standing_height))
         self._recovery: Recovery | None = None
+        self._grounded = False  # whether its height has been set since it last rose
         self._restart()
 
     @property
@@ -120,7 +121,7 @@ class PolicyMechanism:
             self._grounded = True
 
     def _restart(self) -> None:
-        self._grounded: bool = False
+        self._grounded = False
         self._frames: deque[list[Array]] = deque(maxlen=self._manifest.history)
         self._action, self._trim, self._due = np.zeros(JOINTS), np.zeros(3), 0.0
 
