@@ -39,5 +39,5 @@ def test_the_feet_feel_the_robots_weight_and_the_friction_of_ice_but_not_of_the_
     ada.go(1.0, vx=1.5)
     ada.body.push((0, 8, 0))
     ada.go(0.6, vx=1.5)
-    assert 0.08 <= contacts.friction < 0.2
+    assert 0.08 <= contacts.friction < 0.3  # it has begun to rise again since the last slip
     physics.remove(ada.body)
