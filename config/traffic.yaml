@@ -116,7 +116,7 @@ crowds:                      # rolling plans, for many robots at once
   least_members: 8           # robots within reach that make a crowd
   reach: 10.0                # m within which they are counted
   delay: 4.0                 # s that giving way in a crowd must cost, for a robot to ask for a plan
-  most_members: 128          # robots in one plan, at most
+  most_members: 256          # robots in one plan, at most
   horizon: 90.0              # s that a plan looks ahead
   renewal: 15.0              # s after which a plan that ends short of a goal is made again
   disturbance: 45.0          # s charged to a plan for each parked robot that it moves

@@ -49,6 +49,7 @@ class Crowding:
             now - self._member.opted_out < ALOOF
             or now - since > self._rules.patience
             or (state.passing.lane is not None and state.passing.is_near)
+            or self._goals.backing
             or journey.threading
             or journey.escaping
             or journey.barred_since < math.inf
