@@ -29,7 +29,8 @@ SeenEmpty = Callable[[Array, float], Mask]  # which places a scan saw through, b
 HISTORY = 1.1  # s back to the scan against which motion is judged
 BASELINE = 0.4  # s over which a velocity is measured
 TRIAL = 1.3  # s for which a body is tracked before it has shown itself to be anyone
-LIKELY_ROUND = 0.2  # the roundness that prolongs that
+LONG_TRIAL = 5.0  # s, for one that is beside a peer
+LIKELY_ROUND = 0.2  # the roundness that prolongs a trial
 DOUBT = 0.4  # s for which one that has just come into sight is guarded as a person
 COASTING = 4.0  # s for which one who walks out of sight is taken to walk on
 GATE = 0.55  # m from where a body should be, within which an outline is that body
@@ -83,6 +84,7 @@ class TrackedBody:
     roundness: float = 0.0  # the recent share of its outlines that were round
     evidence: int = 0  # scans that showed it to move
     moved: bool = False
+    by_a_peer: bool = False  # which hides its shape and its motion
     kind: str = ""  # "person" or "vehicle", once it is known to be no robot and no fixture
     past: deque[tuple[float, Outline]] = field(default_factory=deque)
 
@@ -117,11 +119,12 @@ class PeopleTracker:
         return [body for body in self.bodies if body.kind]
 
     def guarded(self) -> list[TrackedBody]:
-        """The people, and whatever else has moved or has only just come into sight."""
+        """The people, and whatever else has moved, is beside a peer or has just come into sight."""
         return [
             body
             for body in self.bodies
-            if body.kind or body.evidence or body.roundness or self._time - body.born < DOUBT
+            if any((body.kind, body.evidence, body.roundness, body.by_a_peer))
+            or self._time - body.born < DOUBT
         ]
 
     def forget_unseen(self, since: float) -> None:
@@ -230,7 +233,8 @@ class PeopleTracker:
 
     def _follow(self, sweep: Sweep, body: TrackedBody, outline: Outline) -> None:
         now, count = sweep.time, len(outline.points)
-        may_be_cut = (body.moved or not outline.strange) and outline.span < 2 * self._rules.radius
+        body.by_a_peer = not outline.strange
+        may_be_cut = (body.moved or body.by_a_peer) and outline.span < 2 * self._rules.radius
         if outline.round and (body.moved or count >= ROUND_RETURNS):
             body.roundness += (1 - body.roundness) / 4
         elif count >= ROUND_RETURNS and not may_be_cut:
@@ -281,7 +285,8 @@ class PeopleTracker:
     def _lasts(self, sweep: Sweep, body: TrackedBody) -> bool:
         now, unseen = sweep.time, sweep.time - body.seen
         if not body.kind:
-            on_trial = now - max(body.born, body.walked) < TRIAL or body.roundness > LIKELY_ROUND
+            trial = LONG_TRIAL if body.by_a_peer else TRIAL
+            on_trial = now - max(body.born, body.walked) < trial or body.roundness > LIKELY_ROUND
             return unseen < DOUBT and on_trial
         if not unseen:
             return True
