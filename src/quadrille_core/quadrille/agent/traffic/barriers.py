@@ -96,7 +96,7 @@ def gather_barriers(
         found.append(((x, y, yaw, length / 2, width / 2, radius + HEARSAY_MARGIN), cause))
     for each in people.encounters.values():
         if each.standing and each.heeded:
-            patience = people.patience(each) if journey.goto else rules.negotiation.patience
+            patience = people.patience(each)
             cause = Cause(each.body.words, patience=patience, brief=True, person=each.body.id)
             margin = passing_margin(me.footprint, turning=each.hindering)
             found += [(row, cause) for row in body_rows(each.body, margin)]
