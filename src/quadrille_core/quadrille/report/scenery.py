@@ -32,7 +32,7 @@ def scenery(scenario: Scenario, seed: int) -> dict[str, Any]:
         "fixed": _mesh(fixed),
         "places": [{"name": name, "at": place.position} for name, place in world.places.items()],
         "zones": [
-            {"name": n, "at": z.at, "size": z.size, "oneWay": z.one_way, "speed": z.speed}
+            {"name": n, "at": z.at, "size": z.size, "speed": z.speed}
             for n, z in world.zones.items()
         ],
         "objects": [

@@ -122,17 +122,6 @@ function zoneCorners({ at: [x, y, yaw], size: [length, width] }) {
   ].map(([i, j]) => transform(pose, [(i * length) / 2, (j * width) / 2, 0]));
 }
 
-/** Arrowheads along the middle of a one-way zone. @param {Zone} zone */
-function chevrons({ at: [x, y, yaw], size: [length, width] }) {
-  const pose = poseMatrix([x, y, 0, 0, 0, yaw]);
-  const half = Math.min(length, width, 2) / 6;
-  const count = clamp(Math.round(length / 2), 1, 50);
-  return Array.from({ length: count }, (_, i) => {
-    const tip = ((i + 0.5) / count - 0.5) * length + half / 2;
-    return [-1, 0, 1].map((side) => transform(pose, [tip - Math.abs(side) * half, side * half, 0]));
-  });
-}
-
 /**
  * `closed` names the zones that are closed.
  * @param {Sketch} sketch
@@ -150,7 +139,6 @@ export function sketchSite(sketch, scenery, stroke, closed = []) {
     const isClosed = closed.includes(zone.name);
     if (isClosed) sketch.fan(corners, RED, 0.2);
     sketch.outline(corners, stroke / 2, isClosed ? RED : VIOLET, 0.6);
-    if (zone.oneWay) for (const points of chevrons(zone)) sketch.line(points, stroke, VIOLET, 0.5);
   }
 }
 

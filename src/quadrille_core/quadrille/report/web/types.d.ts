@@ -21,7 +21,6 @@ export interface Zone {
   name: string;
   at: Point;
   size: number[];
-  oneWay?: boolean;
   speed?: number | null;
 }
 
