@@ -30,8 +30,8 @@ class Mover:
 
 ADA = robot("ada", 2, 2)
 BLOCK = {"name": "block", "kind": "block", "size": [0.05] * 3, "mass": 0.1, "at": [3.3, 2]}
-# A corridor with two bays. The nearer one is the area.
-BAYS = [box("a", 2.2, 3.55, 4.4, 4.9), box("b", 6.7, 3.55, 2.2, 4.9), box("c", 10.5, 3.55, 3, 4.9)]
+# An aisle too narrow for lanes, with two bays. The nearer one is the area.
+BAYS = [box("a", 2.2, 3.5, 4.4, 5), box("b", 6.7, 3.5, 2.2, 5), box("c", 10.5, 3.5, 3, 5)]
 BAY = {"area": (4.4, 1.1, 5.6, 6.0), "keys": {"obstacles": BAYS}}
 MOVERS = {
     "route": Mover([ADA], [order("ada", "go to (7, 2)")]),
@@ -51,11 +51,11 @@ MOVERS = {
         goes_round=False,
     ),
     "making room": Mover(
-        [robot("ada", 4, 0.55), robot("bo", 1, 0.55)], [order("bo", "go to (11, 0.55)")], **BAY
+        [robot("ada", 4, 0.5), robot("bo", 1, 0.5)], [order("bo", "go to (11, 0.5)")], **BAY
     ),
     "knot": Mover(
-        [robot("ada", 3.6, 0.55), robot("bo", 2.3, 0.55), robot("cy", 1, 0.55)],
-        [order("ada", "go to (1, 0.55)"), order("cy", "go to (3.6, 0.55)")],
+        [robot("ada", 3.6, 0.5), robot("bo", 2.3, 0.5), robot("cy", 1, 0.5)],
+        [order("ada", "go to (1, 0.5)"), order("cy", "go to (3.6, 0.5)")],
         **BAY,
     ),
     "charging": Mover(
