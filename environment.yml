@@ -4,7 +4,6 @@ channels:
   - conda-forge
 dependencies:
   - python=3.11
-  - biome=2.4.10
   - cmake=4.4.4
   - coal=3.0.2
   - colcon-common-extensions=0.3.0
@@ -12,7 +11,6 @@ dependencies:
   - example-robot-data=4.4.0
   - gz-sim8=8.10.0
   - make=4.4.1
-  - nodejs=26.2.0
   - numba=0.68.0
   - numpy=2.4.6
   - pillow=12.3.0
@@ -20,9 +18,7 @@ dependencies:
   - pip=26.2.1
   - pkg-config=0.29.2
   - proxsuite=0.7.2
-  - pytest=8.3.5  # launch_testing needs this version
   - pyyaml=6.0.3
   - scipy=1.17.1
   - setuptools=79.0.1  # 80 breaks colcon's --symlink-install
   - shapely=2.1.2
-  - typescript=5.9.3

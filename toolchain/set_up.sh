@@ -16,6 +16,15 @@ digest() {
   } | sha256sum | cut -c1-12
 }
 
+# show_progress PID WHAT LOG: waits for the process, with the last line of its log now and then.
+show_progress() {
+  local began=$SECONDS
+  until timeout 15 tail --pid "$1" --sleep-interval 0.2 --follow /dev/null; do
+    say "$2: $((SECONDS - began)) s. $(grep -a '[[:alnum:]]' "$3" | tail -n 1 | tr -cd '[:print:]' | cut -c1-60)"
+  done
+  wait "$1"
+}
+
 # once FOLDER WHAT COMMAND...: runs COMMAND to fill FOLDER, unless that was done before.
 once() {
   local folder=$1 what=$2 status
@@ -29,7 +38,8 @@ once() {
     [[ -e $folder/.complete ]] && exit
     say "$what"
     rm -rf "$folder"
-    "$@" >"$folder.log" 2>&1
+    ("$@") >"$folder.log" 2>&1 &
+    show_progress $! "$what" "$folder.log"
     touch "$folder/.complete"
   ) 9>"$folder.lock"
   status=$?
@@ -48,18 +58,38 @@ fetch_micromamba() {
   "$1/venv/bin/python" "$root/toolchain/fetch_micromamba.py" "$1/prefix"
 }
 
-make_environment() {
-  local installer
+# conda VERB ARGUMENT...: the downloads are dropped afterwards, as they would double the size.
+conda() {
+  local installer verb=$1
+  shift
   if ! installer=$(command -v micromamba || command -v mamba); then
     once "$cache/micromamba" "fetching micromamba" fetch_micromamba "$cache/micromamba"
     installer=$cache/micromamba/prefix/bin/micromamba
   fi
-  MAMBA_ROOT_PREFIX=$cache/mamba "$installer" create --yes --quiet --prefix "$1" \
-    --override-channels --channel conda-forge --file "$root/environment.yml"
-  "$1/bin/python" -m pip install -r "$root/toolchain/requirements.txt"
+  MAMBA_ROOT_PREFIX=$cache/mamba "$installer" "$verb" --yes --override-channels --channel conda-forge "$@"
+  rm -rf "$cache/mamba"
+}
+
+make_environment() {
+  local pip=("$1/bin/python" -m pip --no-cache-dir)
+  conda create --prefix "$1" --file "$root/environment.yml"
+  "${pip[@]}" install --no-compile -r "$root/toolchain/requirements.txt"
   # The ROS wheels bring lark-parser, which unpacks over lark.
-  "$1/bin/python" -m pip uninstall --yes lark-parser lark
-  "$1/bin/python" -m pip install "$(grep '^lark==' "$root/toolchain/requirements.txt")"
+  "${pip[@]}" uninstall --yes lark-parser lark
+  "${pip[@]}" install "$(grep '^lark==' "$root/toolchain/requirements.txt")"
+}
+
+add_checks() {
+  mkdir "$1"
+  conda install --prefix "$CONDA_PREFIX" --file "$root/toolchain/checks.yml"
+  python -m pip --no-cache-dir install --no-compile -r "$root/toolchain/checks.txt"
+}
+
+# What only tests and benchmarks need.
+set_up_checks() {
+  local folder
+  folder=$CONDA_PREFIX/checks/$(digest "" toolchain/checks.yml toolchain/checks.txt)
+  once "$folder" "installing the tools of tests and benchmarks" add_checks "$folder"
 }
 
 prepend() { export "$1=$2${!1:+:${!1}}"; }
@@ -93,7 +123,7 @@ colcon_build() {
   mkdir -p "$folder"
   cmp -s "$root/toolchain/wheel_includes.cmake" "$includes" || cp "$root/toolchain/wheel_includes.cmake" "$includes"
   (cd "$folder" && colcon build --merge-install --metas "$root/colcon.meta" \
-    --event-handlers console_cohesion+ "$@" --cmake-args --no-warn-unused-cli -DBUILD_TESTING=OFF \
+    --event-handlers console_direct+ "$@" --cmake-args --no-warn-unused-cli -DBUILD_TESTING=OFF \
     "-DCMAKE_PROJECT_INCLUDE=$includes")
 }
 
