@@ -177,7 +177,9 @@ use_linked() {
 
 set_up() {
   root=$1
-  # A ROS or Python set-up in the caller's shell is built for another interpreter.
+  # A ROS or Python set-up in the caller's shell is built for another interpreter, but its
+  # packages may have a robot's or a world's files.
+  [[ -z ${AMENT_PREFIX_PATH-} ]] || prepend ROS_PACKAGE_PATH "${AMENT_PREFIX_PATH//://share:}/share"
   unset AMENT_PREFIX_PATH CMAKE_PREFIX_PATH COLCON_PREFIX_PATH LD_LIBRARY_PATH PYTHONHOME PYTHONPATH
   # Left to themselves, the ROS wheels start each Python again with a library path that aborts Gazebo.
   export _ROS_WHEELS_BOOTSTRAP_COMPLETE=1 PYTHONNOUSERSITE=1

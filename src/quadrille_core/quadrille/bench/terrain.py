@@ -82,4 +82,8 @@ def measure(quick: bool) -> Iterator[Figure]:
 
 def tally(what: str, passes: list[bool]) -> Figure:
     least = math.ceil(PASS_SHARE * len(passes))
-    return Figure(f"{what}: runs passed", sum(passes), f"of {len(passes)}", at_least=least)
+    failed = [seed for seed, passed in enumerate(passes) if not passed]
+    note = f"seeds {failed} failed" if failed else ""
+    return Figure(
+        f"{what}: runs passed", sum(passes), f"of {len(passes)}", at_least=least, note=note
+    )

@@ -19,7 +19,7 @@ from quadrille.body.kinematics import LegKinematics
 from quadrille.body.legs import Leg, measure_legs, stand
 from quadrille.body.links import LinkTree
 from quadrille.body.solids import Solid, read_solids
-from quadrille.body.source import find_description, read_description
+from quadrille.body.source import find_description, read_description, split_name
 from quadrille.body.tree import TRUNK, attach_frame, normalise
 from quadrille.data import Settings, load_settings
 from quadrille.errors import InputError
@@ -118,7 +118,7 @@ def load_model(name: str) -> RobotModel:
 
 def _build(name: str, path: Path) -> RobotModel:
     settings = load_settings("body", BodySettings)
-    robot = read_description(path)
+    robot = read_description(path, split_name(name)[1])
     robot.attrib.setdefault("name", path.stem)
     limbs = normalise(robot)
     collisions = read_solids(robot, "collision")

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import functools
+import itertools
 import os
-import sys
-import sysconfig
+from collections.abc import Mapping
 from pathlib import Path
+from urllib.parse import parse_qsl, urlencode
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from quadrille.data import data_root
 from quadrille.errors import InputError, unknown_name
+from quadrille.packages import package_folders, share_folders
 
 DEFAULT = "default"
 EXAMPLE_ROBOTS = {
@@ -27,16 +28,29 @@ EXAMPLE_ROBOTS = {
 MODEL_NAMES = (DEFAULT, *EXAMPLE_ROBOTS)
 
 
+def model_name(path: Path, arguments: Mapping[str, str]) -> str:
+    """The name by which a file is loaded with those xacro arguments, as in dog.xacro?arm=true."""
+    return f"{path}?{urlencode(sorted(arguments.items()))}" if arguments else str(path)
+
+
+def split_name(name: str) -> tuple[str, dict[str, str]]:
+    """The inverse of `model_name`."""
+    file, mark, query = name.rpartition("?")
+    if not mark or os.path.isfile(name):  # noqa: PTH113 (Path.is_file raises on an overlong name)
+        return name, {}
+    return file, dict(parse_qsl(query, keep_blank_values=True))
+
+
 def find_description(name: str) -> Path:
     """The URDF or xacro file that a scenario's `model` means."""
     if name == DEFAULT:
         return data_root() / "urdf" / "quadrille.urdf.xacro"
     if name in EXAMPLE_ROBOTS:
-        for share in _share_folders():
+        for share in share_folders():
             if (path := share / "example-robot-data" / "robots" / EXAMPLE_ROBOTS[name]).is_file():
                 return path
         raise InputError(f'model "{name}" needs the example-robot-data package. Install it.')
-    path = Path(name)
+    path = Path(split_name(name)[0])
     if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on an overlong name)
         return path.resolve()
     if path.suffix or len(path.parts) > 1:
@@ -44,7 +58,7 @@ def find_description(name: str) -> Path:
     raise InputError(f"{unknown_name('model', name, MODEL_NAMES)} Or give the path of a URDF.")
 
 
-def read_description(path: Path) -> Element:
+def read_description(path: Path, arguments: Mapping[str, str] | None = None) -> Element:
     """The <robot> element, with macros expanded and every mesh that was found named by its URI."""
     try:
         robot = ElementTree.parse(path).getroot()
@@ -53,8 +67,10 @@ def read_description(path: Path) -> Element:
         raise InputError(f"not valid XML: {cause}.", path, error.position[0]) from None
     except (OSError, ValueError, LookupError) as error:
         raise InputError(f"cannot be read: {error}", path) from None
-    if path.suffix == ".xacro" or any("xacro" in element.tag for element in robot.iter()):
-        robot = _expand(path)
+    if arguments or path.suffix == ".xacro" or any("xacro" in each.tag for each in robot.iter()):
+        from quadrille.body.xacro_files import expand
+
+        robot = ElementTree.fromstring(expand(path, arguments or {}))
     if robot.tag != "robot":
         raise InputError(f"not a URDF: it starts with <{robot.tag}>, not <robot>.", path)
     for mesh in robot.iter("mesh"):
@@ -63,33 +79,10 @@ def read_description(path: Path) -> Element:
     return robot
 
 
-def _expand(path: Path) -> Element:
-    import xacro
-
-    # xacro opens files in the locale's encoding. As bytes, each is read in the one it declares.
-    vars(xacro)["open"] = functools.partial(open, mode="rb")
-    try:
-        return ElementTree.fromstring(xacro.process_file(str(path)).toxml())
-    except Exception as error:  # xacro evaluates expressions, which can raise anything
-        raise InputError(f"xacro cannot expand it: {error}", path) from None
-    finally:
-        vars(xacro).pop("open", None)
-
-
-def _share_folders() -> list[Path]:
-    prefixes: list[str | Path] = [
-        sys.prefix,
-        Path(sysconfig.get_path("purelib"), "cmeel.prefix"),
-        *filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep)),
-    ]
-    return [Path(prefix, "share") for prefix in prefixes]
-
-
 def _find_mesh(uri: str, folder: Path) -> Path | None:
     if uri.startswith("package://"):
         package, _, inside = uri.removeprefix("package://").partition("/")
-        candidates = [root / package / inside for root in (*folder.parents, *_share_folders())]
-        candidates.append(folder.parent / inside)  # a checkout under another folder name
+        roots = itertools.chain(package_folders(package, folder), [folder.parent])
     else:
-        candidates = [folder / uri.removeprefix("file://")]
-    return next((path.resolve() for path in candidates if path.is_file()), None)
+        roots, inside = itertools.chain([folder]), uri.removeprefix("file://")
+    return next(((root / inside).resolve() for root in roots if (root / inside).is_file()), None)

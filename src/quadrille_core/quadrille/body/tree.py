@@ -116,13 +116,13 @@ def _make_trunk_the_root(robot: Element, root: str) -> None:
         robot.remove(links[root])
         robot.remove(below[0])
         root = link_of(below[0], "child")
-    if root != TRUNK and TRUNK in links:
-        raise InputError(f'"{TRUNK}" must be the root link, but "{root}" is. Rename one of them.')
-    links[root].set("name", TRUNK)
+    names = {TRUNK: root, root: TRUNK}  # a `base_link` that hangs from the trunk swaps with it
+    for name in names.keys() & links.keys():
+        links[name].set("name", names[name])
     for element in robot.iter():
         for key in ("link", "reference"):
-            if element.get(key) == root:
-                element.set(key, TRUNK)
+            if (name := element.get(key, "")) in names:
+                element.set(key, names[name])
 
 
 def _legs(robot: Element) -> list[list[Element]]:

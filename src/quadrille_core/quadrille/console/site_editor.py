@@ -21,6 +21,7 @@ from quadrille.text import read_bytes
 from quadrille.world.document import MAX_BYTES, Document
 from quadrille.world.scenario_format import MAX_NAME_LENGTH, ScenarioFile
 from quadrille.world.schema import Number, validate
+from quadrille.world.site_loading import scenario_document, site_path
 
 SMALLEST_SIDE = 0.1  # m, of a zone
 _NAME = re.compile(r"[^\W\d_]\w*(?:[ -]\w+)*")
@@ -33,11 +34,11 @@ _MARKS = {
 
 
 class SiteEditor:
-    """Adds places and zones to a scenario's file. Robots read them when they next start."""
+    """Adds places and zones to a scenario's site file, or else its own, for the next start."""
 
     def __init__(self, path: Path) -> None:
         self.saved: list[dict[str, Any]] = []  # as the scenery lists places and zones
-        self._path, self._turn = path.resolve(), threading.Lock()
+        self._scenario, self._turn = path.resolve(), threading.Lock()
 
     def save_place(self, name: str, x: Number, y: Number, yaw: Number | None = None) -> str:
         """Returns the file's name. Raises InputError, and the file is then as it was."""
@@ -54,41 +55,45 @@ class SiteEditor:
 
     def _save(self, section: str, name: str, value: object, shown: dict[str, Any]) -> str:
         with self._turn:
-            raw, document = read_bytes(self._path, MAX_BYTES), Document(self._path)
-            _check_name(name, validate(document, ScenarioFile))
+            _check_name(name, validate(whole := scenario_document(self._scenario), ScenarioFile))
+            path = (site_path(whole) or self._scenario).resolve()
+            raw, document = read_bytes(path, MAX_BYTES), Document(path)
             try:
-                self._replace(
-                    raw, _edited(raw, section, name, value), _with(document, section, name, value)
+                _replace(
+                    path,
+                    raw,
+                    _edited(raw, section, name, value),
+                    _with(document, section, name, value),
                 )
             except (OSError, YAMLError, ValueError, InputError) as error:
                 cause = getattr(error, "strerror", "its layout is too unusual to add to")
                 raise InputError(
-                    f"{self._path.name} is unchanged: {cause}. "
+                    f"{path.name} is unchanged: {cause}. "
                     f"Add this under {section} yourself: {name}: {json.dumps(value)}"
                 ) from None
             self.saved = [*self.saved, {"section": section, "name": name, **shown}]
-        return self._path.name
+        return path.name
 
-    def _replace(self, old: bytes, new: bytes, expected: object) -> None:
-        """In one step, and only if the new file reads as `expected`."""
-        path = self._path
-        if not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
-            raise PermissionError(0, "it is read-only")
-        descriptor, name = tempfile.mkstemp(prefix=f".{path.name}.", dir=path.parent)
-        draft = Path(name)
-        try:
-            with os.fdopen(descriptor, "wb") as file:
-                file.write(new)
-                file.flush()
-                os.fsync(descriptor)
-            if Document(draft).data != expected:
-                raise ValueError("more than the entry has changed")
-            shutil.copymode(path, draft)
-            if path.read_bytes() != old:
-                raise OSError(0, "another program was saving it")
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+
+def _replace(path: Path, old: bytes, new: bytes, expected: object) -> None:
+    """In one step, and only if the new file reads as `expected`."""
+    if not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
+        raise PermissionError(0, "it is read-only")
+    descriptor, name = tempfile.mkstemp(prefix=f".{path.name}.", dir=path.parent)
+    draft = Path(name)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(new)
+            file.flush()
+            os.fsync(descriptor)
+        if Document(draft).data != expected:
+            raise ValueError("more than the entry has changed")
+        shutil.copymode(path, draft)
+        if path.read_bytes() != old:
+            raise OSError(0, "another program was saving it")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _edited(raw: bytes, section: str, name: str, value: object) -> bytes:

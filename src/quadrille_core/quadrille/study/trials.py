@@ -9,12 +9,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import quadrille
+from quadrille.body.source import find_description
 from quadrille.data import data_root
 from quadrille.messages.body import Level
 from quadrille.rules.library import MAX_BYTES, check_rules_dir, ruleset_files
 from quadrille.study.fleet_sizes import with_fleet_of
 from quadrille.text import read_text
 from quadrille.world.scenario import Scenario
+from quadrille.world.site_loading import scenario_document
 
 BUNDLED = "bundled"  # in place of a folder of rules
 
@@ -71,12 +73,17 @@ def _rule_texts(folder: Path) -> dict[str, str]:
 
 def _digest_of_inputs(scenario: Scenario) -> str:
     """Of the scenario with its maps, scripts, models and settings, and of Quadrille itself."""
-    world, models = scenario.world, sorted({Path(robot.model) for robot in scenario.robots})
-    read = (world.obstacles, scenario.orders, scenario.config.record())
+    world, models = scenario.world, sorted({robot.model for robot in scenario.robots})
+    read = (
+        scenario_document(scenario.path).data,
+        world.obstacles,
+        scenario.orders,
+        scenario.config.record(),
+    )
     digest = hashlib.sha256(repr(read).encode())
     for grid in filter(None, (world.grid, world.keepout_mask, world.speed_mask)):
         digest.update(repr((grid.resolution, grid.map_from_grid)).encode() + grid.cells.tobytes())
     code = [*Path(quadrille.__file__).parent.rglob("*.py"), *data_root().glob("rules/*.rules")]
-    for path in (scenario.path, *filter(Path.is_absolute, models), *sorted(code)):
+    for path in (*map(find_description, models), *sorted(code)):
         digest.update(path.read_bytes())
     return digest.hexdigest()

@@ -185,7 +185,7 @@ def is_config_file(document: Document) -> bool:
     """Whether it is meant as settings, even if broken ones, and not as a scenario or a map."""
     data = document.data if isinstance(document.data, dict) else {}
     keys = {key.lower() for key in data}
-    if keys & {"floor", "map", "world", "image"} or isinstance(data.get("robots"), list):
+    if keys & {"floor", "map", "world", "site", "image"} or isinstance(data.get("robots"), list):
         return False
     return not settings_files().keys().isdisjoint({document.path.stem.lower(), *keys})
 

@@ -7,8 +7,8 @@ Scalars stay text until a schema says what they are, so a robot called `no` keep
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +39,7 @@ _QUOTED = re.compile(
 @dataclass(frozen=True, slots=True)
 class _Node:
     value: str | list[_Node] | dict[str, _Node] | None
+    path: Path
     line: int
 
     def plain(self) -> Any:
@@ -65,28 +66,63 @@ class Document:
         self._root = _parse(_tidied(read_text(path, MAX_BYTES)), path)
         self.data = self._root.plain()
 
+    def inherit(self, base: Document) -> None:
+        """Takes in the keys of `base`. Lists are joined, and where both name a thing, ours wins."""
+        self._root = _joined(base._root, self._root, depth=2)
+        self.data = self._root.plain()
+
     def line(self, *location: str | int) -> int:
         """Of the value there, or of the nearest one that would hold it."""
+        return self._node_at(location).line
+
+    def error(self, message: str, *location: str | int) -> InputError:
+        node = self._node_at(location)
+        return InputError(message, node.path, node.line)
+
+    def file(self, name: str, *location: str | int) -> Path:
+        """The file that the value at `location` names, relative to the file that has the value."""
+        typed, home = Path(name.replace("\\", "/")), self._node_at(location).path
+        path = typed.expanduser() if typed.parts[:1] == ("~",) else home.parent / typed
+        if (problem := why_unreadable(path)) is not None:
+            raise self.error(
+                f'{location[-1]} "{name}": {problem} Paths are relative to {home.name}.',
+                *location,
+            )
+        return path
+
+    def check_unique(self, kind: str, names: Iterable[tuple[str, Location]]) -> None:
+        """Orders are English, so names that differ only in letter case are one name."""
+        seen: dict[str, Location] = {}
+        for name, location in names:
+            if (first := seen.setdefault(name.casefold(), location)) != location:
+                node = self._node_at(first)
+                file = "" if node.path == self._node_at(location).path else f" of {node.path.name}"
+                raise self.error(
+                    f'two {kind} are called "{name}"; the first is on line {node.line}{file}. '
+                    "Rename one.",
+                    *location,
+                )
+
+    def _node_at(self, location: Location) -> _Node:
         node = self._root
         for step in location:
             if (child := node.child(step)) is None:
                 break
             node = child
-        return node.line
+        return node
 
-    def error(self, message: str, *location: str | int) -> InputError:
-        return InputError(message, self.path, self.line(*location))
 
-    def file(self, name: str, *location: str | int) -> Path:
-        """The file that the value at `location` names, relative to this one."""
-        typed = Path(name.replace("\\", "/"))
-        path = typed.expanduser() if typed.parts[:1] == ("~",) else self.path.parent / typed
-        if (problem := why_unreadable(path)) is not None:
-            raise self.error(
-                f'{location[-1]} "{name}": {problem} Paths are relative to {self.path.name}.',
-                *location,
-            )
-        return path
+def _joined(base: _Node, own: _Node, depth: int) -> _Node:
+    """`own` over `base`, where keys are merged down to that depth."""
+    if depth and isinstance(base.value, dict) and isinstance(own.value, dict):
+        spelt = {key.lower(): key for key in own.value}
+        entries = {spelt.get(key.lower(), key): node for key, node in base.value.items()}
+        for key, node in own.value.items():
+            entries[key] = _joined(entries[key], node, depth - 1) if key in entries else node
+        return replace(own, value=entries)
+    if depth and isinstance(base.value, list) and isinstance(own.value, list):
+        return replace(own, value=base.value + own.value)
+    return base if own.value is None else own
 
 
 def _tidied(text: str) -> str:
@@ -137,7 +173,7 @@ class _Composer:
         self._deepest = 0
 
     def document(self) -> _Node:
-        root = _Node(None, 1)
+        root = _Node(None, self._path, 1)
         for event in self._stream:
             if isinstance(event, events.NodeEvent):
                 node = self._node(event, 1)
@@ -156,7 +192,7 @@ class _Composer:
             return node
         values_before, deepest_before, self._deepest = self._values, self._deepest, 0
         self._count(1, depth, event)
-        node = _Node(self._value(event, depth), event.start_mark.line + 1)
+        node = _Node(self._value(event, depth), self._path, event.start_mark.line + 1)
         if event.anchor:
             size, height = self._values - values_before, self._deepest - depth
             self._anchors[event.anchor] = (node, size, height)
@@ -191,7 +227,7 @@ class _Composer:
                     f'"{key}" is given twice, first on line {entries[key].line}. Keep one.', event
                 )
             value = self._node(next(self._stream), depth).value
-            entries[key] = _Node(value, event.start_mark.line + 1)
+            entries[key] = _Node(value, self._path, event.start_mark.line + 1)
         return self._inherited(entries.pop(_MERGE)) | entries if _MERGE in entries else entries
 
     def _inherited(self, merge: _Node) -> dict[str, _Node]:

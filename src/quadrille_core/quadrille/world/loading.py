@@ -6,6 +6,7 @@ import dataclasses
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+from quadrille.body.source import model_name
 from quadrille.data import use_settings
 from quadrille.errors import InputError, unknown_name
 from quadrille.geometry import Footprint, Pose2
@@ -13,34 +14,30 @@ from quadrille.messages.body import Level
 from quadrille.messages.orders import ANYONE, EVERYONE
 from quadrille.text import read_text
 from quadrille.world.config import Config, Layer, use_scenario_settings
-from quadrille.world.document import Document, Location
-from quadrille.world.furnishing import furnish, with_objects_as_walls
+from quadrille.world.document import Document
+from quadrille.world.furnishing import with_objects_as_walls
 from quadrille.world.guard_conditions import GAP, check_guard_conditions, raised_gap
-from quadrille.world.maps import DEFAULT_CELL, load_map
 from quadrille.world.round_format import check_places
 from quadrille.world.scenario import (
     Faults,
-    Grid,
     HaltFault,
-    Obstacle,
     OrderSpec,
     PartitionFault,
-    Place,
     PushFault,
     RobotSpec,
     Scenario,
     Site,
-    Zone,
 )
-from quadrille.world.scenario_format import MAX_OBSTACLES, MAX_SCRIPT_BYTES, ScenarioFile
+from quadrille.world.scenario_format import (
+    MAX_SCRIPT_BYTES,
+    RobotEntry,
+    ScenarioFile,
+)
 from quadrille.world.schema import validate
-from quadrille.world.sdf_world import free_grid, open_floor, read_sdf_world
+from quadrille.world.site_loading import read_site, scenario_document
 from quadrille.world.starts import bad_starts, close_starts
 
 DEFAULT_FOOTPRINT = Footprint(0.70, 0.32)
-MAX_AREA = 400_000  # m^2: routes are planned on a raster of the whole site
-MAX_SIDE = 5_000  # m
-
 _MODEL_SUFFIXES = (".urdf", ".xacro", ".xml")
 
 
@@ -53,23 +50,23 @@ def load_scenario(
 
     Raises InputError, with the file and line, for anything wrong in it or in its maps.
     """
-    document = Document(path)
+    document = scenario_document(path)
     config = use_scenario_settings(document, given)  # first, since styles and models rest on it
     written = validate(document, ScenarioFile)
-    world, robots = _world(document, written), _robots(document, written)
-    if written.world is not None:
-        world = _with_sdf_world(document, written, world)
-    _check_area(document, world)
+    robots = _robots(document, written)
     roster = _Roster(document, robots)
-    known = tuple(obstacle for obstacle in world.obstacles if obstacle.known)
     names = ((entry.name, ("objects", i, "name")) for i, entry in enumerate(written.objects))
     robot_names = ((robot.name, ("robots", i, "name")) for i, robot in enumerate(robots))
     bodies = [*robot_names, *names]
-    _check_unique(document, "objects or robots", bodies)
+    document.check_unique("objects or robots", bodies)
     people = ((person.name, ("people", i, "name")) for i, person in enumerate(written.people))
-    _check_unique(document, "people, objects or robots", (*bodies, *people))
-    site = dataclasses.replace(world, obstacles=known)
-    world, site = furnish(document, written.objects, world, site)
+    document.check_unique("people, objects or robots", (*bodies, *people))
+    document.check_unique("rounds", ((name, ("rounds", name)) for name in written.rounds))
+    check_places(document, written.rounds, written.places)
+    world, site = (
+        dataclasses.replace(each, rounds=written.rounds)
+        for each in read_site(document, written, (robot.at.position for robot in robots))
+    )
     footprint_of = footprint_of or (lambda _: DEFAULT_FOOTPRINT)
     _check_starts(document, with_objects_as_walls(world), robots, footprint_of)
     _check_guard(config, robots, footprint_of)
@@ -140,98 +137,9 @@ class _Roster:
         return [self.find(name, *location)]
 
 
-def _check_unique(document: Document, kind: str, names: Iterable[tuple[str, Location]]) -> None:
-    """Orders are English, so names that differ only in letter case are one name."""
-    seen: dict[str, Location] = {}
-    for name, location in names:
-        if (first := seen.setdefault(name.casefold(), location)) != location:
-            raise document.error(
-                f'two {kind} are called "{name}"; the first is on line {document.line(*first)}. '
-                "Rename one.",
-                *location,
-            )
-
-
-def _world(document: Document, written: ScenarioFile) -> Site:
-    _check_unique(document, "places", ((name, ("places", name)) for name in written.places))
-    _check_unique(document, "zones", ((name, ("zones", name)) for name in written.zones))
-    for index, name in enumerate(written.chargers):
-        if name not in written.places:
-            raise document.error(unknown_name("place", name, written.places), "chargers", index)
-    _check_unique(document, "rounds", ((name, ("rounds", name)) for name in written.rounds))
-    check_places(document, written.rounds, written.places)
-    return Site(
-        rounds=written.rounds,
-        chargers=tuple(written.chargers),
-        floor=written.floor,
-        grid=_grid(document, written, "map"),
-        obstacles=_obstacles(document, written),
-        places={name: Place((at[0], at[1]), *at[2:]) for name, at in written.places.items()},
-        zones={
-            name: Zone(zone.size, Pose2(*zone.at), zone.closed, zone.speed, zone.one_way)
-            for name, zone in written.zones.items()
-        },
-        keepout_mask=_grid(document, written, "keepout_mask"),
-        speed_mask=_grid(document, written, "speed_mask"),
-    )
-
-
-def _with_sdf_world(document: Document, written: ScenarioFile, world: Site) -> Site:
-    assert written.world is not None
-    shapes = read_sdf_world(document.file(written.world, "world"), written.world_skips)
-    if len(shapes) > MAX_OBSTACLES:
-        raise document.error(f"this world has more than {MAX_OBSTACLES} shapes.", "world")
-    obstacles = (*shapes, *world.obstacles)
-    points = [*(robot.at for robot in written.robots), *written.places.values()]
-    corner, size = open_floor(obstacles, ((at[0], at[1]) for at in points))
-    _check_size(document, "world", *size, "Sizes are in metres.")
-    return dataclasses.replace(world, grid=free_grid(corner, size), obstacles=obstacles)
-
-
-def _check_area(document: Document, world: Site) -> None:
-    if world.grid is not None:
-        width, length = (cells * world.grid.resolution for cells in world.grid.cells.shape)
-        _check_size(document, "map", length, width, "Check its metres per cell, or crop it.")
-    else:
-        _check_size(document, "floor", *(world.floor or (0.0, 0.0)), "Sizes are in metres.")
-
-
-def _check_size(document: Document, key: str, length: float, width: float, advice: str) -> None:
-    if length * width > MAX_AREA or max(length, width) > MAX_SIDE:
-        raise document.error(
-            f"this {key} is {length:g} by {width:g} m, past the limit of {MAX_AREA} square metres "
-            f"or {MAX_SIDE} m a side. {advice}",
-            key,
-        )
-
-
-def _grid(document: Document, written: ScenarioFile, key: str) -> Grid | None:
-    if (name := getattr(written, key)) is None:
-        return None
-    return load_map(document.file(name, key), written.cell or DEFAULT_CELL, is_mask=key != "map")
-
-
-def _obstacles(document: Document, written: ScenarioFile) -> tuple[Obstacle, ...]:
-    obstacles = tuple(
-        Obstacle(
-            name=entry.name or f"{entry.shape}_{index + 1}",
-            shape=entry.shape,
-            size=getattr(entry, entry.shape),
-            at=Pose2(*entry.at),
-            known=entry.known,
-            friction=entry.friction,
-            steps=entry.steps or 1,
-        )
-        for index, entry in enumerate(written.obstacles)
-    )
-    names = ((obstacle.name, ("obstacles", i, "name")) for i, obstacle in enumerate(obstacles))
-    _check_unique(document, "obstacles", names)
-    return obstacles
-
-
 def _robots(document: Document, written: ScenarioFile) -> tuple[RobotSpec, ...]:
     names = ((entry.name, ("robots", i, "name")) for i, entry in enumerate(written.robots))
-    _check_unique(document, "robots", names)
+    document.check_unique("robots", names)
     return tuple(_robot(document, written, index) for index in range(len(written.robots)))
 
 
@@ -240,7 +148,7 @@ def _robot(document: Document, written: ScenarioFile, index: int) -> RobotSpec:
     robot = RobotSpec(
         name=entry.name,
         at=Pose2(*entry.at),
-        model=_model(document, entry.model, index),
+        model=_model(document, entry, index),
         priority=entry.priority,
         speed=entry.speed,
         level=entry.level,
@@ -262,10 +170,14 @@ def _robot(document: Document, written: ScenarioFile, index: int) -> RobotSpec:
     )
 
 
-def _model(document: Document, model: str, index: int) -> str:
-    if model.lower().endswith(_MODEL_SUFFIXES) or "/" in model:
-        return str(document.file(model, "robots", index, "model").resolve())
-    return model.lower()
+def _model(document: Document, entry: RobotEntry, index: int) -> str:
+    if entry.model.lower().endswith(_MODEL_SUFFIXES) or "/" in entry.model:
+        path = document.file(entry.model, "robots", index, "model").resolve()
+        return model_name(path, entry.model_args)
+    if entry.model_args:
+        message = f'robot "{entry.name}": "model_args" goes only with a xacro file. Remove it.'
+        raise document.error(message, "robots", index, "model_args")
+    return entry.model.lower()
 
 
 def _check_starts(

@@ -36,6 +36,8 @@ MAX_OBSTACLES = 10_000
 MAX_STEPS = 100  # of one flight
 MAX_NAME_LENGTH = 64
 MAX_SCRIPT_BYTES = 1_000_000
+MAX_MODEL_ARGUMENTS = 100
+GROUNDS = ("floor", "map", "world")
 RESERVED_NAMES = ("everyone", "fleet", "stage")
 
 # What each kind of fault needs beside the robot, and what else it may have.
@@ -113,6 +115,9 @@ class RobotEntry(Entry):
     name: Annotated[Text, AfterValidator(_robot_name)]
     at: Placement
     model: Text = "default"
+    model_args: dict[Text, Annotated[str, Field(max_length=4000)]] = Field(
+        default_factory=dict, max_length=MAX_MODEL_ARGUMENTS
+    )
     priority: PriorityName = Priority.NORMAL
     speed: Positive | None = None
     level: Annotated[
@@ -174,8 +179,8 @@ class FaultEntry(Entry):
         return self
 
 
-class ScenarioFile(Entry):
-    """The top level of a scenario file."""
+class SiteFile(Entry):
+    """The top level of a site file: the keys that scenarios can share."""
 
     format: Annotated[int, one_of("format", {"1": 1, "1.0": 1})] = 1
     floor: Annotated[tuple[Positive, Positive], numbers("[x, y]")] | None = None
@@ -185,12 +190,25 @@ class ScenarioFile(Entry):
     cell: Positive | None = None
     keepout_mask: Text | None = None
     speed_mask: Text | None = None
-    time_limit: Positive = Scenario.time_limit
     places: dict[Text, Placement] = Field(default_factory=dict)
     chargers: list[Text] = Field(default_factory=list)
     zones: dict[Text, ZoneEntry] = Field(default_factory=dict)
     obstacles: list[ObstacleEntry] = Field(default_factory=list, max_length=MAX_OBSTACLES)
     objects: list[ObjectEntry] = Field(default_factory=list, max_length=MAX_OBJECTS)
+
+    @model_validator(mode="after")
+    def _has_one_ground(self) -> Self:
+        self.exactly_one(*GROUNDS)
+        if self.cell is not None and not (self.map or "").lower().endswith(".map"):
+            raise problem('"cell" goes only with a MovingAI .map file. Remove it.', "cell")
+        return self
+
+
+class ScenarioFile(SiteFile):
+    """The top level of a scenario file, with the keys of its site file taken in."""
+
+    site: Text | None = None
+    time_limit: Positive = Scenario.time_limit
     people: list[Person] = Field(default_factory=list, max_length=MAX_PEOPLE)
     robots: list[RobotEntry] = Field(min_length=1, max_length=MAX_ROBOTS)
     orders: list[OrderEntry] = Field(default_factory=list, max_length=MAX_ORDERS)
@@ -200,10 +218,3 @@ class ScenarioFile(Entry):
     camera: CameraEntry | None = None
     group: GroupEntry | None = None
     config: Any = None  # `use_scenario_settings` reads it
-
-    @model_validator(mode="after")
-    def _has_one_ground(self) -> Self:
-        self.exactly_one("floor", "map", "world")
-        if self.cell is not None and not (self.map or "").lower().endswith(".map"):
-            raise problem('"cell" goes only with a MovingAI .map file. Remove it.', "cell")
-        return self

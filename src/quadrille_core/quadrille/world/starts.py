@@ -1,17 +1,18 @@
-"""Checks that every robot has room to stand where it starts."""
+"""Checks that robots have room to stand where they start, and at each place."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 import shapely
 
-from quadrille.geometry import Footprint, Pose2
+from quadrille.geometry import Footprint, Point, Pose2
 from quadrille.world.footing import bad_footing
-from quadrille.world.scenario import Grid, RobotSpec, Site
+from quadrille.world.scenario import OCCUPIED, Grid, RobotSpec, Site
 
 _CORNERS = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)]) / 2
+_HEADINGS = np.linspace(0, np.pi, 12, endpoint=False).tolist()
 _TOUCH = 1e-6  # m: a footprint that only touches something does not overlap it
 
 
@@ -19,23 +20,40 @@ def bad_starts(
     world: Site, robots: Sequence[RobotSpec], footprints: Sequence[Footprint]
 ) -> Iterator[tuple[int, str]]:
     """Each robot that has no room, as its index and words such as "inside a wall of the map"."""
+    yield from bad_stances(world, [robot.at for robot in robots], footprints)
+    for index, other, _ in close_starts(robots, footprints, 0.0):
+        yield index, f'on top of the robot "{robots[other].name}"'
+
+
+def bad_stances(
+    world: Site, poses: Sequence[Pose2], footprints: Sequence[Footprint]
+) -> Iterator[tuple[int, str]]:
+    """As `bad_starts`, for each pose by itself."""
     walls = [obstacle for obstacle in world.obstacles if obstacle.is_wall]
     wall_tree = shapely.STRtree([_rectangle(wall.at, wall.size) for wall in walls])
-    bodies = [_rectangle(robot.at, size) for robot, size in zip(robots, footprints, strict=True)]
-    body_tree = shapely.STRtree(bodies)
-    for index, (robot, body) in enumerate(zip(robots, bodies, strict=True)):
+    for index, (pose, footprint) in enumerate(zip(poses, footprints, strict=True)):
+        body = _rectangle(pose, footprint)
         if world.floor is not None and not shapely.box(0, 0, *world.floor).contains(body):
             length, width = world.floor
             yield index, f"in or beyond the wall of the floor, (0, 0) to ({length:g}, {width:g})"
-        if world.grid is not None and (where := _on_grid(world.grid, robot.at, footprints[index])):
+        if world.grid is not None and (where := _on_grid(world.grid, pose, footprint)):
             yield index, where
-        if where := bad_footing(world, robot.at):
+        if where := bad_footing(world, pose):
             yield index, where
         for wall in wall_tree.query(body, "intersects"):
             yield index, f'inside the obstacle "{walls[wall].name}"'
-        for other in body_tree.query(body, "intersects"):
-            if other < index:
-                yield index, f'on top of the robot "{robots[other].name}"'
+
+
+def bad_places(site: Site, footprints: Collection[Footprint]) -> Iterator[tuple[str, str]]:
+    """Each place that has room for none of the footprints at any heading, and words for why."""
+    for name, place in site.places.items():
+        yaws = _HEADINGS if place.yaw is None else [place.yaw]
+        tries = [(Pose2(*place.position, yaw), size) for yaw in yaws for size in footprints]
+        faults = dict(bad_stances(site, [pose for pose, _ in tries], [size for _, size in tries]))
+        if len(faults) == len(tries):
+            yield name, faults[0]
+        elif site.keepout_mask is not None and _is_masked(site.keepout_mask, place.position):
+            yield name, "inside the keep-out mask"
 
 
 def close_starts(
@@ -64,6 +82,12 @@ def _on_grid(grid: Grid, map_from_trunk: Pose2, footprint: Footprint) -> str | N
     if not under.size:
         return None
     return "inside a wall of the map" if under.max() > 0 else "in an unexplored part of the map"
+
+
+def _is_masked(mask: Grid, point: Point) -> bool:
+    column, row = np.floor(mask.map_from_grid.inverse().apply(np.array(point)) / mask.resolution)
+    inside = 0 <= row < mask.cells.shape[0] and 0 <= column < mask.cells.shape[1]
+    return bool(inside and mask.cells[int(row), int(column)] >= OCCUPIED)
 
 
 def _rectangle(centre: Pose2, size: Sequence[float]) -> shapely.Polygon:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,6 +13,10 @@ from quadrille.cli.options import ConfigOption
 from quadrille.cli.output import BAD_INPUT, complain, say, show_table
 from quadrille.errors import InputError
 from quadrille.text import why_unreadable
+
+if TYPE_CHECKING:
+    from quadrille.geometry import Footprint
+    from quadrille.world.scenario import Site
 
 RULES_SUFFIX = ".rules"
 
@@ -28,7 +32,7 @@ def check(
     ] = False,
     config: ConfigOption = None,
 ) -> None:
-    """Validate scenarios, settings, maps, rulesets, scripts, lexicons, policies and URDFs.
+    """Validate scenarios, sites, settings, maps, worlds, rules, scripts, lexicons, policies, URDFs.
 
     A folder is checked as --rules or --config would read it. The exit status is 0 when every file
     is good, and 2 when one is not.
@@ -76,6 +80,7 @@ def _check_yaml(path: Path) -> str:
     from quadrille.world.config import is_config_file
     from quadrille.world.document import Document
     from quadrille.world.maps import is_map_file
+    from quadrille.world.site_loading import is_site_file
 
     if is_config_file(document := Document(path)):
         return _check_settings(path)
@@ -84,6 +89,8 @@ def _check_yaml(path: Path) -> str:
         return f"a policy at {manifest.rate:g} Hz. Check a scenario to hold it against a robot"
     if is_lexicon_file(document):
         return f"a lexicon of {', '.join(sorted(read_own_lexicon(path).model_fields_set))}"
+    if is_site_file(document):
+        return _check_site(path)
     return _check_map(path) if is_map_file(document) else _check_scenario(path)
 
 
@@ -102,11 +109,45 @@ def _check_settings(path: Path) -> str:
 
 def _check_scenario(path: Path) -> str:
     from quadrille.catalogue import open_scenario
+    from quadrille.stage.inputs import footprint_of
 
     scenario = open_scenario(path)
+    _warn_of_places(path, scenario.site, set(map(footprint_of, scenario.robots)))
     robots = _counted(len(scenario.robots), "robot")
     orders = _counted(len(scenario.orders), "order")
     return f"a scenario with {robots} and {orders}"
+
+
+def _check_site(path: Path) -> str:
+    from quadrille.world.document import Document
+    from quadrille.world.loading import DEFAULT_FOOTPRINT
+    from quadrille.world.scenario_format import SiteFile
+    from quadrille.world.schema import validate
+    from quadrille.world.site_loading import read_site
+
+    document = Document(path)
+    _, site = read_site(document, validate(document, SiteFile))
+    _warn_of_places(path, site, {DEFAULT_FOOTPRINT})
+    places, zones = _counted(len(site.places), "place"), _counted(len(site.zones), "zone")
+    return f"a site with {places} and {zones}, and no robots"
+
+
+def _warn_of_places(path: Path, site: Site, footprints: set[Footprint]) -> None:
+    from quadrille.world.furnishing import with_objects_as_walls
+    from quadrille.world.site_loading import scenario_document
+    from quadrille.world.starts import bad_places
+
+    document = scenario_document(path)
+    for name, where in bad_places(with_objects_as_walls(site), sorted(footprints)):
+        kind = "charger" if name in site.chargers else "place"
+        warning = f'warning: no robot can stand at the {kind} "{name}": it would be {where}.'
+        complain(str(document.error(warning, "places", name)))
+
+
+def _check_world(path: Path) -> str:
+    from quadrille.world.sdf_world import read_sdf_world
+
+    return f"a world of {_counted(len(read_sdf_world(path)), 'obstacle')}"
 
 
 def _check_map(path: Path) -> str:
@@ -152,6 +193,7 @@ def _check_script(path: Path) -> str:
 CHECKERS: dict[str, Callable[[Path], str]] = {
     **dict.fromkeys((".yaml", ".yml", ".json"), _check_yaml),
     ".map": _check_map,
+    **dict.fromkeys((".sdf", ".world"), _check_world),
     ".cyb": _check_script,
     RULES_SUFFIX: _check_ruleset,
     **dict.fromkeys((".urdf", ".xacro", ".xml"), _check_model),
