@@ -181,6 +181,7 @@ set_up() {
   # packages may have a robot's or a world's files.
   [[ -z ${AMENT_PREFIX_PATH-} ]] || prepend ROS_PACKAGE_PATH "${AMENT_PREFIX_PATH//://share:}/share"
   unset AMENT_PREFIX_PATH CMAKE_PREFIX_PATH COLCON_PREFIX_PATH LD_LIBRARY_PATH PYTHONHOME PYTHONPATH
+  unset PYTHONDONTWRITEBYTECODE  # packages are compiled as they are first imported
   # Left to themselves, the ROS wheels start each Python again with a library path that aborts Gazebo.
   export _ROS_WHEELS_BOOTSTRAP_COMPLETE=1 PYTHONNOUSERSITE=1
   pins=$(digest "" environment.yml toolchain/requirements.txt)

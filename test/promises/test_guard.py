@@ -50,6 +50,7 @@ class Claimant:
     def walk(self, rows):
         self.row = min(self.row + rows, self.guard.held)
         self.me.position = tuple(self.poses[self.row, :2])
+        self.neighbours.review(NOW)
 
     def turn_off(self, row, end):
         self.poses = np.vstack([self.poses[:row], line(self.poses[row], end)])

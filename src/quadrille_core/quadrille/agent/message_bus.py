@@ -34,7 +34,8 @@ class MessageBus:
         """
         said: list[Message] = []
         for message in messages:
-            said += self._spread(now, [message])[1:]
+            if len(spread := self._spread(now, [message])) > 1:
+                said += spread[1:]
         return said
 
     def tick(self, now: float) -> list[Message]:

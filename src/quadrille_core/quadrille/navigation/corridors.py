@@ -123,6 +123,18 @@ def directions(points: Array, yaw: float) -> Array:
 
 
 @compiled
+def run_one_way(mine: Array, theirs: Array) -> bool:
+    """Whether two routes of x, y and heading run the same way where they first come nearest."""
+    nearest, turn = math.inf, 0.0
+    for j in range(len(theirs)):
+        for i in range(len(mine)):
+            squared = (theirs[j, 0] - mine[i, 0]) ** 2 + (theirs[j, 1] - mine[i, 1]) ** 2
+            if max(squared, PASSING_ENDS**2) < nearest:
+                nearest, turn = max(squared, PASSING_ENDS**2), theirs[j, 2] - mine[i, 2]
+    return math.cos(turn) > 0
+
+
+@compiled
 def _axes(field: Clearance, lane: Lane, rows: Array, others: Array) -> Array:
     """Of the corridor at each of the rows near the others. NaN where there is none, or far off."""
     axes = np.full(len(rows), math.nan)

@@ -83,20 +83,24 @@ def _open_bins(
 ) -> NDArray[np.bool_]:
     pose = np.array([point[0], point[1], yaw])
     open_bins = np.empty(BINS, np.bool_)
-    for b in range(BINS):
+    for b in range(BINS // 2):  # a footprint is the same turned about
         pose[2] = yaw + b * BIN
-        open_bins[b] = _pose_fits(field, bodies, pose, size, margin)
+        open_bins[b] = open_bins[b + BINS // 2] = _pose_fits(field, bodies, pose, size, margin)
     return open_bins
 
 
 @compiled
-def _pivot(cost: Array, pivots: NDArray[np.int64], open_bins: NDArray[np.bool_]) -> None:
+def _pivot(cost: Array, pivots: NDArray[np.int16], open_bins: NDArray[np.bool_]) -> None:
     """Lets one sample's headings be reached by turning on the spot."""
     for sign in (1, -1):
+        b = 0
         for step in range(2 * BINS):
-            b, to = (sign * step) % BINS, (sign * (step + 1)) % BINS
+            to = 0 if b + sign == BINS else BINS - 1 if b + sign < 0 else b + sign
             if open_bins[to] and cost[b] + PIVOT_COST < cost[to]:
                 cost[to], pivots[to] = cost[b] + PIVOT_COST, pivots[b] + sign
+            elif step >= BINS:
+                break
+            b = to
 
 
 @compiled
@@ -117,19 +121,24 @@ def fitted_headings(
     count, yaw = len(path), natural[0]
     cost = np.full(BINS, math.inf)
     cost[0] = 0.0
-    turns, pivots = np.zeros((count, BINS), np.int64), np.zeros((count, BINS), np.int64)
+    turns, pivots = np.zeros((count, BINS), np.int8), np.zeros((count, BINS), np.int16)
+    all_open, before = np.ones(BINS, np.bool_), np.empty(BINS + 4)  # with two more at each end
     for i in range(count):
-        open_bins = np.ones(BINS, np.bool_)
+        open_bins = all_open
         if tight[i]:
             open_bins = _open_bins(field, bodies, path[i], yaw, size, margins[i])
         if i:
-            before, cost = cost, np.full(BINS, math.inf)
+            for b in range(-2, BINS + 2):
+                before[b + 2] = cost[b if b < BINS else b - BINS]
+            first = (yaw - natural[i]) % (2 * math.pi)
             for b in range(BINS):
-                off = abs((yaw + b * BIN - natural[i] + math.pi) % (2 * math.pi) - math.pi)
+                off = abs(first + b * BIN - 2 * math.pi)
+                off, best, chosen = min(off, 2 * math.pi - off), math.inf, 0
                 for turn in (0, 1, -1, 2, -2):
-                    total = before[(b - turn) % BINS] + TURN_COST * abs(turn) + off
-                    if open_bins[b] and total < cost[b]:
-                        cost[b], turns[i, b] = total, turn
+                    total = before[b + 2 - turn] + TURN_COST * abs(turn)
+                    if total < best:
+                        best, chosen = total, turn
+                cost[b], turns[i, b] = best + off if open_bins[b] else math.inf, chosen
         _pivot(cost, pivots[i], open_bins)
         if cost.min() == math.inf:
             return np.empty((0, 2)), i

@@ -107,12 +107,12 @@ def shape(
     margin = settings().routes.squeeze_margin
     sweep = planning_map.footprint.radius
     tight = tight_samples(planning_map.field, manner.bodies[:0], poses, sweep, margin / 2)
-    slow = np.full(len(poses), settings().routes.narrow_speed)
-    if lane is not None:
-        slow[in_corridor(ground.field, lane, poses)] = settings().passing.speed
     for stairway in planning_map.stairways:
         tight &= ~stairway.covers(poses)
-    tops[tight] = np.minimum(tops, slow)[tight]
+    slow = np.full(tight.sum(), settings().routes.narrow_speed)
+    if lane is not None:
+        slow[in_corridor(ground.field, lane, poses[tight])] = settings().passing.speed
+    tops[tight] = np.minimum(tops[tight], slow)
     times = np.ascontiguousarray(rows[:, 3:])
     trajectory, reached = timed(poses, times, tops, start_state.speed, _pace())
     return trajectory, reached[places[marks[kept[1:]]] + len(prefix) - 1]

@@ -14,7 +14,7 @@ from quadrille.component import RobotContext
 from quadrille.data import Settings, load_settings
 from quadrille.errors import InputError
 from quadrille.navigation.clearance import fits, in_sight, segment_clear
-from quadrille.navigation.corridors import Lane, corridor_at, directions, lane_offset
+from quadrille.navigation.corridors import Lane, corridor_at, directions, lane_offset, run_one_way
 from quadrille.navigation.planning_map import PlanningMap, planning_map_of
 from quadrille.navigation.roadmap import node_at
 from quadrille.navigation.shapes import NO_BARRIERS, barrier_gaps, misses_barriers
@@ -65,4 +65,5 @@ def _run_route_kernels(planning_map: PlanningMap) -> None:
     node_at(planning_map.roadmap, *start)
     corridor_at(field, lane, *start, 0.0, 0.0)
     lane_offset(lane, 2.0)
+    run_one_way(np.zeros((1, 3)), np.zeros((1, 3)))
     directions(np.array([start, end]), 0.0)

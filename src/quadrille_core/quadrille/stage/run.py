@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import itertools
 import math
 import time
@@ -44,6 +45,7 @@ from quadrille.stage.transport import (
 from quadrille.world.scenario import Scenario
 
 BREAKDOWNS = (PhysicsError, RunError)
+GARBAGE = 1000  # new objects a robot between collections, which a frame's messages do not outlive
 
 
 class Run:
@@ -86,6 +88,8 @@ class Run:
     def __enter__(self) -> Run:
         use_settings(self.scenario.config)
         try:
+            self._resources.callback(gc.set_threshold, *gc.get_threshold())
+            gc.set_threshold(max(gc.get_threshold()[0], GARBAGE * len(self.stage.robots)))
             self._resources.callback(self.rounds.close)
             for observer in self._observers:
                 observer.on_start(self)

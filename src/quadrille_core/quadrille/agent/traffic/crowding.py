@@ -98,9 +98,5 @@ class Crowding:
         return short or threatened or member.is_let_down or (held_up and not path.hindrance)
 
     def _is_in_a_crowd(self) -> bool:
-        here, rules = self._state.me.position, self._rules
-        near = sum(
-            peer.mobile and math.dist(peer.beacon.pose.position, here) < rules.reach
-            for peer in self._state.neighbours.peers.values()
-        )
-        return near + 1 >= rules.least_members
+        near = self._state.neighbours.within(self._rules.reach)
+        return sum(peer.mobile for peer in near) + 1 >= self._rules.least_members

@@ -46,6 +46,7 @@ class Peer:
     seen: bool = False  # by the range sensor, since it was lost
     awaited_since: float = math.inf  # when it began to owe an acknowledgement
     old_boots: list[int] = field(default_factory=list)
+    apart: float = 0.0  # m from this robot to its beacon's pose
 
     @property
     def name(self) -> str:
@@ -71,7 +72,8 @@ class Peer:
 
     def trusted(self, now: float) -> bool:
         """Whether it hears us and we hear it, so that claims alone keep us apart."""
-        return not self.lost and now - self.awaited_since < 1.5 * settings().guard.silence
+        owing = now - self.awaited_since
+        return not self.lost and (owing < 0 or owing < 1.5 * settings().guard.silence)
 
 
 def on_collision_course(
@@ -89,6 +91,7 @@ class Neighbours:
         self._settings = settings()
         self.peers: dict[str, Peer] = {}
         self._far: dict[str, tuple[Beacon, float]] = {}  # heard, but beyond the neighbourhood
+        self._fastest = 0.0  # m/s, of any peer so far
         self.crowded = -math.inf  # when it last heard a robot ask for a rolling plan
         self.abreast: frozenset[str] = frozenset()  # those that it is passing in another lane
         self._plan = ""  # the id of the call to the rolling plan that it follows, or has finished
@@ -104,18 +107,17 @@ class Neighbours:
 
     def hear(self, now: float, beacon: Beacon) -> bool:
         """Takes a beacon unless a later one came first. True if its sender had been lost."""
-        peer = self.peers.get(beacon.robot)
+        peer, (x, y), pose = self.peers.get(beacon.robot), self._me.position, beacon.pose
+        apart = math.hypot(pose[0] - x, pose[1] - y)
         if beacon.crowded:
             self.crowded = now
+        if beacon.speed > self._fastest:
+            self._fastest = beacon.speed
         if peer is None:
-            far = (
-                math.dist(beacon.pose.position, self._me.position)
-                > self._settings.radio.neighbourhood
-            )
-            if far:
+            if apart > self._settings.radio.neighbourhood:
                 self._far[beacon.robot] = (beacon, now)
             elif beacon.robot != self._me.name:
-                self.peers[beacon.robot] = Peer(beacon, now, beacon.claim)
+                self.peers[beacon.robot] = Peer(beacon, now, beacon.claim, apart=apart)
             return False
         if beacon.boot == peer.beacon.boot:
             if beacon.sequence <= peer.beacon.sequence:
@@ -129,6 +131,7 @@ class Neighbours:
             self.acknowledged(peer) if peer.awaited_since < math.inf else 0,
         )
         peer.beacon, peer.heard, peer.claim, peer.lost = beacon, now, beacon.claim, False
+        peer.apart = apart
         if peer.awaited_since < math.inf and self.acknowledged(peer) > answered:
             peer.awaited_since = math.inf
         return was_lost
@@ -150,21 +153,28 @@ class Neighbours:
         return [peer for peer in found if peer is not None and peer.mobile]
 
     def review(self, now: float) -> list[Peer]:
-        """Forgets peers that have left, and returns those that have just been lost."""
-        lost = []
-        for peer in list(self.peers.values()):
+        """Notes how far off each peer is, forgets those that left, and gives the newly lost."""
+        lost, left, (x, y) = [], [], self._me.position
+        farthest, silence = self._settings.radio.neighbourhood, self._settings.guard.silence
+        for peer in self.peers.values():
+            pose = peer.beacon.pose
+            peer.apart = math.hypot(pose[0] - x, pose[1] - y)
             if peer.lost:
                 continue
-            if (
-                math.dist(peer.beacon.pose[:2], self._me.position)
-                > self._settings.radio.neighbourhood
-            ):
-                self._far[peer.name] = (peer.beacon, peer.heard)
-                del self.peers[peer.name]
-            elif now - peer.heard > self._settings.guard.silence:
+            if peer.apart > farthest:
+                left.append(peer)
+            elif now - peer.heard > silence:
                 peer.lost, peer.seen, peer.awaited_since = True, False, math.inf
                 lost.append(peer)
+        for peer in left:
+            self._far[peer.name] = (peer.beacon, peer.heard)
+            del self.peers[peer.name]
         return lost
+
+    def within(self, distance: float, time: float = 0.0) -> list[Peer]:
+        """Those within that distance, and more that could walk to within it in that time."""
+        farthest = distance + self._fastest * time
+        return [peer for peer in self.peers.values() if peer.apart <= farthest]
 
     def gap(self, peer: Peer) -> float:
         """The distance [m] to keep between the two robots' claims."""
@@ -213,11 +223,14 @@ class Neighbours:
         """
         guard, me, braking = self._settings.guard, self._me, self._settings.tracking.braking
         rivals, spare = [], SPARE_GAP if courtesy else 0.0
-        for peer in self.peers.values():
+        longest = (
+            guard.silence + guard.latest_message + guard.lookahead + self._fastest / braking / 2
+        )
+        for peer in self.within(extent + guard.gap + ECHO_MARGIN, longest):
             beacon, speed = peer.beacon, peer.beacon.speed
             unheard = min(now - peer.heard, guard.silence) + guard.latest_message
             reach = speed * (unheard + guard.lookahead + speed / braking / 2)
-            apart = math.dist(me.position, beacon.pose[:2]) - extent - reach
+            apart = peer.apart - extent - reach
             if (
                 apart > guard.gap + ECHO_MARGIN
                 or apart > self.distance(peer)
@@ -271,16 +284,6 @@ class Neighbours:
 
     def close(self) -> list[Peer]:
         """Those that may be waiting for our acknowledgement."""
-        me, margin = self._me, self._settings.guard.gap + ECHO_MARGIN
-        return [
-            peer
-            for peer in self.peers.values()
-            if not peer.lost
-            and on_collision_course(
-                me.position,
-                peer.beacon.pose[:2],
-                me.speed + peer.beacon.speed,
-                ECHO_TIME,
-                margin,
-            )
-        ]
+        reach = self._settings.guard.gap + ECHO_MARGIN + self._me.speed * ECHO_TIME
+        near = self.within(reach, ECHO_TIME)
+        return [p for p in near if not p.lost and p.apart <= reach + p.beacon.speed * ECHO_TIME]

@@ -19,6 +19,7 @@ from quadrille.navigation.corridors import (
     Lane,
     corridor_at,
     directions,
+    run_one_way,
     shared_rows,
     step_aside,
 )
@@ -68,7 +69,7 @@ class Passing:
     def is_near(self) -> bool:
         """Whether one of them is too near for a change of lanes on the move."""
         peers = (self._neighbours.peers.get(name) for name in self.peers)
-        return any(p and math.dist(p.beacon.pose.position, self._me.position) < NEAR for p in peers)
+        return any(p and p.apart < NEAR for p in peers)
 
     def review(self, now: float, route: Array, idle: bool, conflicts: Collection[str]) -> None:
         """Takes its own timed route, and the peers that it comes too near for turning circles."""
@@ -155,7 +156,7 @@ class Passing:
                 return 0 if _stands(way) else RIGHT
             middle = corridor_at(self._map.field, lane, *place, _heading_at(way, place), 0.0)[2]
             return LEFT if middle < -PARKED else RIGHT
-        if not self._go_one_way(theirs):
+        if not run_one_way(mine, theirs):
             return RIGHT
         faster = me.speed > beacon.speed
         ahead = Pose2(*mine[0]).inverse().compose(beacon.pose).x * (1 if faster else -1)
@@ -164,17 +165,11 @@ class Passing:
             return 0
         return LEFT if faster else RIGHT
 
-    def _go_one_way(self, theirs: Array) -> bool:
-        """Whether the two routes run the same way where they first come nearest."""
-        apart = np.linalg.norm(theirs[:, None, :2] - self._route[None, :, :2], axis=2)
-        j, i = np.unravel_index(np.maximum(apart, PASSING_ENDS).argmin(), apart.shape)
-        return math.cos(theirs[j, 2] - self._route[i, 2]) > 0
-
     def _rows(self, peer: Peer, lane: Lane, theirs: Array) -> Rows:
         """Two that are bound for one place cannot both have it, so there they must negotiate."""
         mine, goal = self._route, self._me.goal
         moving = not (_stands(mine) or _stands(theirs))
-        sense = 1 if moving and self._go_one_way(theirs) else -1
+        sense = 1 if moving and run_one_way(mine, theirs) else -1
         rows: Rows = shared_rows(self._map.field, lane, mine, theirs, sense)
         if math.dist(goal, peer.beacon.goal) < self._neighbours.distance(peer):
             rows &= np.hypot(*(theirs[:, :2] - goal).T) > PASSING_ENDS + 2 * lane.least

@@ -24,6 +24,7 @@ NOTHING: Array = np.empty((0, 2))
 ORIGIN: Array = np.zeros((1, 2))
 LIKELY = 0.75  # of the returns on a lost peer's best pose, with which another pose may be its own
 EARLIER_SCANS = 8  # the oldest is what motion is judged against
+LONGEST_BODY = 1.5  # m from a peer's pose to a return that may be its own
 CLOSE_UP = 1.2  # m from which a body is seen as well as it can be
 OWN_DEPTH = 0.6  # m before a return, within which another may be on the same body
 # Places within a person's disc, in radii.
@@ -68,9 +69,10 @@ class ScanMonitor:
         self.view = FieldOfView(scan, map_from_trunk)
         self._scans.append((self._me.position, points))
         self._time, self.reach = now, scan.range - self._rules.fringe
+        farthest = scan.range
         if len(points) and not (lost or self._remembered):
-            points = points[within(scan.points, ORIGIN, self._watched)]
-        labels = self._owners(points)
+            points = points[within(scan.points, ORIGIN, farthest := self._watched)]
+        labels = self._owners(points, farthest)
         self.returns, self.strange = points, points[labels < BESIDE]
         if (labels < ON).any() or self.tracker.bodies or now >= self._sweep_due:
             self._sweep(now)
@@ -125,12 +127,19 @@ class ScanMonitor:
         return np.asarray(seen | (ranges < CLOSE_UP))
 
     def _unowned(self, points: Array) -> Array:
-        return points[self._owners(points) < BESIDE] if len(points) else points
+        return points[self._owners(points, self._range) < BESIDE] if len(points) else points
 
-    def _owners(self, points: Array) -> np.typing.NDArray[np.int8]:
-        now = self._time
-        peers = [peer for peer in self._neighbours.peers.values() if peer.trusted(now)]
-        if not (peers and len(points)):
+    def _owners(self, points: Array, farthest: float) -> np.typing.NDArray[np.int8]:
+        """How surely each is a peer's. None is farther than `farthest` from this robot."""
+        now, guard = self._time, self._guard
+        reach, unheard = farthest + LONGEST_BODY, guard.silence + guard.latest_message
+        peers = [
+            peer
+            for peer in (self._neighbours.within(reach, unheard) if len(points) else ())
+            if peer.apart < reach + peer.beacon.speed * (now - peer.heard + guard.latest_message)
+            and peer.trusted(now)
+        ]
+        if not peers:
             return np.zeros(len(points), np.int8)
         claims = np.concatenate([peer.claim for peer in peers])
         rows = [
@@ -147,7 +156,7 @@ class ScanMonitor:
         def seen_empty(places: Array, depth: float) -> np.typing.NDArray[np.bool_]:
             return visible(self._field, eye, reach, places, points, -depth) & view.covers(places)
 
-        labels = self._owners(points)
+        labels = self._owners(points, self._range)
         free = labels < ON
         sweep = Sweep(now, eye, points[free], labels[free] == NOBODY, seen_empty, self._fleet_heard)
         self.tracker.update(sweep)
@@ -162,6 +171,10 @@ class ScanMonitor:
     def _fleet_heard(self) -> bool:
         peers = self._neighbours.peers
         return all(name in peers and peers[name].trusted(self._time) for name in self._others)
+
+    @property
+    def _range(self) -> float:
+        return self.reach + self._rules.fringe
 
     @property
     def _watched(self) -> float:

@@ -299,8 +299,9 @@ class TrajectoryManager:
 
     def _note_answers(self, now: float, neighbours: Neighbours) -> None:
         """A peer that goes on owing an answer does not hear us, and is no longer waited for."""
-        for peer in neighbours.peers.values():
-            if peer.name in self.guard.awaited:
+        awaited = self.guard.awaited
+        for name, peer in neighbours.peers.items():
+            if name in awaited:
                 peer.awaited_since = min(peer.awaited_since, now)
             elif peer.awaited_since < math.inf and peer.trusted(now):
                 peer.awaited_since = math.inf
