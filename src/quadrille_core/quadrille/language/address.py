@@ -6,13 +6,11 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from quadrille.language.clauses import is_joint, starts_verb
-from quadrille.language.names import index_names
 from quadrille.language.parser import LONGEST_ORDER
 from quadrille.language.quantities import read_amount
 from quadrille.language.reader import Reader
 from quadrille.language.speech import past_opening
 from quadrille.language.syntax import Clause, InTurn, Sentence
-from quadrille.language.wording import tidy
 from quadrille.messages.orders import ANYONE, EVERYONE, Priority
 
 STOP, PAUSE = "stop", "pause"  # verbs of the lexicon
@@ -31,7 +29,7 @@ def read_address(text: str, fleet: Collection[str]) -> Addressed:
     """Splits off whom an order is for, as in "ada and bo, sit" and "sit down, everyone"."""
     if len(text) > LONGEST_ORDER:
         return Addressed((), text)
-    reader = Reader(tidy(text), index_names(frozenset(fleet)))
+    reader = Reader.of(text, fleet)
     if not (found := _addressed_first(reader) or _addressed_at_the_end(reader)):
         return Addressed((), text)
     urgent = (
@@ -62,7 +60,7 @@ def is_question(text: str) -> bool:
 
     "When will you arrive" asks, and "can you go to the press?" orders. A stop is never a question.
     """
-    reader = Reader(tidy(text[:LONGEST_ORDER]), index_names(frozenset()))
+    reader = Reader.of(text[:LONGEST_ORDER])
     at = 0
     while at < len(reader):
         if _stopping_word(reader, at):
@@ -143,7 +141,7 @@ def priority_of(sentence: Sentence, leads: bool = False) -> Priority | None:
 
 def _stopping_words(text: str) -> tuple[Reader, set[str], int, int]:
     """The meanings of those that it begins with, where they end, and where the rest begins."""
-    reader = Reader(tidy(text[:LONGEST_ORDER]), index_names(frozenset()))
+    reader = Reader.of(text[:LONGEST_ORDER])
     meanings, ends, at = set(), 0, _past_fillers(reader, 0)
     while found := _stopping_word(reader, at):
         meanings.add(found[0])

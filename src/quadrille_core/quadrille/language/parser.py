@@ -15,7 +15,6 @@ from dataclasses import replace
 
 from quadrille.language.advice import explain_refusal
 from quadrille.language.clauses import JOINTS, MisfitError, is_joint, read_clause, starts_verb
-from quadrille.language.names import index_names
 from quadrille.language.reader import Reader
 from quadrille.language.refusal import RefusalError
 from quadrille.language.speech import fluent
@@ -30,7 +29,7 @@ def parse_order(text: str, names: Collection[str]) -> Sentence:
     """Parses an order, given the places', zones', objects' and robots' names, or refuses it."""
     if len(text) > LONGEST_ORDER:
         raise RefusalError(f"an order has at most {LONGEST_ORDER} characters, not {len(text)}.")
-    reader = Reader(tidy(text), index_names(frozenset(names)))
+    reader = Reader.of(text, names)
     try:
         items = _items(reader := fluent(reader), ())
         if not items:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from quadrille.language.lexicon import lexicon
-from quadrille.language.names import Names
-from quadrille.language.wording import tokenise
+from quadrille.language.names import Names, index_names
+from quadrille.language.wording import tidy, tokenise
 
 
 class Reader:
@@ -14,6 +16,11 @@ class Reader:
         self.text, self.names, self.lexicon = text, names, lexicon()
         self.tokens = tokenise(text)
         self.keys = [token.key for token in self.tokens]
+
+    @classmethod
+    def of(cls, text: str, names: Collection[str] = ()) -> Reader:
+        """A reader of text as it was typed, which may hold those names."""
+        return cls(tidy(text), index_names(frozenset(names)))
 
     def __len__(self) -> int:
         return len(self.keys)

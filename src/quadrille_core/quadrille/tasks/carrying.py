@@ -63,7 +63,7 @@ class HandlingPlanner:
             return
         yield from self._prepare(item, self._container_of(item))
         if not item.carrier:
-            base = self._base_of(item)
+            base = self.scene.base_of(item)
             container = item.support if item.inside else ""
             yield from ready_to_walk(self.scene)
             yield GoNear(base.name, name, None, self.hand, self.manner)
@@ -125,7 +125,7 @@ class HandlingPlanner:
         """From the tray to the gripper, beside the destination."""
         name, target = goal.source, goal.destination
         if target in self.scene.items:
-            target = self._base_of(self.scene.items[target]).name
+            target = self.scene.base_of(self.scene.items[target]).name
         yield from ready_to_walk(self.scene)
         yield GoNear(target, name, goal, self.hand, self.manner)
         if target not in self.scene.fleet:
@@ -136,7 +136,7 @@ class HandlingPlanner:
 
     def _prepare(self, grasped: Item | None, container: Item | None) -> Iterator[PlanStep]:
         items, lid = list(self.scene.items.values()), self.lid_of(container)
-        held = [item for item in items if item.carrier == self.me and item.limb]
+        held = [item for item in self.scene.carried if item.limb]
         on_top = [i for i in items if grasped and i.support == grasped.name and not i.inside]
         facts = {
             "step.grasps": grasped is not None,
@@ -152,7 +152,7 @@ class HandlingPlanner:
                 yield from self.swing(lid, to_open=True)
             elif action == CLEAR and grasped is not None:
                 for item in on_top:
-                    yield from self.put(Goal("beside", item.name, self._base_of(grasped).name))
+                    yield from self.put(Goal("beside", item.name, self.scene.base_of(grasped).name))
 
     def _liftable(self, name: str) -> Item:
         item, concept = self.scene.items[name], self.scene.concept
@@ -166,7 +166,7 @@ class HandlingPlanner:
         if reason := self.why_not_lift(item):
             raise IncapableError(f"{self.me} cannot lift {name}: {reason}.")
         check_at_hand(item, self.scene)
-        load = sum(i.mass for i in self.scene.items.values() if i.carrier == self.me)
+        load = sum(carried.mass for carried in self.scene.carried)
         if not item.carrier and load + item.mass > concept.payload:
             raise UnableError(
                 f"{self.me} carries {load:g} kg, and {name} would put it over its payload "
@@ -196,11 +196,6 @@ class HandlingPlanner:
                 break
             item = self.scene.items[item.support]
         return self.scene.items[item.support] if item.inside else None
-
-    def _base_of(self, item: Item) -> Item:
-        for _ in self.scene.items:
-            item = self.scene.items.get(item.support, item)
-        return item
 
 
 def check_at_hand(item: Item, scene: PlanningState) -> None:

@@ -18,13 +18,11 @@ from quadrille.language.address import (
 )
 from quadrille.language.advice import explain_refusal, known_limit
 from quadrille.language.clauses import STATE, MisfitError
-from quadrille.language.names import index_names
 from quadrille.language.parser import LONGEST_ORDER, SUBORDINATING, parse_order
 from quadrille.language.reader import Reader
 from quadrille.language.refusal import RefusalError, UnableError
 from quadrille.language.slots import Slots
 from quadrille.language.syntax import Amount, Clause, InTurn, Noun, Phrase, Sentence, While
-from quadrille.language.wording import tidy
 from quadrille.messages.orders import ANYONE, EVERYONE, Order, PlanStep, Standstill, Stop, Withdraw
 from quadrille.messages.traffic import ZoneState
 from quadrille.registry import registry
@@ -110,7 +108,7 @@ def _plan_or_name_the_limit(text: str, scene: PlanningState) -> Steps:
     try:
         return _plan_own(text, scene)
     except RefusalError as refusal:
-        reader = Reader(tidy(text[:LONGEST_ORDER]), index_names(scene.names))
+        reader = Reader.of(text[:LONGEST_ORDER], scene.names)
         if isinstance(refusal, UnableError) or not (limit := known_limit(reader)):
             raise
         raise RefusalError(f'cannot do "{reader.text.rstrip(".!? ")}": {limit}.') from None
@@ -309,6 +307,6 @@ def _limited(steps: Steps, duration: float | None) -> Steps:
 
 
 def _refusal(clause: Clause, cause: InputError, scene: PlanningState) -> RefusalError:
-    reader = Reader(tidy(clause.words), index_names(scene.names))
+    reader = Reader.of(clause.words, scene.names)
     sorts = {item.name: item.sort for item in scene.everything}
     return RefusalError(explain_refusal(reader, str(cause), clause.verb, sorts))

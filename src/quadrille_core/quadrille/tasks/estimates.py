@@ -13,7 +13,6 @@ from quadrille.body.model import load_model
 from quadrille.geometry import Point
 from quadrille.limits import limits
 from quadrille.messages.orders import PlanStep
-from quadrille.messages.traffic import AvoidedZones
 from quadrille.navigation.astar import explore
 from quadrille.navigation.closed_areas import ClosedZone
 from quadrille.navigation.planning_map import PlanningMap, planning_map_of
@@ -106,7 +105,7 @@ def _add(effort: Effort, metres: float, seconds: float) -> Effort:
 
 def _walk(effort: Effort, to: Point, speed: float, times: float, scene: PlanningState) -> Effort:
     ways = planning_map_of(scene.site, load_model(scene.robot.model).footprint)
-    barred = {*scene.closed_zones, *(scene.latest(AvoidedZones) or AvoidedZones()).zones}
+    barred = {*scene.closed_zones, *scene.avoided_zones}
     zones = tuple(zone for name, zone in scene.site.zones.items() if name in barred)
     found = _route_length(ways, effort.end, to, zones)
     metres = times * (found if found < math.inf else math.dist(effort.end, to))

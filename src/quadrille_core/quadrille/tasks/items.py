@@ -65,10 +65,14 @@ def names_of(site: Site, fleet: tuple[str, ...]) -> frozenset[str]:
     return frozenset(objects.union(item.name for item in landmarks(site, fleet)))
 
 
+def believed_scene(known: Knowledge) -> Scene:
+    """The robot's newest beliefs about objects, or before it has any, what the site says."""
+    return known.latest(Scene) or Scene.told(known.site)
+
+
 def items_of(known: Knowledge) -> dict[str, Item]:
     """The objects, as the robot believes them to be."""
-    scene = known.latest(Scene) or Scene.told(known.site)
-    return {name: _item(thing) for name, thing in scene.things.items()}
+    return {name: _item(thing) for name, thing in believed_scene(known).things.items()}
 
 
 def _item(thing: Thing) -> Item:

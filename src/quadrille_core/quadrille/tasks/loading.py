@@ -13,9 +13,10 @@ from quadrille.messages.base import Decision, FactValue, Message
 from quadrille.messages.body import Load
 from quadrille.messages.orders import LOADED, LOADING, UNLOADED, Confirmed, PlanStep
 from quadrille.tasks.handling.plugin import SkillRoutine
-from quadrille.tasks.handling.scene import Scene, SetDown
+from quadrille.tasks.handling.scene import SetDown
 from quadrille.tasks.handling.settings import handling_settings
 from quadrille.tasks.handling.steps import AwaitLoad
+from quadrille.tasks.items import believed_scene
 from quadrille.tasks.planning_state import PlanningState
 from quadrille.tasks.routine import Knowledge, Routine
 from quadrille.tasks.spaces import spot_aside
@@ -98,15 +99,11 @@ class LoadRoutine(SkillRoutine):
     @property
     def _thing(self) -> Thing:
         assert isinstance(self.step, AwaitLoad)
-        return _scene(self.context).things[self.step.object]
-
-
-def _scene(known: Knowledge) -> Scene:
-    return known.latest(Scene) or Scene.told(known.site)
+        return believed_scene(self.context).things[self.step.object]
 
 
 def _aboard(known: Knowledge) -> list[Thing]:
-    things = _scene(known).things.values()
+    things = believed_scene(known).things.values()
     return [thing for thing in things if thing.carrier == known.robot.name and not thing.limb]
 
 

@@ -62,11 +62,22 @@ class PlanningState(Knowledge):
         return (*landmarks(self.site, self.fleet), *self.items.values(), *self._frames)
 
     @property
+    def carried(self) -> list[Item]:
+        """The objects that this robot has, in a gripper or on its tray."""
+        return [item for item in self.items.values() if item.carrier == self.robot.name]
+
+    @property
     def _frames(self) -> list[Item]:
         """The frames that others publish, as places, but for those that a scenario's name hides."""
         poses = (self.latest(PublishedFrames) or PublishedFrames()).poses
         flat = {name: poses[name].pose2 for name in poses.keys() - names_of(self.site, self.fleet)}
         return [Item(name, PLACE, at=at, yaw=at.yaw) for name, at in sorted(flat.items())]
+
+    def base_of(self, item: Item) -> Item:
+        """The lowest object of the pile that it is in, which may be itself."""
+        for _ in self.items:
+            item = self.items.get(item.support, item)
+        return item
 
     def rank(self, given: Priority) -> Priority:
         """The priority of an order that came with this one, once its words are counted."""

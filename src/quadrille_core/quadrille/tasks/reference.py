@@ -95,7 +95,7 @@ def _special(noun: Noun, scene: PlanningState) -> list[Item] | None:
     if not noun.pronoun:
         return None
     everything = {item.name: item for item in scene.everything}
-    carried = [item.name for item in scene.items.values() if item.carrier == scene.robot.name]
+    carried = [item.name for item in scene.carried]
     if not (names := scene.it or carried):
         raise UnableError(f'nothing has been named that "{noun.words}" could mean.')
     return [everything[name] for name in names]

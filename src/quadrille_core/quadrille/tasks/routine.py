@@ -10,7 +10,7 @@ from typing import ClassVar, Generic, TypeVar, cast
 from quadrille.messages.base import Message
 from quadrille.messages.body import Estimate
 from quadrille.messages.orders import Order, PlanStep, Standstill
-from quadrille.messages.traffic import ZoneNews
+from quadrille.messages.traffic import AvoidedZones, ZoneNews
 from quadrille.tasks.concept import Concept, concept_of
 from quadrille.tasks.steps import is_repeatable
 from quadrille.world.scenario import RobotSpec, Site
@@ -39,6 +39,11 @@ class Knowledge:
         if (news := self.latest(ZoneNews)) is not None:
             return news.closed
         return tuple(name for name, zone in self.site.zones.items() if zone.closed)
+
+    @property
+    def avoided_zones(self) -> tuple[str, ...]:
+        """The zones that this robot alone has been told to stay out of."""
+        return (self.latest(AvoidedZones) or AvoidedZones()).zones
 
     def latest(self, kind: type[MessageT]) -> MessageT | None:
         return cast("MessageT | None", self.heard.get(kind))

@@ -9,12 +9,23 @@ from quadrille.messages.base import Message
 from quadrille.messages.clock import DAY, Clock
 from quadrille.messages.orders import Standstill
 from quadrille.messages.traffic import ZoneNews
-from quadrille.tasks.routine import Knowledge, Routine
+from quadrille.tasks.routine import Knowledge, Routine, StepT
 from quadrille.tasks.settings import executor_settings
 from quadrille.tasks.steps import Announce, Confirm, Countdown, Pause, TimedPause
 
 
-class Timer(Routine[Pause]):
+class _Timed(Routine[StepT]):
+    """A routine that is done once some time has passed since it started."""
+
+    _started: float
+
+    def _time(self, now: float, duration: float) -> None:
+        waited = round(now - self._started, 6)
+        self.done = waited >= duration
+        self.progress = 1.0 if self.done else waited / duration
+
+
+class Timer(_Timed[Pause]):
     """Waits out a Pause. The robot counts as idle, so it still makes room for others."""
 
     needs = frozenset()
@@ -24,9 +35,7 @@ class Timer(Routine[Pause]):
         return ()
 
     def tick(self, now: float) -> Iterable[Message]:
-        waited = round(now - self._started, 6)
-        self.done = waited >= self.step.duration
-        self.progress = 1.0 if self.done else waited / self.step.duration
+        self._time(now, self.step.duration)
         return ()
 
     def resume(self, now: float) -> Iterable[Message]:
@@ -34,7 +43,7 @@ class Timer(Routine[Pause]):
         return ()
 
 
-class CountdownTimer(Routine[Countdown]):
+class CountdownTimer(_Timed[Countdown]):
     """Waits for a timed task's moment. It passes the queue if that task does."""
 
     needs = frozenset()
@@ -46,9 +55,7 @@ class CountdownTimer(Routine[Countdown]):
         return ()
 
     def tick(self, now: float) -> Iterable[Message]:
-        waited = round(now - self._started, 6)
-        self.done = waited >= self._wait
-        self.progress = 1.0 if self.done else waited / self._wait
+        self._time(now, self._wait)
         return ()
 
     def resume(self, now: float) -> Iterable[Message]:
@@ -69,7 +76,7 @@ def time_to_wait(step: Countdown, known: Knowledge, now: float) -> float:
     return 0.0 if wait > DAY - executor_settings().grace else wait
 
 
-class PauseRoutine(Routine[TimedPause]):
+class PauseRoutine(_Timed[TimedPause]):
     """Pauses the robot until time is up, "carry on" or a new pause. Cancelled, it stays paused."""
 
     hears = (Standstill,)
@@ -84,9 +91,7 @@ class PauseRoutine(Routine[TimedPause]):
         return ()
 
     def tick(self, now: float) -> Iterable[Message]:
-        waited = round(now - self._started, 6)
-        self.done = waited >= self.step.duration
-        self.progress = 1.0 if self.done else waited / self.step.duration
+        self._time(now, self.step.duration)
         return (Standstill(False),) if self.done else ()
 
 

@@ -66,7 +66,7 @@ class StayOutRoutine(Routine[StayOut]):
     at_once = True
 
     def start(self, now: float) -> Iterable[Message]:
-        before = set((self.context.latest(AvoidedZones) or AvoidedZones()).zones)
+        before = set(self.context.avoided_zones)
         named = set(self.step.zones)
         word = AvoidedZones(tuple(sorted(before | named if self.step.active else before - named)))
         self.context.note(now, word)  # another order may start before the bus brings it back

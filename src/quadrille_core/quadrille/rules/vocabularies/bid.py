@@ -2,21 +2,14 @@
 
 from __future__ import annotations
 
-from quadrille.rules.vocabulary import (
-    ActionType,
-    Boolean,
-    Choice,
-    Fact,
-    Parameter,
-    Quantity,
-    Vocabulary,
-)
+from quadrille.rules.vocabularies.priority import PRIORITIES
+from quadrille.rules.vocabulary import ActionType, Boolean, Fact, Parameter, Quantity, Vocabulary
 
 COUNT, DECLINE, DEFER = "count", "decline", "defer"
 
 VOCABULARY = Vocabulary(
     facts=(
-        Fact("priority", Choice(("low", "normal", "high", "rush"), ordered=True), "of the order"),
+        Fact("priority", PRIORITIES, "of the order"),
         Fact("duration", Quantity("s"), "of the order, from where its work in hand would end"),
         Fact("distance", Quantity("m"), "that the order would have it walk"),
         Fact("reachable", Boolean(), "whether the map and the closed zones leave it a route"),

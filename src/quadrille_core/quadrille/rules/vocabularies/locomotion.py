@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+from quadrille.rules.vocabularies.priority import PRIORITIES
 from quadrille.rules.vocabulary import (
     ActionType,
     Boolean,
@@ -32,7 +33,7 @@ VOCABULARY = Vocabulary(
         Fact("asked_gait", Choice(("none", *GAITS)), "the gait that its order or style names"),
         Fact("asked_speed", Quantity("m/s"), "the speed that its order names, or 0"),
         Fact("hurried", Boolean(), 'whether it has been told "faster" on this journey'),
-        Fact("urgency", Choice(("low", "normal", "high", "rush"), ordered=True), "its priority"),
+        Fact("urgency", PRIORITIES, "its priority"),
         Fact("energy", Quantity(), "the share of its battery's charge that is left"),
         Fact("load", Quantity("kg"), "the mass that it carries"),
     ),

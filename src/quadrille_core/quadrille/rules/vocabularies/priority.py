@@ -8,9 +8,10 @@ from quadrille.rules.vocabulary import ActionType, Boolean, Choice, Fact, Quanti
 
 ASK = "ask for the right of way"
 GIVE_WAY = "give way"
+PRIORITIES = Choice(("low", "normal", "high", "rush"), ordered=True)
 
 _OF_EACH_ROBOT = (
-    Fact("priority", Choice(("low", "normal", "high", "rush"), ordered=True), "of its mission"),
+    Fact("priority", PRIORITIES, "of its mission"),
     Fact("status", Choice(("idle", "under_way", "near_completion"), ordered=True), "of its task"),
     Fact("completion", Quantity(), "the share of its task that is done, from 0 to 1"),
     Fact("remaining", Quantity("m"), "the length of route ahead of it"),

@@ -27,7 +27,7 @@ def ready_to_walk(scene: PlanningState) -> Iterator[PlanStep]:
     """What the rules of the world put before a step that walks."""
     scene.require("travel", "travel")
     me = scene.robot.name
-    held = [item for item in scene.items.values() if item.carrier == me and item.limb]
+    held = [item for item in scene.carried if item.limb]
     for action in scene.consult({"step.walks": True, "limb_free": not held}):
         if action == LOWER:
             yield from _raise((), scene)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from quadrille.language.refusal import UnableError
 from quadrille.language.slots import Slots
-from quadrille.language.syntax import Noun, Phrase
+from quadrille.language.syntax import Phrase
 from quadrille.messages.orders import LOADED, UNLOADED, Confirmed, PlanStep
 from quadrille.registry import Plugin, registry
 from quadrille.tasks.carrying import check_at_hand
@@ -30,7 +30,7 @@ def await_load(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
 def await_unload(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     """Plans a wait until the named objects are taken off, or all that are on the tray."""
     named = [item for noun in slots.nouns("of", "") for item in find_all(noun, scene, OBJECT)]
-    aboard = [i for i in scene.items.values() if i.carrier == scene.robot.name and not i.limb]
+    aboard = [item for item in scene.carried if not item.limb]
     if absent := [item.name for item in named if item not in aboard]:
         raise UnableError(f"{absent[0]} is not on {scene.robot.name}'s tray.")
     yield from _go(slots.phrase("at", "in", "beside"), scene)
@@ -48,10 +48,7 @@ def collect(item: Item, scene: PlanningState) -> Iterator[PlanStep]:
     if not item.movable:
         raise UnableError(f"{item.name} is fixed in place.")
     if not item.carrier:
-        base = item
-        while base.support in scene.items:
-            base = scene.items[base.support]
-        yield from _go(Slots.phrase_of(Noun(base.name, (base.name,)), "to"), scene)
+        yield from _go(Slots.phrase_of(scene.base_of(item).name, "to"), scene)
         yield be_loaded(item, scene)
 
 

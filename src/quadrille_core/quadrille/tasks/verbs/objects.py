@@ -16,9 +16,8 @@ from quadrille.messages.orders import PlanStep
 from quadrille.registry import Plugin, registry
 from quadrille.tasks.carrying import HandlingPlanner
 from quadrille.tasks.handling.goals import Goal
-from quadrille.tasks.handling.scene import Scene
 from quadrille.tasks.handling.steps import LiftWithBoth, Screw
-from quadrille.tasks.items import OBJECT, PLACE, ROBOT, Item
+from quadrille.tasks.items import OBJECT, PLACE, ROBOT, Item, believed_scene
 from quadrille.tasks.planning_state import PlanningState
 from quadrille.tasks.reference import find_all, find_one
 from quadrille.tasks.routine import Routine
@@ -54,7 +53,7 @@ class Verifier(Routine[Verify]):
     needs = frozenset()
 
     def start(self, now: float) -> Iterator[Message]:
-        scene = self.context.latest(Scene) or Scene.told(self.context.site)
+        scene = believed_scene(self.context)
         for goal in self.step.goals:
             if unmet := [name for name, holds in goal.components(scene).items() if not holds]:
                 self.failure = f"{goal.source} is not {goal}: it lacks {', '.join(unmet)}"

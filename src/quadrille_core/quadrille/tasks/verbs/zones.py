@@ -31,12 +31,10 @@ STANDING_STILL = ("stop", "pause", AVOID, "stop avoiding")
 
 def avoid(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     """Plans "stay out of aisle 3", which binds only this robot, and "stop avoiding aisle 3"."""
-    slots.name_modifiers()
-    nouns = slots.nouns() or slots.lacks("which zone")
-    zones = scene.it = tuple(item.name for noun in nouns for item in find_all(noun, scene, ZONE))
+    zones = _take_zones(slots, scene)
     if slots.verb == AVOID:
         yield StayOut(zones)
-    elif used := [zone for zone in zones if zone not in avoided(scene)]:
+    elif used := [zone for zone in zones if zone not in scene.avoided_zones]:
         raise IncapableError(f"{scene.robot.name} has not been told to avoid {listed(used)}.")
     else:
         yield from stop_avoiding(zones, scene)
@@ -45,21 +43,13 @@ def avoid(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
 def await_opening(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     """Plans "wait until aisle 3 is open"."""
     slots.state("open")
-    slots.name_modifiers()
-    nouns = slots.nouns() or slots.lacks("which zone")
-    zones = scene.it = tuple(item.name for noun in nouns for item in find_all(noun, scene, ZONE))
-    yield AwaitOpening(zones)
+    yield AwaitOpening(_take_zones(slots, scene))
 
 
 def stop_avoiding(zones: tuple[str, ...], scene: PlanningState) -> Iterator[PlanStep]:
     """The step that lets the robot into those of the zones that it avoids, if there are any."""
-    if lifted := [zone for zone in zones if zone in avoided(scene)]:
+    if lifted := [zone for zone in zones if zone in scene.avoided_zones]:
         yield StayOut(tuple(lifted), active=False)
-
-
-def avoided(scene: PlanningState) -> tuple[str, ...]:
-    """The zones that the robot has been told to stay out of."""
-    return (scene.latest(AvoidedZones) or AvoidedZones()).zones
 
 
 def split_detour(sentence: Sentence, scene: PlanningState) -> tuple[Sentence, tuple[str, ...]]:
@@ -76,6 +66,13 @@ def split_detour(sentence: Sentence, scene: PlanningState) -> tuple[Sentence, tu
             rest, named = split_detour(part, scene)
             parts, zones = [*parts, rest], zones + named
     return (replace(sentence, parts=tuple(parts)) if len(parts) > 1 else parts[0]), zones
+
+
+def _take_zones(slots: Slots, scene: PlanningState) -> tuple[str, ...]:
+    slots.name_modifiers()
+    nouns = slots.nouns() or slots.lacks("which zone")
+    scene.it = tuple(item.name for noun in nouns for item in find_all(noun, scene, ZONE))
+    return scene.it
 
 
 def _zones_to_avoid(clause: Clause, scene: PlanningState) -> tuple[str, ...]:
