@@ -51,6 +51,13 @@ def test_a_tool_stays_when_a_robot_walks_away(tmp_path):
     }
 
 
+def test_an_adverb_sets_the_pace_of_the_walk_to_an_object(tmp_path):
+    told = story(tmp_path, [block(at=[4.8, 3])], "slowly pick up the block")
+    told.assert_done()
+    each_second = np.array(told.trunks["ada"])[::25, :2]
+    assert 0.25 < np.linalg.norm(np.diff(each_second, axis=0), axis=1).max() < 0.4
+
+
 def test_a_hand_over_survives_a_bad_radio(tmp_path):
     faults = [{"loss": 0.3, "delay": 0.4}]
     told = story(tmp_path, [TOOLBOX, WRENCH], "give the wrench to bo", robots=PAIR, faults=faults)

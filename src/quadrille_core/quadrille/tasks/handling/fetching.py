@@ -35,7 +35,7 @@ def go_near(context: ManipulationContext, step: steps.GoNear) -> Script[None]:
     yield from rest(context)
     if not step.object:
         yield from _visit(context, step.target)
-    return
+        return
     approach = yield from _approach(context, step)
     if approach and not walking.is_close(context, approach.stance):
         yield from walking.travel(context, approach.entry, step.manner.speed)
