@@ -14,7 +14,6 @@ from quadrille.geometry import Array
 from quadrille.messages.body import Level
 from quadrille.spatial import angles_of
 from quadrille.stage.body import Body
-from quadrille.stage.kinematic_body import KinematicBody
 from quadrille.stage.stage import Stage
 from quadrille.world.objects import Thing
 
@@ -46,7 +45,7 @@ def take_snapshot(stage: Stage) -> FleetSnapshot:
     return FleetSnapshot(
         stage.time,
         np.array([body.truth for body in bodies]),
-        np.array([_angles(body) for body in bodies]),
+        np.array([body.angles for body in bodies]),
         tuple(body.level.value for body in bodies),
         np.vstack([object_rows(things), stage.people.rows()]),
         np.array([_work(body) for body in bodies]),
@@ -59,12 +58,6 @@ def object_rows(things: Iterable[Thing]) -> Array:
     return np.array([[*thing.pose[:3, 3], *angles_of(thing.pose)] for thing in things]).reshape(
         -1, 6
     )
-
-
-def _angles(body: Body) -> Array:
-    if body.level is Level.DYNAMIC:
-        return cast("GazeboBody", body).report.state.joint_position
-    return cast(KinematicBody, body).angles
 
 
 def _work(body: Body) -> float:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple, Protocol
 
+from quadrille.geometry import Array
 from quadrille.messages.body import Actuation, Level, Sense
 from quadrille.world.scenario import Size
 
@@ -29,6 +30,10 @@ class Body(Protocol):
     @property
     def truth(self) -> Truth:
         """Where its trunk really is."""
+
+    @property
+    def angles(self) -> Array:
+        """The true positions of its twelve leg joints."""
 
     def sense(self) -> Sense:
         """Reads its own noisy IMU, joints and odometry. The stage adds the fix and the scan."""

@@ -110,7 +110,7 @@ class LevelSwitcher:
     def _out_of_gazebo(self, name: str, old: GazeboBody) -> Body:
         spec = self._robots[name]
         body = KinematicBody(spec, Level.KINEMATIC, self._world, self._chance(name), self._seed)
-        body.take_over(old.truth, old.twist, self._sinking[name], old.report.state.joint_position)
+        body.take_over(old.truth, old.twist, self._sinking[name], old.angles)
         self._physics().remove(old)
         return body
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from quadrille.body.model import RobotModel
-from quadrille.geometry import Pose2, Twist2
+from quadrille.geometry import Array, Pose2, Twist2
 from quadrille.limits import limits
 from quadrille.messages.body import Actuation, Level, Sense
 from quadrille.spatial import roll_pitch_yaw
@@ -42,6 +42,10 @@ class GazeboBody:
         state = self.report.state
         x, y, z = state.position.tolist()
         return Truth(x, y, z, *roll_pitch_yaw(state.orientation))
+
+    @property
+    def angles(self) -> Array:
+        return self.report.state.joint_position
 
     @property
     def twist(self) -> Twist2:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, cast
 
 from quadrille.body.model import RobotModel
 from quadrille.body.tray import tray_of
@@ -12,11 +11,7 @@ from quadrille.geometry import Array
 from quadrille.messages.body import Level
 from quadrille.spatial import matrix, pose_at, to_parent
 from quadrille.stage.body import Body
-from quadrille.stage.kinematic_body import KinematicBody
 from quadrille.world.cuboids import Cuboid
-
-if TYPE_CHECKING:
-    from quadrille.stage.gazebo.body import GazeboBody
 
 
 @dataclass(eq=False)
@@ -42,8 +37,7 @@ class Handler:
 
     @property
     def angles(self) -> Array:
-        body = cast("GazeboBody | KinematicBody", self.body)
-        return body.angles if isinstance(body, KinematicBody) else body.report.state.joint_position
+        return self.body.angles
 
     @property
     def tray(self) -> Cuboid:
