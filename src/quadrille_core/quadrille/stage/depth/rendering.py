@@ -8,7 +8,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from xml.sax.saxutils import escape, quoteattr
 
 import numpy as np
 from scipy import ndimage
@@ -21,7 +20,7 @@ from quadrille.perception.settings import sensing_settings
 from quadrille.spatial import angles_of, split_pose
 from quadrille.stage.depth.scene import pose_of, robot_solids, size_of
 from quadrille.stage.gazebo.errors import PhysicsError
-from quadrille.stage.gazebo.sdf import document, spaced
+from quadrille.stage.gazebo.sdf import document, lockstep_systems, spaced
 from quadrille.stage.gazebo.server import SOCKET_FILE, WORLD_FILE, GazeboServer, find_plugin
 from quadrille.stage.gazebo.settings import gazebo_settings
 from quadrille.stage.gazebo.solids import solids_of
@@ -70,14 +69,12 @@ def write_world(world: Site, seed: int, folder: Path) -> Path:
         _visual(number, (*solid.centre, 0.0, solid.pitch, solid.yaw), solid.size, False)
         for number, solid in enumerate(solids_of(world, seed))
     )
+    socket, patience = folder.resolve() / SOCKET_FILE, gazebo_settings().start_timeout
     text = (
         '<world name="depth"><gravity>0 0 0</gravity>'
         f'<physics name="frames" type="dart"><max_step_size>{limits().rates.frame}</max_step_size>'
         "<real_time_factor>0</real_time_factor></physics>"
-        f'<plugin filename={quoteattr(str(find_plugin()))} name="quadrille::Lockstep">'
-        f"<socket>{escape(str(folder.resolve() / SOCKET_FILE))}</socket>"
-        f"<patience>{gazebo_settings().start_timeout}</patience></plugin>"
-        '<plugin filename="gz-sim-physics-system" name="gz::sim::systems::Physics"/>'
+        f"{lockstep_systems(find_plugin(), socket, patience)}"
         '<plugin filename="gz-sim-sensors-system" name="gz::sim::systems::Sensors">'
         "<render_engine>ogre2</render_engine></plugin>"
         f'<model name="site"><static>true</static><link name="solids">{"".join(scenery)}</link>'

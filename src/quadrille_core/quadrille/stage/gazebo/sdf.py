@@ -30,10 +30,16 @@ def world_sdf(
         f'<physics name="lockstep" type="dart"><max_step_size>{limits().rates.physics}'
         "</max_step_size><real_time_factor>0</real_time_factor></physics>"
         f"<gravity>0 0 {-GRAVITY}</gravity>"
+        f"{lockstep_systems(plugin, socket, patience)}{looks}</world>"
+    )
+
+
+def lockstep_systems(plugin: Path, socket: Path, patience: float) -> str:
+    """The systems of a world whose physics advances only as the stage asks, over that socket."""
+    return (
         f'<plugin filename={quoteattr(str(plugin))} name="quadrille::Lockstep">'
         f"<socket>{escape(str(socket))}</socket><patience>{patience}</patience></plugin>"
         '<plugin filename="gz-sim-physics-system" name="gz::sim::systems::Physics"/>'
-        f"{looks}</world>"
     )
 
 
