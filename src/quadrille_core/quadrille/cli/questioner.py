@@ -5,9 +5,7 @@ from __future__ import annotations
 import os
 import threading
 
-from quadrille.errors import InputError
-from quadrille.live.client import Client, connect, find_fleets, only
-from quadrille.live.registry import UnreachableError
+from quadrille.live.client import Client, connect, find_fleets, only, refusing_if_unreachable
 from quadrille.stage.observer import Observer
 from quadrille.stage.result import RunResult
 
@@ -22,13 +20,10 @@ class Questioner(Observer):
         self._turn = threading.Lock()
 
     def ask(self, robot: str, question: str) -> str:
-        try:
-            with self._turn:
-                if self._client is None:
-                    self._client = connect(only(find_fleets(None, os.getpid(), FLEET_PATIENCE)))
-                return self._client.ask(robot, question).text
-        except UnreachableError as error:
-            raise InputError(str(error)) from None
+        with refusing_if_unreachable(), self._turn:
+            if self._client is None:
+                self._client = connect(only(find_fleets(None, os.getpid(), FLEET_PATIENCE)))
+            return self._client.ask(robot, question).text
 
     def on_end(self, result: RunResult) -> None:
         with self._turn:

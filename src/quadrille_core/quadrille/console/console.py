@@ -12,7 +12,7 @@ from typing import Any
 
 from quadrille.console.access import Access
 from quadrille.console.control import robot_resource
-from quadrille.console.orders import OrderFeed, Text, goal_text, is_question
+from quadrille.console.orders import OrderFeed, Text, is_question
 from quadrille.console.panels import fleet_panel, robot_panel, rules_panel
 from quadrille.console.server import serving
 from quadrille.console.site_editor import SiteEditor
@@ -42,7 +42,6 @@ from quadrille.stage.operator import Key
 from quadrille.stage.result import OrderRecord, RunResult
 from quadrille.stage.rule_watch import RuleWatch
 from quadrille.stage.run import Run
-from quadrille.world.schema import Number
 
 PACE_STEP = 1.25
 SHOWN_RULESETS = ("locomotion", "obstacles", "people", "priority")
@@ -74,7 +73,7 @@ class Console(Observer):
         self._closed = {name: zone.closed for name, zone in run.scenario.world.zones.items()}
         self._editor = SiteEditor(run.scenario.path)
         calls: list[Callable[..., Any]] = [self.state, self.order, self.ask, self.pace]
-        calls += [self.cancel, self.latch, self.pause, self.look, self.go]
+        calls += [self.cancel, self.latch, self.pause, self.look]
         calls += [self._editor.save_place, self._editor.save_zone, is_question]
         self.url = self._resources.enter_context(
             serving(self._access, lambda: scenery(run.scenario, run.options.seed), calls, self)
@@ -132,11 +131,6 @@ class Console(Observer):
 
     def order(self, robot: str, text: Text) -> str:
         return self.give(robot, text, None, Priority.NORMAL)
-
-    def go(self, robot: str, x: Number, y: Number, yaw: Number) -> str:
-        """Orders it to a pose in `map`, and returns the order's id."""
-        goal = Pose2(x, y, yaw)
-        return self.give(robot, goal_text(goal), goal, Priority.NORMAL)
 
     def give(self, robot: str, text: str, goal: Pose2 | None, priority: Priority) -> str:
         order = Order(f"order-{next(self._ids)}", text, goal=goal, priority=priority)

@@ -12,11 +12,17 @@ from typing import Any
 
 from quadrille.body.model import load_model
 from quadrille.console.control import robot_resource
-from quadrille.console.orders import LISTED_ORDERS, OrderFeed, Text, goal_text, is_question
+from quadrille.console.orders import LISTED_ORDERS, OrderFeed, Text, is_question
 from quadrille.console.site_editor import SiteEditor
 from quadrille.errors import InputError, unknown_name
 from quadrille.geometry import Pose2
-from quadrille.live.client import Client, FindingsClient, PoseClient, Ticket
+from quadrille.live.client import (
+    Client,
+    FindingsClient,
+    PoseClient,
+    Ticket,
+    refusing_if_unreachable,
+)
 from quadrille.live.registry import POLL, UnreachableError
 from quadrille.live.resources import Robot
 from quadrille.live.watcher import Watcher
@@ -30,11 +36,12 @@ from quadrille.stage.people import People
 from quadrille.stage.result import OrderRecord
 from quadrille.world.power import battery_settings
 from quadrille.world.scenario import RobotSpec, Scenario
-from quadrille.world.schema import Number
 
 
 @dataclass
 class _Given:
+    """An order that this console gave, with the ticket by which it follows it."""
+
     robot: str  # that it was given to; the record names the one that took it
     record: OrderRecord
     ticket: Ticket
@@ -77,7 +84,7 @@ class RemoteConsole:
 
     @property
     def calls(self) -> list[Callable[..., Any]]:
-        calls: list[Callable[..., Any]] = [self.state, self.order, self.go, self.ask, self.pace]
+        calls: list[Callable[..., Any]] = [self.state, self.order, self.ask, self.pace]
         calls += [self.cancel, self.latch, self.look, is_question]
         return [*calls, self._editor.save_place, self._editor.save_zone]
 
@@ -129,17 +136,9 @@ class RemoteConsole:
         """Returns the id by which the page knows it."""
         return self.give(robot, text, None, Priority.NORMAL)
 
-    def go(self, robot: str, x: Number, y: Number, yaw: Number) -> str:
-        """As `order`, to a pose in `map`. It goes as English if the client takes no pose."""
-        goal = Pose2(x, y, yaw)
-        return self.give(robot, goal_text(goal), goal, Priority.NORMAL)
-
     def ask(self, robot: str, text: Text) -> str:
-        try:
-            with self._turn:
-                return self._client.ask(self._known(robot), text).text
-        except UnreachableError as error:
-            raise InputError(str(error)) from None
+        with refusing_if_unreachable(), self._turn:
+            return self._client.ask(self._known(robot), text).text
 
     def pace(self, robot: str | None, faster: bool) -> None:
         for name in [robot] if robot else self._robots:
@@ -152,10 +151,8 @@ class RemoteConsole:
             return
         for given in list(self._orders):
             if given.record.id == order and robot in (given.robot, given.record.robot):
-                try:
+                with refusing_if_unreachable():
                     given.cancel()
-                except UnreachableError as error:
-                    raise InputError(str(error)) from None
                 return
         raise InputError(f'{robot} has no order "{order}".')
 
@@ -181,23 +178,18 @@ class RemoteConsole:
 
     def picture(self, finding: Finding) -> bytes | None:
         assert isinstance(self._client, FindingsClient)
-        try:
-            with self._turn:
-                return self._client.picture(finding)
-        except UnreachableError as error:
-            raise InputError(str(error)) from None
+        with refusing_if_unreachable(), self._turn:
+            return self._client.picture(finding)
 
     def give(self, robot: str, text: str, goal: Pose2 | None, priority: Priority) -> str:
-        try:
-            with self._turn:
-                if goal is not None and isinstance(self._client, PoseClient):
-                    ticket = self._client.go(self._known(robot), text, goal, priority)
-                else:
-                    ticket = self._client.order(self._known(robot), text, priority=priority)
-                record = OrderRecord(f"order-{next(self._ids)}", robot, text)
-                self._orders.append(_Given(robot, record, ticket))
-        except UnreachableError as error:
-            raise InputError(str(error)) from None
+        """A `goal` goes as English if the client takes no pose."""
+        with refusing_if_unreachable(), self._turn:
+            if goal is not None and isinstance(self._client, PoseClient):
+                ticket = self._client.go(self._known(robot), text, goal, priority)
+            else:
+                ticket = self._client.order(self._known(robot), text, priority=priority)
+            record = OrderRecord(f"order-{next(self._ids)}", robot, text)
+            self._orders.append(_Given(robot, record, ticket))
         return record.id
 
     def _trunk(self, spec: RobotSpec) -> list[float]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from importlib.metadata import entry_points
 from typing import TYPE_CHECKING, Protocol, cast, runtime_checkable
 
@@ -138,6 +139,15 @@ def only(found: list[Fleet]) -> Fleet:
             )
         )
     return found[0]
+
+
+@contextmanager
+def refusing_if_unreachable() -> Iterator[None]:
+    """Turns UnreachableError into InputError, which the console answers as a refusal."""
+    try:
+        yield
+    except UnreachableError as error:
+        raise InputError(str(error)) from None
 
 
 def _listed(pid: int | None, domain: str) -> list[Fleet]:
