@@ -13,6 +13,7 @@ import typer
 from quadrille.errors import InputError
 
 if TYPE_CHECKING:
+    from quadrille.messages.body import Level
     from quadrille.stage.options import RunOptions
 
 
@@ -23,6 +24,13 @@ class LevelChoice(StrEnum):
     KEYFRAME = "keyframe"
     KINEMATIC = "kinematic"
     DYNAMIC = "dynamic"
+
+    @property
+    def level(self) -> Level | None:
+        """The level that it fixes, or None for AUTO."""
+        from quadrille.messages.body import Level
+
+        return None if self is LevelChoice.AUTO else Level(self.value)
 
 
 def export_config(path: Path | None) -> Path | None:
@@ -91,7 +99,6 @@ def run_options(
     external_gazebo: Path | None = None,
 ) -> RunOptions:
     """Checks the options, and the rulesets that they name."""
-    from quadrille.messages.body import Level
     from quadrille.rules.library import check_rules_dir
     from quadrille.stage.options import RunOptions
     from quadrille.stage.transport import default_transport, find_transport
@@ -106,7 +113,7 @@ def run_options(
         out=out,
         transport=transport,
         seed=seed,
-        level=None if level is LevelChoice.AUTO else Level(level.value),
+        level=level.level,
         rules_dir=rules.resolve() if rules else None,
         real_time_factor=real_time_factor,
         stay_up=stay_up,

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TextIO
 
 NOT_DONE = 1  # exit status
@@ -25,6 +26,11 @@ def say(text: str) -> None:
 
 def complain(text: str) -> None:
     _write(sys.stderr, text)
+
+
+def show_json(entries: Iterable[Mapping[str, object]]) -> None:
+    """Prints a JSON list, with a line for each entry."""
+    say("[" + ",\n ".join(map(json.dumps, entries)) + "]")
 
 
 def show_table(

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from quadrille.cli.options import ConfigOption
-from quadrille.cli.output import say, show_table
+from quadrille.cli.output import show_json, show_table
 from quadrille.errors import InputError, unknown_name
 
 
@@ -44,7 +44,7 @@ def show_config(
             rows.append((dotted(location), value, source, meanings.of(location)))
     if as_json:
         entries = (dict(zip(("key", "value", "source", "meaning"), r, strict=True)) for r in rows)
-        say("[" + ",\n ".join(map(json.dumps, entries)) + "]")
+        show_json(entries)
     else:
         cells = [(key, _brief(json.dumps(value)), *rest) for key, value, *rest in rows]
         show_table(("Setting", "Value", "Source", "Meaning"), cells)

@@ -70,14 +70,13 @@ def study(
     from quadrille.catalogue import open_scenario
     from quadrille.cli.commands.run import RUNS
     from quadrille.cli.studying import conduct
-    from quadrille.messages.body import Level
     from quadrille.stage.folder import fresh_folder
     from quadrille.study.study_folder import StudyFolder
     from quadrille.study.trials import plan_trials
     from quadrille.study.workers import dask_workers, local_workers
 
-    sizes, fixed = _sizes(robots), None if level is LevelChoice.AUTO else Level(level.value)
-    trials = plan_trials(open_scenario(scenario), range(seeds), rules or [], sizes, fixed)
+    sizes = _sizes(robots)
+    trials = plan_trials(open_scenario(scenario), range(seeds), rules or [], sizes, level.level)
     workers = dask_workers(dask) if dask else local_workers(jobs or len(os.sched_getaffinity(0)))
     with closing(StudyFolder(out or fresh_folder(RUNS, f"{scenario.stem}-study"))) as folder:
         raise typer.Exit(conduct(trials, folder, workers, max_wait))

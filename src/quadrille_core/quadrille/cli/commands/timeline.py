@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from quadrille.cli.options import ConfigOption
-from quadrille.cli.output import say, show_table
+from quadrille.cli.output import show_json, show_table
 
 HEADERS = ("Robot", "Motion", "Start", "End", "Scope", "Weight", "Level", "Line", "Chart")
 
@@ -66,7 +65,7 @@ def timeline(
     if chart is not None:
         draw(cues, chart, script.name)
     if as_json:
-        say("[" + ",\n ".join(map(json.dumps, entries)) + "]")
+        show_json(entries)
     else:
         total = max((cue.end for cue in cues), default=0.0)
         rows = [
