@@ -1,1 +1,1 @@
-"""The live console that `up` serves to a browser."""
+"""The live console and the HTTP interface, which `up` and `console` serve."""

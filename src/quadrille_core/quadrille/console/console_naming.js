@@ -1,4 +1,4 @@
-// The form that names a place or a zone, and saves it to the scenario's file.
+// The form that names a place or a zone, and saves it to the site's file or the scenario's.
 
 import { setText, showNews } from "console/console_banners.js";
 import { bearingOf } from "console/console_overlay.js";

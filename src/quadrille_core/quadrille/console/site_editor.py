@@ -1,4 +1,4 @@
-"""Saves the places and zones that an operator marks on the floor to the scenario's file."""
+"""Saves the places and zones that an operator marks on the floor."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""How `status`, `tell` and `stop` find a fleet that is up, and talk to it."""
+"""How the live commands and the console find a fleet that is up, and talk to it."""

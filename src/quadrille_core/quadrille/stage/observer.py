@@ -40,7 +40,7 @@ class Observer(Generic[RunT]):
         """Called at time 0, and after each frame."""
 
     def on_message(self, run: RunT, robot: str, message: Message) -> None:
-        """Takes each OrderStatus, RobotStatus, Outlook and Decision, whose time is the stage's.
+        """Takes each OrderStatus, RobotStatus, Outlook, Finding and Decision, in the stage's time.
 
         A RuleText comes once, with an empty `robot`.
         """

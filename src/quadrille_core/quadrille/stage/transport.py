@@ -50,7 +50,8 @@ class Transport(ABC):
         """One step at `stage.time`: delivers, and waits until every robot in `senses` has answered.
 
         `mail` holds the operator's (robot, message) pairs, and comes only at the start of a frame.
-        Returns each Actuation, OrderStatus, RobotStatus, Outlook and Decision, with its robot.
+        Returns each Actuation, OrderStatus, RobotStatus, Outlook, Decision, Finding and
+        TakePicture, with its robot.
         """
 
     def died(self) -> Iterable[str]:
