@@ -84,7 +84,7 @@ class FlockSimulation:
         self._rows = [starts]
 
     def run(self, stages: Sequence[FormationMove]) -> Array:
-        """(times, members, 3) of poses, SAMPLE_TIME apart. Raises InputError."""
+        """The poses (times, members, 3), SAMPLE_TIME apart. Raises InputError."""
         for stage in stages:
             ways, best, since = _Ways(stage, self._planning_map), math.inf, 0
             for step in itertools.count():

@@ -59,7 +59,7 @@ class _Station:
 
 
 def places_of(formation: Formation, count: int, spacing: float) -> Array:
-    """(count, 2), ahead and to the left of the formation's middle."""
+    """A formation's places (count, 2), ahead and to the left of its middle."""
     if formation is Formation.WEDGE:
         rank = (np.arange(count) + 1) // 2
         places = np.c_[-rank, rank * (-1) ** np.arange(count)] * spacing * 0.8
@@ -80,6 +80,7 @@ def _pose(point: Array, yaw: float) -> Pose2:
 
 
 def evenly(points: Array, step: float) -> Array:
+    """A polyline resampled at equal distances of at most `step`."""
     arc = np.r_[0.0, np.cumsum(np.hypot(*np.diff(points, axis=0).T))]
     marks = np.linspace(0.0, arc[-1], math.ceil(arc[-1] / step) + 1)
     return np.column_stack([np.interp(marks, arc, axis) for axis in points.T])

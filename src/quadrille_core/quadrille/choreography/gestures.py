@@ -43,7 +43,7 @@ class Gestures:
         return any(process.frees for process in self._sent)
 
     def begin(self, cue: Cue) -> Iterator[Message]:
-        """Sitting and lying are skills of their own, which know how the body meets the floor."""
+        """Starts a cue's change of posture, by a skill that knows how the body meets the floor."""
         posture = POSTURES.get(cue.motion.reaches, Posture.STANDING)
         if cue.motion.reaches and posture is not self._posture:
             self._before, self._posture = self._posture, posture
@@ -51,7 +51,7 @@ class Gestures:
             yield Assume(posture, cue.end - cue.start)
 
     def show(self, time: float, row: Array, cues: Sequence[Cue]) -> Iterator[Message]:
-        """`cues` are those being played, and any whose legs may be made ready."""
+        """Sends a pose. `cues` are those being played, and any whose legs may be made ready."""
         processes = self._processes(time, row, cues)
         if processes != self._sent:
             self._sent = processes

@@ -129,11 +129,11 @@ class GroupPlan:
         self._kept = np.minimum(self.least + settings().group.margin / 3, nearest - 0.02)
 
     def distances(self) -> Array:
-        """(times, members, members)"""
+        """The metres between members, as (times, members, members)."""
         return np.asarray(np.abs(self._points[:, :, None] - self._points[:, None]))
 
     def speed_limit(self, me: int, times: Array) -> float:
-        """For member `me`, when each has got as far as `times` along its own trajectory.
+        """The speed limit of member `me`, when each has got as far as `times` along its way.
 
         It keeps the least distance from all the ground that another is to cross before it, and
         waits for the last. So a member that is held up delays the group, but is never closed on.

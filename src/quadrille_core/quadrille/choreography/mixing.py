@@ -82,7 +82,7 @@ def _played(cue: Cue, times: Array) -> Array:
 
 
 def velocities(cues: Iterable[Cue], times: Array) -> Array:
-    """(n, 3): forward, to the left and in yaw."""
+    """The velocities (n, 3) of the cues' travel: forward, to the left and in yaw."""
     result = np.zeros((len(times), 3))
     for stretch in _overlapping([cue for cue in cues if cue.motion.travels]):
         within = (times >= stretch[0].start) & (times < max(cue.end for cue in stretch))
@@ -151,7 +151,7 @@ class CueMixer:
         return min([self._coming[0][0] if self._coming else math.inf, *ends])
 
     def advance(self, time: float) -> list[Cue]:
-        """Returns the cues that have begun since."""
+        """Moves on to that time, and returns the cues that have begun on the way."""
         begun = []
         while (change := self.next_change) <= time + INSTANT:
             self._held = self._posture(np.array([change]))[0]
@@ -167,7 +167,7 @@ class CueMixer:
         return begun
 
     def rows(self, times: Array) -> Array:
-        """(n, CHANNELS) for times from the last `advance` to the next change."""
+        """The mixed poses (n, CHANNELS), at times from the last `advance` to the next change."""
         posture = self._posture(times)
 
         def rows_of(cue: Cue) -> Array:

@@ -62,7 +62,7 @@ class Rehearsal:
         return sorted(self.scheduler.cues, key=lambda cue: (round(cue.start, 9), cue.placing.rank))
 
     def check(self, top_speeds: Mapping[str, float | None] | None = None) -> None:
-        """Raises ViolationError."""
+        """Checks each robot's scheduled motions. Raises ViolationError."""
         mixers: dict[str, CueMixer] = defaultdict(CueMixer)
         for cue in self.scheduler.cues:
             mixers[cue.robot].add(cue)
@@ -94,9 +94,9 @@ def _due(question: Question) -> float:
 
 
 def check_script(file: Path) -> Rehearsal:
-    """Rehearses and checks a script file.
+    """Rehearses and checks a script file, for the default robot.
 
-    For the default robot. An endless script passes if its beginning does. Raises InputError.
+    An endless script passes if its beginning does. Raises InputError.
     """
     program = Program(Source.read(file))
     rehearsal = Rehearsal(program, Cast("robot"), cybele_settings().checks.rehearsed)

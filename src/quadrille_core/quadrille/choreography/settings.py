@@ -1,4 +1,4 @@
-"""See config/choreography.yaml."""
+"""The settings of ensembles, groups and speech."""
 
 from __future__ import annotations
 

@@ -129,7 +129,7 @@ class PathProgress:
 
     @property
     def time(self) -> float:
-        """Of the point that the robot has reached, on the show's clock."""
+        """The time, on the show's clock, of the point that the robot has reached."""
         estimate = self._context.estimate
         return self._start + (estimate.progress if estimate.course == self._course else 0.0)
 

@@ -41,7 +41,7 @@ class CurrentStyle(Message):
 
 
 def traits_of(style: StyleEntry, mood: str, chance: random.Random | None = None) -> Traits:
-    """A mood's factors multiply the personality's, and its other numbers add."""
+    """A style's traits in a mood, whose factors multiply them and whose other numbers add."""
     styles = style_settings().styles
     own = style.model_dump(include=style.model_fields_set & Traits.model_fields.keys())
     traits = styles[style.personality].model_dump() | own

@@ -29,7 +29,7 @@ class Reader:
         return self.keys[at] if at < len(self.keys) else ""
 
     def words(self, start: int, end: int) -> str:
-        """As they were typed."""
+        """The text of those tokens, as it was typed."""
         return self.text[self.tokens[start].start : self.tokens[end - 1].end] if end > start else ""
 
     def match(self, section: str, at: int) -> tuple[str, int] | None:

@@ -22,7 +22,7 @@ class Slots:
 
     @classmethod
     def of(cls, verb: str, *parts: Part) -> Slots:
-        """For a verb that is defined in terms of another."""
+        """The slots of a made-up clause, for a verb that is defined in terms of another."""
         return cls(Clause(verb, verb, parts))
 
     @staticmethod
@@ -31,17 +31,18 @@ class Slots:
         return Phrase(noun.words, relation, (noun,))
 
     def phrase(self, *relations: str) -> Phrase | None:
-        """The first that has one of those relations, and a noun."""
+        """Takes the first phrase that has one of those relations, and a noun."""
         return self._take(Phrase, lambda part: part.relation in relations and bool(part.nouns))
 
     def nouns(self, *relations: str) -> tuple[Noun, ...]:
-        """All under those relations, or with none given the verb's own objects."""
+        """Takes all the nouns under those relations, or with none given the verb's own objects."""
         nouns: tuple[Noun, ...] = ()
         while phrase := self.phrase(*(relations or ("",))):
             nouns += phrase.nouns
         return nouns
 
     def noun(self, *relations: str) -> Noun | None:
+        """Takes one noun as `nouns` would, and refuses a second."""
         nouns = self.nouns(*relations)
         if len(nouns) > 1:
             self._refuse_extra(nouns[1].words, nouns[1])
@@ -55,7 +56,7 @@ class Slots:
         return any(phrase.nouns[0].limb is not None for phrase in found)
 
     def particle(self, *relations: str) -> bool:
-        """A relation with no noun, as in "turn around"."""
+        """Takes a relation with no noun, as in "turn around", and says whether there was one."""
         found = self._take(Phrase, lambda part: part.relation in relations and not part.nouns)
         return found is not None
 
@@ -64,7 +65,10 @@ class Slots:
         return found.nouns[0].limb if found else None
 
     def amount(self, of: str, *relations: str, signed: bool = False) -> float | None:
-        """`of` is "" for a bare number. With no relations given, "by", "for" or none will do."""
+        """Takes an amount in SI units. `of` is its dimension, or "" for a bare number.
+
+        With no relations given, "by", "for" or none will do.
+        """
         allowed = relations or ("", "by", "for")
         found = self._take(Amount, lambda part: part.of == of and part.relation in allowed)
         if found and found.value < 0 and not signed:
@@ -81,7 +85,7 @@ class Slots:
         return self._modifier("directions", meanings)
 
     def said(self, words: str) -> bool:
-        """A modifier in just those words: "back" may mean "again", where "backwards" cannot."""
+        """Takes a modifier in just those words: "back" may mean "again", unlike "backwards"."""
         return self._take(Modifier, lambda part: " ".join(keys_of(part.words)) == words) is not None
 
     def manner(self, *meanings: str) -> str:
@@ -115,6 +119,7 @@ class Slots:
         self.refuse(f"it does not say {what}")
 
     def finish(self) -> None:
+        """Refuses the order if any part is left over."""
         for part in self.parts:
             if isinstance(part, Amount) and not part.of:
                 self.refuse(f'"{part.words}" does not fit there, or needs a unit')

@@ -16,7 +16,7 @@ _STEPS = ("action", "add", "delete")
 
 
 def compile_ruleset(text: str, path: Path, vocabulary: Vocabulary) -> Ruleset:
-    """Raises InputError, naming `path` and the line, for anything wrong in `text`."""
+    """Compiles a ruleset's text. Raises InputError, naming `path` and the line."""
     source = Source(path, text)
     tree = source.parse()
     control_node, *rule_nodes = branches(tree)

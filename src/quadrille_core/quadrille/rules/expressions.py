@@ -51,7 +51,7 @@ class ExpressionCompiler:
         self._source, self._facts, self._units = source, facts, frozenset(units)
 
     def compile(self, node: Node, wanted: Kind) -> Expression:
-        """`node`, which must be of the kind wanted."""
+        """Compiles `node`, which must be of the kind wanted."""
         expression = self._infer(node, wanted)
         kind = expression.kind
         both_numbers = isinstance(kind, Quantity) and isinstance(wanted, Quantity)

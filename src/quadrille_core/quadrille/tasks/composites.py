@@ -138,7 +138,7 @@ class SequenceRoutine(Composite[PlanStep]):
 
     @property
     def can_skip(self) -> bool:
-        """A stop stands by itself among stops, and a task among tasks."""
+        """Whether the step at hand stands by itself: a stop among stops, or a task among tasks."""
         steps = self._steps[self.index : self.index + 2]
         stops = sum(isinstance(step, Navigate) and not step.passing for step in self._steps)
         among_stops = stops > 1 and all(isinstance(step, Navigate) for step in steps)

@@ -75,7 +75,7 @@ def plan_order(order: Order, scene: PlanningState) -> Steps:
 
 
 def decompose(text: str, scene: PlanningState) -> Steps:
-    """Each clause becomes a Task, which holds the steps that are foreseen for it.
+    """Plans English. Each clause becomes a Task, which holds the steps that are foreseen for it.
 
     It leaves `scene` as the plan would leave the world. Raises RefusalError.
     """
@@ -155,6 +155,7 @@ def passes_the_queue(steps: Steps) -> bool:
 
 
 def plan_task(task: Task, scene: PlanningState) -> Steps:
+    """The steps of a task whose turn has come, as things now stand."""
     if task.clause is not None:
         scene.origin = task.origin or scene.origin
         return _steps_of(task.clause, scene)

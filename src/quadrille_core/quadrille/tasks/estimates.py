@@ -52,7 +52,7 @@ class Effort:
 
 
 def effort_of(steps: Steps, start: Point, scene: PlanningState, done: float = 0.0) -> Effort:
-    """Of a plan from that point, less the share of it that is `done`."""
+    """The effort of a plan from that point, less the share of it that is `done`."""
     weighted = list(_unrolled(steps, 1.0))
     effort, unforeseen = Effort(start), False
     for step, times in weighted[int(done * len(weighted)) :]:

@@ -78,7 +78,7 @@ def is_on_stairs(item: Item, scene: PlanningState) -> bool:
 
 
 def way_around(item: Item, scene: PlanningState, clockwise: bool) -> list[Point]:
-    """One whole lap, from the nearest point."""
+    """The points of one whole lap round an item, from the nearest."""
     ring = _ring(item)[:: -1 if clockwise else 1]
     first = min(range(len(ring)), key=lambda index: math.dist(ring[index], scene.pose.position))
     lap = (ring[first:] + ring[: first + 1])[:: RING_POINTS // 8]
@@ -106,7 +106,7 @@ def way_along(item: Item, scene: PlanningState) -> list[Point]:
 
 
 def way_along_wall(scene: PlanningState) -> list[Point]:
-    """Along the nearest edge of the floor, toward the end that the robot faces."""
+    """The ends of a way along the floor's nearest edge, toward the end that the robot faces."""
     if scene.site.floor is None:
         raise UnableError("a map's walls have no names. Give the points to go to.")
     gap, pose = executor_settings().navigator.stand_off, scene.pose

@@ -293,6 +293,7 @@ def inner_steps(step: PlanStep) -> Steps | None:
 
 
 def leaves(steps: Steps) -> Steps:
+    """The plain steps that those come to, in turn."""
     found: list[PlanStep] = []
     for step in steps:
         inner = inner_steps(step)

@@ -116,7 +116,7 @@ class Evaluator:
         raise ScriptError(unknown_name("variable", name, known) + advice)
 
     def robots(self, subject: str | None, frame: Scope) -> list[str]:
-        """Those meant by the name before a dot: a robot's, or a variable's."""
+        """The robots meant by the name before a dot: a robot's, or a variable's."""
         if subject is None or subject == "self":
             return [frame.robot]
         names = values.as_list(frame.variables.get(subject, str(subject)))

@@ -76,7 +76,7 @@ def named_scope(value: Value) -> frozenset[str]:
 
 
 def settings_of(part: str, field: str | None, value: Value) -> Iterable[tuple[str, float]]:
-    """`trunk.z = 0.1`, or a whole part at once as in `FL = [0, 0.9, -1.6]`."""
+    """The named values that `trunk.z = 0.1` sets, or a whole part's `FL = [0, 0.9, -1.6]`."""
     if part not in FIELDS:
         raise ScriptError(unknown_name("part", part, FIELDS))
     known = FIELDS[part] + (FOOT if part in LEG_NAMES else ())
@@ -124,17 +124,17 @@ def _leg_angles(
 
 
 def rotations(trunks: Array) -> Array:
-    """(n, 3, 3) for rows of x, y, z, roll, pitch and yaw."""
+    """The rotation matrices (n, 3, 3) of rows of x, y, z, roll, pitch and yaw."""
     return np.asarray(Rotation.from_euler("xyz", trunks[:, 3:]).as_matrix())
 
 
 def in_trunk_frame(feet: Array, trunks: Array) -> Array:
-    """(n, 4, 3): feet of the standing trunk's frame, as each displaced trunk sees them."""
+    """The feet of the standing trunk's frame, as each displaced trunk sees them: (n, 4, 3)."""
     return np.asarray((feet - trunks[:, None, :3]) @ rotations(trunks))
 
 
 def joint_angles(rows: Array, model: RobotModel) -> Array:
-    """(n, 12) for rows of channels, without the steps of a gait."""
+    """The joint angles (n, 12) of rows of channels, without the steps of a gait."""
     feet = in_trunk_frame(model.standing_feet, rows[:, TRUNK])
     planted = np.array([model.kinematics.inverse(four) for four in feet]).reshape(-1, 4, 3)
     legs = rows[:, LEGS].reshape(-1, 4, 4)

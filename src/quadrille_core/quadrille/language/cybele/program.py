@@ -123,7 +123,7 @@ class Program:
                 self.edges += [Edge(STAND, state), Edge(state, STAND)]
 
     def states_in(self, where: Where, attribute: str) -> tuple[str, ...]:
-        """Those that a motion's `from` or `to` names."""
+        """The whole states that a motion's `from` or `to` names."""
         if (node := attributes_of(where.node).get(attribute)) is None:
             return ()
         names = tuple(node.scan_values(lambda leaf: isinstance(leaf, Token)))

@@ -50,7 +50,7 @@ class Cue:
         return len(self.placing.blocks)
 
     def weight_against(self, other: Cue | None) -> float:
-        """That of its outermost weighted block that `other` is not in, or else its own."""
+        """The weight of its outermost weighted block that `other` is not in, or else its own."""
         shared = () if other is None else other.placing.blocks
         outer = (block.weight for block in self.placing.blocks if block not in shared)
         return next((weight for weight in outer if weight is not None), self.weight)

@@ -38,6 +38,8 @@ def forbid(leaving: Exit | None, place: str) -> None:
 class Statements(Evaluator):
     """The layer of the interpreter that runs assignments, calls and control flow."""
 
+    _handlers: Mapping[str, Handler]  # what `handlers` gave, kept by the Interpreter
+
     def handlers(self) -> dict[str, Handler]:
         """The method that runs each kind of statement. A subclass adds its own."""
         return {
@@ -48,8 +50,6 @@ class Statements(Evaluator):
             "branch": self._branch,
             "constraint": self._constraint,
         }
-
-    _handlers: Mapping[str, Handler]
 
     def run(self, node: Node | None, frame: Scope) -> Process[Exit | None]:
         if node is None or node.data not in self._handlers:  # a definition, or a lone ";"

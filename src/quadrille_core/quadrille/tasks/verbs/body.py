@@ -41,7 +41,7 @@ def ready_to_walk(scene: PlanningState) -> Iterator[PlanStep]:
 
 
 def go_there_first(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
-    """For "sit at the dock" and "wait by the door"."""
+    """The steps to the place that a clause names, as "sit at the dock" does."""
     if phrase := slots.phrase(*WHERE):
         going = Slots.of("go", phrase)
         yield from registry().verbs["go"](going, scene)

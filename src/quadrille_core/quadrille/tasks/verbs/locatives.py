@@ -50,7 +50,7 @@ def find_objects(
     prefer: Fits | None,
     sources: tuple[str, ...] = SOURCES,
 ) -> list[Item]:
-    """Those that the nouns name, at the source if the order gives one. They become "it"."""
+    """The objects that the nouns name, at the source if the order gives one. They become "it"."""
     phrase, count = slots.phrase(*sources), slots.amount("")
     source = _source(phrase.nouns[0], scene) if phrase else None
 

@@ -34,7 +34,7 @@ def drive(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
 
 
 def achieve(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
-    """A state to reach. What holds already is only checked."""
+    """Plans the reaching of a state. What holds already is only checked."""
     nouns = slots.nouns() or slots.lacks("what should be so")
     if nouns[0].pronoun == "self" or scene.robot.name in nouns[0].names:
         yield from registry().verbs["go"](slots, scene)
