@@ -123,7 +123,7 @@ class KinematicMechanism(PosingMechanism):
         return Odometry(pose, twist, 2 * now.z - earlier.z, roll, pitch)
 
     def _plant(self, ground: Ground | None) -> None:
-        """Under the hips, or where the last mechanism had them."""
+        """Sets the feet under the hips, or where the last mechanism had them."""
         assert self._earlier is not None
         stance, homes = _Trunk(self._earlier), self.model.standing_feet.tolist()
         spots = [stance.outward(*home) for home in homes]
@@ -147,7 +147,7 @@ class KinematicMechanism(PosingMechanism):
         pace: float,
         ground: Ground | None,
     ) -> None:
-        """At where the foot's home will be halfway through its next stance, or safely near it."""
+        """Aims a foot at where its home will be in the next mid-stance, or safely near it."""
         gait, (x, y, z) = self.clock.gait, foot.home
         if ground is not None and foot.foothold is not None and foot.share > COMMITTED:
             return

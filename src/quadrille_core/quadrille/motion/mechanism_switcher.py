@@ -89,7 +89,7 @@ class MechanismSwitcher:
         self._posing = Actuation(level, limbs=angles.copy)
 
     def _hand_over(self, level: Level, odometry: Odometry, angles: Array, offset: Offset) -> None:
-        """To a mechanism that goes on from the old one, with the body in that state."""
+        """Makes a mechanism that goes on from the old one, with the body in that state."""
         old = self.mechanism
         handover = Handover(odometry, copy.copy(old.clock), offset, angles, old.free)
         self.mechanism = self._makers[level](self._model, odometry.odom_from_trunk, handover)

@@ -37,7 +37,7 @@ class MotorLimits(NamedTuple):
 
 
 def motor_limits(robot: RobotSpec) -> MotorLimits:
-    """A body with a gait of its own is not held to ours."""
+    """The limits of that robot's motors. A body with a gait of its own is not held to them."""
     return _limits_of(load_model(robot.model)) if robot.joint_control else MotorLimits()
 
 

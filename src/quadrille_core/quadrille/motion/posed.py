@@ -33,7 +33,7 @@ class PosingMechanism:
         self._lift_speed = skill_settings().lift_speed * knee
         self._odometry = Odometry(start, STILL, model.standing_height)
         self._trunk_controller = TrunkController(model, handover.offset if handover else NO_OFFSET)
-        self._body_s_posture: Posture | None = None  # of a body that takes postures by itself
+        self._reported_posture: Posture | None = None  # of a body that takes postures by itself
         self._rested: Intent | None = None  # the Intent that `_resting` goes on answering
         self._resting = Actuation(self.level)
         angles = handover.angles if handover else None
@@ -41,7 +41,7 @@ class PosingMechanism:
 
     @property
     def posture(self) -> Posture:
-        return self._body_s_posture or self._trunk_controller.posture
+        return self._reported_posture or self._trunk_controller.posture
 
     @property
     def free(self) -> tuple[bool, ...]:
@@ -54,7 +54,7 @@ class PosingMechanism:
     def observe(self, now: float, sense: Sense) -> Odometry:
         if sense.odometry is not None:
             self._odometry = sense.odometry
-        self._body_s_posture = sense.posture or self._body_s_posture
+        self._reported_posture = sense.posture or self._reported_posture
         return self._odometry
 
     def _step_clock(self, intent: Intent, twist: Twist2, period: float, stepping: bool) -> float:

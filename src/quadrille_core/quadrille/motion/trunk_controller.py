@@ -43,7 +43,7 @@ class TrunkController:
         self._leap_age, self._hop_asked = 0.0, 0.0
 
     def step(self, intent: Intent, period: float, sway: complex | None = None) -> Offset:
-        """With a `sway` it also crouches, which gives a walk's long stance the reach it needs."""
+        """The next offset. With a `sway` it also crouches, to give a walk's long stance reach."""
         if self._is_plain(intent) and sway is None:
             return NO_OFFSET
         settings, step = self._settings, period / self._settings.style_time

@@ -51,7 +51,7 @@ class Balance:
         self,
         steps: Array,
         footing: Array,
-        outlook: FootstepInputs,
+        inputs: FootstepInputs,
         overhang: complex | None,
         tick: float,
     ) -> None:
@@ -59,10 +59,10 @@ class Balance:
 
         `overhang` is from the centre to the true centre of mass, and None unless it stands.
         """
-        settings, (body, reference, plane, _) = self._settings, outlook
+        settings, (body, reference, plane, _) = self._settings, inputs
         turn = self._odom_from_trunk
         turn[:3, :3] = turn[3:, 3:] = body.odom_from_trunk
-        self._learn(outlook)
+        self._learn(inputs)
         span, longest = settings.horizon * self._stretch, settings.longest_interval * self._stretch
         times, contact = cut_horizon(steps, tick, span, longest)
         self._reflexes.excuse(contact[0])
@@ -98,9 +98,9 @@ class Balance:
         self._spent[interval] += period
         return self._intervals[interval]
 
-    def _learn(self, outlook: FootstepInputs) -> None:
+    def _learn(self, inputs: FootstepInputs) -> None:
         """Compares the last plan with what came of it."""
-        body = outlook.body
+        body = inputs.body
         velocity = np.array(
             [body.travel.real, body.travel.imag, body.climb, *body.angular_velocity.tolist()]
         )

@@ -63,9 +63,9 @@ class FootstepPlanner:
         gaps = [z - self._radius - self._height_at(ground, x, y) for x, y, z in footing.tolist()]
         self.misfit += share * (statistics.median(gaps) - self.misfit)
 
-    def lie(self, steps: list[Step], footing: Array, outlook: FootstepInputs) -> Array:
+    def lie(self, steps: list[Step], footing: Array, inputs: FootstepInputs) -> Array:
         """Points (4, 3) that the trunk should ride over: the footholds, or a flight made smooth."""
-        body, reference, plane, ground = outlook
+        body, reference, plane, ground = inputs
         if self._climbing.treads is None:
             pairs = zip(steps, footing, strict=True)
             return np.array([step[3:6] if step.lift < 0 and ground else at for step, at in pairs])
@@ -78,27 +78,27 @@ class FootstepPlanner:
         timings: list[SwingTiming | None],
         footing: Array,
         clearance: float,
-        outlook: FootstepInputs,
+        inputs: FootstepInputs,
     ) -> list[Step]:
         self.roughness = 0.0
-        stance, steps = outlook.reference.stance(outlook.body), []
+        stance, steps = inputs.reference.stance(inputs.body), []
         lift, depth = self._radius + self.misfit, self._settings.landing_depth * self._height
         for leg, (timing, (x, y, z)) in enumerate(zip(timings, footing.tolist(), strict=True)):
             if timing is None:
                 self._aims[leg] = None
                 steps.append(Step(x=x, y=y, z=z))
                 continue
-            point = self._aim(leg, timing, self._foothold(leg, timing, stance, outlook))
+            point = self._aim(leg, timing, self._foothold(leg, timing, stance, inputs))
             swing = Step(*timing[:3], point.real, point.imag)
-            diagonal = self._stance[leg] * outlook.reference.heading
+            diagonal = self._stance[leg] * inputs.reference.heading
             if step := self._climbing.step(leg, swing, (x, y, z), diagonal, lift - depth):
                 steps.append(step)
-            elif outlook.ground is None:
-                end = outlook.plane.height_at(point) - depth
+            elif inputs.ground is None:
+                end = inputs.plane.height_at(point) - depth
                 top = max((z + end) / 2 + clearance, z, end)
                 steps.append(swing._replace(z=end, top=top))
             else:
-                steps.append(self._over(outlook.ground, leg, timing, (x, y, z), point, clearance))
+                steps.append(self._over(inputs.ground, leg, timing, (x, y, z), point, clearance))
         return steps
 
     def _height_at(self, ground: Ground | None, x: float, y: float) -> float:
@@ -117,10 +117,10 @@ class FootstepPlanner:
         leg: int,
         timing: SwingTiming,
         stance: tuple[complex, complex, float],
-        outlook: FootstepInputs,
+        inputs: FootstepInputs,
     ) -> complex:
-        """Under its hip at mid-stance."""
-        (place, velocity, yaw), settings, reference = stance, self._settings, outlook.reference
+        """The point that will be under its hip at mid-stance."""
+        (place, velocity, yaw), settings, reference = stance, self._settings, inputs.reference
         middle = timing.land + timing.stance / 2
         surplus, arrival = velocity - reference.velocity, reference.travel(timing.land)
         turn = reference.yaw_rate * middle
@@ -128,7 +128,7 @@ class FootstepPlanner:
         step = reference.travel(middle) - arrival
         step += self.fall_time * (settings.capture_gain * surplus - self.fall_time * turning)
         point = place + arrival + surplus * min(timing.land, timing.land - timing.lift)
-        point += self._hip(leg, cmath.rect(1.0, yaw + turn), outlook.plane)
+        point += self._hip(leg, cmath.rect(1.0, yaw + turn), inputs.plane)
         return point + shortened(step, settings.reach * self._height)
 
     def _aim(self, leg: int, timing: SwingTiming, wanted: complex) -> complex:
@@ -151,7 +151,7 @@ class FootstepPlanner:
         wanted: complex,
         clearance: float,
     ) -> Step:
-        """A foot in the air keeps to the side of a gap or an edge that it has chosen."""
+        """A step over known ground. In the air, a foot keeps to its chosen side of an edge."""
         settings, lift = self._settings, self._radius + self.misfit
         sloping = _is_steep_slope(ground, wanted)  # where odometry's drift looks like steps
         if timing.lift >= 0 or sloping:

@@ -28,7 +28,7 @@ SHARING = 0.02  # m: weight of an even load on the supports, against a balanced 
 
 
 def _on_shins(model: RobotModel, knee: float, pitch: float) -> Offset:
-    """With that angle between thigh and shin, and the nose up by `pitch`."""
+    """The trunk's offset with that angle between thigh and shin, and the nose up by `pitch`."""
     leg, (x, _, z) = model.legs[2], model.standing_feet[2].tolist()
     thigh, calf = leg.lengths
     hip = complex(x - calf, z - KNEE_DROP * leg.foot_radius) + cmath.rect(thigh, knee)
@@ -37,7 +37,7 @@ def _on_shins(model: RobotModel, knee: float, pitch: float) -> Offset:
 
 
 def _knee_angle(model: RobotModel) -> float:
-    """That puts the centre of a level trunk over the shins."""
+    """The angle of the knee that puts the centre of a level trunk over the shins."""
     thigh, calf = model.legs[2].lengths
     ahead = model.standing_centre[0] - model.legs[2].shoulder[0]
     along = (1 - dynamics_settings().support.kneel_margin) * calf

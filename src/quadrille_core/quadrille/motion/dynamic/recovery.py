@@ -46,7 +46,7 @@ class Recovery:
         self.done = False
 
     def command(self, period: float) -> JointCommand:
-        """Limp once it has given up."""
+        """The script's next command, which is limp once it has given up."""
         self._period = period
         return next(self._script, None) or self._body.limp()
 

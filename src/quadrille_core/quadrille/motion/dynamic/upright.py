@@ -46,7 +46,7 @@ class Upright:
         self.support = Support(model.standing_height, settings.support)
         self.balance = Balance(body, mpc_settings(body), contacts, self.reflexes)
         self._climbing = Climbing(model, settings.stairs)
-        self._footwork = FootstepPlanner(model, settings.stepping, self._climbing)
+        self._footsteps = FootstepPlanner(model, settings.stepping, self._climbing)
         self.plane = Plane(estimator.footing)
         self.plane.follow(estimator.footing, 1.0)
         height = float(body.centre[2] - model.standing_feet[0, 2])
@@ -61,7 +61,7 @@ class Upright:
         self._felt = False
 
     def plan(self, intent: Intent, erect: bool, frame: float, tick: float) -> None:
-        """For the next `frame`, in control steps of `tick`. Unless `erect` it starts no step."""
+        """Plans a `frame`, in control steps of `tick`. Unless `erect` it starts no step."""
         self._climbing.find_flight(intent.ground, self._estimator.footing)
         self.plane.stepped = self._climbing.treads is not None
         self._correct_odometry(intent, frame)
@@ -82,19 +82,19 @@ class Upright:
         if abs(body.travel - reference.velocity) > self._settings.stepping.drag_speed:
             self._ground_dragged_feet()
         overhang = self._shift_weight(intent, body, standing, travelling or staggering, frame)
-        outlook = FootstepInputs(body, reference, self.plane, intent.ground)
-        steps = self._footwork.steps(timings, footing, self.cadence.clearance, outlook)
+        inputs = FootstepInputs(body, reference, self.plane, intent.ground)
+        steps = self._footsteps.steps(timings, footing, self.cadence.clearance, inputs)
         if not standing:
             share = min(frame / self._settings.reference.slope_time, 1.0)
-            self.plane.follow(self._footwork.lie(steps, footing, outlook), share)
+            self.plane.follow(self._footsteps.lie(steps, footing, inputs), share)
         if (lifted := self.support.lifted) is not None:
             x, y, z = footing[lifted].tolist()
             steps[lifted] = Step(-NEVER / 4, NEVER / 4, NEVER, x, y, z, z)
         self._steps = np.array(steps)
-        self.balance.replan(self._steps, footing, outlook, overhang, tick)
+        self.balance.replan(self._steps, footing, inputs, overhang, tick)
 
     def command(self, age: float, period: float) -> JointCommand:
-        """For a control step that starts `age` seconds into the plan."""
+        """The command for a control step that starts `age` seconds into the plan."""
         estimator, limbs = self._estimator, self._body.limbs
         planned, forces, self.acceleration = self.balance.take(age, period)
         feet, velocity = estimator.position + limbs.feet, estimator.velocity
@@ -136,8 +136,8 @@ class Upright:
         )
 
     def _correct_odometry(self, intent: Intent, frame: float) -> None:
-        """Feet at rest do not creep, and feet near the known ground are on it."""
-        estimator, footwork, settings = self._estimator, self._footwork, self._settings.estimator
+        """Corrects the estimate: feet at rest do not creep, and those near the ground are on it."""
+        estimator, footsteps, settings = self._estimator, self._footsteps, self._settings.estimator
         correction = np.zeros(3)
         landing = self.contact.sum() + (self.support.lifted is not None) < 4
         if self.cadence.clock.running or self.cadence.hopping or landing or not self._felt:
@@ -149,14 +149,14 @@ class Upright:
             estimator.move((self._rest - estimator.unrolled)[down].sum(axis=0) / len(down))
             return
         share = min(frame / self._settings.reference.slope_time, 1.0) if self._felt else 1.0
-        footwork.feel(estimator.footing, intent.ground, share)
+        footsteps.feel(estimator.footing, intent.ground, share)
         if not self._felt and intent.ground is not None:  # it may have started on a platform
-            correction[2] = -footwork.misfit
-        elif abs(footwork.misfit) < settings.floor_tolerance * self._height:
-            correction[2] = -footwork.misfit * frame / settings.floor_time
+            correction[2] = -footsteps.misfit
+        elif abs(footsteps.misfit) < settings.floor_tolerance * self._height:
+            correction[2] = -footsteps.misfit * frame / settings.floor_time
         estimator.move(correction)
         self.plane.lift(correction.item(2))
-        footwork.misfit += correction.item(2)
+        footsteps.misfit += correction.item(2)
         self._felt = True
 
     def _ground_dragged_feet(self) -> None:
@@ -174,11 +174,11 @@ class Upright:
         if self.cadence.clock.running and abs(velocity) > settings.settled_speed:
             return True
         if self.support.lifted is not None:
-            capture = body.over + self._overhang + self._footwork.fall_time * body.travel
+            capture = body.over + self._overhang + self._footsteps.fall_time * body.travel
             room = margin(polygon(footing, self.support.lifted), capture)
             return room < -settings.lost_margin * self._height
         x, y, _ = (footing.sum(axis=0) / 4).tolist()
-        capture = place + self._footwork.fall_time * velocity
+        capture = place + self._footsteps.fall_time * velocity
         return abs(capture - complex(x, y)) > settings.balance_margin * self._height
 
     def _time_steps(
@@ -190,7 +190,7 @@ class Upright:
         gait = gait_of(self._body, intent.gait, intent.stride)
         speed = abs(reference.velocity)
         period = self._climbing.stride_time(body.over, reference.velocity, cadence.clock)
-        roughness, stagger = self._footwork.roughness, abs(body.travel - reference.velocity)
+        roughness, stagger = self._footsteps.roughness, abs(body.travel - reference.velocity)
         timings = cadence.advance(frame, stepping, gait, speed, roughness, period, stagger)
         reference.sway, reference.sway_rate = cadence.sway
         reference.rise = cadence.rise if cadence.hopping else None

@@ -56,7 +56,7 @@ class Block(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class LimbProblem:
-    """The trunk and the other legs stay as they are."""
+    """One limb's start, goal and scene. The trunk and the other legs stay as they are."""
 
     model: str  # as for load_model
     leg: int  # 0 to 3: FL, FR, RL, RR
@@ -83,7 +83,7 @@ class LimbPlan:
 
 
 class LimbPlanner(Protocol):
-    """One that a package offers as an entry point in the group `quadrille.limb_planners`."""
+    """A planner that a package offers as an entry point in the group `quadrille.limb_planners`."""
 
     def __call__(self, problem: LimbProblem, goal: Array) -> Array | None:
         """A path to the leg's three angles `goal`, or None."""

@@ -105,12 +105,9 @@ class PolicyMechanism:
         return Actuation(self.level, joints=JointCommand(self._targets, zeros, zeros, *self._gains))
 
     def _correct_height(self, ground: Ground | None) -> None:
-        """Feet near the known ground are on it, and so are those of a robot that has just risen."""
-        estimator, robot, settings = (
-            self._state.estimator,
-            self._body.robot,
-            self._settings.estimator,
-        )
+        """Draws feet that are near the known ground on to it, and any feet after a rise."""
+        estimator, robot = self._state.estimator, self._body.robot
+        settings = self._settings.estimator
         feet = (estimator.position + self._body.limbs.feet)[self._state.contacts.touching]
         gaps = [z - (ground.height_at(x, y) if ground else 0.0) for x, y, z in feet.tolist()]
         if gaps:
@@ -144,7 +141,7 @@ class PolicyMechanism:
         return np.concatenate([part for group in groups for part in group])
 
     def _command(self, twist: Twist2) -> Array:
-        """Policies fall short of slow commands, so what is lacking is added while it is to move."""
+        """The twist plus what the robot lacks of it, since policies fall short of slow ones."""
         most = np.array(self._manifest.command_limits)
         lacking = np.subtract(twist, self._state.odometry.twist) / self._manifest.rate / CATCHING_UP
         trim = (self._trim + lacking).clip(-MOST_TRIM * most, MOST_TRIM * most)

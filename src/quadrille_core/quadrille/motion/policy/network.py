@@ -36,7 +36,7 @@ class Policy:
         self._check_network()
 
     def action(self, observation: Array) -> Array:
-        """In the manifest's order of joints."""
+        """The network's output, in the manifest's order of joints."""
         given = {self._input: observation.astype(np.float32).reshape(self._shape)}
         return np.asarray(self._session.run(None, given)[0], float).ravel()
 
@@ -79,7 +79,7 @@ class Policy:
 
 @functools.lru_cache(maxsize=16)
 def _session(network: Path, written: int) -> Any:
-    """Holds no state, so the checks and every robot share one until the file is `written` anew."""
+    """The loaded network, which the checks and every robot share until it is `written` anew."""
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
@@ -88,7 +88,7 @@ def _session(network: Path, written: int) -> Any:
 
 
 def load_policy(path: Path, model: RobotModel) -> Policy:
-    """Raises InputError, with the line of the manifest."""
+    """The policy, checked against that robot. Raises InputError, with the manifest's line."""
     policy = Policy(path)
     policy.check_robot(model)
     return policy

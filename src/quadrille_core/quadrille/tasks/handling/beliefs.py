@@ -103,7 +103,7 @@ class Beliefs:
         )
 
     def reconcile(self, here: Pose2) -> None:
-        """What its own grippers and tray report is never in doubt."""
+        """Makes the scene agree with its own grippers and tray, which are never in doubt."""
         carried = dict.fromkeys(self.load.tray, "")
         carried |= {
             name: limb for limb, name in zip(LEG_NAMES, self.load.held, strict=True) if name

@@ -98,7 +98,7 @@ class ManipulationContext:
 
     @property
     def here(self) -> Pose2:
-        """Things seen from here are exact in this pose, whatever localisation has said since."""
+        """The pose that it works from, in which what it has seen is exact despite later fixes."""
         return self.bearings.anchor or self.estimate.map_from_trunk
 
     @functools.cached_property
@@ -157,7 +157,7 @@ class ManipulationContext:
             yield None
 
     def take_bearings(self) -> Script[None]:
-        """Slipping legs leave localisation centimetres out, so it stands and averages fixes."""
+        """Stands and averages fixes, since slipping legs leave localisation centimetres out."""
         bearings, wanted = self.bearings, self.settings.stance.fixes
         if bearings.anchor is None and not self.raised and self.estimate.level is Level.DYNAMIC:
             bearings.drop_fixes()

@@ -164,7 +164,7 @@ def _taking_legs(context: ManipulationContext, limb: str) -> tuple[int, ...]:
 
 
 def _tray_leg(context: ManipulationContext, name: str) -> int:
-    """A leg reaches little of the tray's far side, so this outranks any preference."""
+    """The leg on a thing's side of the tray, whatever is preferred: the other hardly reaches."""
     legs = legs_for(context, "", grasping=True)
     return context.leg_by(name) if len(legs) > 1 else legs[0]
 
@@ -202,7 +202,7 @@ def _usual_burden(context: ManipulationContext, name: str) -> Burden:
 
 
 def _approach(context: ManipulationContext, step: Approaching) -> Script[Approach | None]:
-    """Worked out by the first of the three steps that lead to a stance."""
+    """The way to a stance, worked out by the first of the three steps that lead there."""
     name, goal, key = step.object, step.goal, (step.target, step.object)
     if key not in context.prepared.approaches and name:
         if peer := _peer(context, step.target):

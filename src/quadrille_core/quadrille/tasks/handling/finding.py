@@ -32,14 +32,14 @@ def look_for(context: ManipulationContext, name: str, conclusive: bool = True) -
     thing = context.thing(name)
     if name in context.bearings.seen or not thing.loose or thing.carrier:
         return thing
-    sighting = yield from _perception(context, thing)
+    sighting = yield from _find(context, thing)
     if sighting.map_from_object is None and conclusive and not context.raised:
         x, y = context.here.inverse().apply(thing.position[:2])
         toward, rise = (share * context.model.standing_height for share in CRANE)
         way = np.array([x - context.model.footprint.length / 2, y])
         forward, left = (toward * way / np.linalg.norm(way)).tolist()
         yield from limbs.lean(context, Lean(forward, left, rise / 2))
-        sighting = yield from _perception(context, thing)
+        sighting = yield from _find(context, thing)
         yield from limbs.lean(context, None)
     if sighting.map_from_object is not None:
         return context.thing(name)
@@ -54,12 +54,12 @@ def look_for(context: ManipulationContext, name: str, conclusive: bool = True) -
 
 def glance_at(context: ManipulationContext, name: str) -> Script[bool]:
     """Looks again at something that it has moved. False if the place is seen to be empty."""
-    sighting = yield from _perception(context, context.thing(name))
+    sighting = yield from _find(context, context.thing(name))
     return sighting.map_from_object is not None or sighting.hidden
 
 
-def _perception(context: ManipulationContext, thing: Thing) -> Script[Sighting]:
-    """Near where it is expected, so as not to take its like for it, and then more widely."""
+def _find(context: ManipulationContext, thing: Thing) -> Script[Sighting]:
+    """Looks near where it is expected, so as not to take its like for it, then more widely."""
     yield from context.take_bearings()
     search, sighting = context.settings.stance.search, None
     holder = context.scene.things.get(thing.support)

@@ -84,7 +84,7 @@ def taking(scene: Scene, thing: Thing, faces: Sequence[str], legs: tuple[int, ..
 def _takings(
     scene: Scene, thing: Thing, faces: Sequence[str], arm: Arm, stance: Pose2
 ) -> Iterator[Chart]:
-    """Each holds the thing on a line through its centre of mass, so that it hangs still."""
+    """The ways to take a thing, each on a line through its centre of mass so it hangs still."""
     approach, shoulder = handling_settings().reach.approach, stance.apply(arm.limb.shoulder[:2])
     names, over = (thing.name,), thing.bounds.bottom
     long = max(thing.size[:2]) > COMPACT * min(thing.size[:2])

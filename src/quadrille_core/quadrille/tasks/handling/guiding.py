@@ -222,7 +222,7 @@ def _touching(
     legs: tuple[int, ...],
     knocks: int = 0,
 ) -> LimbTask:
-    """Of something large, it touches the part that is nearest."""
+    """The task of touching a target, or the nearest part of a large one."""
     scene = context.scene
     if target in scene.things:
         thing = context.thing(target)

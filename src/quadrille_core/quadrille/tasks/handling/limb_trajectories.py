@@ -185,7 +185,7 @@ class LimbTrajectoryGenerator:
     def _roomily(
         self, stage: LimbGoal, terms: Terms, start: Array, stroke: Array
     ) -> LimbMove | None:
-        """Real legs stray from a path, so it prefers one that skims nothing, even its work."""
+        """A move that skims nothing, even its work, since real legs stray from a path."""
         for berth in self._settings.posture.berths:
             roomy = self.terms(replace(stage, over=None), berth)._replace(brush=terms.brush)
             for before, after in ((0, 0), (0, 1), (1, 0)):
@@ -207,7 +207,7 @@ class LimbTrajectoryGenerator:
     def _by_way_of_home(
         self, stage: LimbGoal, terms: Terms, start: Array, stroke: Array
     ) -> LimbMove | None:
-        """A stance is chosen for a foot that starts at home, so a way from there is likely."""
+        """A move through the foot's home, which is likely: the stance was chosen from there."""
         home = relax(terms, self.home())
         back, out = self._transit(terms, start, home), self._transit(terms, home, stroke[0])
         if back is None or out is None:

@@ -36,7 +36,7 @@ class PeerRequests:
             del self.mine[partner]
 
     def hear(self, now: float, message: Tidings) -> None:
-        """One that a later message has overtaken is dropped."""
+        """Takes a peer's message, unless a later one has overtaken it."""
         _, last = self._heard.get(message.robot, (now, None))
         if last is None or last.boot != message.boot or last.sequence < message.sequence:
             self._heard[message.robot] = (now, message)

@@ -66,7 +66,7 @@ def push(context: ManipulationContext, step: steps.Push) -> Script[None]:
 
 
 def _stroke(context: ManipulationContext, step: steps.Push, toward: Array) -> Script[None]:
-    """A short one, if there is no stance for a full one."""
+    """Makes a full stroke, or a short one if there is no stance for that."""
     try:
         yield from _stroke_of(context, step, toward, 1.0)
     except NoStanceError:
@@ -109,7 +109,7 @@ def _follow(context: ManipulationContext, name: str, shift: Array, manner: Manne
 
 
 def _pushing(thing: Thing, through: Array, shift: Array, legs: tuple[int, ...]) -> LimbTask:
-    """Along a line through that point of the thing."""
+    """The task of pushing along a line through that point of the thing."""
     charts = functools.partial(_pushes, thing, through, shift)
     return _sliding("push", charts, thing, through, shift, legs)
 
@@ -152,7 +152,7 @@ def _pushes(thing: Thing, through: Array, shift: Array, arm: Arm, at: Pose2) -> 
 
 
 def _pulls(thing: Thing, shift: Array, arm: Arm, _: Pose2) -> Iterator[Chart]:
-    """By its top, or by the side that is to lead."""
+    """The ways to pull a thing: by its top, or by the side that is to lead."""
     reach, radius, names = handling_settings().reach, arm.limb.foot_radius, (thing.name,)
     low = np.r_[
         thing.position[:2], thing.bounds.bottom + min(max(thing.size[2] / 2, 1.5 * radius), HIGHEST)

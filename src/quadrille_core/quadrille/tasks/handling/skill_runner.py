@@ -121,7 +121,7 @@ class SkillRunner(Component):
         yield from SCRIPTS[type(step)](self.context, step)
 
     def _be_sent(self, now: float, message: Goto | FollowPath | Drive) -> Iterator[Message]:
-        """Another routine wants to walk, so every foot is needed."""
+        """Frees every foot, since another routine wants to walk."""
         if not isinstance(message, Drive):
             if message.id >= FIRST_ID:
                 return
@@ -196,7 +196,7 @@ class SkillRunner(Component):
         return [] if task.id is None else [SkillResult(task.id)]
 
     def _break_off(self, error: HandlingError | None = None) -> Iterator[Message]:
-        """A step fails only once the robot is on its feet, so that a new plan starts clean."""
+        """Ends the task. It fails once the robot is on its feet, so a new plan starts clean."""
         task, context = self._tasks.popleft(), self.context
         task.script.close()
         context.receivers.stop_watching()
@@ -231,7 +231,7 @@ class SkillRunner(Component):
             yield failed
 
     def _tidy_if_idle(self, now: float) -> None:
-        """A plan may end, or be cancelled, between two steps. A foot that has a use stays up."""
+        """Tidies after a plan that ended between two steps. A foot that has a use stays up."""
         context = self.context
         if self._tasks or self._untidy_since is None or now < self._untidy_since + LINGER:
             return

@@ -90,7 +90,7 @@ def _swinging(
 
 
 def _swings(thing: Thing, end: float, misses: int, arm: Arm, stance: Pose2) -> Iterator[Chart]:
-    """After a miss, the foot goes deeper."""
+    """The ways to swing a thing to `end`. After a miss, the foot goes deeper."""
     reach, names = handling_settings().reach, (thing.name,)
     at_stop = min(end, WIDE_OPEN[thing.kind] - end) < AJAR
     past = end + at_stop * math.copysign(OVERSHOOT / _lever(thing), end - thing.swing)
