@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 import signal
 import sys
@@ -17,9 +18,10 @@ from quadrille.messages.body import Estimate
 from quadrille.messages.orders import RobotStatus, Stop
 from quadrille.runtime.host import Host
 from quadrille.runtime.storage import Storage
-from quadrille.stage.inputs import read_scenario
+from quadrille.stage.inputs import footprint_of
 from quadrille.stage.local import REPORTED, simulated_host
 from quadrille.world.config import use_parameters
+from quadrille.world.loading import load_scenario
 from quadrille.world.parameters import robot_layers
 from quadrille.world.scenario import Faults
 from quadrille_ros import standard, topics
@@ -111,6 +113,7 @@ def _await_restart(robot: str, last_boot: int) -> int:
 
 
 def main() -> None:
+    gc.freeze()  # or each full collection would go through all that was imported
     end_with_parent(signal.SIGKILL)
     linger_on_interrupt()
     logging.disable(logging.WARNING)  # the stage reads the same files, and has said all this
@@ -118,7 +121,7 @@ def main() -> None:
     parser.add_argument("--robot", required=True)
     arguments, ros_arguments = parse(parser)
     use_parameters(robot_layers(ros_arguments, arguments.robot))
-    scenario = read_scenario(arguments.scenario)
+    scenario = load_scenario(arguments.scenario, footprint_of)  # the stage checks the orders
     name, faults = arguments.robot, scenario.faults
     options = run_options(arguments)
     robot = options.resolve(robot_named(scenario, name))
