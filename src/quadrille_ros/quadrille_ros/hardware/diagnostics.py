@@ -39,11 +39,11 @@ class Diagnostics:
 
 
 def read_checks(message: DiagnosticArray) -> Iterator[tuple[str, Check]]:
-    """Those of each robot's locomotion, which are all that arming depends on."""
+    """The checks of each robot's locomotion, in any namespace. Arming depends on no others."""
     for status in message.status:
         robot = status.hardware_id.removeprefix(HARDWARE)
         node, _, name = status.name.partition(": ")
-        if robot != status.hardware_id and node == f"/{robot}/locomotion":
+        if robot != status.hardware_id and node.endswith(f"/{robot}/locomotion"):
             severity = Severity(min(status.level[0], Severity.ERROR))
             remedy = "".join(pair.value for pair in status.values if pair.key == "remedy")
             yield robot, Check(name, severity, status.message, remedy)

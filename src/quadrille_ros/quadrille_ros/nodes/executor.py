@@ -80,4 +80,4 @@ class ExecutorNode:
             refuse(self._node, "a teleoperation command", error)
 
     def _cancel(self, message: wire.CancelOrder) -> None:
-        self._host.post(CancelOrder(message.id))
+        self._host.post(CancelOrder(message.id, message.reason))
