@@ -85,7 +85,7 @@ class JointControl:
                 self._fault = f"the model has {error}"
 
     def leave(self, now: float) -> None:
-        """The Go2 is not known to time a command out, so the last one must be harmless."""
+        """Damps the joints, since the Go2 is not known to time a command out."""
         if self._commanded < math.inf:
             zero = np.zeros(len(wire.JOINTS))
             limp = JointCommand(zero, zero, zero, zero, damping=zero + DAMPING)

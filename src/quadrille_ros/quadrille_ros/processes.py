@@ -67,7 +67,7 @@ def end_with_parent(how: signal.Signals) -> None:
 
 
 def linger_on_interrupt() -> None:
-    """Launch interrupts all its processes at once, and the stage needs the last frame's answers."""
+    """Delays the exit on SIGINT: launch interrupts all at once, and the stage awaits answers."""
     signal.signal(signal.SIGALRM, lambda *_: os._exit(0))
     signal.signal(signal.SIGINT, lambda *_: signal.alarm(LINGER))
 

@@ -27,10 +27,7 @@ from quadrille.onboard.hardware_config import HardwareConfig
 from quadrille.onboard.interlock import Interlock
 from quadrille.onboard.kinds import SensorKind
 from quadrille.onboard.latch import StopLatch
-from quadrille.onboard.link_messages import (
-    Heartbeat,
-    NumberedCommand,
-)
+from quadrille.onboard.link_messages import Heartbeat, NumberedCommand
 from quadrille.onboard.motion_gauge import MotionGauge
 from quadrille.onboard.reasoner_proxy import ReasonerProxy
 from quadrille.onboard.watchdog import Watchdog

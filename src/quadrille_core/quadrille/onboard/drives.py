@@ -237,7 +237,7 @@ class JointDrive(VelocityDrive):
     def _catch_up(
         self, now: float, reading: Reading, map_from_odom: Pose2 | None
     ) -> tuple[JointCommand | None, list[Message]]:
-        """The gait counts steps, so it would lag the body unless the missed ones were run."""
+        """Runs each step that is due. The gait counts steps, so it would else lag the body."""
         joints, said = None, []
         for time in self._pacer.due(now):
             joints, more = self._control(time, reading, map_from_odom)
@@ -275,10 +275,8 @@ class JointDrive(VelocityDrive):
             return None, said
         # A URDF leaves out the rotors. Without this the feet swing late, and the trot rolls. With
         # too much they land early, which is worse.
-        accelerations, legs = (
-            getattr(walker.locomotion.mechanism, "accelerations", 0.0),
-            self._settings.legs,
-        )
+        accelerations = getattr(walker.locomotion.mechanism, "accelerations", 0.0)
+        legs = self._settings.legs
         rotors = legs.rotor_share * legs.rotor_inertia * accelerations
         return replace(command, torque=command.torque + rotors), said
 

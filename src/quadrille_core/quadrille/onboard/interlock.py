@@ -20,10 +20,11 @@ class Interlock:
         self._began = self._last_cause = -math.inf
 
     def review(self, now: float, fault: str, seen_until: float, at_rest: bool) -> None:
-        """A pause ends only when nothing from before it is left to be carried out.
+        """Updates `hindrance`.
 
-        So the command must be `at_rest`, and the reasoner, which has worked through all up to
-        `seen_until`, must have noticed the pause and dropped its trajectory.
+        A pause ends only when nothing from before it is left to be carried out. So the command
+        must be `at_rest`, and the reasoner, which has worked through all up to `seen_until`, must
+        have noticed the pause and dropped its trajectory.
         """
         cause = STOPPED if self.stopped else NOT_ARMED if not self.armed else fault
         if cause:

@@ -26,7 +26,7 @@ class StopLatch:
         return ""
 
     def write(self, latched: bool) -> None:
-        """A disk that is full or read-only must not keep the robot from stopping."""
+        """Sets or clears it, and never raises: a full disk must not keep a robot from stopping."""
         try:
             if latched:
                 self._file.touch()
@@ -37,5 +37,5 @@ class StopLatch:
             logging.getLogger(__name__).error("the stop will not outlast a restart: %s", error)
 
     def flush(self) -> None:
-        """May take tens of milliseconds, so it is for a process that moves nothing."""
+        """Syncs it to disk. That may take tens of milliseconds, so locomotion must not call it."""
         sync_folder(self._file.parent)

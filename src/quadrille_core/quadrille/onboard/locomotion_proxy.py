@@ -1,4 +1,4 @@
-"""The reasoner's process's dealings with locomotion's: to the agent, it is as if they were one."""
+"""Locomotion's process, as the reasoner's sees it. ReasonerProxy is the link's other end."""
 
 from __future__ import annotations
 

@@ -11,25 +11,25 @@ from quadrille.component import RobotContext, robot_named
 from quadrille.errors import InputError, unknown_name
 from quadrille.messages.body import Level
 from quadrille.onboard.hardware_config import HardwareConfig
+from quadrille.onboard.kinds import BodyKind
 from quadrille.registry import registry
 from quadrille.world.loading import load_scenario
 from quadrille.world.round_format import check_actions
 from quadrille.world.scenario import RobotSpec, Scenario
 
-BASE = "base"  # the body of a robot whose model has none of its own
-
 
 def read_robot(path: Path, name: str) -> tuple[Scenario, RobotSpec]:
-    """A scenario's orders and faults are for simulation, and mean nothing here."""
+    """The scenario and that robot. Its orders are for simulation, and are not checked."""
     scenario = load_scenario(path, lambda robot: load_model(robot.model).footprint)
     check_actions(path, scenario.site.rounds, registry().actions)
     return scenario, robot_named(scenario, name)
 
 
 def choose_body(robot: RobotSpec, asked: str | None, path: Path) -> str:
-    """The name of the body that was asked for, or else of the first for the robot's model."""
+    """The name of the body that was asked for, else the first for its model, else `base`."""
     bodies = registry().bodies
-    body = asked or next((name for name in bodies if bodies[name].model == robot.model), BASE)
+    own = (name for name in bodies if bodies[name].model == robot.model)
+    body = asked or next(own, BodyKind.BASE.value)
     if body not in bodies:
         raise InputError(unknown_name("body type", body, bodies))
     if (model := bodies[body].model) not in ("", robot.model):

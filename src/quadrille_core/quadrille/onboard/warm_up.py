@@ -35,14 +35,14 @@ def read_ahead(context: RobotContext, kinds: Mapping[str, type[Settings]]) -> No
 
 
 def warm_up_locomotion(context: RobotContext, sensor: SensorKind) -> None:
-    """The feet read the ground through perception's kernels, which each process loads anew."""
+    """Loads the kernels of perception through which the feet read the ground."""
     known_surface(patches_of(context.site), 0.0, 0.0)
     if sensor is SensorKind.CLOUD:
         warm_up_perception(load_model(context.robot.model))
 
 
 def warm_up_reasoner(agent: Agent) -> None:
-    """Call it before the workers are forked, so that they share the result."""
+    """Loads the lexicon and the kernels. Call it before the workers are forked, to share them."""
     robot, site = agent.context.robot, agent.context.site
     with suppress(InputError):
         agent.planner.preview("turn left")  # loads the lexicon

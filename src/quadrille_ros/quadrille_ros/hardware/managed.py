@@ -75,7 +75,7 @@ class ManagedNode(LifecycleNode):
 
 
 def _refusing_invalid(change: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
-    """rclpy raises on a transition that the state does not have, which would end the process."""
+    """Wraps `change` to refuse an invalid transition, on which rclpy would end the process."""
 
     def guarded(request: ChangeState.Request, response: ChangeState.Response) -> Any:
         try:

@@ -1,4 +1,4 @@
-"""/NAME/planner."""
+"""/NAME/planner: says what steps an order would become."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A point's call to a ROS service of any type."""
+"""The call that a round makes at one of its points, to a ROS service of any type."""
 
 from __future__ import annotations
 

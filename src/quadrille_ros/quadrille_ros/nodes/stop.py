@@ -16,7 +16,7 @@ from quadrille_ros.convert import to_ros
 def serve_stop(
     node: Node, robot: str, latch: Callable[[bool], None]
 ) -> Callable[[RobotStatus], None]:
-    """Returns the function that publishes a status."""
+    """Passes each stop or release to `latch`, and returns the function that publishes a status."""
 
     def hear(message: Bool) -> None:
         latch(message.data)
