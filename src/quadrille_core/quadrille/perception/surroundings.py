@@ -54,7 +54,7 @@ class Surroundings:
         self.stairs = StairFinder(site, self.mobility.width)
         self.ground.flights_in_map = self.stairs.flights
         self.walls = Walls(self.mobility.step, self.heights.forget)
-        self.outlook = ObservedSpace(model.footprint, self._clearance)
+        self.observed = ObservedSpace(model.footprint, self._clearance)
 
     @property
     def climbable(self) -> list[Flight]:
@@ -88,7 +88,7 @@ class Surroundings:
     def doubt(self, position: Point) -> None:
         """Forgets the farther walls, and what was clear, so that the robot looks again."""
         self.walls.forget(np.linalg.norm(self.walls.points - position, axis=1) > SURE)
-        self.outlook.forget()
+        self.observed.forget()
 
     def find_stairs(self, returns: Returns) -> bool:
         """Fits flights to the frame. Whether an unmapped one moved, so that it needs sifting again.

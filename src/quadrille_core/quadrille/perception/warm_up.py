@@ -25,7 +25,7 @@ def warm_up(model: RobotModel) -> None:
     surroundings.heights.level_with(post, origin)
     for _ in range(2):  # the second time there is a wall to see through
         surroundings.learn(surroundings.sift(post, origin, NO_POINTS, 0.0), Pose2(0.0, 0.0), True)
-    surroundings.outlook.survey(np.zeros((2, 3)), 0, 0, surroundings.walls.points)
+    surroundings.observed.survey(np.zeros((2, 3)), 0, 0, surroundings.walls.points)
     surroundings.heights.sample(NO_POINTS)
     known_surface(surroundings.heights.patches, 0.0, 0.0)
     ground = surroundings.ground

@@ -78,7 +78,7 @@ class ObstacleRules:
                 keep_off.append(feature.at)
             limit = min(limit, *actions.values(), math.inf)
         lasting = self._surroundings.walls.lasting
-        self._surroundings.outlook.brinks = np.vstack([lasting, *(each.at for each in brinks)])
+        self._surroundings.observed.brinks = np.vstack([lasting, *(each.at for each in brinks)])
         ground.keep_off = map_from_odom.inverse().apply(np.array(keep_off).reshape(-1, 2))
         if limit <= self._limit or now - self._binding > LINGERING:
             self._binding = now
@@ -86,7 +86,7 @@ class ObstacleRules:
 
     def rest(self) -> list[Message]:
         """Lifts all that the last review asked for, since there is no ground to review."""
-        self.peering, self._surroundings.outlook.brinks = False, NO_POINTS
+        self.peering, self._surroundings.observed.brinks = False, NO_POINTS
         return self.limit_to(math.inf)
 
     def limit_to(self, speed: float) -> list[Message]:
@@ -113,7 +113,7 @@ class ObstacleRules:
         return bool((np.abs(offset) > np.divide(self._footprint, 2)).any())
 
     def _is_unproven(self, feature: Feature) -> bool:
-        """Stairs down look like a cliff, until the eye is nearly over their edge."""
+        """Whether it may yet be stairs down, which look like a cliff until the eye is over them."""
         far = feature.open_ended and feature.distance > self._brinks.brink
         return far and feature.judge(self._surroundings.mobility) is not None
 

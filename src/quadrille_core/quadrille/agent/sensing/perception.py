@@ -54,8 +54,8 @@ class Perception(Component):
         self._model = load_model(context.robot.model)
         self._optics, self._settings = optics_of(self._model), sensing_settings()
         self.surroundings = Surroundings(context.site, self._model, lambda: bodies_of(neighbours))
-        self._lookahead = ViewLimiter(self.surroundings)
-        self._footing = ObstacleRules(context, self._model, self.surroundings)
+        self._view_limiter = ViewLimiter(self.surroundings)
+        self._obstacle_rules = ObstacleRules(context, self._model, self.surroundings)
         self._requests = SensorRequests(self._optics)
         self._retreat = Retreat(context.robot.name, self._model.footprint, context.site)
         self._estimate: Estimate | None = None
@@ -87,7 +87,7 @@ class Perception(Component):
         said = self._requests.overdue(now)
         if self._started:
             if self._follow().short:
-                said += self._lookahead.update()
+                said += self._view_limiter.update()
             if len(self.surroundings.walls.points) or self._retreat.active or self._has_edges:
                 said += self._reconsider(now)
             said += self._review(now)
@@ -96,38 +96,38 @@ class Perception(Component):
         return said
 
     def _reconsider(self, now: float) -> list[Message]:
-        """A wall may have been a robot, or have been taken away since."""
-        surroundings, lookahead = self.surroundings, self._lookahead
-        if not lookahead.all_round:
+        """Doubts the sensed walls, since one may have been a robot or have been taken away."""
+        surroundings, limiter = self.surroundings, self._view_limiter
+        if not limiter.all_round:
             surroundings.excuse_peers(self._outlines())
-        if not lookahead.all_round and self._retreat.is_stranded(now, lookahead.travelling):
+        if not limiter.all_round and self._retreat.is_stranded(now, limiter.travelling):
             surroundings.doubt(self._pose.position)
             self._pans = deque((*ALL_ROUND, 0.0))
         said: list[Message] = [*surroundings.walls.news()]
         if said:
-            said += lookahead.update()
-        return said + self._retreat.tick(now, lookahead.held, self._pose, surroundings.walls.points)
+            said += limiter.update()
+        return said + self._retreat.tick(now, limiter.held, self._pose, surroundings.walls.points)
 
     def _on_estimate(self, now: float, estimate: Estimate) -> tuple[()]:
         self._estimate = estimate
         return ()
 
     def _on_journey(self, now: float, request: Goto | FollowPath) -> tuple[()]:
-        self._lookahead.touching = isinstance(request, FollowPath) and request.touching
+        self._view_limiter.touching = isinstance(request, FollowPath) and request.touching
         self._retreat.begin(request)
         return ()
 
     def _on_course(self, now: float, course: TrajectoryCommand) -> list[Message]:
-        changed = self._lookahead.take(course)
+        changed = self._view_limiter.take(course)
         return self._follow().update() if changed and self._started else []
 
     def _follow(self) -> ViewLimiter:
-        lookahead, estimate = self._lookahead, self._estimate
-        if estimate is not None and lookahead.course is not None:
-            lookahead.speed = estimate.twist.speed
-            if estimate.course == lookahead.course.id:
-                lookahead.progress = estimate.progress
-        return lookahead
+        limiter, estimate = self._view_limiter, self._estimate
+        if estimate is not None and limiter.course is not None:
+            limiter.speed = estimate.twist.speed
+            if estimate.course == limiter.course.id:
+                limiter.progress = estimate.progress
+        return limiter
 
     def _on_depth(self, now: float, depth: Depth) -> Iterator[Message]:
         gaze, optics = depth.gaze, self._optics
@@ -149,7 +149,7 @@ class Perception(Component):
         yield from self._ask(now)
 
     def _on_cloud(self, now: float, cloud: Cloud) -> Iterator[Message]:
-        self._lookahead.all_round = True
+        self._view_limiter.all_round = True
         yield from self._start()
         points = np.asarray(cloud.points, float).reshape(-1, 3)
         own = (np.abs(points[:, :2]) < np.divide(self._model.footprint, 2) + OWN_MARGIN).all(axis=1)
@@ -163,7 +163,7 @@ class Perception(Component):
 
     def _start(self) -> list[Message]:
         started, self._started = self._started, True
-        return [] if started else [*self._share_ground(), *self._lookahead.update()]
+        return [] if started else [*self._share_ground(), *self._view_limiter.update()]
 
     def _share_ground(self) -> list[Message]:
         ground = self.surroundings.ground
@@ -207,7 +207,7 @@ class Perception(Component):
         view: tuple[float, float, float] | None,
         fine: bool,
     ) -> Iterator[Message]:
-        """`view` is the heading, the spread and the reach of a frame; a cloud has none."""
+        """Learns from returns. `view` is a frame's heading, spread and reach; a cloud has none."""
         surroundings, level = self.surroundings, self._body.level
         if level is Level.DYNAMIC or view is None:
             surroundings.heights.level_with(points, origin)
@@ -232,7 +232,7 @@ class Perception(Component):
             yield from surroundings.stairs.news(self._is_off_the_map)
             yield from surroundings.walls.news()
         if view is not None:
-            surroundings.outlook.add(returns, surroundings.heights.patches, *view)
+            surroundings.observed.add(returns, surroundings.heights.patches, *view)
         yield from self._share_ground()
         yield from self._follow().update(looked=True)
 
@@ -241,27 +241,27 @@ class Perception(Component):
         return self.surroundings.ground.bare_for(float(x), float(y))
 
     def _review(self, now: float) -> list[Message]:
-        lookahead, surroundings = self._lookahead, self.surroundings
-        if now - self._reviewed < REVIEW_PERIOD - EARLY or not lookahead.travelling:
+        limiter, surroundings = self._view_limiter, self.surroundings
+        if now - self._reviewed < REVIEW_PERIOD - EARLY or not limiter.travelling:
             return []
         if self._pans and self._is_off_the_map:  # it has yet to see what it stands on
             return []
         self._reviewed = now
         plain = not (len(surroundings.heights.patches) or surroundings.ground.surprising)
-        reach = self._footing.ahead(lookahead.speed) + self._model.footprint.length
-        if plain or lookahead.touching or self._bare_for() > reach:
-            return self._footing.rest()
+        reach = self._obstacle_rules.ahead(limiter.speed) + self._model.footprint.length
+        if plain or limiter.touching or self._bare_for() > reach:
+            return self._obstacle_rules.rest()
         level, map_from_odom = self._body.level, self._body.map_from_odom
         said = list(
-            self._footing.review(now, lookahead.poses, lookahead.speed, level, map_from_odom)
+            self._obstacle_rules.review(now, limiter.poses, limiter.speed, level, map_from_odom)
         )
-        if (news := list(surroundings.walls.news())) or len(surroundings.outlook.brinks):
-            said += [*news, *lookahead.update()]
+        if (news := list(surroundings.walls.news())) or len(surroundings.observed.brinks):
+            said += [*news, *limiter.update()]
         return said
 
     def _ask(self, now: float) -> list[Message]:
         waiting = now - self._asked < self._settings.frames.patience
-        if waiting or self._lookahead.all_round or not self._oriented:
+        if waiting or self._view_limiter.all_round or not self._oriented:
             return []
         if (gaze := self._next_gaze(now)) is None:
             return []
@@ -270,11 +270,11 @@ class Perception(Component):
 
     def _next_gaze(self, now: float) -> Gaze | None:
         """Safety first, then a task's request, then the routine frame."""
-        lookahead, frames, since = self._lookahead, self._settings.frames, now - self._framed
+        limiter, frames, since = self._view_limiter, self._settings.frames, now - self._framed
         if self._pans:
             return self._scanning(self._pans[0], UNDERFOOT * self._is_off_the_map)
-        unseen = lookahead.prospect.unseen
-        if unseen is not None and lookahead.short and (since > REST or lookahead.urgent):
+        unseen = limiter.stretch.unseen
+        if unseen is not None and limiter.short and (since > REST or limiter.urgent):
             return self._scanning(self._pan_to(*unseen))
         if self._requests.pending:
             return self._requests.gaze(self._attitude())
@@ -282,9 +282,9 @@ class Perception(Component):
         stride = frames.stride[level]
         if self._fine or (len(self.surroundings.heights.patches) and level is Level.DYNAMIC):
             stride = 2 * frames.fine_stride if level is Level.KEYFRAME else frames.fine_stride
-        if peering := self._footing.peering:
+        if peering := self._obstacle_rules.peering:
             stride = frames.fine_stride / 2
-        pose, held = self._pose, lookahead.held
+        pose, held = self._pose, limiter.held
         due = since > (2 * REST if held else frames.idle_period)
         if due or math.hypot(pose.x - self._framed_at.x, pose.y - self._framed_at.y) > stride:
             return self._scanning(self._pan_ahead(), self._settings.stairs.tilt * peering)
@@ -294,10 +294,10 @@ class Perception(Component):
 
     def _pan_ahead(self) -> float:
         """Toward where the trajectory leads, be that sideways or backwards."""
-        lookahead, pose = self._lookahead, self._pose
-        if not lookahead.travelling:
+        limiter, pose = self._view_limiter, self._pose
+        if not limiter.travelling:
             return 0.0
-        x, y = lookahead.ahead(1.5)
+        x, y = limiter.ahead(1.5)
         if math.hypot(x - pose.x, y - pose.y) < 0.05:
             return 0.0
         pan = math.remainder(math.atan2(y - pose.y, x - pose.x) - pose.yaw, math.tau)
@@ -316,10 +316,10 @@ class Perception(Component):
         """A whole frame, with rows enough to see as far as the robot needs to stop."""
         frames, level = self._settings.frames, self._body.level
         spacing = self._settings.walls.least_target / (
-            self._lookahead.distance + frames.stride[level]
+            self._view_limiter.distance + frames.stride[level]
         )
         needed = math.ceil(2 * math.tan(self._optics.settings.vertical_fov / 2) / spacing)
-        if self._footing.peering:
+        if self._obstacle_rules.peering:
             needed = frames.most_rows
         fine = self._fine or (self._has_edges and bool(self._pans))  # stairs may be far off
         rows = max(frames.fine_rows if fine else frames.rows[level], min(needed, frames.most_rows))

@@ -83,7 +83,7 @@ class SensorRequests:
     def answer_from_cloud(
         self, points: Array, origin: Array, map_from_trunk: Pose2
     ) -> list[Message]:
-        """A fixed sensor sees what it sees."""
+        """Answers the oldest request from a few clouds together: their sensor cannot be aimed."""
         if not self.pending:
             return []
         self._clouds.append(points)

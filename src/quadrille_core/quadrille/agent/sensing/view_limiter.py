@@ -28,7 +28,7 @@ class ViewLimiter:
         self._braking = settings().tracking.braking
         self.course: TrajectoryCommand | None = None
         self.progress = self.speed = 0.0
-        self.prospect = ClearStretch(0, None, False)
+        self.stretch = ClearStretch(0, None, False)
         self.all_round = False  # the sensor needs no aiming, so only what it shows stops the robot
         self.touching = False  # the sender of the trajectory means the footprint to overlap things
         self._horizon = math.inf
@@ -66,7 +66,7 @@ class ViewLimiter:
     @property
     def held(self) -> bool:
         """Whether the robot has stopped for something that it saw."""
-        return self.prospect.blocked and self.speed < AT_REST and self.urgent
+        return self.stretch.blocked and self.speed < AT_REST and self.urgent
 
     def take(self, course: TrajectoryCommand) -> bool:
         """Whether its poses are new."""
@@ -83,10 +83,10 @@ class ViewLimiter:
     def update(self, looked: bool = False) -> list[Message]:
         if self.course is None:
             return []
-        poses, row, old = self.course.poses, self.row, self.prospect
+        poses, row, old = self.course.poses, self.row, self.stretch
         dared = len(poses) if self.all_round or self.touching else self._dared
         obstacles = NO_POINTS if self.touching else self._surroundings.walls.points
-        self.prospect = new = self._surroundings.outlook.survey(poses, row, dared, obstacles)
+        self.stretch = new = self._surroundings.observed.survey(poses, row, dared, obstacles)
         if looked:
             in_vain = new.unseen is not None and new == old and new.row <= row + 1
             self._vain = self._vain + 1 if in_vain else 0
