@@ -1,4 +1,4 @@
-"""The shape that the four nodes share: time and messages in, messages out."""
+"""The base of every component, and what a robot is told when its software starts."""
 
 from __future__ import annotations
 

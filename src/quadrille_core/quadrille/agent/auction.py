@@ -187,7 +187,7 @@ class Auctioneer(Component):
         yield from self._pursue(now, call)
 
     def _find_none(self, now: float, call: _Call) -> Iterator[Message]:
-        """The order waits for a robot that will come free, and for a while for a silent one."""
+        """Ends an order with no taker, unless a robot will come free or has yet to answer."""
         refusals = dict.fromkeys(bid.refusal for _, bid in sorted(call.bids.items()))
         reasons, waited = " ".join(list(refusals)[:LISTED_REFUSALS]), now - call.since
         later, settings = any(bid.later for bid in call.bids.values()), self._settings
@@ -252,7 +252,10 @@ class Auctioneer(Component):
     def _take_back(
         self, now: float, call: _Call, award: _Award, report: OrderStatus
     ) -> Iterator[Message]:
-        """An order that may have missed a stop is not put up again, so a release moves nothing."""
+        """Puts a returned order up again, or ends it.
+
+        One that may have missed a stop is not put up again, so a release moves nothing.
+        """
         if call.cancelled:
             call.ending = (Status.CANCELLED if report.repeatable else Status.FAILED, report.reason)
         elif award.heard_at < call.stopped_at + self._settings.bidding_time:

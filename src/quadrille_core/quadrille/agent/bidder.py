@@ -85,7 +85,7 @@ class Bidder(Component):
         return ()
 
     def _answer(self, now: float, tender: Tender) -> Iterator[Message]:
-        """A call for an order that the robot has already is answered with how that is going."""
+        """Answers a Tender with a bid or, if the robot has the order, with how that is going."""
         held, award = self._held.get(tender.id), (tender.caller, tender.attempt)
         if tender.move == CALL and (held is None or held.returned):
             yield from self._bid(now, tender)

@@ -257,7 +257,7 @@ class Locomotion(Component):
         return Actuation(level, twist, joints, limbs, trunk, shown, switches, gaze)
 
     def _switches_to_tell(self, switches: Switches) -> Switches | None:
-        """The stage changes the body when their level needs another, so that waits for its time."""
+        """The switches, if they are news. A level that needs another body waits for a hand-over."""
         level = self._legs.mechanism.level
         if (switches.level is Level.DYNAMIC) is not (level is Level.DYNAMIC):
             if level is not Level.KEYFRAME and self._can_hand_over():

@@ -40,6 +40,8 @@ class UnknownError(Exception):
 def viewing(
     answer: Callable[Concatenate[Inquiry, View, Arguments], str],
 ) -> Callable[Concatenate[Inquiry, Arguments], Answer]:
+    """Gives an answering function the View of the time that is asked about."""
+
     @functools.wraps(answer)
     def viewed(inquiry: Inquiry, /, *words: Arguments.args, **more: Arguments.kwargs) -> Answer:
         if (view := inquiry.witness.view(inquiry.time)) is None:
@@ -211,6 +213,7 @@ def stable(inquiry: Inquiry, view: View) -> str:
 
 
 def named(inquiry: Inquiry, view: View, words: str) -> str:
+    """The name in the View that the words mean. Raises UnknownError."""
     if words in ("it", "that", "this"):
         for _, outlook in reversed(inquiry.memory.steps.until(inquiry.time)):
             for link in outlook.net:

@@ -11,6 +11,7 @@ LISTED_ORDERS = 5
 
 
 def doing(inquiry: Inquiry) -> Answer:
+    """The order and the step under way, whom the robot gives way to, and its queue."""
     state = inquiry.memory.states.at(inquiry.time)
     if state is None:
         return inquiry.nothing("of what I was doing")
@@ -30,12 +31,12 @@ def doing(inquiry: Inquiry) -> Answer:
     if outlook is not None and outlook.yields_to:
         said.append(f"{am} giving way to {listed(outlook.yields_to)}.")
     if queued := [f'"{order.text}"' for _, order in orders if order.status is Status.QUEUED]:
-        more = len(queued) - LISTED_ORDERS
-        said.append(f"Queued: {listed(queued[:LISTED_ORDERS] + [f'{more} more'] * (more > 0))}.")
+        said.append(f"Queued: {listed(_first_few(queued))}.")
     return Answer.of(" ".join(said))
 
 
 def arrival(inquiry: Inquiry) -> Answer:
+    """When the robot expects to reach the end of its route."""
     orders = _orders(inquiry)
     running = next((order for _, order in orders if order.status is Status.RUNNING), None)
     if running is None:
@@ -76,9 +77,7 @@ def upcoming(inquiry: Inquiry) -> Answer:
     after = f"After {listed(running)}" if running else "Next"
     if not queued:
         return Answer.of(f"{after} I have nothing queued." if running else "I have nothing queued.")
-    more = len(queued) - LISTED_ORDERS
-    told = queued[:LISTED_ORDERS] + [f"{more} more"] * (more > 0)
-    return Answer.of(f"{after}: {', then '.join(told)}.")
+    return Answer.of(f"{after}: {', then '.join(_first_few(queued))}.")
 
 
 def finished(inquiry: Inquiry, words: str) -> Answer:
@@ -100,6 +99,11 @@ def _orders(inquiry: Inquiry) -> list[tuple[float, OrderStatus]]:
         e for e in last.values() if e[1].status.ended or (e[1].robot == me and not e[1].returned)
     )
     return sorted(mine, key=lambda entry: entry[0])
+
+
+def _first_few(orders: list[str]) -> list[str]:
+    more = len(orders) - LISTED_ORDERS
+    return orders[:LISTED_ORDERS] + [f"{more} more"] * (more > 0)
 
 
 def _ending(time: float, order: OrderStatus) -> str:

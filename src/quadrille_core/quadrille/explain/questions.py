@@ -153,6 +153,7 @@ _KINDS: tuple[tuple[str, Callable[..., Answer | None]], ...] = (
 
 
 def answer(witness: Witness, question: str) -> Answer:
+    """The answer of the first kind of question that matches and has one."""
     text, time = _read(question[:LONGEST_QUESTION], witness.memory.robot.lower())
     for pattern, reason in _KINDS:
         if match := re.fullmatch(pattern, text):

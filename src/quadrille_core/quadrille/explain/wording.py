@@ -50,10 +50,8 @@ SENTENCES = {
     ("rounds", "take the point"): "I took {point} in the {round} round, with a bid of {bid:.0f} s",
     ("rounds", "leave the point"): "I left {point} in the {round} round to {peers}",
     ("rounds", "finding"): "I recorded a finding at {point}: {result}",
-    (
-        "rounds",
-        "tally",
-    ): "I counted {done:g} of {points:g} points done in round {number:g} of {round}",
+    ("rounds", "tally"): "I counted {done:g} of {points:g} points done "
+    "in round {number:g} of {round}",
     ("limb", "follow it"): "I moved my {limb} leg along a path that {planner} planned",
     ("speech", "say"): 'I said "{text}"',
     ("rules", "use the new rules"): "I took up the rules that were saved in {file}",

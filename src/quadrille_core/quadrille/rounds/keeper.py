@@ -93,7 +93,7 @@ class RoundKeeper(Component):
         return ()
 
     def _recall(self, now: float, progress: RoundProgress) -> tuple[()]:
-        """Any but its own last word comes from before a restart."""
+        """Takes in what it knew before a restart, which is any but its own last word."""
         if progress is not self._progress and now < self._started:
             for state in progress.rounds:
                 self._ledger.learn(self._clock.time(now), state)
@@ -141,7 +141,7 @@ class RoundKeeper(Component):
         yield from self._publish(now)
 
     def _note_inspection(self, now: float, inspected: Inspected) -> Iterator[Message]:
-        """An order such as "inspect the pump" has a finding too."""
+        """Records the finding of a single order, such as "inspect the pump"."""
         if not is_point_order(inspected.order):
             time = self._clock.time(now)
             yield from _found(now, self._finding(time, inspected.point, inspected.result))

@@ -83,10 +83,7 @@ def read_round(text: str, scene: PlanningState) -> Steps | None:
         raise RefusalError(f"that could be the {listed(rounds, 'or')} round. Name one.")
     name = name or next(iter(rounds))
     if match["ends"]:
-        return (
-            *timing,
-            Announce(CancelRound(name), f"cancel the {name} round"),
-        )
+        return (*timing, Announce(CancelRound(name), f"cancel the {name} round"))
     if (scene.latest(Stop) or Stop(latched=False)).latched:
         raise IncapableError(f"{scene.robot.name} is stopped. Release it first.")
     return (*timing, DoRound(name))

@@ -171,9 +171,10 @@ class RoundWorker(Component):
         ]
 
     def _next_try(self, state: RoundState, point: int) -> float:
-        """The last try is kept until late, when what was in the way may have gone.
+        """When a point may be tried again.
 
-        The robot that failed there waits longer, so that another is tried if there is one.
+        The last try is kept until late, when what was in the way may have gone. The robot that
+        failed there waits longer, so that another is tried if there is one.
         """
         if (setback := setback_at(state, point)) is None:
             return -math.inf
@@ -236,7 +237,7 @@ class RoundWorker(Component):
         return ()
 
     def _rejoin(self, now: float, order: Order) -> tuple[()]:
-        """After a stop or a cancellation, only an order or a new round sets the robot going."""
+        """Takes part again. After a stop or a cancellation, that needs an order or a new round."""
         if not self._stopped:
             self.left_at, self._leaving = None, False
         return ()
