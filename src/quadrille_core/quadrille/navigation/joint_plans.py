@@ -27,7 +27,7 @@ from quadrille.navigation.tracks import pack
 
 LEG_LENGTH = 0.6  # m at most, so that one robot can follow close behind another
 REGIONS = (5.0, 15.0, 40.0)  # m round the members that is searched, in turn
-LANE = 1.5  # m round each member's way to its goal that is searched too
+BESIDE = 1.5  # m round each member's way to its goal that is searched too
 LEAVING = 7.0  # m from every start and waiting place, beyond which a member is on its own again
 THOROUGH = 25_000  # sweeps of the region, times the square of the members, after which it gives up
 CLOSEST_GOALS = 0.75  # share of the separation
@@ -58,7 +58,7 @@ def plan_jointly(
     aimless = _aimless(members, ways, separation)
     near = _distances(planning_map, members, ways)
     usable = weights < math.inf
-    regions = [usable & (near[0] < radius) | usable & (near[1] < LANE) for radius in REGIONS]
+    regions = [usable & (near[0] < radius) | usable & (near[1] < BESIDE) for radius in REGIONS]
     regions = [
         new for old, new in zip([~usable, *regions], regions, strict=False) if (old != new).any()
     ]
@@ -127,9 +127,9 @@ def _distances(
     """From each node to the nearest member, and to the nearest of their ways."""
     points = planning_map.roadmap.points
     starts = np.array([member.position for member in members])
-    lanes = np.vstack([starts, *(points[way] for way in ways if way is not None)])
-    to_lanes = cKDTree(lanes).query(points, distance_upper_bound=LANE)[0]
-    return np.array([cKDTree(starts).query(points)[0], to_lanes])
+    on_ways = np.vstack([starts, *(points[way] for way in ways if way is not None)])
+    to_ways = cKDTree(on_ways).query(points, distance_upper_bound=BESIDE)[0]
+    return np.array([cKDTree(starts).query(points)[0], to_ways])
 
 
 def _puzzle(

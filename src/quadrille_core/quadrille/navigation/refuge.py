@@ -21,7 +21,7 @@ from quadrille.navigation.shapes import MARGIN, barrier_gaps
 from quadrille.navigation.shaping import TOUCHING, TooTightError, onward
 from quadrille.navigation.smoothing import STRIDE
 
-CLEAR = 0.08  # m between the footprint and a lane, at least
+CLEAR = 0.08  # m between the footprint and a person's strip, at least
 SPARE = 0.7  # m more that is worth walking for
 SPARE_COST = 2.5  # m walked for each metre of that
 SLIDES = np.outer(np.exp(1j * np.linspace(0, math.tau, 24, endpoint=False)), np.arange(1, 21) / 10)
@@ -34,7 +34,7 @@ FARTHEST = 25.0  # m
 class Refuge:
     """What a robot that steps aside must keep clear of. Rows are as in navigation.shapes."""
 
-    lanes: Array  # rows with no margin
+    strips: Array  # rows of the floor that people are about to walk, with no margin
     bodies: Array  # rows of people, with the margin that the robot's centre is to end outside
     people: tuple[Array, ...]  # the outline (n, 2) of each, which it must not close on
     peers: Array  # rows where they stand or will: gone round if it can be, or else they make room
@@ -46,9 +46,9 @@ class Refuge:
 
     def spare(self, points: Array, yaw: float, length: float, width: float) -> Array:
         """The room that a robot with that heading would have at each point; negative for none."""
-        lanes, turns = self.lanes.copy(), self.lanes[:, 2] - yaw
-        lanes[:, MARGIN] = (length * abs(np.sin(turns)) + width * abs(np.cos(turns))) / 2 + CLEAR
-        return barrier_gaps(np.vstack([lanes, self.bodies]), points)
+        strips, turns = self.strips.copy(), self.strips[:, 2] - yaw
+        strips[:, MARGIN] = (length * abs(np.sin(turns)) + width * abs(np.cos(turns))) / 2 + CLEAR
+        return barrier_gaps(np.vstack([strips, self.bodies]), points)
 
 
 def route_aside(
@@ -78,14 +78,14 @@ def _charges(spare: Array) -> Array:
 def _slide(
     planning_map: PlanningMap, areas: Sequence[ClosedArea], trip: Trip, refuge: Refuge
 ) -> Array | None:
-    """A straight move, in which the robot keeps its heading or comes into line with a lane."""
+    """A straight move, in which the robot keeps its heading or comes into line with a strip."""
     start, footprint = trip.start_state.prefix[-1], planning_map.footprint
     size, margin = (footprint.length, footprint.width), settings().routes.squeeze_margin
     slides, field = SLIDES.ravel(), planning_map.field
     ends = np.column_stack([start[0] + slides.real, start[1] + slides.imag])
     roomy = clearances(field, ends) > footprint.width / 2 + margin
     roomy &= barrier_gaps(trip.barriers, ends) >= 0
-    turns = [0.0, *(math.remainder(yaw - start[2], math.pi) for yaw in refuge.lanes[:1, 2])]
+    turns = [0.0, *(math.remainder(yaw - start[2], math.pi) for yaw in refuge.strips[:1, 2])]
     costs = np.array(
         [
             np.where(roomy & (abs(slides) >= TURN_LENGTH * abs(turn)), abs(slides), math.inf)
