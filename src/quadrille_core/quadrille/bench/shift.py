@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-import os
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
+
+import psutil
 
 from quadrille.bench.figure import Figure, public_map
 from quadrille.bench.trial import make_scenario
@@ -140,4 +140,4 @@ def measure(quick: bool) -> Iterator[Figure]:
 
 def resident_memory() -> float:
     """Of this process, in bytes."""
-    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+    return float(psutil.Process().memory_info().rss)

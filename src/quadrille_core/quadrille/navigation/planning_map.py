@@ -21,7 +21,7 @@ from quadrille.navigation.settings import settings
 from quadrille.navigation.shapes import NO_BARRIERS, barrier_gaps
 from quadrille.navigation.stairways import Stairway, steep_ramps
 from quadrille.navigation.visibility import VisibilityGraph
-from quadrille.world.scenario import Grid, Obstacle, Shape, Site
+from quadrille.world.scenario import Obstacle, Shape, Site
 from quadrille.world.terrain import terrain_settings
 
 REMEMBERED_NODES = 12_000_000  # over all the cost-to-go fields that a map keeps
@@ -94,7 +94,7 @@ class PlanningMap:
         """The share of its top speed that a robot may use at each point."""
         if self._speed_mask is None:
             return np.ones(len(points))
-        percent = _mask_values(self._speed_mask, points)
+        percent = self._speed_mask.values_at(points)
         return np.where(percent > 0, np.maximum(percent / 100, SLOWEST_SHARE), 1.0)
 
     def speed_limits(self, points: Array) -> Array:
@@ -190,13 +190,3 @@ def _energy_of(terrain: Obstacle) -> float:
     if terrain.shape is Shape.RAMP:
         return 1 + routes.climb_cost * terrain.size[2] / terrain.size[0]
     return 1.0 if terrain.shape in (Shape.PLATFORM, Shape.STAIRS) else routes.rough_cost
-
-
-def _mask_values(mask: Grid, points: Array) -> NDArray[np.int8]:
-    """0 beyond the mask."""
-    columns, rows = np.floor(mask.map_from_grid.inverse().apply(points) / mask.resolution).T
-    height, width = mask.cells.shape
-    inside = (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)
-    values = np.zeros(len(points), np.int8)
-    values[inside] = mask.cells[rows[inside].astype(int), columns[inside].astype(int)]
-    return values

@@ -1,4 +1,4 @@
-"""What the settings must satisfy together for the guard's argument in docs/traffic.md to hold."""
+"""What the settings must satisfy together for the guard's guarantee in docs/traffic.md to hold."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ class Clash(NamedTuple):
 
 
 class _Figures(dict[str, float]):
-    """Settings by dotted key. The argument needs each to be a positive number."""
+    """Settings by dotted key. The guarantee needs each to be a positive number."""
 
     def __init__(self, config: Config) -> None:
         self._config = config

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from quadrille.geometry import Point, Pose2
+from quadrille.geometry import Array, Point, Pose2
 from quadrille.messages.body import Camera, Level
 from quadrille.messages.orders import Priority as Priority
 from quadrille.messages.stairs import Flight
@@ -45,6 +45,15 @@ class Grid:
     def blocked(self) -> NDArray[np.bool_]:
         """Where no robot may go: occupied or unknown."""
         return np.asarray((self.cells < FREE) | (self.cells >= OCCUPIED))
+
+    def values_at(self, points: Array) -> NDArray[np.int8]:
+        """The cells under points (n, 2) of the map frame; 0 beyond the grid."""
+        columns, rows = np.floor(self.map_from_grid.inverse().apply(points) / self.resolution).T
+        height, width = self.cells.shape
+        inside = (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)
+        values = np.zeros(len(points), np.int8)
+        values[inside] = self.cells[rows[inside].astype(int), columns[inside].astype(int)]
+        return values
 
 
 class Shape(StrEnum):

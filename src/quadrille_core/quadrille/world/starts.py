@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 import numpy as np
 import shapely
 
-from quadrille.geometry import Footprint, Point, Pose2
+from quadrille.geometry import Footprint, Pose2
 from quadrille.world.footing import bad_footing
 from quadrille.world.scenario import OCCUPIED, Grid, RobotSpec, Site
 
@@ -46,13 +46,14 @@ def bad_stances(
 
 def bad_places(site: Site, footprints: Collection[Footprint]) -> Iterator[tuple[str, str]]:
     """Each place that has room for none of the footprints at any heading, and words for why."""
+    mask = site.keepout_mask
     for name, place in site.places.items():
         yaws = _HEADINGS if place.yaw is None else [place.yaw]
         tries = [(Pose2(*place.position, yaw), size) for yaw in yaws for size in footprints]
         faults = dict(bad_stances(site, [pose for pose, _ in tries], [size for _, size in tries]))
         if len(faults) == len(tries):
             yield name, faults[0]
-        elif site.keepout_mask is not None and _is_masked(site.keepout_mask, place.position):
+        elif mask is not None and mask.values_at(np.array([place.position]))[0] >= OCCUPIED:
             yield name, "inside the keep-out mask"
 
 
@@ -82,12 +83,6 @@ def _on_grid(grid: Grid, map_from_trunk: Pose2, footprint: Footprint) -> str | N
     if not under.size:
         return None
     return "inside a wall of the map" if under.max() > 0 else "in an unexplored part of the map"
-
-
-def _is_masked(mask: Grid, point: Point) -> bool:
-    column, row = np.floor(mask.map_from_grid.inverse().apply(np.array(point)) / mask.resolution)
-    inside = 0 <= row < mask.cells.shape[0] and 0 <= column < mask.cells.shape[1]
-    return bool(inside and mask.cells[int(row), int(column)] >= OCCUPIED)
 
 
 def _rectangle(centre: Pose2, size: Sequence[float]) -> shapely.Polygon:
