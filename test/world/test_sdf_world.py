@@ -13,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from quadrille import api
+from quadrille.cli.commands.check import CHECKERS
 from quadrille.errors import InputError
 from quadrille.world.sdf_world import read_sdf_world
 from support.runs import SHARED, needs_shared, rectangles
@@ -211,6 +212,17 @@ def test_a_collada_mesh_keeps_its_unit_and_a_damaged_one_is_named(tmp_path):
     )
     (tmp_path / "a.dae").write_text(inches[:900])
     with pytest.raises(InputError, match=r'"desk" \(a.dae is no mesh'):
+        read_sdf_world(path)
+
+
+def test_a_site_may_have_an_empty_world_and_no_places(tmp_path):
+    (path := tmp_path / "site.json").write_text(json.dumps({"world": str(world(tmp_path))}))
+    assert CHECKERS[".json"](path).startswith("a site with 0 places")
+
+
+def test_blank_lines_at_the_top_count_in_the_line_of_a_fault(tmp_path):
+    (path := tmp_path / "hall.sdf").write_text("\n\n<?xml version='1.0'?>\n<sdf>\n<world></sdf>")
+    with pytest.raises(InputError, match=r"hall.sdf:5: this is not XML"):
         read_sdf_world(path)
 
 

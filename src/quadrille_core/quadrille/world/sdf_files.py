@@ -130,7 +130,7 @@ def _model_file(folder: Path) -> Path:
 
 
 def _parse(path: Path) -> Element:
-    text = read_text(path, MAX_BYTES).lstrip()
+    text = read_text(path, MAX_BYTES)
     if "<!ENTITY" in text or text.count("<") > 2 * MAX_TAGS:
         raise InputError(
             f"an SDF world may have no XML entities, and {MAX_TAGS} tags at most.", path

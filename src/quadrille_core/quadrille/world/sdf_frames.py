@@ -25,7 +25,7 @@ class Scope:
         self.models = {child: Scope(child) for child in element.iterfind("model")}
 
     def pose_of(self, element: Element, parent: str = "", hops: int = 0) -> Array:
-        """`parent` is the frame that the pose is relative to, unless it names another."""
+        """The pose of one of its parts, which is relative to `parent` unless it names a frame."""
         if hops > MAX_CHAIN:
             raise UnreadableError("poses that are relative to each other")
         parent = element.get("attached_to") or (element.findtext("child") or parent).strip()

@@ -47,10 +47,10 @@ def read_sdf_world(path: Path, skipped: Collection[str] = ()) -> tuple[Obstacle,
 
 
 def open_floor(obstacles: Iterable[Obstacle], points: Iterable[Point]) -> tuple[Pose2, Point]:
-    """The corner and the size of a floor that reaches well beyond all of them."""
-    discs = np.array(
-        [(*p, 0.0) for p in points] + [(*o.at[:2], math.hypot(*o.size[:2]) / 2) for o in obstacles]
-    )
+    """The corner and the size of a floor that reaches well beyond them all, or the origin."""
+    rows = [(*p, 0.0) for p in points]
+    rows += [(*o.at[:2], math.hypot(*o.size[:2]) / 2) for o in obstacles]
+    discs = np.array(rows or [(0.0, 0.0, 0.0)])
     low = np.floor((discs[:, :2] - discs[:, 2:]).min(axis=0) - MARGIN)
     length, width = np.ceil((discs[:, :2] + discs[:, 2:]).max(axis=0) + MARGIN) - low
     return Pose2(*low.tolist()), (float(length), float(width))
@@ -70,7 +70,7 @@ class _WorldReader:
         self.unread: dict[str, dict[str, None]] = defaultdict(dict)  # names in order, by cause
 
     def obstacles(self) -> Iterator[Obstacle]:
-        """A saved state overrides where a model stands, and its scale."""
+        """Those of every model. A saved state overrides where a model stands, and its scale."""
         self._write_out(element := self._files.world(), ())
         saved = {model.get("name"): model for model in element.iterfind("state/model")}
         for model, scope in (world := Scope(element)).models.items():
@@ -137,7 +137,7 @@ class _WorldReader:
             yield from sliced(to_parent(placed, corners).reshape(-1, 3, 3))
         elif (size := _size(shape, placed)) is not None:
             size = size * scale
-            yield from _boxes(placed, size, shape.tag != "box" and size[0] == size[1])
+            yield from _primitive_boxes(placed, size, shape.tag != "box" and size[0] == size[1])
 
 
 def _size(shape: Element, placed: Array) -> Array | None:
@@ -159,7 +159,7 @@ def _size(shape: Element, placed: Array) -> Array | None:
     return None
 
 
-def _boxes(world_from_solid: Array, size: Array, is_round: bool) -> Iterator[Box]:
+def _primitive_boxes(world_from_solid: Array, size: Array, is_round: bool) -> Iterator[Box]:
     """Boxes from the floor that together hold a primitive shape."""
     rotation, centre = world_from_solid[:3, :3], world_from_solid[:3, 3]
     corners = (CORNERS * size) @ rotation.T + centre
