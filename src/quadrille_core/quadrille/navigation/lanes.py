@@ -2,4 +2,5 @@
 
 from quadrille.navigation.person_strips import Strip, strip_of
 
-Lane, lane_of = Strip, strip_of
+Lane = Strip
+lane_of = strip_of
