@@ -73,6 +73,7 @@ conda() {
 make_environment() {
   local pip=("$1/bin/python" -m pip --no-cache-dir)
   conda create --prefix "$1" --file "$root/environment.yml"
+  rm -rf "$1"/*-linux-gnu/sysroot/usr/lib64/locale "$1"/share/{doc,man}  # half a gigabyte
   "${pip[@]}" install --no-compile -r "$root/toolchain/requirements.txt"
   # The ROS wheels bring lark-parser, which unpacks over lark.
   "${pip[@]}" uninstall --yes lark-parser lark
@@ -146,13 +147,30 @@ compile() {
   mv "$tree/install" "$1/install"
 }
 
-# A compiled package is rebuilt when any of its files changes.
+compile_kernels() {
+  mkdir "$1"
+  PYTHONPATH=$root/src/quadrille_core python "$root/toolchain/compile_kernels.py"
+}
+
+# use_compiled PACKAGE...: each is rebuilt when any of its files changes. All are built at once,
+# beside Numba's kernels, since each build has long stretches that use one core.
 use_compiled() {
-  local name=${1##*/} folder
-  [[ -d $root/$1 ]] || return 0
-  folder=$cache/compiled/$name-$(digest "$pins" "$1" colcon.meta toolchain/wheel_includes.cmake)
-  once "$folder" "compiling $name" compile "$folder" "$root/$1"
-  use_install_space "$folder/install"
+  local package folder folders=() job jobs=() status=0
+  for package in "$@"; do
+    [[ -d $root/$package ]] || continue
+    folder=$cache/compiled/${package##*/}-$(digest "$pins" "$package" colcon.meta toolchain/wheel_includes.cmake)
+    once "$folder" "compiling ${package##*/}" compile "$folder" "$root/$package" &
+    folders+=("$folder") jobs+=($!)
+  done
+  folder=$cache/kernels/$(digest "$pins $root" toolchain/compile_kernels.py)
+  once "$folder" "compiling the inner loops" compile_kernels "$folder" &
+  for job in "${jobs[@]}" $!; do
+    wait "$job" || status=$?
+  done
+  ((status == 0)) || exit "$status"
+  for folder in "${folders[@]}"; do
+    use_install_space "$folder/install"
+  done
 }
 
 # The other packages are linked to this clone, so they are rebuilt only when files come or go.
@@ -185,11 +203,9 @@ set_up() {
   # Left to themselves, the ROS wheels start each Python again with a library path that aborts Gazebo.
   export _ROS_WHEELS_BOOTSTRAP_COMPLETE=1 PYTHONNOUSERSITE=1
   pins=$(digest "" environment.yml toolchain/requirements.txt)
-  once "$cache/env/$pins" "installing ROS 2, Gazebo and Pinocchio in $cache (a few minutes, once)" \
-    make_environment "$cache/env/$pins"
+  [[ -e $cache/env/$pins/.complete ]] || say "setting up in $cache, once. It takes some minutes."
+  once "$cache/env/$pins" "installing ROS 2, Gazebo and Pinocchio" make_environment "$cache/env/$pins"
   use_environment "$cache/env/$pins"
-  use_compiled toolchain/tf2_msgs
-  use_compiled src/quadrille_msgs
-  use_compiled src/quadrille_gazebo
+  use_compiled toolchain/tf2_msgs src/quadrille_msgs src/quadrille_gazebo
   use_linked
 }

@@ -1,4 +1,4 @@
-"""What the architecture page promises of the source."""
+"""What the contributor's guide promises of the source."""
 
 import ast
 

@@ -121,7 +121,7 @@ class Performing(Show[Perform]):
         robot = context.robot
         self._program = Program(Source(Path(step.name), step.script))
         self._performer = Performer(context)
-        self._checker = MotionChecker(robot.name, load_model(robot.model), robot.speed)
+        self._checker = MotionChecker(robot.name, load_model(robot.model), top_speed(robot))
         self._scheduler: Scheduler | None = None
         self._applied, self._length = 1, 0.0
 

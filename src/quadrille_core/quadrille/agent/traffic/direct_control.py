@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from quadrille.agent.traffic.state import TrafficState
-from quadrille.geometry import Array, Pose2, Twist2, wrap
+from quadrille.geometry import Array, Pose2, Twist2, ease, wrap
 from quadrille.limits import limits
 from quadrille.messages.base import Message
 from quadrille.messages.travel import SAMPLE_TIME, Drive, FollowPath, GotoResult
@@ -127,8 +127,7 @@ class DirectControl:
             return "the robot is not at the start of its trajectory"
         if len(poses) <= JOINING_ROWS and offset.any():
             poses = np.vstack([poses, np.tile(poses[-1], (JOINING_ROWS + 1 - len(poses), 1))])
-        share = np.minimum(np.arange(len(poses)) / JOINING_ROWS, 1.0)
-        poses += np.outer(1 - share * share * (3 - 2 * share), offset)
+        poses += np.outer(1 - ease(np.arange(len(poses)) / JOINING_ROWS), offset)
         if not follow.touching and (clear := self._clear_rows(poses)) < len(poses):
             return self._name_wall(poses[clear])
         if self._following:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from quadrille.agent.traffic.people_rules import IN_LANE, Encounter
+from quadrille.agent.traffic.people_rules import IN_STRIP, Encounter
 from quadrille.geometry import Array, Footprint
 from quadrille.navigation.people_tracker import TrackedBody
 from quadrille.navigation.settings import settings
@@ -39,11 +39,11 @@ def shunned_rows(encounters: Iterable[Encounter], footprint: Footprint) -> tuple
     """The ground that routes keep off where they can, in nested sets, so that nearer costs more."""
     sets: tuple[list[Row], ...] = ([], [], [])
     for encounter in encounters:
-        least = min(encounter.berth, 1.5 * IN_LANE)
+        least = min(encounter.berth, 1.5 * IN_STRIP)
         for rows, berth in zip(sets, np.linspace(least, encounter.berth, len(sets)), strict=True):
             margin = berth + footprint.width / 2
-            if encounter.awaited and encounter.lane is not None:
-                rows.append(encounter.lane.row(margin))
+            if encounter.awaited and encounter.strip is not None:
+                rows.append(encounter.strip.row(margin))
             elif encounter.standing and encounter.heeded:
                 rows += body_rows(encounter.body, margin)
     return tuple(as_barriers(rows) for rows in sets if rows)

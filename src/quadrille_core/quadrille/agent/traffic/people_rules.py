@@ -16,9 +16,9 @@ from quadrille.geometry import Array
 from quadrille.messages.base import Decision, FactValue
 from quadrille.messages.travel import SAMPLE_TIME
 from quadrille.navigation.clearance import Clearance
-from quadrille.navigation.lanes import Lane, lane_of
 from quadrille.navigation.outlines import outline_gaps
 from quadrille.navigation.people_tracker import PeopleTracker, TrackedBody
+from quadrille.navigation.person_strips import Strip, strip_of
 from quadrille.navigation.separation import Limit, corner_speed
 from quadrille.navigation.settings import settings
 from quadrille.rules.library import load_ruleset
@@ -31,8 +31,8 @@ CORNER_PERIOD = 5.0  # s between runs on corners, while nobody is seen
 LONGEST_QUIET = 1e6  # s: the `quiet` of a robot that has never seen anyone
 REPEAT = 5.0  # s without firing, after which a rule's firing is recorded again
 HELD_UP = 0.2  # m: one who stands this near the robot is waiting for it to move
-BRUSHING = 0.04  # m beside a lane within which a robot halts its owner
-IN_LANE = 0.3  # m beside a lane within which a robot is in the way
+BRUSHING = 0.04  # m beside a strip within which a robot halts its owner
+IN_STRIP = 0.3  # m beside a strip within which a robot is in the way
 STANDING = 1.0  # s without motion after which routes go round someone
 STRIDE = 2  # rows of the trajectory between the moments that are compared
 
@@ -43,10 +43,10 @@ class Encounter:
 
     body: TrackedBody
     gap: float = math.inf
-    lane: Lane | None = None
+    strip: Strip | None = None
     standing: bool = False
     heeded: bool = False  # they have been near enough for routes to go round them
-    awaited: bool = False  # the robot has left their lane, and they have yet to pass
+    awaited: bool = False  # the robot has left their strip, and they have yet to pass
     hindering: bool = False  # they have held it up, so routes leave it room to turn
     steps_aside: bool = False
     berth: float = 0.0
@@ -149,7 +149,7 @@ class PeopleRules:
                     self._speed, matters = min(self._speed, speed), matters or not path.finished
                 elif action.name == words.KEEP_CLEAR:
                     encounter.berth = max(encounter.berth, float(action.arguments["berth"]))
-                elif action.name == words.STEP_ASIDE and able and encounter.lane is not None:
+                elif action.name == words.STEP_ASIDE and able and encounter.strip is not None:
                     encounter.steps_aside = matters = True
                 elif action.name == words.GIVE_WAY and stop_row is not None:
                     matters = True
@@ -164,39 +164,39 @@ class PeopleRules:
         """Whether they come at the robot, or else the row at which to stop and let them pass."""
         body, footprint, held_up = encounter.body, self._me.footprint, encounter.gap < HELD_UP
         if held_up and encounter.standing:
-            encounter.lane = self._wanted_lane(body, here)
+            encounter.strip = self._wanted_strip(body, here)
             return True, None
         if encounter.standing:
-            encounter.lane, encounter.awaited = None, False
+            encounter.strip, encounter.awaited = None, False
             return False, None
-        encounter.lane = lane = lane_of(body, body.heading, self._walls)
+        encounter.strip = strip = strip_of(body, body.heading, self._walls)
         steps = np.arange(0, round(self._settings.horizon / SAMPLE_TIME), STRIDE)
         times = steps.astype(np.float64) * SAMPLE_TIME
         stays = bool(path.blocker) and path.hindrance is not body
         rows = np.minimum(path.row + steps * (not stays), path.trajectory.last)
-        ahead, beside = lane.offsets(path.trajectory.poses[rows], footprint)
-        encounter.awaited &= bool(ahead[0] > -lane.depth and beside[0] < math.inf)
-        inside = (beside < IN_LANE) & (ahead > -lane.depth)
+        ahead, beside = strip.offsets(path.trajectory.poses[rows], footprint)
+        encounter.awaited &= bool(ahead[0] > -strip.depth and beside[0] < math.inf)
+        inside = (beside < IN_STRIP) & (ahead > -strip.depth)
         if held_up and inside[0] and ahead[0] > 0:
             return True, None
-        meets = inside & lane.passes(ahead, times, footprint.radius + IN_LANE)
-        if not meets.any() or (beside[0] < IN_LANE and ahead[0] <= 0):
+        meets = inside & strip.passes(ahead, times, footprint.radius + IN_STRIP)
+        if not meets.any() or (beside[0] < IN_STRIP and ahead[0] <= 0):
             return False, None
         committed = int(rows.searchsorted(path.committed_row(0.0))) * (path.speed() > 0.2)
         if inside[: committed + 1].any():
             return True, None
-        near = (beside < max(encounter.berth, IN_LANE)) & (ahead > -lane.depth)
+        near = (beside < max(encounter.berth, IN_STRIP)) & (ahead > -strip.depth)
         return False, int(rows[max(int(near.argmax()) - 1, 0)])
 
-    def _wanted_lane(self, body: TrackedBody, here: Array) -> Lane:
+    def _wanted_strip(self, body: TrackedBody, here: Array) -> Strip:
         """Of one who waits for the robot: as before if it is in that, or else straight at it."""
         if body.heading:
-            lane = lane_of(body, body.heading, self._walls)
-            ahead, beside = lane.offsets(here, self._me.footprint)
-            if ahead[0] > -lane.half_width and beside[0] < BRUSHING:
-                return lane
+            strip = strip_of(body, body.heading, self._walls)
+            ahead, beside = strip.offsets(here, self._me.footprint)
+            if ahead[0] > -strip.half_width and beside[0] < BRUSHING:
+                return strip
         to_robot = complex(here[0, 0], here[0, 1]) - body.centre
-        return lane_of(body, to_robot / abs(to_robot), self._walls)
+        return strip_of(body, to_robot / abs(to_robot), self._walls)
 
     def _is_news(self, now: float, rule: str, about: int) -> bool:
         last, self._fired[rule, about] = self._fired.get((rule, about), -math.inf), now

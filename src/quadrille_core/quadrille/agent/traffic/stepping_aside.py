@@ -32,7 +32,7 @@ PERIMETER = np.array(
 
 
 class SteppingAside:
-    """The mover that leaves people's lanes, and has routes follow their comings and goings."""
+    """The mover that leaves people's strips, and has routes follow their comings and goings."""
 
     def __init__(
         self, state: TrafficState, routes: RouteClient, goals: GoalManager, member: KnotMember
@@ -85,8 +85,8 @@ class SteppingAside:
             self._search_due = now
 
     def _swerves(self, now: float, coming: list[Encounter]) -> bool:
-        """Whether a route that shuns their lanes is being tried."""
-        new = [each for each in coming if not each.awaited and each.lane is not None]
+        """Whether a route that shuns their strips is being tried."""
+        new = [each for each in coming if not each.awaited and each.strip is not None]
         for each in new:
             each.awaited = True
         walks = not (self.active or self._member.engaged or self._state.path.finished)
@@ -107,7 +107,7 @@ class SteppingAside:
         state, footprint = self._state, self._state.me.footprint
         everyone = sorted(state.people.encounters.values(), key=lambda each: not each.steps_aside)
         near = [each for each in everyone if each.gap < settings().people.heeded]
-        lanes = [each.lane.row(0.0) for each in everyone if each.lane is not None]
+        strips = [each.strip.row(0.0) for each in everyone if each.strip is not None]
         bodies = [
             row
             for each in near
@@ -126,7 +126,7 @@ class SteppingAside:
             for peer in state.neighbours.close()
         )
         people = tuple(each.body.points for each in near)
-        return Refuge(as_barriers(lanes), as_barriers(bodies), people, as_barriers(peers), robots)
+        return Refuge(as_barriers(strips), as_barriers(bodies), people, as_barriers(peers), robots)
 
     def _follow_those_standing(self) -> None:
         """Plans again when someone stops beside the route, or one whom it went round has left."""

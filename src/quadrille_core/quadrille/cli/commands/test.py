@@ -6,11 +6,16 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
 from quadrille.cli.output import NOT_DONE, say
 from quadrille.errors import InputError
+
+PYTHON = (sys.executable, "-m")
+
+Check = tuple[str, list[str]]  # its name and its command
 
 
 def register(app: typer.Typer) -> None:
@@ -18,7 +23,12 @@ def register(app: typer.Typer) -> None:
     app.command("test", context_settings=passed_on, options_metavar="[PYTEST ARGUMENTS]")(run_tests)
 
 
-def run_tests(context: typer.Context) -> None:
+def run_tests(
+    context: typer.Context,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="Only the tests in test/quick.txt.")
+    ] = False,
+) -> None:
     """Run the linter, the type checker and every test.
 
     Further arguments go to pytest. Every check runs, even after one has failed.
@@ -28,26 +38,36 @@ def run_tests(context: typer.Context) -> None:
     root = data_root()
     if not ((root / "test").is_dir() and (root / "pyproject.toml").is_file()):
         raise InputError("the tests are not installed. Run ./quadrille test in a checkout.")
-    checks = _checks(root, [_from_here(argument) for argument in context.args])
+    checks = _static_checks(root) + _tests([_from_here(each) for each in context.args], quick)
     failed = [name for name, command in checks if not _passes(name, command, root)]
     say(f"Failed: {', '.join(failed)}." if failed else "All checks passed.")
     raise typer.Exit(NOT_DONE if failed else 0)
 
 
-def _checks(root: Path, pytest_arguments: list[str]) -> list[tuple[str, list[str]]]:
-    python = [sys.executable, "-m"]
+def _static_checks(root: Path) -> list[Check]:
     packages = [path.parent for path in sorted(root.glob("src/*/*/__init__.py"))]
     scripts = [*sorted(root.glob("toolchain/*.py")), *sorted(root.glob("launch/*.py"))]
-    mypy = [*python, "mypy", *map(str, packages + scripts)]
+    mypy = [*PYTHON, "mypy", *map(str, packages + scripts)]
     return [
-        ("ruff check", [*python, "ruff", "check", "."]),
-        ("ruff format", [*python, "ruff", "format", "--check", "."]),
+        ("ruff check", [*PYTHON, "ruff", "check", "."]),
+        ("ruff format", [*PYTHON, "ruff", "format", "--check", "."]),
         ("mypy", mypy),
         ("lint-imports", ["lint-imports"]),
         ("biome", ["biome", "ci", "--error-on-warnings", "."]),
         ("tsc", ["tsc"]),
-        ("pytest", [*python, "pytest", *pytest_arguments]),
     ]
+
+
+def _tests(arguments: list[str], quick: bool) -> list[Check]:
+    """Those over ROS start processes that keep real time, so they get the machine to themselves."""
+    pytest, spread = [*PYTHON, "pytest"], ["-n", "auto", "--dist", "loadfile", "-m"]
+    if quick:
+        return [
+            ("pytest", [*pytest, *spread, "not ros and not gazebo", "@test/quick.txt", *arguments])
+        ]
+    if arguments:
+        return [("pytest", [*pytest, *arguments])]
+    return [("pytest", [*pytest, *spread, "not ros"]), ("pytest over ROS", [*pytest, "-m", "ros"])]
 
 
 def _from_here(argument: str) -> str:
