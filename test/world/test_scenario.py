@@ -81,7 +81,8 @@ def test_every_key_is_read(load):
 
 @pytest.mark.parametrize("shape", world.Shape)
 def test_each_shape_is_read(load, shape):
-    assert load(PLANT.replace("rack, box", f"rack, {shape}")).world.obstacles[0].shape is shape
+    keys = f"rack, steps: 8, {shape}" if shape is world.Shape.STAIRS else f"rack, {shape}"
+    assert load(PLANT.replace("rack, box", keys)).world.obstacles[0].shape is shape
 
 
 @pytest.mark.parametrize("saved", SAVED_AS)

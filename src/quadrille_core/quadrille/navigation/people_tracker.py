@@ -29,7 +29,6 @@ SeenEmpty = Callable[[Array, float], Mask]  # which places a scan saw through, b
 HISTORY = 1.1  # s back to the scan against which motion is judged
 BASELINE = 0.4  # s over which a velocity is measured
 TRIAL = 1.3  # s for which a body is tracked before it has shown itself to be anyone
-LONG_TRIAL = 5.0  # s, for one that is beside a peer
 LIKELY_ROUND = 0.2  # the roundness that prolongs a trial
 DOUBT = 0.4  # s for which one that has just come into sight is guarded as a person
 COASTING = 4.0  # s for which one who walks out of sight is taken to walk on
@@ -62,6 +61,7 @@ class Outline(NamedTuple):
     high: complex
     centre: complex  # of the circle
     round: bool
+    by_a_peer: bool = False  # some of it is so near one that the rest may be hidden
 
     @property
     def span(self) -> float:
@@ -167,7 +167,8 @@ class PeopleTracker:
     def _outline(self, sweep: Sweep, chosen: Mask) -> Outline:
         points, rules = sweep.points[chosen], self._rules
         low, high, centre, is_round = fit_circle(points, sweep.eye, rules.radius, rules.roundness)
-        return Outline(points, bool(sweep.strange[chosen].any()), low, high, centre, is_round)
+        strange = sweep.strange[chosen]
+        return Outline(points, bool(strange.any()), low, high, centre, is_round, not strange.all())
 
     def _assign(self, sweep: Sweep, outlines: list[Outline]) -> list[Outline]:
         """Gives each outline to the nearest body that it can be. Returns those that are left."""
@@ -210,7 +211,7 @@ class PeopleTracker:
         if not (
             moves
             or (outline.round and len(outline.points) >= ROUND_RETURNS)
-            or (small and new and outline.strange)
+            or (small and outline.strange and (new or outline.by_a_peer))
         ):
             return False
         now = sweep.time
@@ -233,7 +234,7 @@ class PeopleTracker:
 
     def _follow(self, sweep: Sweep, body: TrackedBody, outline: Outline) -> None:
         now, count = sweep.time, len(outline.points)
-        body.by_a_peer = not outline.strange
+        body.by_a_peer = outline.by_a_peer
         may_be_cut = (body.moved or body.by_a_peer) and outline.span < 2 * self._rules.radius
         if outline.round and (body.moved or count >= ROUND_RETURNS):
             body.roundness += (1 - body.roundness) / 4
@@ -285,9 +286,8 @@ class PeopleTracker:
     def _lasts(self, sweep: Sweep, body: TrackedBody) -> bool:
         now, unseen = sweep.time, sweep.time - body.seen
         if not body.kind:
-            trial = LONG_TRIAL if body.by_a_peer else TRIAL
-            on_trial = now - max(body.born, body.walked) < trial or body.roundness > LIKELY_ROUND
-            return unseen < DOUBT and on_trial
+            on_trial = now - max(body.born, body.walked) < TRIAL or body.roundness > LIKELY_ROUND
+            return unseen < DOUBT and (on_trial or body.by_a_peer)
         if not unseen:
             return True
         if unseen > (COASTING if body.velocity else self._rules.memory):
@@ -303,7 +303,8 @@ def _joined(parts: list[Outline]) -> Outline:
     points = np.concatenate([part.points for part in parts])
     low, high = complex(*points.min(axis=0)), complex(*points.max(axis=0))
     strange = any(part.strange for part in parts)
-    return Outline(points, strange, low, high, (low + high) / 2, False)
+    by_a_peer = any(part.by_a_peer for part in parts)
+    return Outline(points, strange, low, high, (low + high) / 2, False, by_a_peer)
 
 
 def _lesser(a: float, b: float) -> float:

@@ -119,7 +119,8 @@ class Router:
                 return untimed(corners)
         return self._cheapest_way()
 
-    def _cheapest_way(self) -> Array | None:
+    def _cheapest_way(self, pinned: bool = False) -> Array | None:
+        """`pinned` keeps its first and last nodes, lest a shortcut hug a wall as its ends do."""
         goal, roadmap = self.trip.goal, self.planning_map.roadmap
         if barrier_gap(self.trip.barriers, *goal) < 0:
             return None
@@ -136,6 +137,9 @@ class Router:
             )
             if nodes is None:
                 return None
+            if pinned:
+                middle = straighten(self._ground, untimed(roadmap.points[nodes]), pack(()), 0.0)
+                return untimed(np.array([self.start, *middle[:, :2], goal]))
             points = [self.start, *roadmap.points[nodes], goal]
         return straighten(self._ground, untimed(np.array(points)), pack(()), 0.0)
 
@@ -166,7 +170,7 @@ class Router:
                 tight = error
                 near = np.hypot(*(self.planning_map.roadmap.points - error.point).T) < TIGHT_RADIUS
                 self._weights[near & self.planning_map.narrow] = math.inf
-                way = self._cheapest_way()
+                way = self._cheapest_way(pinned=True)
         if tight is not None:
             raise tight
         return None
@@ -179,10 +183,13 @@ class Router:
             self.planning_map, self._ground, trip.start_state, way, manner, deepest, arrives
         )
 
-    def around(self, tracks: Sequence[Track], delay: float = 0.0) -> Array | None:
+    def around(
+        self, tracks: Sequence[Track], delay: float = 0.0, retreat: bool = False
+    ) -> Array | None:
         """The earliest trajectory that keeps clear of those peers.
 
         If one of them ends on the goal, or there is no way to it, this ends out of their way.
+        So it does with `retreat`, if they leave it no way.
         """
         rules, start_state, speed = (
             settings().negotiation,
@@ -195,7 +202,7 @@ class Router:
             self.start, start_state.time, start_state.heading, self._first, self.trip.goal,
             self._last, speed, 0.0, lone_time + rules.longest_detour,
         )  # fmt: skip
-        ranges = [0.0]
+        ranges = [0.0, math.inf] if retreat else [0.0]
         if self.lone_way is None:
             ranges = [math.inf]
         elif any(track.covers(self.trip.goal) for track in tracks):

@@ -25,6 +25,7 @@ from quadrille.navigation.timing import MotionBounds, timed
 PIVOT_STEP = 0.1  # rad between the poses of a turn on the spot
 EASING = 0.5  # m from the start and the goal, within which it may be as near a wall as they are
 TOUCHING = 0.01  # m
+CORNER_ERROR = 0.035  # m by which a clearance field may round off a wall's corner
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,11 +175,13 @@ def _headings(
     yaws = np.column_stack([natural, natural])
     if tight.any():
         size = (footprint.length, footprint.width)
-        margins = _wall_margins(planning_map, path, margin)
-        yaws, stuck = fitted_headings(
-            walls, manner.bodies, path, natural, final, tight, size, margins
-        )
-        if stuck >= 0:
+        for margins in _wall_margins(planning_map, path, margin):
+            yaws, stuck = fitted_headings(
+                walls, manner.bodies, path, natural, final, tight, size, margins
+            )
+            if stuck < 0:
+                break
+        else:
             raise TooTightError((path[stuck, 0], path[stuck, 1]))
         _smooth(yaws, tight)
     if manner.yaw is not None:
@@ -186,11 +189,12 @@ def _headings(
     return yaws
 
 
-def _wall_margins(planning_map: PlanningMap, path: Array, margin: float) -> Array:
-    """A robot that starts against a wall must be able to leave it."""
+def _wall_margins(planning_map: PlanningMap, path: Array, margin: float) -> list[Array]:
+    """To try in turn. A robot that starts against a wall must be able to leave it."""
     near_start = np.hypot(*(path[:, :2] - path[0, :2]).T) < EASING
     cramped = clearance_at(planning_map.field, path[0, 0], path[0, 1]) < planning_map.room.turn
-    return np.where(near_start & cramped, TOUCHING, margin)
+    eased = (min(CORNER_ERROR, margin), TOUCHING) if cramped else (margin,)
+    return [np.where(near_start, least, margin) for least in eased]
 
 
 def _smooth(yaws: Array, tight: NDArray[np.bool_]) -> None:

@@ -293,10 +293,12 @@ class Perception(Component):
         return None
 
     def _pan_ahead(self) -> float:
-        """Toward where the trajectory leads, be that sideways or backwards."""
+        """Toward what holds the robot up, which may have gone, or else where it is going."""
         limiter, pose = self._view_limiter, self._pose
         if not limiter.travelling:
             return 0.0
+        if limiter.held and len(walls := self.surroundings.walls.points):
+            return self._pan_to(*walls[np.hypot(*(walls - pose.position).T).argmin()].tolist())
         x, y = limiter.ahead(1.5)
         if math.hypot(x - pose.x, y - pose.y) < 0.05:
             return 0.0

@@ -113,6 +113,7 @@ class RouteClient:
         )
         alone = purpose in (Purpose.ALONE, Purpose.LEGS)
         tracks = () if alone else self._tracks(now, start_state.lead, ignored)
+        peer = state.neighbours.peers.get(focus)
         request = RouteRequest(
             next(self._ids),
             purpose,
@@ -124,6 +125,9 @@ class RouteClient:
             way,
             brief=tuple(i for i, cause in enumerate(barriers.causes) if cause.brief),
             walls=tuple(i for i, cause in enumerate(barriers.causes) if cause.wall),
+            retreat=peer is not None
+            and peer.beacon.activity is Activity.STEERED
+            and not peer.standing,
         )
         return self._send(now, request, barriers)
 

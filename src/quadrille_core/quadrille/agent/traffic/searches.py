@@ -60,6 +60,7 @@ class RouteRequest:
     brief: tuple[int, ...] = ()  # the barriers that are worth a long wait
     walls: tuple[int, ...] = ()  # those that are unmapped walls
     seen: tuple[SeenTerrain, Mobility] | None = None  # stairs that are not on the map
+    retreat: bool = False  # the focus is being steered this way, and no knot could move it
 
 
 @dataclass(frozen=True, eq=False)
@@ -170,7 +171,7 @@ def _revision(request: RouteRequest, router: Router) -> RouteResult:
     for tracks, delay, charge in _attempts(request):
         if best.cost <= least + charge or (delay and best.poses is not None):
             break
-        poses = router.around(tracks, delay)
+        poses = router.around(tracks, delay, request.retreat)
         if poses is not None:
             short = math.dist(poses[-1, :2], request.trip.goal) > 1e-6
             cost = _duration(poses) + charge + WAITING_COST * short
