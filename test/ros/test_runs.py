@@ -21,7 +21,7 @@ def start(folder, robots, orders, *flags, **keys):
 
 def domains(job):
     """By the ports that its first robot's DDS has bound."""
-    ports = [c.laddr.port for c in job.member("--robot=").net_connections("udp")]
+    ports = [c.laddr.port for c in job.member("robot:").net_connections("udp")]
     return {(port - 7400) // 250 for port in ports if 7400 <= port < 32768}
 
 
@@ -47,7 +47,7 @@ def test_a_halted_or_killed_robot_fails_its_order_and_the_others_go_on(tmp_path)
     job, records = start(tmp_path, robots, orders, "--real-time-factor", 2, faults=faults)
     with job:
         job.wait_for_time(records.folder, 1)
-        job.member("--robot=bo").kill()
+        job.member("robot:bo").kill()
         assert job.finish() == 1
     assert records.statuses == ["done", "failed", "failed", "done"]
     assert "bo halted" in records.orders[1]["reason"]
@@ -61,7 +61,8 @@ def test_a_halted_robot_s_process_ends_and_a_killed_run_leaves_none(tmp_path):
     job, records = start(tmp_path, robots, orders, "--real-time-factor", 1, faults=faults)
     with job:
         job.wait_for_time(records.folder, 1)
-        job.wait_until(lambda: sum(map(is_alive, job.family())) == 1, "bo's process ended")
+        job.wait_until(lambda: sum(map(is_alive, job.family())) == 2, "bo's process ended")
+        assert job.member("robot:").name() == "robot:ada"  # the other is their parent
         job.process.kill()
         job.finish()
     assert records.tracks["ada"].t[-1] >= 1
@@ -90,7 +91,7 @@ def test_neither_a_slow_gazebo_nor_a_pause_nor_another_run_changes_a_walk(tmp_pa
         paused_job.wait_for_time(paused.folder, 2)
         gazebo = paused_job.member("gz sim")
         gazebo.suspend()
-        slow_job.wait_until(lambda: len(slow_job.family()) > 1 and domains(slow_job), "it spoke")
+        slow_job.wait_until(lambda: len(slow_job.family()) > 2 and domains(slow_job), "it spoke")
         assert domains(slow_job).isdisjoint(domains(paused_job))
         time.sleep(PAUSE)
         gazebo.resume()

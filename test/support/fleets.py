@@ -74,8 +74,9 @@ class Background:
         return self._family
 
     def member(self, word):
-        """The youngest living descendant with `word` in its command line."""
-        found = [p for p in self.family() if is_alive(p) and word in " ".join(p.cmdline())]
+        """The youngest living descendant with `word` in its name or its command line."""
+        living = filter(is_alive, self.family())
+        found = [p for p in living if word in " ".join([p.name(), *p.cmdline()])]
         return max(found, key=psutil.Process.create_time)
 
     def wait_until(self, condition, what):

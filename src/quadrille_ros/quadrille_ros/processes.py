@@ -1,4 +1,4 @@
-"""The processes of a simulated fleet: one list for `run`, `up` and the launch files."""
+"""The processes of a simulated fleet, for `run`, `up` and the launch files."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:  # the launch files import this module, without Quadrille's de
     from quadrille.stage.options import RunOptions
 
 RELAY = "tf-relay"  # no robot can have this name
+ROBOT_TITLE = "robot:"  # before its name, in what `ps` calls a forked robot
 LINGER = 2  # s; launch sends SIGTERM after 5
 
 # A robot's matrices are small, and threads that spin would take the cores from the other robots.
@@ -37,10 +38,19 @@ class Process:
 
 
 def fleet_processes(scenario: Path, robots: Iterable[str], options: RunOptions) -> list[Process]:
-    """All but the stage, which under `run` and `up` is the command's own process."""
+    """All but the stage, as a launch file starts them."""
     names = list(robots)
-    relay = Process(RELAY, (*_python("relay"), *names))
-    return [*(robot_process(scenario, name, options) for name in names), relay]
+    return [*(robot_process(scenario, name, options) for name in names), relay_process(names)]
+
+
+def relay_process(robots: Iterable[str]) -> Process:
+    return Process(RELAY, (*_python("relay"), *robots))
+
+
+def forking_process(scenario: Path, options: RunOptions, lifelines: Iterable[int]) -> Process:
+    """The one that forks every robot. Each holds its pipe open for as long as it lives."""
+    flags = (*_arguments(scenario, options), "--lifelines", *map(str, lifelines))
+    return Process("robots", (*_python("forked_robots"), *flags))
 
 
 def robot_process(scenario: Path, robot: str, options: RunOptions) -> Process:
@@ -59,7 +69,7 @@ def end_with_parent(how: signal.Signals) -> None:
     """Signals this process when its standard input closes, as it does however the parent dies."""
 
     def watch() -> None:
-        while os.read(sys.stdin.fileno(), 4096):
+        while os.read(0, 4096):
             pass
         os.kill(os.getpid(), how)
 

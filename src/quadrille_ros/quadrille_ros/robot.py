@@ -6,7 +6,9 @@ import gc
 import logging
 import signal
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import cast
 
 import quadrille_msgs.msg as wire
@@ -20,10 +22,11 @@ from quadrille.runtime.host import Host
 from quadrille.runtime.storage import Storage
 from quadrille.stage.inputs import footprint_of
 from quadrille.stage.local import REPORTED, simulated_host
+from quadrille.stage.options import RunOptions
 from quadrille.world.config import use_parameters
 from quadrille.world.loading import load_scenario
 from quadrille.world.parameters import robot_layers
-from quadrille.world.scenario import Faults
+from quadrille.world.scenario import Faults, Scenario
 from quadrille_ros import standard, topics
 from quadrille_ros.arguments import parse, run_options, scenario_parser
 from quadrille_ros.convert import MalformedError, pack, unpack
@@ -113,17 +116,27 @@ def _await_restart(robot: str, last_boot: int) -> int:
 
 
 def main() -> None:
-    gc.freeze()  # or each full collection would go through all that was imported
-    end_with_parent(signal.SIGKILL)
-    linger_on_interrupt()
-    logging.disable(logging.WARNING)  # the stage reads the same files, and has said all this
     parser = scenario_parser(__doc__)
     parser.add_argument("--robot", required=True)
     arguments, ros_arguments = parse(parser)
     use_parameters(robot_layers(ros_arguments, arguments.robot))
-    scenario = load_scenario(arguments.scenario, footprint_of)  # the stage checks the orders
-    name, faults = arguments.robot, scenario.faults
-    options = run_options(arguments)
+    end_with_parent(signal.SIGKILL)
+    linger_on_interrupt()
+    serve(read_quietly(arguments.scenario), arguments.robot, run_options(arguments), ros_arguments)
+
+
+def read_quietly(path: Path) -> Scenario:
+    """The stage reads the same files. It checks the orders, and gives any warnings."""
+    logging.disable(logging.WARNING)
+    return load_scenario(path, footprint_of)
+
+
+def serve(
+    scenario: Scenario, name: str, options: RunOptions, ros_arguments: Sequence[str] = ()
+) -> None:
+    """Runs that robot, through any restarts, until it is halted for good."""
+    gc.freeze()  # or each full collection would go through all that was loaded
+    faults = scenario.faults
     robot = options.resolve(robot_named(scenario, name))
     context = RobotContext.of(scenario, robot, options.rules_dir, options.seed)
     storage = Storage()

@@ -7,6 +7,7 @@ import subprocess
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
+from multiprocessing import Pipe
 
 from quadrille.component import RobotContext
 from quadrille.live.registry import Fleet, announce
@@ -21,7 +22,7 @@ from quadrille_ros.depth import DepthTopics
 from quadrille_ros.nodes.parameters import declare_settings
 from quadrille_ros.nodes.stage import StageNode
 from quadrille_ros.nodes.viewer import ViewerNode
-from quadrille_ros.processes import ONE_THREAD, RELAY, fleet_processes
+from quadrille_ros.processes import ONE_THREAD, Process, forking_process, relay_process
 from quadrille_ros.session import Session
 
 LOOK_FOR_DEAD = 0.25  # s of wall time without an answer
@@ -124,23 +125,28 @@ class RosTransport(LaunchedTransport):
         public = stage.options.stay_up or calls  # where the user's own nodes are
         domain = network.public_domain() if public else network.private_domain()
         self._resources.callback(domain.release)
-        self._children: dict[str, subprocess.Popen[bytes]] = {}
-        self._resources.callback(self._end_children)
-        for process in fleet_processes(stage.scenario.path, stage.robots, stage.options):
-            if process.name != RELAY or stage.options.stay_up:  # else nobody could listen to it
-                self._children[process.name] = subprocess.Popen(
-                    process.command,
-                    env={**ONE_THREAD, **os.environ, **domain.environment},
-                    stdin=subprocess.PIPE,  # they end when it closes
-                    start_new_session=True,  # Ctrl-C is for the stage, which completes the records
-                )
+        self._environment = {**ONE_THREAD, **os.environ, **domain.environment}
+        pipes = {robot: Pipe(duplex=False) for robot in stage.robots}
+        self._lifelines = {
+            name: self._resources.enter_context(ends[0]) for name, ends in pipes.items()
+        }
+        with ExitStack() as handed_on:
+            held = [handed_on.enter_context(ends[1]).fileno() for ends in pipes.values()]
+            self._start(forking_process(stage.scenario.path, stage.options, held), held)
+        if stage.options.stay_up:  # else nobody could listen to it
+            self._start(relay_process(stage.robots))
         return domain.id
 
     def _has_exited(self, robot: str) -> bool:
-        return self._children[robot].poll() is not None
+        return self._lifelines[robot].poll()
 
-    def _end_children(self) -> None:
-        for child in self._children.values():
-            child.kill()
-        for child in self._children.values():
-            child.communicate()
+    def _start(self, process: Process, descriptors: Sequence[int] = ()) -> None:
+        child = subprocess.Popen(
+            process.command,
+            env=self._environment,
+            stdin=subprocess.PIPE,  # they end when it closes
+            start_new_session=True,  # Ctrl-C is for the stage, which completes the records
+            pass_fds=descriptors,
+        )
+        self._resources.callback(child.communicate)
+        self._resources.callback(child.terminate)

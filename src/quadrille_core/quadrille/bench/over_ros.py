@@ -6,6 +6,7 @@ import math
 import time
 from collections.abc import Iterator
 
+import numpy as np
 import psutil
 
 from quadrille.bench.figure import Figure, UnavailableError, public_map
@@ -19,7 +20,7 @@ from quadrille.world.scenario import Scenario
 
 SUMMARY = "speed over ROS 2: four robots on the depot map, sixteen on a ring, and three idle"
 
-ROBOT_MODULE = "quadrille_ros.robot"
+ROBOT_TITLE = "robot:"
 SETTLING = 0.4  # simulated s, by which every process is up
 
 
@@ -41,8 +42,16 @@ def _real_time_factor(what: str, scenario: Scenario, until: float, least: float 
         while not run.finished and run.time < until:
             run.step()
         factor = (run.time - SETTLING) / (time.monotonic() - began)
-    note = f"after {began - launched:.0f} s of start-up"
+        memory = [robot.memory_full_info() for robot in _robots()]
+    resident, own = np.mean([(each.rss, each.pss) for each in memory], axis=0) / 2**20
+    note = f"after {began - launched:.0f} s of start-up, with {resident:.0f} MB resident for each "
+    note += f"robot, or {own:.0f} MB with shared pages divided"
     return Figure(what, factor, "times real time", at_least=least, note=note)
+
+
+def _robots() -> list[psutil.Process]:
+    children = psutil.Process().children(recursive=True)
+    return [child for child in children if child.name().startswith(ROBOT_TITLE)]
 
 
 def _idle(duration: float) -> Iterator[Figure]:
@@ -50,8 +59,7 @@ def _idle(duration: float) -> Iterator[Figure]:
     scenario = make_scenario({"floor": [8, 8], "robots": robots})
     with Run(scenario, RunOptions(transport="ros", stay_up=True)) as run:
         run.step_to(2.0)
-        children = psutil.Process().children(recursive=True)
-        hosts = [child for child in children if ROBOT_MODULE in child.cmdline()]
+        hosts = _robots()
         before = sum(sum(host.cpu_times()[:2]) for host in hosts)
         run.step_to(2.0 + duration)
         used = sum(sum(host.cpu_times()[:2]) for host in hosts) - before
