@@ -18,6 +18,7 @@ FARTHEST = 2.0  # m; greater clearances are all alike
 FLOOR_STEP = 0.05  # m
 COARSEST_STEP = 0.1  # m
 LARGE_FLOOR = 10_000.0  # m^2, above which the coarsest step is used
+STRIP = 200  # rows of a map transformed at once, since that takes 30 bytes a cell
 SMALLEST_STRIDE = 0.04  # m between the points tested along a segment
 
 
@@ -53,27 +54,38 @@ def _of_grid(grid: Grid) -> Clearance:
     values, step = distances_to(grid.blocked, grid.resolution, walled=True)
     origin = grid.map_from_grid
     if origin.yaw == 0:
-        return Clearance(values.astype(np.float32), float(origin.x), float(origin.y), step)
+        return Clearance(values, float(origin.x), float(origin.y), step)
     return _turned(values, step, origin)
 
 
-def distances_to(cells: NDArray[np.bool_], resolution: float, walled: bool) -> tuple[Array, float]:
+def distances_to(
+    cells: NDArray[np.bool_], resolution: float, walled: bool
+) -> tuple[NDArray[np.float32], float]:
     """The distance to the nearest of those cells at each corner, and the corners' spacing."""
     split = math.ceil(resolution / COARSEST_STEP - 1e-9)
     step = resolution / split
-    blocked = np.pad(cells.repeat(split, 0).repeat(split, 1), 1, constant_values=walled)
-    touched = blocked[:-1, :-1] | blocked[1:, :-1] | blocked[:-1, 1:] | blocked[1:, 1:]
-    return np.minimum(ndimage.distance_transform_edt(~touched) * step, FARTHEST), step
+    touched = np.pad(cells.repeat(split, 0).repeat(split, 1), 1, constant_values=walled)
+    touched = touched[:-1] | touched[1:]
+    touched = touched[:, :-1] | touched[:, 1:]
+    values, reach = np.full(touched.shape, FARTHEST, np.float32), math.ceil(FARTHEST / step)
+    for first in range(0, len(touched), STRIP):
+        low = max(first - reach, 0)
+        if (near := touched[low : first + STRIP + reach]).any():
+            distances = ndimage.distance_transform_edt(~near)[first - low :][:STRIP]
+            values[first : first + STRIP] = np.minimum(distances * step, FARTHEST)
+    return values, step
 
 
-def _turned(values: Array, step: float, map_from_grid: Pose2) -> Clearance:
+def _turned(values: NDArray[np.float32], step: float, map_from_grid: Pose2) -> Clearance:
     height, width = (np.array(values.shape) - 1) * step
     corners = map_from_grid.apply(np.array([[0, 0], [width, 0], [0, height], [width, height]]))
     low, high = corners.min(axis=0), corners.max(axis=0)
-    xs, ys = np.meshgrid(*(np.arange(a, b + step, step) for a, b in zip(low, high, strict=True)))
-    inside = map_from_grid.inverse().apply(np.column_stack([xs.ravel(), ys.ravel()])) / step
-    turned = ndimage.map_coordinates(values, inside.T[::-1], order=1).reshape(xs.shape)
-    return Clearance(turned.astype(np.float32), float(low[0]), float(low[1]), step)
+    xs, ys = (np.arange(a, b + step, step) for a, b in zip(low, high, strict=True))
+    turned, grid_from_map = np.empty((len(ys), len(xs)), np.float32), map_from_grid.inverse()
+    for row, y in zip(turned, ys, strict=True):
+        inside = grid_from_map.apply(np.column_stack([xs, np.full(len(xs), y)])) / step
+        ndimage.map_coordinates(values, inside.T[::-1], row, order=1)
+    return Clearance(turned, float(low[0]), float(low[1]), step)
 
 
 def _add_wall(field: Clearance, wall: Obstacle) -> None:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -16,7 +17,16 @@ from quadrille.perception.ground import SeenGround
 from quadrille.perception.height_map import HeightMap
 from quadrille.perception.known_ground import patches_near, patches_of, with_treads
 from quadrille.perception.observed_space import ObservedSpace
-from quadrille.perception.returns import ABOVE, BELOW, OBJECT, PEER, Returns, claim_for_bodies, sift
+from quadrille.perception.returns import (
+    ABOVE,
+    BELOW,
+    GROUND,
+    OBJECT,
+    PEER,
+    Returns,
+    claim_for_bodies,
+    sift,
+)
 from quadrille.perception.settings import sensing_settings
 from quadrille.perception.stair_finder import StairFinder
 from quadrille.perception.walls import Walls
@@ -28,6 +38,7 @@ ON_A_PEER = 0.14  # m from a point of its outline: less than the gap that it kee
 SURE = 1.0  # m
 GROWN = 0.02  # m more of a flight's width, after which what was taken for walls on it is withdrawn
 BESIDE = 0.15  # m round a flight, likewise: its sides keep routes off
+ON_A_RISER = 0.1  # m before and over a step of a known flight, within which a return is its own
 OBJECT_MARGIN = 0.08  # m round a known object, or twice that round one known only roughly
 
 
@@ -110,7 +121,7 @@ class Surroundings:
     def learn(self, returns: Returns, map_from_odom: Pose2, detailed: bool) -> None:
         """A frame that only confirms the map is dropped, unless its ground is wanted `detailed`."""
         if returns.surprises or len(self.walls.points):
-            self.walls.look(returns, self.heights.patches)
+            self.walls.look(_with_risers_as_ground(returns, self.climbable), self.heights.patches)
         if not (returns.surprises or self.ground.surprising or detailed):
             return
         self.heights.add(returns)
@@ -120,6 +131,18 @@ class Surroundings:
         self.ground.note(
             odom_from_map.apply(odd[: len(odd) * bool(returns.surprises)]), eye, self._reach
         )
+
+
+def _with_risers_as_ground(returns: Returns, flights: Sequence[Flight]) -> Returns:
+    """A riser that is seen a little too near or too high would otherwise be a step too high."""
+    labels = returns.labels.copy() if flights else returns.labels
+    for flight in flights:
+        along, across = flight.foot.inverse().apply(returns.points[:, :2]).T
+        risers = np.floor((along + ON_A_RISER) / flight.tread) + 1
+        on = (risers > 0) & (along < flight.run + flight.tread) & (abs(across) < flight.width / 2)
+        top = flight.base + flight.rise * np.minimum(risers, flight.steps) + ON_A_RISER
+        labels[on & (labels == ABOVE) & (returns.points[:, 2] < top)] = GROUND
+    return replace(returns, labels=labels)
 
 
 def _has_not_grown(flight: Flight, old: Flight) -> bool:
