@@ -100,7 +100,7 @@ def test_random_maps_fleets_and_faults(seed):
     assert judge(case, play(case)).faults == ()
 
 
-@pytest.mark.parametrize("seed", [*range(12, 40), 43, 56, 82, 125, 134, 254, 282, 288, 296])
+@pytest.mark.parametrize("seed", [*range(12, 40), 43, 56, 82, 125, 134, 254, 282, 288, 296, 626])
 def test_random_cases_with_people_wider_corridors_and_other_robots(seed):
     case = make_case(seed)
     assert judge(case, play(case)).faults == ()

@@ -200,6 +200,8 @@ def _attempts(request: RouteRequest) -> Iterator[tuple[list[Track], float, float
             yield tracks, 0.0, share * charge
     if focus:
         yield focus, HEAD_START, charge
+    if focus and request.retreat:
+        yield focus, 4 * HEAD_START, charge
 
 
 def _duration(poses: Array) -> float:
