@@ -27,6 +27,7 @@ def warm_up(model: RobotModel) -> None:
         surroundings.learn(surroundings.sift(post, origin, NO_POINTS, 0.0), Pose2(0.0, 0.0), True)
     surroundings.observed.survey(np.zeros((2, 3)), 0, 0, surroundings.walls.points)
     surroundings.heights.sample(NO_POINTS)
+    surroundings.heights.forget(post[:1, :2])
     known_surface(surroundings.heights.patches, 0.0, 0.0)
     ground = surroundings.ground
     ground.level_for(0.0, 0.0)

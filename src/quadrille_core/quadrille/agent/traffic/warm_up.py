@@ -57,8 +57,9 @@ def warm_up() -> None:
     fit_circle(points, goal, 0.1, 0.1)
     outline_gaps(poses, size, points)
     hidden_gaps(planning_map.field, poses[:2], size, 0.1, 1.0)
-    round_it = Surrounds(planning_map.field, 0.1, NO_BARRIERS, np.empty((0, 4)), size)
-    way_to(round_it, found := reachable(round_it, start[0]), len(found.poses) // 2)
+    round_it = Surrounds(planning_map.field, 1.2, NO_BARRIERS, np.empty((0, 4)), size)
+    found = reachable(round_it, np.array([2.0, 1.5, 0.0]))
+    way_to(round_it, found, len(found.poses) // 2 + 1)
     plan_jointly(planning_map, [Member("", (1.0, 1.0), goal, False)], NO_BARRIERS, 1.0, 0)
 
 
