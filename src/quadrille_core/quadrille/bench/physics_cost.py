@@ -65,7 +65,7 @@ def measure(quick: bool) -> Iterator[Figure]:
     yield Figure("four trotting: stage and robots", own, "CPU s/s")
     yield Figure("four trotting: Gazebo", gazebo, "CPU s/s")
     ratio = (own + gazebo) / alone
-    yield Figure("whole stack over bare", ratio, "times", 4.0, note="the aim is 1.5")
+    yield Figure("whole stack over bare", ratio, "times", 2.0, note="the aim is 1.5")
 
 
 def children_cpu() -> float:
