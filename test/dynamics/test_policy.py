@@ -151,7 +151,7 @@ def test_a_policy_drives_a_go2s_joints_and_keeps_its_height(tmp_path):
 
     pose = [0.0, 0.7, -1.4] * 4  # taller than it is stood up to
     manifest = write_policy(tmp_path, np.zeros((SIZE, 12)), default_pose=pose, kp=70, kd=2)
-    body = Go2(Network("lo", vendor_domain()), JointControl, Physics())
+    body = Go2(Network("lo", vendor_domain(3)), JointControl, Physics())
     rig, go2 = Rig(tmp_path, body, "go2-joints", controller=str(manifest)), body.robot
     rig.run(1)
     rig.arm()

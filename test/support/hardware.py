@@ -3,9 +3,10 @@
 The machine may be busy, so a robot may pause and carry on. Nothing here judges time.
 """
 
-import os
+import functools
+import socket
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 import numpy as np
 
@@ -60,6 +61,17 @@ def running(*commands, env):
         yield [jobs.enter_context(Background(*command, env=env)) for command in commands]
 
 
+@functools.cache
+def _own_block():
+    """A number that no other test process has, with the socket whose name holds it."""
+    lock = socket.socket(socket.AF_UNIX)
+    for block in range(20):
+        with suppress(OSError):
+            lock.bind(f"\0quadrille-test-vendor-domains-{block}")
+            return block, lock
+    raise RuntimeError("twenty test processes have vendor domains already")
+
+
 def vendor_domain(index=0):
-    """Above the fleets' domains, and different for test runs that share the machine."""
-    return 110 + os.getpid() % 20 * 5 + index
+    """Above the fleets' domains. A process can open each only once, so each module has an index."""
+    return 110 + _own_block()[0] * 5 + index
