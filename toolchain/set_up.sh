@@ -16,6 +16,12 @@ digest() {
   } | sha256sum | cut -c1-12
 }
 
+# interruptible COMMAND... &: otherwise bash has a background job ignore Ctrl-C.
+interruptible() {
+  trap - INT
+  "$@"
+}
+
 # show_progress PID WHAT LOG: waits for the process, with the last line of its log now and then.
 show_progress() {
   local began=$SECONDS
@@ -38,7 +44,7 @@ once() {
     [[ -e $folder/.complete ]] && exit
     say "$what"
     rm -rf "$folder"
-    ("$@") >"$folder.log" 2>&1 &
+    interruptible "$@" >"$folder.log" 2>&1 &
     show_progress $! "$what" "$folder.log"
     touch "$folder/.complete"
   ) 9>"$folder.lock"
@@ -159,11 +165,11 @@ use_compiled() {
   for package in "$@"; do
     [[ -d $root/$package ]] || continue
     folder=$cache/compiled/${package##*/}-$(digest "$pins" "$package" colcon.meta toolchain/wheel_includes.cmake)
-    once "$folder" "compiling ${package##*/}" compile "$folder" "$root/$package" &
+    interruptible once "$folder" "compiling ${package##*/}" compile "$folder" "$root/$package" &
     folders+=("$folder") jobs+=($!)
   done
   folder=$cache/kernels/$(digest "$pins $root" toolchain/compile_kernels.py)
-  once "$folder" "compiling the inner loops" compile_kernels "$folder" &
+  interruptible once "$folder" "compiling the inner loops" compile_kernels "$folder" &
   for job in "${jobs[@]}" $!; do
     wait "$job" || status=$?
   done
