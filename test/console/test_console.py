@@ -174,6 +174,25 @@ def test_the_commands_and_the_camera_reach_the_fleet(tmp_path):
         assert state["stopped"] == [False, True]
 
 
+def people_rules_firing(served):
+    rules = served.call("state", robot="ada")["rules"]["people"]
+    return {rule["name"] for rule in rules if rule["firing"]}
+
+
+def test_a_later_decision_about_people_hides_no_rule_that_has_just_fired(tmp_path):
+    served = Served(tmp_path, Access(port=0))
+    with served.run as run:
+        served.call("state")
+        run.step_to(0.2)
+        for time, rule, action in [
+            (0.0, "someone is near", "slow down"),
+            (0.1, "someone crosses its way", "give way"),
+            (0.2, "they always have the way", "stop"),  # the guard's, which is in no file
+        ]:
+            served.console.on_message(run, "ada", Decision(time, "ada", "people", rule, action))
+        assert people_rules_firing(served) == {"someone is near", "someone crosses its way"}
+
+
 def test_a_saved_rule_file_takes_effect_and_a_broken_one_leaves_the_old_rules(tmp_path):
     served = Served(tmp_path, Access(port=0))
     with served.run as run:

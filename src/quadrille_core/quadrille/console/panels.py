@@ -7,11 +7,14 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from quadrille.console.orders import LISTED_ORDERS
 from quadrille.errors import InputError
 from quadrille.explain.reasons import latest
 from quadrille.explain.wording import action_words
-from quadrille.messages.console import RuleText
+from quadrille.messages.base import Decision
+from quadrille.messages.console import Outlook, RuleText
 from quadrille.report.fleet_state import FleetState
 from quadrille.report.scenery import outlook_json
 from quadrille.report.snapshots import FleetSnapshot
@@ -20,8 +23,8 @@ from quadrille.stage.run import Run
 from quadrille.world.power import battery_settings
 
 STARTING = "starting"  # what a robot is doing until its software first reports
-# s for which a decision counts as firing, if not until the next
-PASSING = {"obstacles": 3.0, "people": 3.0, "priority": 3.0}
+STANDING = Outlook(np.zeros((0, 2)))  # of a robot that has given no outlook yet
+RECENT = 3.0  # s for which a decision about a passing event counts as firing
 
 
 def fleet_panel(run: Run, board: FleetState, shot: FleetSnapshot, since: float) -> dict[str, Any]:
@@ -69,11 +72,8 @@ def rules_panel(board: FleetState, robot: str, now: float, saved: RuleText) -> l
     path = Path(saved.file)
     stem = path.stem.lower()
     made = board.decisions(robot, stem)
-    in_conflict = robot in board.outlooks and board.outlooks[robot][1].conflicts
-    lasts = math.inf if stem == "priority" and in_conflict else PASSING.get(stem, math.inf)
-    firing = {d.rule for d in latest(made) if now - d.t <= lasts}
-    if stem == "locomotion" and not (robot in board.outlooks and board.outlooks[robot][1].speed):
-        firing.clear()  # a skill stays in force only until the journey ends
+    _, outlook = board.outlooks.get(robot, (now, STANDING))
+    firing = _firing(stem, made, outlook, now)
     last = {decision.rule: decision for decision in made}
     try:
         rules = parse_ruleset(saved.text, path).rules
@@ -90,3 +90,13 @@ def rules_panel(board: FleetState, robot: str, now: float, saved: RuleText) -> l
         }
         for rule in rules
     ]
+
+
+def _firing(stem: str, made: list[Decision], outlook: Outlook, now: float) -> set[str]:
+    """The names of the rules that are in force, from a ruleset's decisions."""
+    recent = [decision for decision in made if now - decision.t <= RECENT]
+    if stem == "locomotion":  # a skill stays in force until the journey ends
+        return {decision.rule for decision in latest(made) if outlook.speed}
+    if stem == "priority":  # a verdict holds until the next, while the conflict lasts
+        return {decision.rule for decision in latest(made if outlook.conflicts else recent)}
+    return {decision.rule for decision in recent}  # each person or obstacle has rules of its own
