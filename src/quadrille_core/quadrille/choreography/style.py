@@ -47,9 +47,10 @@ def traits_of(style: StyleEntry, mood: str, chance: random.Random | None = None)
     traits = styles[style.personality].model_dump() | own
     for name, value in styles[mood].model_dump().items():
         traits[name] = traits[name] * value if name in FACTORS else traits[name] + value
-    for name in FACTORS if chance else ():
-        spread = traits["variation"] * (HEIGHT_VARIATION if name == "height" else 1.0)
-        traits[name] *= math.exp(chance.gauss(0.0, spread)) if chance else 1.0
+    if chance is not None:
+        for name in FACTORS:
+            spread = traits["variation"] * (HEIGHT_VARIATION if name == "height" else 1.0)
+            traits[name] *= math.exp(chance.gauss(0.0, spread))
     return Traits(**{name: _bounded(name, value) for name, value in traits.items()})
 
 

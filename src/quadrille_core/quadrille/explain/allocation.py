@@ -52,7 +52,7 @@ def _awards(inquiry: Inquiry, words: str) -> list[Decision]:
 
 
 def _words_of(decision: Decision) -> set[str]:
-    return set(stems(str(decision.facts.get("order", ""))))
+    return stems(str(decision.facts.get("order", "")))
 
 
 def _rivals(award: Decision) -> list[str]:

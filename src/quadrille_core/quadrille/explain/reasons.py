@@ -59,9 +59,9 @@ def why(inquiry: Inquiry, words: str) -> Answer:
     if pinned:
         return _with_causes(inquiry, exact)
     if re.match(r"giv\w+ way|yield|mak\w+ (?:room|way)|(?:step|mov)\w* aside|let\w* \w+ ", words):
-        return _for_people(inquiry, words) or _why_verdict(inquiry, words, won=False)
+        return _for_people(inquiry, words) or _why_verdict(inquiry, words, first=False)
     if re.match(r"go\w* (?:first|before|ahead)|(?:tak|hav|get)\w* (?:the )?right of way", words):
-        return _why_verdict(inquiry, words, won=True)
+        return _why_verdict(inquiry, words, first=True)
     if re.match(r"fail|giv\w+ up|refus|abort|tim\w+ out|cancel", words):
         return why_failed(inquiry)
     if not (found := _mentioning(inquiry, words)):
@@ -162,10 +162,10 @@ def _for_people(inquiry: Inquiry, words: str) -> Answer | None:
     return Answer.of(*accounts(inquiry, made[-1:]))
 
 
-def _why_verdict(inquiry: Inquiry, words: str, *, won: bool) -> Answer:
-    verdicts = [v for v in _verdicts(inquiry, words) if (v.facts["winner"] == v.robot) == won]
+def _why_verdict(inquiry: Inquiry, words: str, *, first: bool) -> Answer:
+    verdicts = [v for v in _verdicts(inquiry, words) if won(v) == first]
     if not verdicts:
-        what = "going first" if won else "giving way"
+        what = "going first" if first else "giving way"
         return inquiry.nothing(f"of {what}{_with_whom(inquiry, words)}")
     return _with_causes(
         inquiry, _last_with_each(verdicts) if inquiry.asked_time is None else latest(verdicts)

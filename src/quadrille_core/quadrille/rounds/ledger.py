@@ -48,7 +48,7 @@ class Ledger:
         return self.rounds[-1]
 
     def learn(self, time: float, news: RoundState) -> None:
-        """Adds what a peer knows, as far as it fits this robot's site file and clock."""
+        """Adds what a peer knows, as far as it fits this robot's scenario and clock."""
         if news in self.rounds or news.round not in self.entries or news.due > time + TOGETHER:
             return
         known = next((state for state in self.rounds if is_same(state, news)), None)

@@ -78,7 +78,7 @@ def read_round(text: str, scene: PlanningState) -> Steps | None:
             return None  # such as "run round"
         raise RefusalError(unknown_name("round", match["name"], rounds))
     if not rounds:
-        raise RefusalError('this site has no rounds. Its file lists them under "rounds".')
+        raise RefusalError('there are no rounds. A scenario lists them under "rounds".')
     if name is None and len(rounds) > 1:
         raise RefusalError(f"that could be the {listed(rounds, 'or')} round. Name one.")
     name = name or next(iter(rounds))
@@ -99,7 +99,7 @@ def read_period(text: str, scene: PlanningState) -> Steps | None:
     if is_endless(steps := decompose(lap, PlanningState.of(scene))):
         steps = decompose(f"{lap} once", scene)
     if isinstance(steps[-1], DoRound):
-        raise RefusalError('a round has its period from the site\'s file, under "every".')
+        raise RefusalError('a round has its period from the scenario, under "every".')
     if is_endless(steps) or acts_at_once(steps) or period < 1:
         raise RefusalError(f'"{lap}" cannot be done every {span}.')
     return (Repeat((Parallel((steps, (Pause(period),))),)),)
