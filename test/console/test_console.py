@@ -79,12 +79,12 @@ def test_a_hung_link_is_shown_and_the_stop_is_repeated_until_it_is_confirmed(tmp
 
 
 class Served:
-    def __init__(self, folder, access, orders=()):
+    def __init__(self, folder, access, orders=(), **keys):
         self.heard, self.rules = [], folder / "rules"
         self.rules.mkdir()
         self.watch = RuleWatch(self.heard.append)
         self.console = Console(access, self.watch, self.heard.append, ask=None)
-        observers, scenario = [self.watch, self.console], door_scenario(folder, orders)
+        observers, scenario = [self.watch, self.console], door_scenario(folder, orders, **keys)
         self.run = open_run(scenario, folder / "out", observers, rules_dir=self.rules, stay_up=True)
 
     def request(self, path, body=None, **headers):
@@ -191,6 +191,30 @@ def test_a_later_decision_about_people_hides_no_rule_that_has_just_fired(tmp_pat
         ]:
             served.console.on_message(run, "ada", Decision(time, "ada", "people", rule, action))
         assert people_rules_firing(served) == {"someone is near", "someone crosses its way"}
+
+
+def people_rules_at(served, time):
+    served.run.step_to(time - 0.2)
+    served.call("state")  # the console takes snapshots only for a page that watches
+    served.run.step_to(time)
+    return people_rules_firing(served)
+
+
+def test_a_rule_shows_as_firing_for_as_long_as_it_slows_the_robot(tmp_path):
+    site = {"floor": [14, 4], "obstacles": [], "people": [{"name": "pat", "path": [[3.5, 0.6]]}]}
+    served = Served(tmp_path, Access(port=0), [order("ada", "go to (13, 3)")], **site)
+    with served.run:
+        assert people_rules_at(served, 6) == {"someone is near"}
+        (rule,) = [r for r in served.call("state", robot="ada")["rules"]["people"] if r["firing"]]
+        assert rule["last"] < 2
+        assert people_rules_at(served, 16) == set()
+
+
+def test_a_rule_shows_as_firing_for_as_long_as_the_robot_waits_by_it(tmp_path):
+    people = [{"name": "pat", "path": [[4, 2]]}]
+    served = Served(tmp_path, Access(port=0), [order("ada", "go to dock")], people=people)
+    with served.run:
+        assert "someone is in the only way" in people_rules_at(served, 15)
 
 
 def test_a_saved_rule_file_takes_effect_and_a_broken_one_leaves_the_old_rules(tmp_path):

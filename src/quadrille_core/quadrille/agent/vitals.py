@@ -65,7 +65,10 @@ class Vitals:
 
     def _hold_up(self, now: float) -> dict[str, FactValue]:
         path, journey = self._state.path, self._state.journey
-        if journey.goto is not None and journey.barred_since < math.inf:
-            return {condition.BARRED: True}
+        barred = journey.goto is not None and journey.barred_since < math.inf
+        rules = sorted(self._state.people.in_force(now, barred))
+        facts: dict[str, FactValue] = {f"{condition.PEOPLE_RULE}{rule}": True for rule in rules}
+        if barred:
+            return facts | {condition.BARRED: True}
         blocked = path.blocker and now - path.blocked_since > HELD_UP
-        return {condition.BLOCKER: path.blocker} if blocked else {}
+        return facts | {condition.BLOCKER: path.blocker} if blocked else facts

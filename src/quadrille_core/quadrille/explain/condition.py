@@ -16,6 +16,7 @@ CHARGED = "charged"  # s at which the charge last rose
 WALKED = "walked"  # m since its software started
 BLOCKER = "blocker"  # what the guard stops it for
 BARRED = "barred"  # true while it waits for a route to open
+PEOPLE_RULE = "people."  # before the name of each rule about people that is in force
 ZONE = "zone."  # before a zone's name: OPEN, CLOSED or AVOIDED
 OPEN, CLOSED, AVOIDED = "open", "closed", "avoided"
 

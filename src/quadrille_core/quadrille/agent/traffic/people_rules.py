@@ -30,6 +30,7 @@ PERIOD = 0.24  # s between runs of the ruleset on people
 CORNER_PERIOD = 5.0  # s between runs on corners, while nobody is seen
 LONGEST_QUIET = 1e6  # s: the `quiet` of a robot that has never seen anyone
 REPEAT = 5.0  # s without firing, after which a rule's firing is recorded again
+LINGER = 1.0  # s after its last firing for which a rule counts as in force
 HELD_UP = 0.2  # m: one who stands this near the robot is waiting for it to move
 BRUSHING = 0.04  # m beside a strip within which a robot halts its owner
 IN_STRIP = 0.3  # m beside a strip within which a robot is in the way
@@ -50,6 +51,7 @@ class Encounter:
     hindering: bool = False  # they have held it up, so routes leave it room to turn
     steps_aside: bool = False
     berth: float = 0.0
+    wait_rule: str = ""  # by which the robot last waited for them
     facts: dict[str, FactValue] | None = None
 
 
@@ -108,7 +110,13 @@ class PeopleRules:
         """The decisions to wait for one who does stand in the only way."""
         for firing in self._if_blocking(encounter):
             if any(action.name == words.WAIT for action in firing.actions):
+                encounter.wait_rule = firing.rule
                 yield self._decision(now, firing, encounter.body)
+
+    def in_force(self, now: float, barred: bool) -> set[str]:
+        """The rules that are slowing, stopping or moving the robot. Any thread may ask."""
+        rules = {rule for (rule, _), time in self._fired.copy().items() if now - time <= LINGER}
+        return rules | {e.wait_rule for e in self.encounters.values() if barred and e.wait_rule}
 
     def _if_blocking(self, encounter: Encounter) -> list[Firing]:
         return self._rules.run({**encounter.facts, "blocking": True}) if encounter.facts else []
