@@ -3,6 +3,7 @@
 import json
 
 import pytest
+import trimesh
 
 from quadrille import api
 from quadrille.body.model import load_model
@@ -72,3 +73,19 @@ def test_a_base_link_may_hang_from_the_trunk(tmp_path):
     (tmp_path / "dog.urdf").write_text(text)
     assert load_model(str(tmp_path / "dog.urdf")).footprint == load_model("default").footprint
     assert api.run(fleet(tmp_path, tmp_path / "dog.urdf"), level="kinematic").ok
+
+
+def test_a_missing_collision_mesh_is_named(tmp_path, caplog):
+    trimesh.creation.box((1.0, 0.1, 0.1)).export(tmp_path / "mast.stl")
+    shapes = "".join(
+        f'<{role}><geometry><mesh filename="{name}.stl"/></geometry></{role}>'
+        for role, name in (("collision", "mast"), ("collision", "bumper"), ("visual", "paint"))
+    )
+    trunk = '<link name="base_link">'
+    (path := tmp_path / "dog.urdf").write_text(
+        load_model("default").urdf.replace(trunk, trunk + shapes)
+    )
+    assert load_model(str(path)).footprint.length == pytest.approx(1.0)
+    [warning] = caplog.messages
+    assert warning.startswith(f"{path}: warning: ")
+    assert warning.endswith("not found: bumper.stl.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import logging
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -26,6 +27,8 @@ EXAMPLE_ROBOTS = {
     "solo12": "solo_description/robots/solo12.urdf",
 }
 MODEL_NAMES = (DEFAULT, *EXAMPLE_ROBOTS)
+
+_log = logging.getLogger(__name__)
 
 
 def model_name(path: Path, arguments: Mapping[str, str]) -> str:
@@ -73,10 +76,23 @@ def read_description(path: Path, arguments: Mapping[str, str] | None = None) -> 
         robot = ElementTree.fromstring(expand(path, arguments or {}))
     if robot.tag != "robot":
         raise InputError(f"not a URDF: it starts with <{robot.tag}>, not <robot>.", path)
-    for mesh in robot.iter("mesh"):
-        if (found := _find_mesh(mesh.get("filename", ""), path.parent)) is not None:
-            mesh.set("filename", f"file://{found}")
+    _locate_meshes(robot, path)
     return robot
+
+
+def _locate_meshes(robot: Element, path: Path) -> None:
+    """Names each mesh by its file, and warns of the collision meshes that are missing."""
+    collisions, missing = set(robot.iterfind("link/collision/geometry/mesh")), set()
+    for mesh in robot.iter("mesh"):
+        if (found := _find_mesh(uri := mesh.get("filename", ""), path.parent)) is not None:
+            mesh.set("filename", f"file://{found}")
+        elif mesh in collisions:
+            missing.add(uri)
+    if missing:
+        _log.warning(
+            f"{path}: warning: the robot may be larger than its footprint, since these collision "
+            f"meshes were not found: {', '.join(sorted(missing))}."
+        )
 
 
 def _find_mesh(uri: str, folder: Path) -> Path | None:
