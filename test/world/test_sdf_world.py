@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from quadrille import api
 from quadrille.cli.commands.check import CHECKERS
 from quadrille.errors import InputError
+from quadrille.world import site_loading
 from quadrille.world.sdf_world import read_sdf_world
 from support.runs import SHARED, needs_shared, rectangles
 
@@ -264,3 +265,16 @@ def test_a_robot_crosses_a_public_world(tmp_path, name, start, goal):
         shapely.distance(rectangles(*outcome.tracks["ada"].T), ground(loaded.world.obstacles)).min()
         > 0
     )
+
+
+@pytest.mark.parametrize(
+    ("count", "apart", "said"), [(2, 6000, "5000 m a side"), (4, 3, "more than 3 shapes")]
+)
+def test_a_world_has_the_same_limits_alone_as_in_a_site(tmp_path, monkeypatch, count, apart, said):
+    monkeypatch.setattr(site_loading, "MAX_OBSTACLES", 3)
+    crates = (model(f"crate{n}", BOX, f"{n * apart} 0 0.25 0 0 0") for n in range(count))
+    path = world(tmp_path, *crates)
+    (site := tmp_path / "site.yaml").write_text(f"\nworld: {path.name}")
+    for checked, where in ((path, f"{path.name}: "), (site, "site.yaml:2: ")):
+        with pytest.raises(InputError, match=f"{where}.*{said}"):
+            CHECKERS[checked.suffix](checked)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from quadrille.errors import unknown_name
+from quadrille.errors import InputError, unknown_name
 from quadrille.geometry import Point, Pose2
 from quadrille.world.document import Document
 from quadrille.world.furnishing import furnish
@@ -59,6 +59,11 @@ def read_site(
     return furnish(document, written.objects, world, dataclasses.replace(world, obstacles=known))
 
 
+def read_bare_world(path: Path) -> Site:
+    """An SDF world by itself, held to the limits that it would meet in a scenario."""
+    return _on_open_floor(Site(), read_sdf_world(path), (), lambda cause: InputError(cause, path))
+
+
 def _top_level(document: Document) -> dict[str, object]:
     data = document.data if isinstance(document.data, dict) else {}
     return {key.lower(): value for key, value in data.items() if value is not None}
@@ -90,30 +95,43 @@ def _with_sdf_world(
 ) -> Site:
     assert written.world is not None
     shapes = read_sdf_world(document.file(written.world, "world"), written.world_skips)
+    return _on_open_floor(world, shapes, starts, lambda cause: document.error(cause, "world"))
+
+
+def _on_open_floor(
+    site: Site,
+    shapes: Sequence[Obstacle],
+    starts: Iterable[Point],
+    error: Callable[[str], InputError],
+) -> Site:
+    """The site with an SDF world's shapes, on a floor that holds them, its places and `starts`."""
     if len(shapes) > MAX_OBSTACLES:
-        raise document.error(f"this world has more than {MAX_OBSTACLES} shapes.", "world")
-    obstacles = (*shapes, *world.obstacles)
-    points = [*starts, *written.places.values()]
-    corner, size = open_floor(obstacles, ((at[0], at[1]) for at in points))
-    _check_size(document, "world", *size, "Sizes are in metres.")
-    return dataclasses.replace(world, grid=free_grid(corner, size), obstacles=obstacles)
+        raise error(f"this world has more than {MAX_OBSTACLES} shapes.")
+    obstacles = (*shapes, *site.obstacles)
+    places = (place.position for place in site.places.values())
+    corner, size = open_floor(obstacles, (*starts, *places))
+    if excess := _excess("world", *size):
+        raise error(f"{excess} Sizes are in metres.")
+    return dataclasses.replace(site, grid=free_grid(corner, size), obstacles=obstacles)
 
 
 def _check_area(document: Document, world: Site) -> None:
     if world.grid is not None:
         width, length = (cells * world.grid.resolution for cells in world.grid.cells.shape)
-        _check_size(document, "map", length, width, "Check its metres per cell, or crop it.")
-    else:
-        _check_size(document, "floor", *(world.floor or (0.0, 0.0)), "Sizes are in metres.")
+        if excess := _excess("map", length, width):
+            raise document.error(f"{excess} Check its metres per cell, or crop it.", "map")
+    elif world.floor is not None and (excess := _excess("floor", *world.floor)):
+        raise document.error(f"{excess} Sizes are in metres.", "floor")
 
 
-def _check_size(document: Document, key: str, length: float, width: float, advice: str) -> None:
-    if length * width > MAX_AREA or max(length, width) > MAX_SIDE:
-        raise document.error(
-            f"this {key} is {length:g} by {width:g} m, past the limit of {MAX_AREA} square metres "
-            f"or {MAX_SIDE} m a side. {advice}",
-            key,
-        )
+def _excess(ground: str, length: float, width: float) -> str | None:
+    """Words for a ground that is too large, if it is."""
+    if length * width <= MAX_AREA and max(length, width) <= MAX_SIDE:
+        return None
+    return (
+        f"this {ground} is {length:g} by {width:g} m, past the limit of {MAX_AREA} square metres "
+        f"or {MAX_SIDE} m a side."
+    )
 
 
 def _grid(document: Document, written: SiteFile, key: str) -> Grid | None:

@@ -145,9 +145,9 @@ def _warn_of_places(path: Path, site: Site, footprints: set[Footprint]) -> None:
 
 
 def _check_world(path: Path) -> str:
-    from quadrille.world.sdf_world import read_sdf_world
+    from quadrille.world.site_loading import read_bare_world
 
-    return f"a world of {_counted(len(read_sdf_world(path)), 'obstacle')}"
+    return f"a world of {_counted(len(read_bare_world(path).obstacles), 'obstacle')}"
 
 
 def _check_map(path: Path) -> str:
