@@ -1,5 +1,7 @@
 """A site that scenarios share, and what `check` says of its places."""
 
+from unittest.mock import patch
+
 import pytest
 from typer.testing import CliRunner
 
@@ -7,6 +9,7 @@ from quadrille import api
 from quadrille.cli.main import make_app
 from quadrille.console.site_editor import SiteEditor
 from quadrille.errors import InputError
+from quadrille.world import document
 
 SITE = """\
 map: plan.map
@@ -85,3 +88,13 @@ def test_check_warns_of_each_place_that_has_no_room(tmp_path, checked):
         '7: warning: no robot can stand at the place "far"',
         '9: warning: no robot can stand at the place "askew"',
     ]
+
+
+def test_check_parses_each_file_once_and_again_when_it_changes(tmp_path):
+    path = write(tmp_path, "config: {limits: {motion: {cruise_speed: 0.5}}}\n")
+    with patch.object(document, "_parse", wraps=document._parse) as parse:
+        assert CliRunner().invoke(make_app(), ["check", str(path)]).exit_code == 0
+    parsed = [file.name for _, file in (call.args for call in parse.call_args_list)]
+    assert (parsed.count("day.yaml"), parsed.count("site.yaml")) == (1, 1)
+    write(tmp_path, site=SITE.replace("[7, 1]", "[7, 2]"))
+    assert api.load_scenario(path).site.places["dock"].position == (7, 2)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import os
 import sys
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -15,6 +14,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from quadrille.errors import InputError
+from quadrille.packages import path_variable
 
 DEMO = "demo"  # the one YAML file in config/ that holds no settings
 
@@ -33,11 +33,10 @@ SettingsT = TypeVar("SettingsT", bound=Settings)
 def data_root() -> Path:
     """Where config/, rules/ and urdf/ are: in a wheel, a checkout or an install space."""
     package = Path(__file__).resolve().parent
-    prefixes = filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep))
     candidates = [
         package / "share",
         *package.parents[2:3],
-        *(Path(prefix, "share", "quadrille_bringup") for prefix in prefixes),
+        *(prefix / "share" / "quadrille_bringup" for prefix in path_variable("AMENT_PREFIX_PATH")),
     ]
     for folder in candidates:
         if (folder / "config").is_dir() and (folder / "urdf").is_dir():

@@ -173,8 +173,7 @@ def read_layers(source: str | Path | Mapping[str, Any] | None = None) -> tuple[L
 
 def use_scenario_settings(document: Document, given: tuple[Layer, ...] | None = None) -> Config:
     """Puts a scenario's `config` in force, over the layers `given` or else QUADRILLE_CONFIG's."""
-    data = document.data if isinstance(document.data, dict) else {}
-    changes = data.get(_spelt_as("config", data))
+    changes = document.top_level.get("config")
     own = () if changes is None else (Layer(changes, document, ("config",)),)
     config = Config(read_layers() if given is None else given, own, _parameters)
     use_settings(config)
@@ -183,8 +182,8 @@ def use_scenario_settings(document: Document, given: tuple[Layer, ...] | None = 
 
 def is_config_file(document: Document) -> bool:
     """Whether it is meant as settings, even if broken ones, and not as a scenario or a map."""
-    data = document.data if isinstance(document.data, dict) else {}
-    keys = {key.lower() for key in data}
+    data = document.top_level
+    keys = data.keys()
     if keys & {"floor", "map", "world", "site", "image"} or isinstance(data.get("robots"), list):
         return False
     return not settings_files().keys().isdisjoint({document.path.stem.lower(), *keys})

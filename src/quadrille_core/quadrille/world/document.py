@@ -6,6 +6,7 @@ Scalars stay text until a schema says what they are, so a robot called `no` keep
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -21,6 +22,7 @@ from quadrille.text import CONTROL_CHARACTER, MEGABYTE, read_text, why_unreadabl
 MAX_BYTES = 4 * MEGABYTE
 MAX_DEPTH = 32
 MAX_VALUES = 300_000  # with every alias written out
+REMEMBERED = 16  # files: a scenario is opened again after its site, maps and settings
 
 Location = tuple[str | int, ...]  # keys and list indices, from the top of the file
 
@@ -63,8 +65,19 @@ class Document:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._root = _parse(_tidied(read_text(path, MAX_BYTES)), path)
+        self._root = self._parsed(read_text(path, MAX_BYTES), path)
         self.data = self._root.plain()
+
+    @staticmethod  # a change of settings empties the caches of modules, and not this one
+    @functools.lru_cache(REMEMBERED)
+    def _parsed(text: str, path: Path) -> _Node:
+        return _parse(_tidied(text), path)
+
+    @property
+    def top_level(self) -> dict[str, Any]:
+        """Its outermost keys, in lower case, with their values. Empty if it has no keys."""
+        data = self.data if isinstance(self.data, dict) else {}
+        return {key.lower(): value for key, value in data.items()}
 
     def inherit(self, base: Document) -> None:
         """Takes in the keys of `base`. Lists are joined, and where both name a thing, ours wins."""

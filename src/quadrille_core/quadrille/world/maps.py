@@ -70,7 +70,7 @@ def load_map(path: Path, cell: float = DEFAULT_CELL, *, is_mask: bool = False) -
 
 def is_map_file(document: Document) -> bool:
     """Whether it is meant as a map_server YAML, even if a broken one."""
-    keys = {key.lower() for key in document.data} if isinstance(document.data, dict) else set()
+    keys = document.top_level.keys()
     return "robots" not in keys and not keys.isdisjoint(MapFile.model_fields)
 
 

@@ -25,7 +25,7 @@ def scenario_document(path: Path) -> Document:
     document = Document(path)
     if (shared := site_path(document)) is not None:
         validate(base := Document(shared), SiteFile)
-        for key in _top_level(document).keys() & GROUNDS:
+        for key in _given_keys(document).intersection(GROUNDS):
             raise document.error(
                 f'"{key}" cannot go with "site", which has the ground. Keep one.', key
             )
@@ -35,7 +35,7 @@ def scenario_document(path: Path) -> Document:
 
 def site_path(document: Document) -> Path | None:
     """The site file that a scenario names."""
-    name = _top_level(document).get("site")
+    name = document.top_level.get("site")
     if isinstance(name, list | dict):
         raise document.error("site: expected the name of one file.", "site")
     return document.file(str(name), "site") if name else None
@@ -43,7 +43,7 @@ def site_path(document: Document) -> Path | None:
 
 def is_site_file(document: Document) -> bool:
     """Whether it has a ground, and none of the keys that only a scenario has."""
-    keys = _top_level(document).keys()
+    keys = _given_keys(document)
     return not keys.isdisjoint(GROUNDS) and keys <= SiteFile.model_fields.keys()
 
 
@@ -64,9 +64,8 @@ def read_bare_world(path: Path) -> Site:
     return _on_open_floor(Site(), read_sdf_world(path), (), lambda cause: InputError(cause, path))
 
 
-def _top_level(document: Document) -> dict[str, object]:
-    data = document.data if isinstance(document.data, dict) else {}
-    return {key.lower(): value for key, value in data.items() if value is not None}
+def _given_keys(document: Document) -> set[str]:
+    return {key for key, value in document.top_level.items() if value is not None}
 
 
 def _ground(document: Document, written: SiteFile) -> Site:
