@@ -4,9 +4,11 @@ import json
 
 import pytest
 import trimesh
+from typer.testing import CliRunner
 
 from quadrille import api
 from quadrille.body.model import load_model
+from quadrille.cli.main import make_app
 from quadrille.errors import InputError
 
 HEAD = '<robot name="dog" xmlns:xacro="http://www.ros.org/wiki/xacro">'
@@ -89,3 +91,12 @@ def test_a_missing_collision_mesh_is_named(tmp_path, caplog):
     [warning] = caplog.messages
     assert warning.startswith(f"{path}: warning: ")
     assert warning.endswith("not found: bumper.stl.")
+
+
+def test_check_warns_of_joints_that_are_too_slow_to_step(tmp_path):
+    slow = load_model("default").urdf.replace('velocity="30.1"', 'velocity="1.5"')
+    (tmp_path / "dog.urdf").write_text(slow)
+    result = CliRunner().invoke(make_app(), ["check", str(tmp_path / "dog.urdf")])
+    assert result.exit_code == 0
+    assert "warning: it cannot travel" in result.stderr
+    assert "to 1.5 rad/s" in result.stderr

@@ -178,8 +178,13 @@ def _check_rules_folder(path: Path) -> str:
 
 def _check_model(path: Path) -> str:
     from quadrille.body.model import load_model
+    from quadrille.geometry import Pose2
+    from quadrille.motion.motor_limits import motor_limits
+    from quadrille.world.scenario import RobotSpec
 
     model = load_model(str(path))
+    if shortfall := motor_limits(RobotSpec("", Pose2(0.0, 0.0), str(path))).shortfall:
+        complain(f"{path}: warning: it cannot travel on Quadrille's gaits: {shortfall}.")
     length, width = model.footprint
     return f"a robot of {model.mass:.1f} kg that covers {length:.2f} by {width:.2f} m"
 
