@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
@@ -49,3 +50,11 @@ def test_its_verb_is_planned_run_and_explained(env, scenario, tmp_path, transpor
         assert (
             told in quadrille("ask", "--run", out, "ada", f"why did you {asked}?", env=env).stdout
         )
+
+
+def test_it_depends_on_this_project():
+    example, project = (
+        tomllib.loads((folder / "pyproject.toml").read_text())["project"]
+        for folder in (ROOT / "examples" / "quadrille_sniff", ROOT)
+    )
+    assert example["dependencies"] == [project["name"]]
