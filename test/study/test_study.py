@@ -2,6 +2,7 @@
 
 import csv
 import ipaddress
+import json
 import math
 import signal
 import subprocess
@@ -12,6 +13,7 @@ import psutil
 import pytest
 from scipy import stats
 
+from quadrille.body.model import load_model
 from quadrille.catalogue import open_scenario
 from quadrille.errors import InputError
 from quadrille.messages.body import Level
@@ -111,6 +113,28 @@ def test_a_kept_run_is_not_used_once_its_inputs_change(site, tmp_path):
     edited.write_text(site.read_text().replace("900", "901"))
     wider = {"traffic": {"guard": {"gap": 0.2}}}
     assert len({key(), key(), key(edited), key(config=wider), key(rules=f"{SLOW}\n")}) == 4
+
+
+def test_a_kept_run_is_not_used_once_a_file_that_a_robots_files_name_changes(site, tmp_path):
+    body = tmp_path / "body.xacro"
+    (dog := tmp_path / "dog.xacro").write_text(
+        '<robot name="dog" xmlns:xacro="http://www.ros.org/wiki/xacro">'
+        '<xacro:include filename="body.xacro"/></robot>'
+    )
+    manifest = {"onnx": "net.onnx", "joints": load_model("default").joint_names}
+    manifest |= {"default_pose": [0] * 12, "kp": 20, "kd": 1, "action_scale": 1}
+    manifest |= {"observation": ["command"], "command_limits": [1, 1, 1]}
+    scenario, policy = open_scenario(site), tmp_path / "policy.json"
+    ada = replace(scenario.robots[0], model=str(dog), controller=policy, mechanism="policy")
+
+    def key(mass="7.2", rate=50, weights="first"):
+        body.write_text(load_model("default").urdf.replace('"7.2"', f'"{mass}"'))
+        policy.write_text(json.dumps(manifest | {"rate": rate}))
+        (tmp_path / "net.onnx").write_text(weights)
+        load_model.cache_clear()  # as in the next `quadrille study`
+        return plan_trials(replace(scenario, robots=(ada,)), [0], [], [], None)[0].key
+
+    assert len({key(), key(), key(mass="9"), key(rate=25), key(weights="retrained")}) == 4
 
 
 def test_added_robots_start_where_the_last_could_walk_and_dropped_ones_take_their_orders(tmp_path):

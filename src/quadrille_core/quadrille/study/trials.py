@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import hashlib
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import quadrille
-from quadrille.body.source import find_description
+from quadrille.body.model import load_model
 from quadrille.data import data_root
 from quadrille.messages.body import Level
+from quadrille.motion.policy.manifest import Manifest
 from quadrille.rules.library import MAX_BYTES, check_rules_dir, ruleset_files
 from quadrille.study.fleet_sizes import with_fleet_of
 from quadrille.text import read_text
-from quadrille.world.scenario import Scenario
+from quadrille.world.document import Document
+from quadrille.world.scenario import RobotSpec, Scenario
+from quadrille.world.schema import validate
 from quadrille.world.site_loading import scenario_document
 
 BUNDLED = "bundled"  # in place of a folder of rules
@@ -23,7 +26,7 @@ BUNDLED = "bundled"  # in place of a folder of rules
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """One run, with all that another machine needs to make it, except a robot's own URDF."""
+    """One run, with all that another machine needs to make it, except a robot's URDF and policy."""
 
     scenario: Scenario
     level: Level | None
@@ -72,18 +75,29 @@ def _rule_texts(folder: Path) -> dict[str, str]:
 
 
 def _digest_of_inputs(scenario: Scenario) -> str:
-    """Of the scenario with its maps, scripts, models and settings, and of Quadrille itself."""
+    """Of the scenario with its maps, scripts, models, controllers and settings, and of the code."""
     world, models = scenario.world, sorted({robot.model for robot in scenario.robots})
     read = (
         scenario_document(scenario.path).data,
         world.obstacles,
         scenario.orders,
         scenario.config.record(),
+        [load_model(name).urdf for name in models],
     )
     digest = hashlib.sha256(repr(read).encode())
     for grid in filter(None, (world.grid, world.keepout_mask, world.speed_mask)):
         digest.update(repr((grid.resolution, grid.map_from_grid)).encode() + grid.cells.tobytes())
     code = [*Path(quadrille.__file__).parent.rglob("*.py"), *data_root().glob("rules/*.rules")]
-    for path in (*map(find_description, models), *sorted(code)):
+    controllers = {path for robot in scenario.robots for path in _controller_files(robot)}
+    for path in (*sorted(controllers), *sorted(code)):
         digest.update(path.read_bytes())
     return digest.hexdigest()
+
+
+def _controller_files(robot: RobotSpec) -> Iterator[Path]:
+    """A robot's `controller`, and the network that a policy's manifest names."""
+    if robot.controller is not None:
+        yield robot.controller
+        if robot.mechanism == "policy":
+            document = Document(robot.controller)
+            yield document.file(validate(document, Manifest).onnx, "onnx")
