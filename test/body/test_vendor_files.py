@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 import trimesh
 from typer.testing import CliRunner
@@ -100,3 +101,14 @@ def test_check_warns_of_joints_that_are_too_slow_to_step(tmp_path):
     assert result.exit_code == 0
     assert "warning: it cannot travel" in result.stderr
     assert "to 1.5 rad/s" in result.stderr
+
+
+@pytest.mark.parametrize("unit", [1, 0.0254, 0.001])
+def test_a_collada_mesh_is_read_in_its_own_unit(tmp_path, unit):
+    mesh = trimesh.creation.box(np.array([0.995, 0.395, 0.1]) / unit).export(file_type="dae")
+    stated = f'<asset><unit name="own" meter="{unit}"/>'.encode()
+    (tmp_path / "trunk.dae").write_bytes(mesh.replace(b"<asset>", stated, 1))
+    trunk = '<link name="base_link">'
+    shape = '<collision><geometry><mesh filename="trunk.dae"/></geometry></collision>'
+    (tmp_path / "dog.urdf").write_text(load_model("default").urdf.replace(trunk, trunk + shape))
+    assert load_model(str(tmp_path / "dog.urdf")).footprint == (1.0, 0.4)

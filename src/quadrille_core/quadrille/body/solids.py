@@ -6,11 +6,12 @@ import functools
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, ParseError, iterparse
 
 import numpy as np
 
 from quadrille.body.tree import name_of, numbers
+from quadrille.errors import InputError
 from quadrille.geometry import Array
 from quadrille.spatial import CORNERS, matrix, to_parent
 
@@ -28,10 +29,13 @@ class Solid:
     colour: tuple[float, ...] = GREY  # red, green, blue and alpha
     mesh: Path | None = None
 
+    def points(self) -> Array:
+        """Points (n, 3) of its own frame whose hull holds the shape."""
+        return (CORNERS if self.mesh is None else _vertices(self.mesh)) * self.size
+
     def outline(self) -> Array:
-        """Points (n, 3) of the link's frame whose hull holds the shape."""
-        points = (CORNERS if self.mesh is None else _vertices(self.mesh)) * self.size
-        return to_parent(self.link_from_solid, points)
+        """Those points in the link's frame."""
+        return to_parent(self.link_from_solid, self.points())
 
 
 def origin_of(element: Element) -> Array:
@@ -74,4 +78,16 @@ def _size(shape: Element) -> Array:
 def _vertices(mesh: Path) -> Array:
     import coal
 
-    return np.array(coal.MeshLoader().load(str(mesh)).vertices(), dtype=float)
+    return np.array(coal.MeshLoader().load(str(mesh)).vertices() * _unit(mesh), dtype=float)
+
+
+def _unit(mesh: Path) -> float:
+    """The metres in one unit of a mesh. A COLLADA file states them, and coal ignores that."""
+    if mesh.suffix.lower() != ".dae":
+        return 1.0
+    try:
+        with mesh.open("rb") as file:
+            header = next((e for _, e in iterparse(file) if e.tag.endswith("asset")), None)
+    except ParseError as error:
+        raise InputError(f"not valid XML: {error}.", mesh) from None
+    return numbers(None if header is None else header.find("{*}unit"), "meter", (1.0,))[0]
