@@ -1,4 +1,4 @@
-"""Every module, class and function of the first release still imports."""
+"""Every module, class, function and constant of the first release still imports."""
 
 import importlib
 import subprocess
