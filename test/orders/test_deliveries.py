@@ -4,9 +4,10 @@ import math
 
 import pytest
 
+from quadrille.language.refusal import RefusalError
 from quadrille.messages.body import Level
 from quadrille.stage.objects.objects import Objects
-from support.orders import forecast, plan_of, thing
+from support.orders import forecast, plan_of, steps_of, thing
 from support.runs import Records, open_run, order, robot, run_scenario, write_scenario
 
 SITE = {
@@ -89,3 +90,22 @@ def test_a_delivery_s_plan():
         *("go to toolbox", "wait to be loaded with wrench"),
         *("go to dock", "wait to be unloaded of wrench"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "walks"),
+    [
+        ("cy", "carry the ball to the dock", 2),
+        ("cy", "bring me the ball", 2),
+        ("ada", "fetch the red block", 1),
+    ],
+)
+def test_a_delivery_keeps_to_the_pace_that_was_asked(name, text, walks):
+    slowly = steps_of("go to the dock slowly", forecast(name))[0].going
+    steps = steps_of(f"{text} slowly", forecast(name))
+    assert [step.going for step in steps if hasattr(step, "going")] == [slowly] * walks
+
+
+def test_a_delivery_to_a_wall_with_no_name_is_refused():
+    with pytest.raises(RefusalError, match='"wall"'):
+        plan_of("take the ball to the wall", forecast("cy"))

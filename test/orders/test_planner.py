@@ -4,8 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from quadrille.language.refusal import UnableError
+from quadrille.language.refusal import RefusalError, UnableError
+from quadrille.motion.motor_limits import top_speed
+from quadrille.tasks.handling.scene import Scene
 from quadrille.tasks.semantics import net_of
+from quadrille.world.frames import Transform
+from quadrille.world.published_frames import PublishedFrames
 from support.orders import forecast, plan_of, steps_of
 from support.runs import ROOT
 
@@ -111,3 +115,27 @@ def test_the_net_of_the_papers_screwing_step():
     assert net.target("Grasp", "object") == net.target("Motion", "object") == "screwdriver"
     assert net.target("Grasp", "implement") == net.target("Move", "object")
     assert net.target("Contained In", "location") == "wall"
+
+
+def test_a_walk_for_a_time_goes_no_farther_than_the_robot_can_in_that_time():
+    [fast], [slow] = (steps_of(f"walk forward at {speed} m/s for 2 s") for speed in (9, 0.2))
+    assert fast.distance == pytest.approx(2 * top_speed(forecast().robot))
+    assert slow.distance == pytest.approx(0.4)
+
+
+def test_a_hop_that_is_too_high_is_refused():
+    assert steps_of("hop 5 cm")[0].height == pytest.approx(0.05)
+    with pytest.raises(UnableError, match=r"can hop at most 0\.\d\d m"):
+        plan_of("hop 2 m")
+
+
+def test_a_point_is_nothing_to_knock_on():
+    with pytest.raises(RefusalError, match="does not say what to knock on"):
+        plan_of("knock on (2, 3) then go to it")
+
+
+def test_a_published_frame_is_a_spot_to_put_things_and_not_a_robot_to_hand_them_to():
+    scene = forecast(heard={PublishedFrames: PublishedFrames({"tag": Transform((4.0, 2.0, 0.0))})})
+    goal = steps_of("put the red block at the tag", scene)[-1].goal
+    assert goal.point == (4, 2)
+    assert not goal.names_robot(Scene.told(scene.site))

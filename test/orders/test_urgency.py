@@ -4,7 +4,7 @@ import pytest
 
 from quadrille.language.address import bare_stop
 from quadrille.messages.body import Level
-from support.orders import plan_of
+from support.orders import plan_of, thing
 from support.runs import box, open_run, order, robot, run_scenario, write_scenario
 
 PLACES = {"p1": [2, 1], "p2": [4, 1], "p3": [4, 3], "dock": [1, 3]}
@@ -59,6 +59,34 @@ def test_an_urgent_order_has_the_right_of_way(tmp_path, hurried):
     records = run_scenario(scenario, tmp_path / "out", level=Level.KEYFRAME)
     verdicts = [d for d in records.decisions if d["ruleset"] == "priority"]
     assert {(d["rule"], d["facts"]["winner"]) for d in verdicts} == {("rush goes first", hurried)}
+
+
+@pytest.mark.parametrize("text", ["go to cy", "get the block"])
+def test_urgency_counts_in_traffic_on_the_way_to_a_robot_or_an_object(tmp_path, text):
+    orders = [at(1.5, "go to (9, 3)"), order("bo", f"{text} asap", time=1)]
+    robots = [robot("ada", 3, 3), robot("bo", 8, 3, 3.14), robot("cy", 0.8, 3)]
+    block = thing("block", "block", [0.05] * 3, mass=0.1, at=[1.8, 3])
+    scenario = write_scenario(tmp_path, robots, orders, objects=[block], time_limit=6)
+    records = run_scenario(scenario, tmp_path / "out", level=Level.KEYFRAME)
+    verdicts = [d for d in records.decisions if d["ruleset"] == "priority" and d["robot"] == "bo"]
+    assert {(d["rule"], d["facts"]["my.priority"]) for d in verdicts} == {
+        ("rush goes first", "rush")
+    }
+
+
+def test_an_interrupted_walk_to_a_robot_sets_off_again(tmp_path):
+    orders = [order("ada", "go to bo"), at(2, "wait 1 s", priority="rush")]
+    robots = [robot("ada", 1, 1), robot("bo", 7, 1)]
+    scenario = write_scenario(tmp_path, robots, orders, time_limit=30)
+    assert run_scenario(scenario, tmp_path / "out", level=Level.KEYFRAME).statuses == ["done"] * 2
+
+
+def test_an_urgent_order_pre_empts_a_wait_for_a_zone(tmp_path):
+    zones = {"aisle": {"size": [1, 1], "at": [5, 3], "closed": True}}
+    later = at(1, "turn left asap"), at(5, "open the aisle")
+    records = play(tmp_path, "wait until the aisle is open", *later, zones=zones)
+    assert records.statuses == ["done"] * 3
+    assert records.orders[1]["ended"] < 5 <= records.orders[0]["ended"]
 
 
 def test_an_interrupted_move_ends_where_it_would_have(tmp_path):

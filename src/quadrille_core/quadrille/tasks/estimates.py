@@ -11,12 +11,12 @@ import numpy as np
 
 from quadrille.body.model import load_model
 from quadrille.geometry import Point
-from quadrille.limits import limits
 from quadrille.messages.orders import PlanStep
 from quadrille.navigation.astar import explore
 from quadrille.navigation.closed_areas import ClosedZone
 from quadrille.navigation.planning_map import PlanningMap, planning_map_of
 from quadrille.navigation.roadmap import Nodes
+from quadrille.tasks.manner import cruise_speed
 from quadrille.tasks.planning_state import PlanningState
 from quadrille.tasks.settings import executor_settings
 from quadrille.tasks.steps import (
@@ -95,8 +95,7 @@ def _stop_of(step: PlanStep, scene: PlanningState) -> Point | None:
 
 def _speed(step: PlanStep, scene: PlanningState) -> float:
     ordered = step.going.speed if isinstance(step, Navigate | Advance) else None
-    usual = scene.robot.speed or limits().motion.cruise_speed
-    return min(ordered or usual, scene.robot.speed or math.inf)
+    return min(ordered or cruise_speed(scene.robot), scene.robot.speed or math.inf)
 
 
 def _add(effort: Effort, metres: float, seconds: float) -> Effort:

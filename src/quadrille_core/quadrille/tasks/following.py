@@ -12,10 +12,10 @@ import shapely
 
 from quadrille.body.model import load_model
 from quadrille.geometry import Point, Pose2
-from quadrille.limits import limits
 from quadrille.messages.base import Message
 from quadrille.messages.travel import CancelGoto, Goto, GotoResult, Locate, Located
 from quadrille.navigation.settings import settings as traffic_settings
+from quadrille.tasks.manner import cruise_speed
 from quadrille.tasks.routine import Routine, RoutineContext
 from quadrille.tasks.settings import executor_settings
 from quadrille.tasks.steps import Follow
@@ -63,8 +63,9 @@ class FollowRoutine(Routine[Follow]):
                 yield from self._keep_up(now, message, message.pose)
 
     def cancel(self) -> Iterator[Message]:
-        if self._request:
-            yield CancelGoto(self._request)
+        request, self._request, self._goal = self._request, 0, None
+        if request:
+            yield CancelGoto(request)
 
     def _keep_up(self, now: float, leader: Located, pose: Pose2) -> Iterator[Message]:
         settings, me = self._settings, self.context.estimate
@@ -95,11 +96,13 @@ class FollowRoutine(Routine[Follow]):
             return
         speed = self.step.going.speed
         if ahead and speed is None:
-            cruise = self.context.robot.speed or limits().motion.cruise_speed
+            cruise = cruise_speed(self.context.robot)
             fastest = cruise * executor_settings().manner.pace
             speed = min(max(math.dist(here, goal) / self._settings.lookahead, cruise / 2), fastest)
         self._request, self._goal = next(self.context.request_ids), goal
-        yield Goto(self._request, goal, speed=speed, gait=self.step.going.gait)
+        order = self.context.order
+        goto = Goto(self._request, goal, speed=speed, gait=self.step.going.gait)
+        yield replace(goto, awaited_by=order.awaited_by, priority=order.priority)
 
     def _anticipated(self, leader: Located) -> list[Point]:
         """The leader's way for the next few seconds."""

@@ -5,7 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from quadrille.language.slots import Slots
+from quadrille.limits import limits
 from quadrille.tasks.settings import executor_settings
+from quadrille.world.scenario import RobotSpec
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +17,16 @@ class Manner:
     speed: float = 1.0  # times the usual
     gentle: bool = False
     exact: bool = False
+
+
+def cruise_speed(robot: RobotSpec) -> float:
+    """The speed [m/s] at which it travels if the order gives none."""
+    return robot.speed or limits().motion.cruise_speed
+
+
+def travel_speed(robot: RobotSpec, pace: float) -> float | None:
+    """The speed to ask for at `pace` times the usual. None leaves it to the robot."""
+    return None if pace == 1 else pace * cruise_speed(robot)
 
 
 def take_manner(slots: Slots) -> Manner:

@@ -29,6 +29,8 @@ class Reopen(PlanStep):
 class AwaitOpening(PlanStep):
     """The step that lasts until none of some zones is closed."""
 
+    repeatable = True
+
     zones: tuple[str, ...]
 
     def __str__(self) -> str:

@@ -23,7 +23,7 @@ class SkillRoutine(Routine[PlanStep]):
 
     def start(self, now: float) -> Iterator[Message]:
         self._request = next(self.context.request_ids)
-        yield RunSkill(self._request, self.step)
+        yield RunSkill(self._request, self.step, self.context.order.priority)
 
     def hear(self, now: float, message: Message) -> Iterable[Message]:
         if isinstance(message, SkillResult) and message.id == self._request:

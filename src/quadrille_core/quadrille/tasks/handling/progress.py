@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from quadrille.geometry import Pose2
+from quadrille.messages.orders import Priority
 from quadrille.tasks.handling.stances import Approach, Solved
 from quadrille.world.cuboids import Cuboid
 
@@ -14,6 +15,10 @@ class Walk:
 
     id = 0  # of its Goto or FollowPath, while it lasts
     docked = ""  # a peer that it has closed on
+    priority = Priority.NORMAL  # of the order that the script is for
+
+    def rank(self, priority: Priority) -> None:
+        self.priority = priority
 
     def begin(self, request: int, docking: str) -> None:
         self.id, self.docked = request, docking

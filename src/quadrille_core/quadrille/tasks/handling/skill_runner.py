@@ -13,7 +13,7 @@ from quadrille.messages.base import CancelJob, Decision, Message
 from quadrille.messages.body import Estimate, Fix, Load
 from quadrille.messages.handling import Deal, Phase, Tidings
 from quadrille.messages.motion import Animate
-from quadrille.messages.orders import PlanStep, Standstill, Stop
+from quadrille.messages.orders import PlanStep, Priority, Standstill, Stop
 from quadrille.messages.sensing import Depth, Looked, Sighting, Watch
 from quadrille.messages.sharing import Reservation
 from quadrille.messages.travel import CancelGoto, Drive, FollowPath, Goto, GotoResult, Hold, Located
@@ -40,6 +40,7 @@ class RunSkill(Message):
 
     id: int
     step: PlanStep | None = None
+    priority: Priority = Priority.NORMAL  # of its order
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +56,7 @@ class SkillResult(Message):
 class _Task:
     script: Script[None]
     id: int | None = None  # None for what it does unasked
+    priority: Priority = Priority.NORMAL
     for_peer: bool = False
     has_turn: bool = False  # at its step's object
 
@@ -109,7 +111,7 @@ class SkillRunner(Component):
 
     def _undertake(self, now: float, request: RunSkill) -> Iterator[Message]:
         if request.step is not None:
-            self._tasks.append(_Task(self._perform(request.step), request.id))
+            self._tasks.append(_Task(self._perform(request.step), request.id, request.priority))
         elif self._tasks and self._tasks[0].id == request.id:
             yield from self._break_off()
         else:
@@ -174,6 +176,7 @@ class SkillRunner(Component):
         if not self._tasks:
             return []
         task = self._tasks[0]
+        self.context.walk.rank(task.priority)
         try:
             self.context.receivers.check()
             if task.has_turn:

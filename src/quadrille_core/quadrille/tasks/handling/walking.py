@@ -15,6 +15,7 @@ from quadrille.messages.travel import SAMPLE_TIME, FollowPath, Goto, GotoResult,
 from quadrille.tasks.handling.context import HandlingError, ManipulationContext, Script
 from quadrille.tasks.handling.limb_trajectories import OutOfReachError, bell
 from quadrille.tasks.handling.stances import Approach, LimbTask, StanceObstacles, choose_stance
+from quadrille.tasks.manner import travel_speed
 from quadrille.world.cuboids import Cuboid
 
 NEAR = 0.9  # m within which a stance is glided to, if the way is clear
@@ -91,8 +92,8 @@ def travel(context: ManipulationContext, pose: Pose2, pace: float = 1.0) -> Scri
     yield from withdraw(context)
     yield Hold(False)
     request = _set_off(context)
-    cruise = context.robot.speed or limits().motion.cruise_speed
-    yield Goto(request, pose.position, pose.yaw, None if pace == 1 else pace * cruise)
+    speed = travel_speed(context.robot, pace)
+    yield Goto(request, pose.position, pose.yaw, speed, priority=context.walk.priority)
     yield from _arrive(context, request, math.inf)
 
 

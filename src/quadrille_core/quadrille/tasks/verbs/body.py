@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from quadrille.body.legs import LEG_NAMES
+from quadrille.body.model import load_model
 from quadrille.language.refusal import UnableError
 from quadrille.language.slots import Slots
 from quadrille.messages.body import Posture
 from quadrille.messages.orders import PlanStep
+from quadrille.motion.settings import skill_settings
 from quadrille.registry import Plugin, registry
 from quadrille.rules.vocabularies.world import LOWER, STAND, STOW
 from quadrille.tasks.handling.goals import Goal
 from quadrille.tasks.handling.steps import Place, Unlock
 from quadrille.tasks.manner import take_manner
-from quadrille.tasks.planning_state import PlanningState
+from quadrille.tasks.planning_state import IncapableError, PlanningState
 from quadrille.tasks.posing import Hopper, LegRaiser, Poser
 from quadrille.tasks.settings import executor_settings
 from quadrille.tasks.steps import Limit, Pause, RaiseLegs, Repeat, Spring, TakePosture
@@ -68,7 +70,10 @@ def hop(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     slots.manner("in place")
     slots.said("up and down")
     usual = executor_settings().body.hop_height * take_manner(slots).speed
-    step = Spring(slots.amount("length") or usual)
+    highest = skill_settings().hop.highest * load_model(scene.robot.model).standing_height
+    if (height := slots.amount("length") or 0.0) > highest:
+        raise IncapableError(f"{scene.robot.name} can hop at most {highest:.2f} m high.")
+    step = Spring(height or usual)
     duration = slots.amount("time")
     yield from ready_to_walk(scene)
     yield step if duration is None else Limit((Repeat((step,)),), duration)

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 
 from quadrille.language.refusal import UnableError
 from quadrille.language.slots import Slots
-from quadrille.language.syntax import Phrase
+from quadrille.language.syntax import Amount, Phrase
 from quadrille.messages.orders import LOADED, UNLOADED, Confirmed, PlanStep
 from quadrille.registry import Plugin, registry
 from quadrille.tasks.carrying import check_at_hand
 from quadrille.tasks.handling.steps import AwaitLoad
 from quadrille.tasks.items import OBJECT, ROBOT, Item
 from quadrille.tasks.loading import AwaitPerson, LoadRoutine, PersonRoutine
+from quadrille.tasks.manner import travel_speed
 from quadrille.tasks.planning_state import PlanningState
 from quadrille.tasks.reference import find_all, find_one
 from quadrille.tasks.steps import Announce
@@ -23,7 +24,7 @@ def await_load(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     noun = slots.noun("with", "for", "")
     if by := slots.noun("by", "from"):
         find_one(by, scene, ROBOT)
-    yield from _go(slots.phrase("at", "in", "beside"), scene)
+    yield from go_to(slots.phrase("at", "in", "beside"), scene)
     yield be_loaded(find_one(noun, scene, OBJECT), scene) if noun else AwaitPerson(LOADED)
 
 
@@ -33,7 +34,7 @@ def await_unload(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     aboard = [item for item in scene.carried if not item.limb]
     if absent := [item.name for item in named if item not in aboard]:
         raise UnableError(f"{absent[0]} is not on {scene.robot.name}'s tray.")
-    yield from _go(slots.phrase("at", "in", "beside"), scene)
+    yield from go_to(slots.phrase("at", "in", "beside"), scene)
     yield be_unloaded(named or aboard, scene)
 
 
@@ -42,13 +43,13 @@ def confirm(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     yield Announce(Confirmed(slots.verb, names), f"take it that it is {slots.verb}")
 
 
-def collect(item: Item, scene: PlanningState) -> Iterator[PlanStep]:
+def collect(item: Item, scene: PlanningState, pace: float) -> Iterator[PlanStep]:
     """The steps that go to an object, and wait there to be loaded with it."""
     check_at_hand(item, scene)
     if not item.movable:
         raise UnableError(f"{item.name} is fixed in place.")
     if not item.carrier:
-        yield from _go(Slots.phrase_of(scene.base_of(item).name, "to"), scene)
+        yield from go_to(Slots.phrase_of(scene.base_of(item).name, "to"), scene, pace)
         yield be_loaded(item, scene)
 
 
@@ -68,8 +69,12 @@ def be_unloaded(items: list[Item], scene: PlanningState) -> PlanStep:
     return AwaitPerson(UNLOADED, tuple(item.name for item in items))
 
 
-def _go(phrase: Phrase | None, scene: PlanningState) -> Iterator[PlanStep]:
-    yield from registry().verbs["go"](Slots.of("go", phrase), scene) if phrase else ()
+def go_to(phrase: Phrase | None, scene: PlanningState, pace: float = 1.0) -> Iterator[PlanStep]:
+    """The steps to where a phrase says, if there is one, at `pace` times the usual speed."""
+    if phrase is not None:
+        speed = travel_speed(scene.robot, pace)
+        how = [Amount("", speed, "speed")] if speed else []
+        yield from registry().verbs["go"](Slots.of("go", phrase, *how), scene)
 
 
 PLUGIN = Plugin(

@@ -144,6 +144,8 @@ def _body(slots: Slots, scene: PlanningState, what: str) -> str:
     noun = slots.noun("", "on", "at", "against", "for", "to", "in", "towards") or slots.lacks(what)
     if is_unnamed_wall(noun, scene):
         return "wall"
+    if noun.point:
+        slots.lacks(what)
     scene.it = (find_one(noun, scene, OBJECT, OBSTACLE, PLACE).name,)
     return scene.it[0]
 

@@ -110,7 +110,7 @@ def goal_for(item: Item, where: Phrase | None, scene: PlanningState, manner: Man
             raise RefusalError(f'a robot moves, so nothing can be put "{where.words}".')
         return Goal("on", item.name, target.name)
     if target.sort in (PLACE, ZONE) and target.at is not None:
-        name = target.name if target.sort == PLACE else ""
+        name = target.name if target.sort == PLACE and target.name in scene.site.places else ""
         relation = relation if relation in ("beside", "around", *SIDES) else "at"
         return Goal(relation, item.name, name, target.at.position, viewpoint, None, manner.exact)
     if relation in ("to", "at", "for"):

@@ -18,12 +18,13 @@ from quadrille.tasks.carrying import HandlingPlanner
 from quadrille.tasks.handling.goals import Goal
 from quadrille.tasks.handling.steps import LiftWithBoth, Screw
 from quadrille.tasks.items import OBJECT, PLACE, ROBOT, Item, believed_scene
+from quadrille.tasks.manner import travel_speed
 from quadrille.tasks.planning_state import PlanningState
 from quadrille.tasks.reference import find_all, find_one
 from quadrille.tasks.routine import Routine
-from quadrille.tasks.steps import Navigate
+from quadrille.tasks.steps import Navigate, TravelOptions
 from quadrille.tasks.verbs.body import ready_to_walk
-from quadrille.tasks.verbs.deliveries import be_unloaded, collect
+from quadrille.tasks.verbs.deliveries import be_unloaded, collect, go_to
 from quadrille.tasks.verbs.locatives import (
     DESTINATIONS,
     find_objects,
@@ -89,7 +90,7 @@ def get(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
         else:
             yield from carrier.load(item.name)
     if slots.verb == "fetch":
-        yield from _come_back(scene)
+        yield from _come_back(scene, carrier.manner.speed)
 
 
 def put(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
@@ -113,7 +114,7 @@ def put(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
     if scene.concept.lack("grasp") and slots.verb != "give":
         goal = None if for_me else goal_for(items[0], where, scene, carrier.manner)
         if _is_for_a_person(items, goal, slots.verb, scene):
-            yield from _deliver(items, goal, slots, scene)
+            yield from _deliver(items, goal, slots, carrier)
             return
     for item in items:
         if for_me:
@@ -121,7 +122,7 @@ def put(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
         else:
             yield from _put_one(carrier, goal_for(item, where, scene, carrier.manner), slots.verb)
     if for_me:
-        yield from _come_back(scene)
+        yield from _come_back(scene, carrier.manner.speed)
 
 
 def stack(slots: Slots, scene: PlanningState) -> Iterator[PlanStep]:
@@ -228,26 +229,27 @@ def _is_for_a_person(items: list[Item], goal: Goal | None, verb: str, scene: Pla
 
 
 def _deliver(
-    items: list[Item], goal: Goal | None, slots: Slots, scene: PlanningState
+    items: list[Item], goal: Goal | None, slots: Slots, carrier: HandlingPlanner
 ) -> Iterator[PlanStep]:
     """With no goal it comes back. Told only to carry what it has, it keeps it on arrival."""
+    scene, pace = carrier.scene, carrier.manner.speed
     keeps = all(item.carrier for item in items) and "carry" in keys_of(slots.words)
     for item in items:
-        yield from collect(item, scene)
+        yield from collect(item, scene, pace)
     if goal is None:
-        yield from _come_back(scene)
-    elif goal.destination or goal.point:
-        there = (
-            Noun("", (goal.destination,)) if goal.destination else Noun("", point=goal.point or ())
-        )
-        yield from registry().verbs["go"](Slots.of("go", Slots.phrase_of(there, "to")), scene)
+        yield from _come_back(scene, pace)
+    elif name := goal.destination:
+        yield from go_to(Slots.phrase_of(Noun(name, (name,), head=(name,)), "to"), scene, pace)
+    elif goal.point:
+        yield from go_to(Slots.phrase_of(Noun("", point=goal.point), "to"), scene, pace)
     scene.it = tuple(item.name for item in items)
     yield from [] if keeps else [be_unloaded(items, scene)]
 
 
-def _come_back(scene: PlanningState) -> Iterator[PlanStep]:
+def _come_back(scene: PlanningState, pace: float) -> Iterator[PlanStep]:
     yield from ready_to_walk(scene)
-    yield Navigate(scene.origin.position, None, "where it started", relative=True)
+    going = TravelOptions(speed=travel_speed(scene.robot, pace))
+    yield Navigate(scene.origin.position, None, "where it started", going, relative=True)
     scene.pose = scene.origin
 
 

@@ -14,16 +14,17 @@ from quadrille.language.syntax import Noun, Phrase
 from quadrille.limits import limits
 from quadrille.messages.orders import PlanStep
 from quadrille.messages.stairs import SeenTerrain
+from quadrille.motion.motor_limits import top_speed
 from quadrille.navigation.impasse import impasse
 from quadrille.registry import Plugin
 from quadrille.tasks import spaces
 from quadrille.tasks.following import FollowRoutine
 from quadrille.tasks.handling.goals import SIDES
 from quadrille.tasks.items import OBJECT, OBSTACLE, PLACE, ROBOT, ZONE, Item, landmarks
-from quadrille.tasks.manner import take_manner
+from quadrille.tasks.manner import cruise_speed, take_manner, travel_speed
 from quadrille.tasks.navigator import Navigator
 from quadrille.tasks.planning_state import IncapableError, PlanningState
-from quadrille.tasks.reference import find_all, find_one, is_a
+from quadrille.tasks.reference import find_all, find_one, is_a, is_unnamed_wall
 from quadrille.tasks.settings import executor_settings
 from quadrille.tasks.steps import (
     Advance,
@@ -56,8 +57,7 @@ def take_going(slots: Slots, scene: PlanningState) -> TravelOptions:
     speed = slots.amount("speed", "", "at", "with")
     if speed == 0:
         slots.refuse("it would never arrive at that speed")
-    if speed is None and factor != 1:
-        speed = factor * (scene.robot.speed or limits().motion.cruise_speed)
+    speed = speed or travel_speed(scene.robot, factor)
     tolerance = slots.amount("length", "in")
     if manner.exact or tolerance is not None:
         tolerance = max(tolerance or 0.0, settings.navigator.exact_tolerance)
@@ -234,7 +234,7 @@ def _by_distance(slots: Slots, scene: PlanningState, going: TravelOptions) -> It
     if slots.verb == "back up" and direction != "backward":
         slots.refuse(f'"{direction}" does not go with "back up"')
     if (duration := slots.amount("time")) is not None:
-        speed = going.speed or scene.robot.speed or limits().motion.cruise_speed
+        speed = min(going.speed or cruise_speed(scene.robot), top_speed(scene.robot))
         crabbing = BEARINGS.get(direction, 0.0) != 0
         distance = duration * (min(speed, limits().motion.crab_speed) if crabbing else speed)
         going = replace(going, speed=speed)
@@ -306,8 +306,7 @@ def _around(noun: Noun, slots: Slots, scene: PlanningState, going: TravelOptions
 
 
 def _along(noun: Noun, scene: PlanningState, going: TravelOptions) -> list[Navigate]:
-    walls = [item for item in landmarks(scene.site, scene.fleet) if "wall" in item.name.lower()]
-    if is_a(noun, "wall") and not walls:
+    if is_unnamed_wall(noun, scene):
         start, end = spaces.way_along_wall(scene)
     else:
         start, end = spaces.way_along(find_one(noun, scene, OBSTACLE, OBJECT, ZONE), scene)
