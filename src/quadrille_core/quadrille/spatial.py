@@ -7,6 +7,7 @@ fixed axes x, y and z, in that order.
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -62,5 +63,9 @@ def quaternion(roll: float, pitch: float, yaw: float) -> Quaternion:
 
 
 def roll_pitch_yaw(rotation: Numbers) -> Vector:
-    """The roll, pitch and yaw of a unit quaternion."""
-    return angles_of(pinocchio.Quaternion(np.array(rotation, float)).matrix())
+    """The roll, pitch and yaw of a quaternion, by half angles, which hold at a vertical too."""
+    x, y, z, w = np.asarray(rotation).tolist()
+    mean, half_gap = math.atan2(z + x, w - y), math.atan2(z - x, w + y)
+    pitch = 2 * math.atan2(math.hypot(z - x, w + y), math.hypot(z + x, w - y)) - math.pi / 2
+    roll, yaw = math.remainder(mean - half_gap, math.tau), math.remainder(mean + half_gap, math.tau)
+    return roll, pitch, yaw

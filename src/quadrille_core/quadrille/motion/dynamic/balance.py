@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from quadrille.geometry import Array
+from quadrille.jit import compiled
 from quadrille.motion.dynamic.contact import ContactObserver
 from quadrille.motion.dynamic.footsteps import FootstepInputs
 from quadrille.motion.dynamic.force_qp import Pyramid, friction_for
@@ -13,6 +14,7 @@ from quadrille.motion.dynamic.mpc import MpcHorizon, Weights, plan_forces
 from quadrille.motion.dynamic.reflexes import Reflexes
 from quadrille.motion.dynamic.schedule import CYCLE, NEVER, cut_horizon, foresee
 from quadrille.motion.dynamic.settings import MpcSettings
+from quadrille.motion.dynamic.triples import ZERO, Triple, add, put, triple
 from quadrille.motion.dynamic.vectors import GRAVITY
 from quadrille.motion.dynamic.whole_body import WholeBody
 
@@ -37,7 +39,7 @@ class Balance:
             for pose in (settings.pose_weights, settings.standing_weights)
         ]
         self._payload = np.zeros(6)  # its wrench per unit mass, in the trunk's frame
-        self._expected: Array | None = None  # the velocity that the plan should have led to
+        self._velocity: Array | None = None  # the body's, as the last plan began
         self._odom_from_trunk = np.zeros((6, 6))
         self.failures = 0
 
@@ -60,8 +62,7 @@ class Balance:
         `overhang` is from the centre to the true centre of mass, and None unless it stands.
         """
         settings, (body, reference, plane, _) = self._settings, inputs
-        turn = self._odom_from_trunk
-        turn[:3, :3] = turn[3:, 3:] = body.odom_from_trunk
+        self._odom_from_trunk = turn = _on_six_vectors(body.odom_from_trunk)
         self._learn(inputs)
         span, longest = settings.horizon * self._stretch, settings.longest_interval * self._stretch
         times, contact = cut_horizon(steps, tick, span, longest)
@@ -73,20 +74,18 @@ class Balance:
         stride = 0j if cycle >= NEVER else reference.velocity * cycle
         strides = np.array([stride.real, stride.imag, plane.rise(stride)])
         levers, feet = foresee(steps, times, footing, path, strides)
-        swinging = (feet.reshape(-1, 3) @ body.odom_from_trunk).reshape(-1, 12)
-        load = (self._payload - swinging @ self._inertia.of_feet.T) @ turn.T
         tipping = GRAVITY * (overhang or 0j)
-        load += (0.0, 0.0, -GRAVITY, -tipping.imag, tipping.real, 0.0)
-        response = turn @ self._inertia.response @ turn.T
+        load = _loads(turn, self._payload, self._inertia.of_feet, feet, tipping)
+        response = _turned(turn, self._inertia.response)
         horizon = MpcHorizon(times, contact, levers, wanted, load, response)
-        least = GRAVITY * settings.least_load
-        needed = friction_for(plane.surface_normal)  # to plan with less is to slide for certain
+        least, normal = GRAVITY * settings.least_load, plane.surface_normal
+        needed = friction_for(normal)  # to plan with less is to slide for certain
         friction = min(settings.friction, max(self._contacts.friction, needed))
-        pyramid = Pyramid.about(plane.surface_normal, friction, least, self._most)
-        self._contacts.normal = plane.surface_normal
+        pyramid = Pyramid.about(normal, friction, least, self._most)
+        self._contacts.normal = normal
         weights = self._weights[overhang is not None]
         plan = plan_forces(horizon, reference.deviation(body, plane), weights, pyramid)
-        self._intervals = list(zip(contact, plan.forces, plan.accelerations, strict=True))
+        self._contact, self._plan = contact, plan
         self._spent = [0.0] * len(contact)
         self.failures += not plan.solved
 
@@ -96,7 +95,8 @@ class Balance:
         while interval + 1 < len(self._spent) and age + period / 2 > self._times[interval + 1]:
             interval += 1
         self._spent[interval] += period
-        return self._intervals[interval]
+        plan = self._plan
+        return self._contact[interval], plan.forces[interval], plan.accelerations[interval]
 
     def _learn(self, inputs: FootstepInputs) -> None:
         """Compares the last plan with what came of it."""
@@ -104,12 +104,82 @@ class Balance:
         velocity = np.array(
             [body.travel.real, body.travel.imag, body.climb, *body.angular_velocity.tolist()]
         )
-        if self._expected is not None:
-            surprise = velocity - self._expected
-            for spent, (_, _, acceleration) in zip(self._spent, self._intervals, strict=True):
-                if spent:
-                    surprise -= spent * acceleration
-            impulse = self._inertia.of_trunk @ (surprise @ self._odom_from_trunk)
-            payload = self._payload + impulse / self._settings.disturbance_time
-            self._payload = np.minimum(np.maximum(payload, -LARGEST_PAYLOAD), LARGEST_PAYLOAD)
-        self._expected = velocity
+        if self._velocity is not None:
+            _learn_payload(
+                self._payload, self._velocity, velocity, np.array(self._spent),
+                self._plan.accelerations, self._odom_from_trunk, self._inertia.of_trunk,
+                self._settings.disturbance_time,
+            )  # fmt: skip
+        self._velocity = velocity
+
+
+@compiled
+def _on_six_vectors(rotation: Array) -> Array:
+    turn = np.zeros((6, 6))
+    for row in range(3):
+        for column in range(3):
+            turn[row, column] = turn[3 + row, 3 + column] = rotation[row, column]
+    return turn
+
+
+@compiled
+def _product(matrix: Array, vector: Array) -> Array:
+    """Numba's own `@` is slow to compile."""
+    product = np.zeros(len(matrix))
+    for row in range(len(matrix)):
+        for column in range(len(vector)):
+            product[row] += matrix[row, column] * vector[column]
+    return product
+
+
+@compiled
+def _turned(turn: Array, matrix: Array) -> Array:
+    """turn @ matrix @ turn.T"""
+    result = np.empty((6, 6))
+    for column in range(6):
+        product = _product(turn, _product(matrix, turn[column]))
+        for row in range(6):
+            result[row, column] = product[row]
+    return result
+
+
+@compiled
+def _loads(turn: Array, payload: Array, of_feet: Array, feet: Array, tipping: complex) -> Array:
+    """The wrenches (n, 6) of the payload, of gravity, and of those accelerations of the `feet`."""
+    loads, swinging = np.empty((len(feet), 6)), np.empty(12)
+    gravity = (0.0, 0.0, -GRAVITY, -tipping.imag, tipping.real, 0.0)
+    for interval in range(len(feet)):
+        for leg in range(4):
+            put(swinging[3 * leg :], _unturned(turn, triple(feet[interval, leg])))
+        wrench = _product(of_feet, swinging)
+        for part in range(6):
+            wrench[part] = payload[part] - wrench[part]
+        wrench = _product(turn, wrench)
+        for part in range(6):
+            loads[interval, part] = wrench[part] + gravity[part]
+    return loads
+
+
+@compiled
+def _unturned(turn: Array, a: Triple) -> Triple:
+    return add(add(add(ZERO, triple(turn[0]), a[0]), triple(turn[1]), a[1]), triple(turn[2]), a[2])
+
+
+@compiled
+def _learn_payload(
+    payload: Array, before: Array, velocity: Array, spent: Array, accelerations: Array,
+    turn: Array, inertia: Array, time: float,
+) -> None:  # fmt: skip
+    """Adds what the plan's accelerations, for the times `spent`, leave of a change of velocity."""
+    surprise = np.empty(6)
+    for part in range(6):
+        surprise[part] = velocity[part] - before[part]
+    for interval in range(len(spent)):
+        for part in range(6 if spent[interval] else 0):
+            surprise[part] -= spent[interval] * accelerations[interval, part]
+    put(surprise, _unturned(turn, triple(surprise)))
+    put(surprise[3:], _unturned(turn, triple(surprise[3:])))
+    impulse = _product(inertia, surprise)
+    for part in range(6):
+        most = LARGEST_PAYLOAD[part]
+        payload[part] = min(max(payload[part] + impulse[part] / time, -most), most)

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from quadrille.geometry import Array
 from quadrille.jit import compiled
 from quadrille.messages.body import Sense
-from quadrille.motion.dynamic.limbs import Limbs, least_squares
+from quadrille.motion.dynamic.limbs import least_squares
 from quadrille.motion.dynamic.settings import ContactSettings
-from quadrille.motion.dynamic.triples import ZERO, add, dot, put, triple
+from quadrille.motion.dynamic.triples import ZERO, Triple, add, dot, put, triple
 from quadrille.motion.dynamic.vectors import GRAVITY, UP
 from quadrille.motion.dynamic.whole_body import WholeBody
 
@@ -20,6 +20,9 @@ NEAR_STOP = 0.01  # rad
 NEAR_TOP_SPEED = 0.95
 OPPOSED = 0.8  # the least cosine between a slide and the friction against it
 FULL_GRIP = 1.0  # the friction of ground on which no foot has lately slipped
+NONE_FELT = (False,) * 4
+
+Flags = NDArray[np.bool_]  # one for each foot
 
 
 class ContactObserver:
@@ -34,8 +37,8 @@ class ContactObserver:
         self._body, self._settings, robot = body, settings, body.robot
         self.forces = np.zeros((4, 3))  # per unit of the robot's mass, with the axes of `odom`
         self.velocities = np.zeros((4, 3))  # of the soles, in `odom`
-        self.touching: NDArray[np.bool_] = np.ones(4, np.bool_)
-        self.slipping: NDArray[np.bool_] = np.zeros(4, np.bool_)
+        self.touching: Flags = np.ones(4, np.bool_)
+        self.firm: Flags = np.ones(4, np.bool_)  # touching, and not slipping
         self.numb = True  # whether the body reports no torques
         self.delay = 0.0  # s from these readings until a command can answer them
         self.normal = UP  # of the ground, which the force plan keeps up to date
@@ -44,101 +47,133 @@ class ContactObserver:
         self._limits = np.array((*ends, robot.velocity_limits * NEAR_TOP_SPEED))
         self._free_for, self._swung_for, self._slid_for = np.zeros((3, 4))  # control steps
         self._rotor_fit = np.zeros(2)  # sums of torque times acceleration, and of its square
-        self._speeds: Array | None = None
+        self._speeds, self._begun = np.zeros(15), False  # the gyroscope's, then the joints'
+        self._rotor_time, self._mass = settings.rotor_time, robot.mass
+        self._touch = (settings.touch * GRAVITY, settings.slip_speed)
+        self._slip = (settings.bearing * GRAVITY, settings.slip_speed, settings.slip_time)
 
-    def update(
-        self, sense: Sense, planned: NDArray[np.bool_], velocity: Array, period: float
-    ) -> None:
+    def update(self, sense: Sense, planned: Flags, velocity: Array, period: float) -> None:
         """After the body's `update`, with the feet `planned` to be down and the trunk's velocity.
 
         A foot in swing touches if its sensor says so; with none, if a force has stopped its fall.
         A leg with a joint at its stop or top speed shows no force, and touches if it last did.
         """
-        body, settings, joints = self._body, self._settings, self._body.joints
-        assert sense.imu is not None
-        speeds = np.concatenate((sense.imu.angular_velocity, joints.velocity))
-        before, self._speeds = self._speeds, speeds
-        self.numb, self.delay = not joints.effort.any(), sense.delay
-        if before is None or period <= 0:
+        body, imu, joints = self._body, sense.imu, self._body.joints
+        assert imu is not None
+        accelerations = _differentiate(self._speeds, imu.angular_velocity, joints.velocity, period)
+        begun, self._begun = self._begun, True
+        self.numb, self.delay = not any(joints.effort.tolist()), sense.delay
+        if not begun or period <= 0:
             return
-        accelerations = (speeds - before) / period
-        torques = body.external_torques(sense.imu.acceleration, accelerations)
-        readable = _readable(self._limits, joints.position, joints.velocity, self._free_for)
-        self._swung_for = (self._swung_for + 1) * ~planned
-        kept = math.exp(-period / settings.rotor_time)
-        airborne = readable & (self._swung_for > 1)
-        _take_off_rotors(torques, accelerations[3:], airborne, self._rotor_fit, kept)
-        _forces(body.limbs, torques / body.robot.mass, readable, body.regulariser, self.forces)
-        pressed = self.forces @ self.normal > settings.touch * GRAVITY
-        self.velocities = velocity + body.limbs.sole_velocities
-        pressed &= planned | (self.velocities[:, 2] > -settings.slip_speed)
-        self.touching = np.where(readable, pressed, self.touching)
-        if any(sense.contacts):
-            self.touching = np.array(sense.contacts) | (self.touching & planned)
+        torques = body.external_torques(imu.acceleration, accelerations)
+        _count(
+            self._limits, joints.position, joints.velocity, planned, self._free_for, self._swung_for
+        )
+        _forces(
+            body.limbs.columns, torques, accelerations, self._free_for, self._swung_for,
+            self._rotor_fit, math.exp(-period / self._rotor_time), self._mass, body.regulariser,
+            self.forces,
+        )  # fmt: skip
+        _touches(
+            self.forces, self.normal, velocity, body.limbs.sole_velocities, self._free_for, planned,
+            sense.contacts or NONE_FELT, self._touch, self.velocities, self.touching,
+        )  # fmt: skip
         if not self.numb:
-            self._feel_slips(period)
+            self._learn_friction(period)
 
-    def _feel_slips(self, period: float) -> None:
+    def _learn_friction(self, period: float) -> None:
         settings = self._settings
-        thresholds = (settings.bearing * GRAVITY, settings.slip_speed)
-        ratios = _sliding(self.forces, self.velocities, self.normal, thresholds)
-        self._slid_for = (self._slid_for + 1) * (ratios < math.inf)
-        self.slipping = self._slid_for > settings.slip_time / period
+        shown = _slips(
+            self.forces, self.velocities, self.normal, self.touching, self._slip, period,
+            self._slid_for, self.firm,
+        )  # fmt: skip
         self.friction = min(self.friction + period / settings.friction_time, FULL_GRIP)
-        if self.slipping.any():
-            shown = max(float(ratios[self.slipping].min()), settings.least_friction)
+        if shown < self.friction:
             share = min(period / settings.learning_time, 1.0)
-            self.friction += share * min(shown - self.friction, 0.0)
+            self.friction += share * min(max(shown, settings.least_friction) - self.friction, 0.0)
 
 
 @compiled
-def _readable(limits: Array, angles: Array, speeds: Array, free_for: Array) -> NDArray[np.bool_]:
-    """The legs that had no joint at a limit, at this reading or the last."""
-    free_for += 1
-    for joint in range(12):
-        within = limits[0, joint] < angles[joint] < limits[1, joint]
-        if not within or abs(speeds[joint]) > limits[2, joint]:
-            free_for[joint // 3] = 0
-    return free_for > 1
+def _differentiate(last: Array, gyroscope: Array, speeds: Array, period: float) -> Array:
+    """The rates of change (15,) since the `last` readings, which it then replaces."""
+    rates = np.empty(15)
+    for index in range(15):
+        speed = gyroscope[index] if index < 3 else speeds[index - 3]
+        rates[index] = (speed - last[index]) / period if period > 0 else 0.0
+        last[index] = speed
+    return rates
 
 
 @compiled
-def _take_off_rotors(
-    torques: Array, accelerations: Array, airborne: NDArray[np.bool_], fit: Array, kept: float
+def _count(
+    limits: Array, angles: Array, speeds: Array, planned: Flags, free_for: Array, swung_for: Array
 ) -> None:
-    """Renews the least-squares `fit` of one inertia, and corrects the `torques` by it."""
-    fit *= kept
-    for joint in range(12):
-        if airborne[joint // 3]:
-            fit[0] -= torques[joint] * accelerations[joint]
-            fit[1] += accelerations[joint] ** 2
-    if fit[0] > 0:
-        torques += fit[0] / fit[1] * accelerations
+    """Counts the readings for which each leg has had no joint at a limit, and has been in swing."""
+    for leg in range(4):
+        free_for[leg] += 1
+        swung_for[leg] = 0 if planned[leg] else swung_for[leg] + 1
+        for joint in range(3 * leg, 3 * leg + 3):
+            within = limits[0, joint] < angles[joint] < limits[1, joint]
+            if not within or abs(speeds[joint]) > limits[2, joint]:
+                free_for[leg] = 0
 
 
 @compiled
 def _forces(
-    limbs: Limbs, torques: Array, readable: NDArray[np.bool_], regulariser: float, forces: Array
-) -> None:
+    columns: Array, torques: Array, accelerations: Array, free_for: Array, swung_for: Array,
+    fit: Array, kept: float, mass: float, regulariser: float, forces: Array,
+) -> None:  # fmt: skip
+    """Renews the least-squares `fit` of the rotors' inertia, and the `forces` that it leaves."""
+    fit[0], fit[1] = kept * fit[0], kept * fit[1]
+    for joint in range(12):
+        if min(free_for[joint // 3], swung_for[joint // 3]) > 1:
+            fit[0] -= torques[joint] * accelerations[3 + joint]
+            fit[1] += accelerations[3 + joint] * accelerations[3 + joint]
+    inertia = fit[0] / fit[1] if fit[0] > 0 else 0.0
     for leg in range(4):
-        rows = limbs.columns[leg].T
-        a, b, c = triple(rows[0]), triple(rows[1]), triple(rows[2])
-        force = least_squares(a, b, c, triple(torques[3 * leg :]), regulariser)
-        put(forces[leg], force if readable[leg] else ZERO)
+        torque = add(triple(torques[3 * leg :]), triple(accelerations[3 + 3 * leg :]), inertia)
+        a, b, c = triple(columns[leg, 0]), triple(columns[leg, 1]), triple(columns[leg, 2])
+        rows = (a[0], b[0], c[0]), (a[1], b[1], c[1]), (a[2], b[2], c[2])
+        force = least_squares(rows[0], rows[1], rows[2], add(ZERO, torque, 1 / mass), regulariser)
+        put(forces[leg], force if free_for[leg] > 1 else ZERO)
 
 
 @compiled
-def _sliding(
-    forces: Array, velocities: Array, normal: Array, thresholds: tuple[float, float]
-) -> Array:
-    """The friction that each foot shows, if it slides under load against its force. Else inf."""
-    (bearing, least_speed), up, ratios = thresholds, triple(normal), np.full(4, math.inf)
+def _touches(
+    forces: Array, normal: Array, velocity: Array, soles: Array, free_for: Array, planned: Flags,
+    felt: tuple[bool, ...], thresholds: tuple[float, float], velocities: Array, touching: Flags,
+) -> None:  # fmt: skip
+    """Renews the soles' `velocities`, and which are `touching`."""
+    least_force, falling_speed = thresholds
     for leg in range(4):
-        force = triple(forces[leg])
+        down, touches = planned[leg], touching[leg]
+        put(velocities[leg], add(triple(velocity), triple(soles[leg]), 1.0))
+        if free_for[leg] > 1:
+            pressed = dot(triple(forces[leg]), triple(normal)) > least_force
+            touches = pressed and (down or velocities[leg, 2] > -falling_speed)
+        touching[leg] = touches if felt == NONE_FELT else felt[leg] or (touches and down)
+
+
+@compiled
+def _slips(
+    forces: Array, velocities: Array, normal: Array, touching: Flags, thresholds: Triple,
+    period: float, slid_for: Array, firm: Flags,
+) -> float:  # fmt: skip
+    """Renews `firm`. Returns the least friction that a slipping foot shows, or inf.
+
+    A foot slips once it has slid for a while, under load and against its force.
+    """
+    (bearing, least_speed, least_time), up, least = thresholds, triple(normal), math.inf
+    for leg in range(4):
+        force, slide = triple(forces[leg]), triple(velocities[leg])
         load = dot(force, up)
         drag = add(force, up, -load)
-        slide = triple(velocities[leg])
         size, speed = math.sqrt(dot(drag, drag)), math.sqrt(dot(slide, slide))
-        if load > bearing and speed > least_speed and -dot(slide, drag) > OPPOSED * speed * size:
-            ratios[leg] = size / load
-    return ratios
+        opposed = -dot(slide, drag) > OPPOSED * speed * size
+        sliding = load > bearing and speed > least_speed and opposed
+        slid_for[leg] = slid_for[leg] + 1 if sliding else 0
+        slipping = slid_for[leg] > least_time / period
+        firm[leg] = touching[leg] and not slipping
+        if slipping:
+            least = min(least, size / load)
+    return least

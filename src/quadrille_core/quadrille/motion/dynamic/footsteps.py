@@ -67,8 +67,10 @@ class FootstepPlanner:
         """Points (4, 3) that the trunk should ride over: the footholds, or a flight made smooth."""
         body, reference, plane, ground = inputs
         if self._climbing.treads is None:
-            pairs = zip(steps, footing, strict=True)
-            return np.array([step[3:6] if step.lift < 0 and ground else at for step, at in pairs])
+            if ground is None:
+                return footing
+            pairs = zip(steps, footing.tolist(), strict=True)
+            return np.array([step[3:6] if step.lift < 0 else at for step, at in pairs])
         hips = [body.over + self._hip(leg, reference.heading, plane) for leg in range(4)]
         lift = self._radius + self.misfit
         return self._climbing.lie(hips, reference.velocity, steps, footing, lift)
@@ -89,14 +91,14 @@ class FootstepPlanner:
                 steps.append(Step(x=x, y=y, z=z))
                 continue
             point = self._aim(leg, timing, self._foothold(leg, timing, stance, inputs))
-            swing = Step(*timing[:3], point.real, point.imag)
+            swing = (*timing[:3], point.real, point.imag)
             diagonal = self._stance[leg] * inputs.reference.heading
-            if step := self._climbing.step(leg, swing, (x, y, z), diagonal, lift - depth):
+            if step := self._climbing.step(leg, Step(*swing), (x, y, z), diagonal, lift - depth):
                 steps.append(step)
             elif inputs.ground is None:
                 end = inputs.plane.height_at(point) - depth
                 top = max((z + end) / 2 + clearance, z, end)
-                steps.append(swing._replace(z=end, top=top))
+                steps.append(Step(*swing, end, top))
             else:
                 steps.append(self._over(inputs.ground, leg, timing, (x, y, z), point, clearance))
         return steps

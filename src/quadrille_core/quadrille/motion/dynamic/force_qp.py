@@ -67,7 +67,7 @@ def friction_for(normal: Array) -> float:
 def solve_forces(hessian: Array, gradient: Array, pyramid: Pyramid) -> Array | None:
     """The forces (n, 3) that minimise f'Hf / 2 + g'f, or None if the solve fails."""
     forces, settled = _by_active_set(hessian, gradient, pyramid.faces, pyramid.bounds)
-    if not math.isfinite(forces.sum()):
+    if not math.isfinite(sum(forces.tolist())):
         return None
     return forces.reshape(-1, 3) if settled else solve_by_proxqp(hessian, gradient, pyramid)
 

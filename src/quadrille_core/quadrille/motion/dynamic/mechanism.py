@@ -131,7 +131,7 @@ class DynamicMechanism:
         body.update(imu, 0.0, joints)
         estimator.motion[:] += self._lead
         landing = self._predictor.contact_at(now) & ~self._predictor.contact_at(now - delay)
-        estimator.footing[landing] = estimator.position + body.limbs.feet[landing]
+        estimator.footing[landing] = estimator.feet(body.limbs)[landing]
 
     def _plan(self, intent: Intent, frame: float, tick: float) -> None:
         upright, kneels = self._upright, self._wants_to_kneel(intent)

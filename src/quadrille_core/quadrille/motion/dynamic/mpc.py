@@ -54,19 +54,22 @@ def plan_forces(
     `deviation` (2, 6) is that of the body's pose and velocity from the reference's. If the solve
     fails, the feet on the ground share the robot's weight equally.
     """
-    effects, intervals = _effects(horizon)
+    effects, intervals = _effects(horizon.contact, horizon.levers, horizon.response)
     hessian, gradient = _condense(horizon, deviation, weights, effects, intervals)
     solution = solve_forces(hessian, gradient, pyramid)
     solved = solution is not None
     if solution is None:
         solution = np.outer(GRAVITY / horizon.contact.sum(axis=1)[intervals[::3]], UP)
-    return ForcePlan(*_outcome(horizon, effects, solution), solved)
+    outcome = _outcome(horizon.contact, horizon.load, horizon.response, effects, solution)
+    return ForcePlan(*outcome, solved)
 
 
 @compiled
-def _effects(horizon: MpcHorizon) -> tuple[Array, NDArray[np.intp]]:
+def _effects(
+    contact: NDArray[np.bool_], levers: Array, response: Array
+) -> tuple[Array, NDArray[np.intp]]:
     """For each component of each force: the acceleration (6, m) that it gives, and its interval."""
-    contact, response, size = horizon.contact, horizon.response, 0
+    size = 0
     for down in contact.flat:
         size += 3 if down else 0
     effects, intervals, column = np.zeros((6, size)), np.empty(size, np.intp), 0
@@ -74,7 +77,7 @@ def _effects(horizon: MpcHorizon) -> tuple[Array, NDArray[np.intp]]:
         for leg in range(4):
             for axis in range(3 * contact[interval, leg]):
                 force = (1.0 * (axis == 0), 1.0 * (axis == 1), 1.0 * (axis == 2))
-                wrench = force + cross(triple(horizon.levers[interval, leg]), force)
+                wrench = force + cross(triple(levers[interval, leg]), force)
                 for row in range(6):
                     for part in range(6):
                         effects[row, column] += response[row, part] * wrench[part]
@@ -146,18 +149,20 @@ def _condense(
 
 
 @compiled
-def _outcome(horizon: MpcHorizon, effects: Array, solution: Array) -> tuple[Array, Array]:
-    count, foot = len(horizon.contact), 0
+def _outcome(
+    contact: NDArray[np.bool_], load: Array, response: Array, effects: Array, solution: Array
+) -> tuple[Array, Array]:
+    count, foot = len(contact), 0
     forces, accelerations = np.zeros((count, 4, 3)), np.zeros((count, 6))
     for interval in range(count):
         for row in range(6):
             for part in range(6):
-                unaided = horizon.response[row, part] * horizon.load[interval, part]
+                unaided = response[row, part] * load[interval, part]
                 accelerations[interval, row] += unaided
         for leg in range(4):
-            for axis in range(3 * horizon.contact[interval, leg]):
+            for axis in range(3 * contact[interval, leg]):
                 force = forces[interval, leg, axis] = solution[foot, axis]
                 for row in range(6):
                     accelerations[interval, row] += effects[row, 3 * foot + axis] * force
-            foot += horizon.contact[interval, leg]
+            foot += contact[interval, leg]
     return forces, accelerations

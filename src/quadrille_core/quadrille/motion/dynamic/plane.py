@@ -7,6 +7,7 @@ import math
 import numpy as np
 
 from quadrille.geometry import Array
+from quadrille.jit import compiled
 from quadrille.motion.dynamic.vectors import UP
 
 SLOPE_PRIOR = 1e-3  # m^2 that keep the fit level when the feet are nearly in a line
@@ -16,17 +17,13 @@ class Plane:
     """The plane of the centres of the feet's balls."""
 
     def __init__(self, footing: Array) -> None:
-        self._middle, self._height = self._centre(footing)
+        self._middle, self._height, _ = _fit(footing)
         self.slope = 0j
         self.stepped = False  # whether it slopes by level treads
 
     def follow(self, footing: Array, share: float) -> None:
         """Moves that share of the way to the best fit through `footing`."""
-        middle, height = self._centre(footing)
-        spread = footing - (middle.real, middle.imag, height)
-        (xx, xy, xz), (_, yy, yz), _ = (spread.T @ spread).tolist()
-        xx, yy = xx + SLOPE_PRIOR, yy + SLOPE_PRIOR
-        slope = complex(xz * yy - yz * xy, yz * xx - xz * xy) / (xx * yy - xy * xy)
+        middle, height, slope = _fit(footing)
         before = self.height_at(middle)
         self._middle, self._height = middle, before + share * (height - before)
         self.slope += share * (slope - self.slope)
@@ -50,7 +47,19 @@ class Plane:
         """Of what the feet stand on."""
         return UP if self.stepped else self.normal
 
-    @staticmethod
-    def _centre(footing: Array) -> tuple[complex, float]:
-        x, y, z = (footing.sum(axis=0) / len(footing)).tolist()
-        return complex(x, y), z
+
+@compiled
+def _fit(footing: Array) -> tuple[complex, float, complex]:
+    """The middle of the points, their mean height, and their slope by least squares."""
+    east = north = height = 0.0
+    for point in range(len(footing)):
+        east += footing[point, 0] / len(footing)
+        north += footing[point, 1] / len(footing)
+        height += footing[point, 2] / len(footing)
+    xx, yy, xy, xz, yz = SLOPE_PRIOR, SLOPE_PRIOR, 0.0, 0.0, 0.0
+    for point in range(len(footing)):
+        x, y, z = footing[point, 0] - east, footing[point, 1] - north, footing[point, 2] - height
+        xx, yy, xy, xz, yz = xx + x * x, yy + y * y, xy + x * y, xz + x * z, yz + y * z
+    scale = 1 / (xx * yy - xy * xy)
+    slope = complex(scale * (xz * yy - yz * xy), scale * (yz * xx - xz * xy))
+    return complex(east, north), height, slope

@@ -42,11 +42,9 @@ class Proprioception:
         self._locate(sense)
         if self.time is not None:
             period = now - self.time
-            expected = contacts.touching if planned is None else planned
-            contacts.update(sense, expected, estimator.velocity, period)
-            firm = contacts.touching & ~contacts.slipping
-            down = contacts.touching if planned is None else planned
-            felt = sense.contacts if contacts.numb else tuple(firm.tolist())
+            down = contacts.touching if planned is None else planned  # `touching` changes in place
+            contacts.update(sense, down, estimator.velocity, period)
+            felt = sense.contacts if contacts.numb else tuple(contacts.firm.tolist())
             estimator.update(sense.imu, body.limbs, down, period, felt)
         elif self._handed_over:
             estimator.settle(body.limbs, self.odometry.z)

@@ -98,10 +98,8 @@ class Recovery:
         yield from self._move(self._tucked, self._settings.tuck_time)
 
     def _rise(self) -> Moves:
-        model = self._model
-        lifts = model.kinematics.jacobians(model.standing_pose)[:, 2].ravel()
-        bearing = -model.mass * GRAVITY / 4 * lifts
-        yield from self._move(model.standing_pose, self._settings.rise_time, bearing)
+        bearing = self._body.bearing_torques()
+        yield from self._move(self._model.standing_pose, self._settings.rise_time, bearing)
 
     def _move(self, goal: Array, time: float, torque: Array | None = None) -> Moves:
         """Eases the servos there. `time` is in the robot's own unit, and `torque` is phased in."""

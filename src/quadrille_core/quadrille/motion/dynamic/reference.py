@@ -14,6 +14,7 @@ import numpy as np
 import pinocchio
 
 from quadrille.geometry import Array, Twist2, wrap
+from quadrille.jit import compiled
 from quadrille.limits import limits
 from quadrille.messages.body import NO_OFFSET, Offset
 from quadrille.motion.dynamic.plane import Plane
@@ -23,6 +24,7 @@ from quadrille.motion.trunk import trunk_axes
 
 INSTANT = 1e-3  # s, for differences
 UNDISPLACED = np.zeros(6)
+NO_HOP = np.empty((0, 2))
 
 
 class Centroid(NamedTuple):
@@ -55,6 +57,7 @@ class Reference:
         self._settings, self._centre, self.height = settings, centre.tolist(), height
         self._aim = self.displacement(offset)
         self._lean = np.vstack((self._aim, np.zeros((2, 6))))  # and its two derivatives
+        self._leaning = bool(self._lean.any())
         self.yaw = body.yaw - offset.yaw
         self.position = body.over - self.heading * complex(*self._aim[:2])
         self._wanted: complex | None = None  # in the stance frame
@@ -89,19 +92,20 @@ class Reference:
             self._speeding += share * ((wanted - self._wanted) / period - self._speeding)
             spin_up = (twist.yaw_rate - self.yaw_rate) / period
             self._yaw_acceleration += share * (spin_up - self._yaw_acceleration)
-        self._wanted, self.yaw_rate = wanted, twist.yaw_rate
+        self._wanted, self.yaw_rate = wanted, float(twist.yaw_rate)  # an int would be compiled for
         self.acceleration = self.heading * shortened(self._speeding, most.acceleration)
         self.velocity = self.heading * (wanted + self._trim) - self.acceleration * period / 2
 
     def lean(self, offset: Offset, period: float) -> None:
         """Takes the offset that the trunk should have after the next `period`."""
         before, self._aim = self._aim, self.displacement(offset)
-        if before is self._aim and not self._lean.any():
+        if before is self._aim and not self._leaning:
             return
         speed = (self._aim - before) / period
         most = np.repeat(self._settings.lean_acceleration, 3)
         change = (speed - self._lean[1]) / period
         self._lean = np.array([before, speed, change.clip(-most, most)])
+        self._leaning = bool(self._lean.any())
 
     def restrain(self, body: Centroid, period: float) -> None:
         settings, (place, _, yaw) = self._settings, self.stance(body)
@@ -118,9 +122,8 @@ class Reference:
 
     def travel(self, ahead: float) -> complex:
         """How far the stance frame goes in the next `ahead` seconds."""
-        speeding = min(ahead, self._settings.anticipation)
-        straight = self.velocity * ahead + self.acceleration * speeding * (ahead - speeding / 2)
-        return straight * cmath.rect(1.0, self.yaw_rate * ahead / 2)
+        anticipation = self._settings.anticipation
+        return _travel(self.velocity, self.acceleration, self.yaw_rate, anticipation, ahead)
 
     def foresee(
         self, times: list[float], body: Centroid, plane: Plane, memory: float
@@ -129,26 +132,16 @@ class Reference:
 
         What the body has of a velocity that is not wanted lasts for `memory` seconds.
         """
-        anticipation, left = self._settings.anticipation, 1j * self.heading
         spin_up = shortened(self._yaw_acceleration, limits().motion.yaw_acceleration).real
-        drift = body.travel - self.velocity - self._sway(0.0)[1] * left
-        origin, rows = self._sway(0.0)[0], []
-        for time in times:
-            speeding, (sway, swaying) = min(time, anticipation), self._sway(time)
-            step = self.travel(time) + drift * min(time, memory) + (sway - origin) * left
-            velocity = self.velocity + self.acceleration * speeding
-            velocity = velocity * cmath.rect(1.0, self.yaw_rate * time) + swaying * left
-            rise, climb = self._hop(time)
-            point, z = body.over + step, body.z + plane.rise(step) + rise
-            moving = velocity.real, velocity.imag, climb, 0.0, 0.0, spin_up * speeding
-            rows.append((time, point.real, point.imag, z, *moving))
-        knots = np.array(rows)
-        changes = knots[1:] - knots[:-1]
-        places = knots[1:, 1:4] - changes[:, 1:4] / 2
-        accelerations = changes[:, 4:] / changes[:, :1]
+        hop = NO_HOP if self.rise is None else np.array([self._hop(time) for time in times])
+        places, accelerations = _foresee(
+            np.array(times), self.velocity, self.acceleration, self.yaw_rate, spin_up,
+            self._settings.anticipation, self.sway, self.sway_rate, 1j * self.heading, hop,
+            body.over, body.z, body.travel, plane.slope, memory,
+        )  # fmt: skip
         if self.rise is not None:
             places[:, 2] -= self.rise(0.0)
-        if self._lean[2].any():
+        if self._leaning:
             accelerations[0] += self._in_odom(self._lean[2])
         return places, accelerations
 
@@ -160,7 +153,7 @@ class Reference:
         )
         (place, velocity), (rise, climb) = self._excursion(), self._hop(0.0)
         spin = body.angular_velocity - self.yaw_rate * plane.normal
-        if self._lean.any():
+        if self._leaning:
             attitude = attitude @ pinocchio.rpy.rpyToMatrix(self._lean[0, 3:])
             spin -= self._in_odom(self._lean[1])[3:]
             rise, climb = rise + self._lean.item(0, 2), climb + self._lean.item(1, 2)
@@ -176,12 +169,8 @@ class Reference:
     def _excursion(self) -> tuple[complex, complex]:
         """Of the centre from the stance frame, and its speed."""
         (x, y), (vx, vy) = self._lean[:2, :2].tolist()
-        (sway, swaying), heading = self._sway(0.0), self.heading
+        (sway, swaying), heading = _sway(self.sway, self.sway_rate, 0.0), self.heading
         return heading * complex(x, y + sway), heading * complex(vx, vy + swaying)
-
-    def _sway(self, ahead: float) -> tuple[float, float]:
-        phasor = self.sway * cmath.rect(1.0, self.sway_rate * ahead)
-        return phasor.real, -self.sway_rate * phasor.imag
 
     def _hop(self, ahead: float) -> tuple[float, float]:
         if (rise := self.rise) is None:
@@ -197,3 +186,55 @@ class Reference:
         return np.array(
             [level.real, level.imag, z, spin.real, spin.imag, yaw - roll * math.sin(pitched)]
         )
+
+
+@compiled
+def _travel(
+    velocity: complex, acceleration: complex, yaw_rate: float, anticipation: float, ahead: float
+) -> complex:
+    speeding = min(ahead, anticipation)
+    straight = velocity * ahead + acceleration * speeding * (ahead - speeding / 2)
+    return straight * _turn(yaw_rate * ahead / 2)
+
+
+@compiled
+def _sway(phasor: complex, rate: float, ahead: float) -> tuple[float, float]:
+    """How far to the left, and how fast."""
+    phasor *= _turn(rate * ahead)
+    return phasor.real, -rate * phasor.imag
+
+
+@compiled
+def _turn(angle: float) -> complex:
+    return complex(math.cos(angle), math.sin(angle))
+
+
+@compiled
+def _foresee(
+    times: Array, velocity: complex, acceleration: complex, yaw_rate: float, spin_up: float,
+    anticipation: float, phasor: complex, sway_rate: float, left: complex, hop: Array,
+    over: complex, z: float, travel: complex, slope: complex, memory: float,
+) -> tuple[Array, Array]:  # fmt: skip
+    """For `Reference.foresee`. `hop` has a rise and its speed for each time, or no rows."""
+    origin, swaying = _sway(phasor, sway_rate, 0.0)
+    drift = travel - velocity - swaying * left
+    knots = np.zeros((len(times), 9))  # a place, and then a six-vector of velocity
+    for knot in range(len(times)):
+        time, row = times[knot], knots[knot]
+        speeding, (sway, swaying) = min(time, anticipation), _sway(phasor, sway_rate, time)
+        step = _travel(velocity, acceleration, yaw_rate, anticipation, time)
+        step += drift * min(time, memory) + (sway - origin) * left
+        moving = (velocity + acceleration * speeding) * _turn(yaw_rate * time) + swaying * left
+        rise, climb = (hop[knot, 0], hop[knot, 1]) if len(hop) else (0.0, 0.0)
+        row[0], row[1] = over.real + step.real, over.imag + step.imag
+        row[2] = z + slope.real * step.real + slope.imag * step.imag + rise
+        row[3], row[4], row[5], row[8] = moving.real, moving.imag, climb, spin_up * speeding
+    places, accelerations = np.empty((len(times) - 1, 3)), np.empty((len(times) - 1, 6))
+    for interval in range(len(places)):
+        first, last = knots[interval], knots[interval + 1]
+        span = times[interval + 1] - times[interval]
+        for axis in range(3):
+            places[interval, axis] = (first[axis] + last[axis]) / 2
+        for axis in range(6):
+            accelerations[interval, axis] = (last[3 + axis] - first[3 + axis]) / span
+    return places, accelerations

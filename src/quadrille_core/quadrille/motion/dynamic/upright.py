@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import itertools
+
 import numpy as np
 
 from quadrille.geometry import Array, Twist2
-from quadrille.messages.body import JointCommand, Offset
+from quadrille.messages.body import NO_OFFSET, JointCommand, Offset
 from quadrille.motion.dynamic.balance import Balance
 from quadrille.motion.dynamic.cadence import Cadence
 from quadrille.motion.dynamic.climbing import Climbing
@@ -67,9 +69,9 @@ class Upright:
         self._correct_odometry(intent, frame)
         self.support.keep_place(self._estimator.footing)
         body, reference, footing = self._centroid(), self.reference, self._estimator.footing
-        travelling = self._travels(intent.twist)
-        staggering = (erect or self.cadence.clock.running) and self._staggers(body)
-        stepping = (travelling or staggering) and self.support.lifted is None
+        may_stagger = erect or self.cadence.clock.running
+        busy = self._travels(intent.twist) or (may_stagger and self._staggers(body))
+        stepping = busy and self.support.lifted is None
         reference.advance(intent.twist if self.support.lifted is None else Twist2(), frame)
         standing = not (stepping or self.cadence.clock.running)
         if not standing:
@@ -78,10 +80,10 @@ class Upright:
         for leg, timing in enumerate(timings):
             landed = not self.contact[leg] and (timing is None or timing.lift > 0)
             if landed and leg != self.support.lifted:
-                footing[leg] = self._estimator.position + self._body.limbs.feet[leg]
+                footing[leg] = self._estimator.feet(self._body.limbs)[leg]
         if abs(body.travel - reference.velocity) > self._settings.stepping.drag_speed:
             self._ground_dragged_feet()
-        overhang = self._shift_weight(intent, body, standing, travelling or staggering, frame)
+        overhang = self._shift_weight(intent, body, standing, busy, frame)
         inputs = FootstepInputs(body, reference, self.plane, intent.ground)
         steps = self._footsteps.steps(timings, footing, self.cadence.clearance, inputs)
         if not standing:
@@ -90,14 +92,14 @@ class Upright:
         if (lifted := self.support.lifted) is not None:
             x, y, z = footing[lifted].tolist()
             steps[lifted] = Step(-NEVER / 4, NEVER / 4, NEVER, x, y, z, z)
-        self._steps = np.array(steps)
+        self._steps = np.fromiter(itertools.chain(*steps), float).reshape(4, -1)
         self.balance.replan(self._steps, footing, inputs, overhang, tick)
 
     def command(self, age: float, period: float) -> JointCommand:
         """The command for a control step that starts `age` seconds into the plan."""
         estimator, limbs = self._estimator, self._body.limbs
         planned, forces, self.acceleration = self.balance.take(age, period)
-        feet, velocity = estimator.position + limbs.feet, estimator.velocity
+        feet, velocity = estimator.feet(limbs), estimator.velocity
         self.contact = self.reflexes.feel(self._steps, planned, feet, age, period)
         motion = foot_motion(
             self._steps, self.contact, estimator.footing, feet, velocity, age, period
@@ -139,7 +141,7 @@ class Upright:
         """Corrects the estimate: feet at rest do not creep, and those near the ground are on it."""
         estimator, footsteps, settings = self._estimator, self._footsteps, self._settings.estimator
         correction = np.zeros(3)
-        landing = self.contact.sum() + (self.support.lifted is not None) < 4
+        landing = sum(self.contact.tolist()) + (self.support.lifted is not None) < 4
         if self.cadence.clock.running or self.cadence.hopping or landing or not self._felt:
             self._rest = None
         elif self._rest is None or self.support.lifted != self._rested_without:
@@ -211,7 +213,7 @@ class Upright:
             overhang = complex(x, y) - body.over
             share = min(frame / self._settings.support.overhang_time, 1.0)
             self._overhang += share * (overhang + self.balance.payload_lever - self._overhang)
-            feet = estimator.position + self._body.limbs.feet
+            feet = estimator.feet(self._body.limbs)
             support.free_leg(wanted, estimator.footing, feet, body.over + self._overhang, frame)
             if asked or lean or support.lifted is not None:
                 moved = complex(*reference.displacement(intent.trunk)[:2])
@@ -220,6 +222,7 @@ class Upright:
         excess = 0j if standing else (lean - shortened(lean, most)) * reference.heading
         support.weigh(wanted, estimator.footing, weight, excess, frame)
         lean += support.shift * reference.heading.conjugate()
-        self.offset = intent.trunk._replace(x=lean.real, y=lean.imag)
+        offset = Offset(lean.real, lean.imag, *intent.trunk[2:])
+        self.offset = offset if any(offset) else NO_OFFSET  # which its readers pass over
         reference.lean(self.offset, frame)
         return overhang

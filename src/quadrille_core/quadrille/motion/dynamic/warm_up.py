@@ -18,6 +18,6 @@ def warm_up(model: RobotModel) -> None:
     mechanism, period = DynamicMechanism(model, Pose2(0.0, 0.0)), limits().rates.control
     imu = Imu(np.array([0.0, 0.0, 0.0, 1.0]), np.zeros(3), GRAVITY * UP)
     sense = Sense(imu, Joints(model.standing_pose.copy(), np.zeros(12), np.ones(12)))
-    for step in range(3):  # the contact observer begins with the third
+    for step in range(round(limits().rates.frame / period) + 2):  # the second plan learns the load
         mechanism.observe(step * period, sense)
         mechanism.act(Intent(), period)

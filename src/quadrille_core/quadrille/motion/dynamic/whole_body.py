@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pinocchio
@@ -23,6 +24,10 @@ STABLE_DAMPING = 0.6  # of inertia per physics step; a leg chatters when its thr
 STABLE_STIFFNESS = 0.2  # of inertia per physics step squared
 STEADY: Array = np.zeros(12)
 POSES_TRIED = 40  # in search of each joint's least inertia
+
+
+Legs = tuple[Any, ...]  # the fields of a Skeleton, then those of its Limbs
+Indices = NDArray[np.intp]  # of the twelve joints, in one of Pinocchio's vectors
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -45,11 +50,12 @@ class WholeBody:
 
     def __init__(self, robot: RobotModel, settings: ServoSettings) -> None:
         self.robot, self._model, self._data = robot, robot.pinocchio, robot.pinocchio.createData()
-        self._skeleton, self.limbs = Skeleton.of(robot), Limbs.unmeasured()
-        self.regulariser = self._skeleton.regulariser
+        skeleton, self.limbs = Skeleton.of(robot), Limbs.unmeasured()
+        self.regulariser = skeleton.regulariser
+        self._legs = (*skeleton, *self.limbs)  # a kernel takes twice as long to read named tuples
         self._q = robot.configuration(robot.standing_pose)
         self._v, self._a = np.zeros((2, self._model.nv))
-        self._index, self._mass = robot.v_index, robot.mass
+        self._index, self._q_index, self._mass = robot.v_index, robot.q_index, robot.mass
         self.centre = np.array(pinocchio.centerOfMass(self._model, self._data, self._q))
         zeros, level = np.zeros(12), np.array([0.0, 0.0, 0.0, 1.0])
         standing = Joints(robot.standing_pose.copy(), zeros, zeros)
@@ -60,19 +66,21 @@ class WholeBody:
         self.strongest_push = 1 / float((levers / robot.effort_limits).max() * robot.mass)  # m/s^2
 
     def update(self, imu: Imu, heading: float, joints: Joints) -> None:
-        self.joints, self._gyroscope = joints, imu.angular_velocity
+        self.joints = joints
         self.accelerations = STEADY  # of the joints, that a `command` since then has asked for
-        turn, spin = imu.orientation, imu.angular_velocity
-        locate(self._skeleton, turn, heading, spin, joints.position, joints.velocity, self.limbs)
+        _measure(
+            self._legs, imu.orientation, heading, imu.angular_velocity, joints.position,
+            joints.velocity, self._q, self._v, self._q_index, self._index,
+        )  # fmt: skip
 
     @property
     def odom_from_trunk(self) -> Array:
         """A rotation."""
-        return np.asarray(pinocchio.Quaternion(self.limbs.orientation).matrix())
+        return _rotation(self.limbs.orientation)
 
     def centre_of_mass(self) -> Array:
         """From the trunk's origin, with the odometry frame's axes."""
-        return np.array(pinocchio.centerOfMass(self._model, self._data, self._configuration()))
+        return np.array(pinocchio.centerOfMass(self._model, self._data, self._q))
 
     def command(
         self, contact: NDArray[np.bool_], forces: Array, acceleration: Array, motion: Array
@@ -81,14 +89,13 @@ class WholeBody:
 
         `forces` are per unit mass, `acceleration` is the centre's, and `resolve` takes `motion`.
         """
-        limbs, index, a = self.limbs, self._index, self._a
+        index, angles = self._index, self.joints.position
         rows = _prepare(
-            self._skeleton, limbs, self.centre, contact, forces, acceleration, motion, a
+            self._legs, self.centre, contact, forces, acceleration, motion, self._a, index
         )
-        self._v[3:6], self._v[index], a[index] = self._gyroscope, self.joints.velocity, rows[2]
         self.accelerations = rows[2]
-        inverse = pinocchio.rnea(self._model, self._data, self._configuration(), self._v, a)
-        servo = _servo(rows, inverse[index], self.joints.position, contact, self._gains, self._mass)
+        inverse = pinocchio.rnea(self._model, self._data, self._q, self._v, self._a)
+        servo = _servo(rows, inverse, index, angles, contact, self._gains, self._mass)
         return JointCommand(servo[0], servo[1], servo[2], servo[3], servo[4])
 
     def external_torques(self, accelerometer: Array, accelerations: Array) -> Array:
@@ -96,18 +103,21 @@ class WholeBody:
 
         `accelerations` (15,) are the gyroscope's, and then the joints'.
         """
-        v, a, index = self._v, self._a, self._index
-        v[3:6], v[index] = self._gyroscope, self.joints.velocity
-        a[:3] = accelerometer - GRAVITY * self.odom_from_trunk[2]
-        a[3:6], a[index] = accelerations[:3], accelerations[3:]
-        needed = pinocchio.rnea(self._model, self._data, self._configuration(), v, a)[index]
-        return np.asarray(needed + self._gains[3] * self.joints.velocity - self.joints.effort)
+        index, joints = self._index, self.joints
+        _accelerate(self.limbs.orientation, accelerometer, accelerations, self._a, index)
+        needed = pinocchio.rnea(self._model, self._data, self._q, self._v, self._a)
+        return _unexplained(needed, index, joints.velocity, joints.effort, self._gains)
 
     def weight_torques(self) -> Array:
         """What holds each leg up against its own weight."""
-        configuration = self._configuration()
-        gravity = pinocchio.computeGeneralizedGravity(self._model, self._data, configuration)
+        gravity = pinocchio.computeGeneralizedGravity(self._model, self._data, self._q)
         return np.asarray(gravity[self._index])
+
+    def bearing_torques(self) -> Array:
+        """What carries the standing robot, with an equal share of its weight on each foot."""
+        robot = self.robot
+        lifts = robot.kinematics.jacobians(robot.standing_pose)[:, 2].ravel()
+        return np.asarray(-robot.mass * GRAVITY / 4 * lifts)
 
     def hold(self, angles: Array, velocity: Array, torque: Array) -> JointCommand:
         """Servos firm enough to bear the robot."""
@@ -117,13 +127,9 @@ class WholeBody:
         zeros = np.zeros(12)
         return JointCommand(self.joints.position, zeros, zeros, zeros, self.firm_damping)
 
-    def _configuration(self) -> Array:
-        self._q[3:7], self._q[self.robot.q_index] = self.limbs.orientation, self.joints.position
-        return self._q
-
     def _set_gains(self, settings: ServoSettings) -> None:
         robot, step = self.robot, limits().rates.physics
-        inertia = pinocchio.crba(self._model, self._data, self._configuration()).diagonal()
+        inertia = pinocchio.crba(self._model, self._data, self._q).diagonal()
         inertia, apparent = inertia[self._index], _least_inertia(robot)
         damping = 2 * settings.damping_ratio * settings.frequency * inertia
         self._gains = np.array(
@@ -141,8 +147,8 @@ class WholeBody:
         self.firm_damping = np.minimum(settings.firm_time * self.firm_stiffness, most_damping)
 
     def _standing_inertia(self) -> Inertia:
-        configuration, limbs = self._configuration(), self.limbs
-        momentum = pinocchio.computeCentroidalMap(self._model, self._data, configuration)
+        limbs = self.limbs
+        momentum = pinocchio.computeCentroidalMap(self._model, self._data, self._q)
         momentum = momentum / self.robot.mass
         by_leg = momentum[:, self._index].reshape(6, 4, 3).swapaxes(0, 1)
         of_feet = np.hstack(list(by_leg @ np.linalg.inv(limbs.columns.swapaxes(1, 2))))
@@ -167,31 +173,75 @@ def _least_inertia(robot: RobotModel) -> Array:
 
 
 @compiled
-def _prepare(
-    skeleton: Skeleton,
-    limbs: Limbs,
-    centre: Array,
-    contact: NDArray[np.bool_],
-    forces: Array,
-    acceleration: Array,
-    motion: Array,
-    in_trunk: Array,
+def _measure(
+    legs: Legs, imu: Array, heading: float, gyroscope: Array, angles: Array, speeds: Array,
+    q: Array, v: Array, q_index: Indices, v_index: Indices,
+) -> None:  # fmt: skip
+    """Renews the limbs, and Pinocchio's configuration and velocity."""
+    limbs = Limbs(*legs[4:])
+    locate(Skeleton(*legs[:4]), imu, heading, gyroscope, angles, speeds, limbs)
+    for part in range(4):
+        q[3 + part] = limbs.orientation[part]
+    put(v[3:], triple(gyroscope))
+    for joint in range(12):
+        q[q_index[joint]], v[v_index[joint]] = angles[joint], speeds[joint]
+
+
+@compiled
+def _rotation(orientation: Array) -> Array:
+    trunk, rotation = quaternion(orientation), np.empty((3, 3))
+    for row, axis in enumerate(((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))):
+        put(rotation[row], unrotate(trunk, axis))
+    return rotation
+
+
+@compiled
+def _accelerate(
+    orientation: Array, accelerometer: Array, accelerations: Array, a: Array, index: Indices
+) -> None:
+    """Fills Pinocchio's acceleration with what was measured."""
+    up = unrotate(quaternion(orientation), (0.0, 0.0, 1.0))
+    put(a, add(triple(accelerometer), up, -GRAVITY))
+    put(a[3:], triple(accelerations))
+    for joint in range(12):
+        a[index[joint]] = accelerations[3 + joint]
+
+
+@compiled
+def _unexplained(
+    needed: Array, index: Indices, speeds: Array, efforts: Array, gains: Array
 ) -> Array:
-    """The rows of `resolve`. The trunk's acceleration, in its own frame, goes into `in_trunk`."""
+    torques, friction = np.empty(12), gains[3]
+    for joint in range(12):
+        torques[joint] = needed[index[joint]] + friction[joint] * speeds[joint] - efforts[joint]
+    return torques
+
+
+@compiled
+def _prepare(
+    legs: Legs, centre: Array, contact: NDArray[np.bool_], forces: Array, acceleration: Array,
+    motion: Array, a: Array, index: Indices,
+) -> Array:  # fmt: skip
+    """The rows of `resolve`. It also fills Pinocchio's acceleration with what is wanted."""
+    limbs = Limbs(*legs[4:])
     trunk, spin_up = quaternion(limbs.orientation), triple(acceleration[3:])
     linear = add(triple(acceleration), cross(spin_up, rotate(trunk, triple(centre))), -1.0)
     at_origin = np.empty((2, 3))
     put(at_origin[0], linear)
     put(at_origin[1], spin_up)
-    put(in_trunk, unrotate(trunk, linear))
-    put(in_trunk[3:], unrotate(trunk, spin_up))
-    return resolve(skeleton, limbs, contact, motion, at_origin, forces)
+    rows = resolve(Skeleton(*legs[:4]), limbs, contact, motion, at_origin, forces)
+    put(a, unrotate(trunk, linear))
+    put(a[3:], unrotate(trunk, spin_up))
+    for joint in range(12):
+        a[index[joint]] = rows[2, joint]
+    return rows
 
 
 @compiled
 def _servo(
     rows: Array,
     inverse: Array,
+    index: Indices,
     angles: Array,
     contact: NDArray[np.bool_],
     gains: Array,
@@ -208,7 +258,8 @@ def _servo(
         load = 1.0
         for joint in range(3 * leg, 3 * leg + 3):
             servo[0, joint], servo[1, joint] = angles[joint] + rows[0, joint], rows[1, joint]
-            torque = inverse[joint] + friction[joint] * rows[1, joint] + mass * rows[3, joint]
+            torque = inverse[index[joint]] + friction[joint] * rows[1, joint]
+            torque += mass * rows[3, joint]
             servo[2, joint], load = torque, max(load, abs(torque) / effort_limits[joint])
             servo[3, joint] = 0.0 if contact[leg] else stiffness[joint]
             servo[4, joint] = stance_damping[joint] if contact[leg] else damping[joint]

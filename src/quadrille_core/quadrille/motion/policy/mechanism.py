@@ -108,7 +108,7 @@ class PolicyMechanism:
         """Draws feet that are near the known ground on to it, and any feet after a rise."""
         estimator, robot = self._state.estimator, self._body.robot
         settings = self._settings.estimator
-        feet = (estimator.position + self._body.limbs.feet)[self._state.contacts.touching]
+        feet = estimator.feet(self._body.limbs)[self._state.contacts.touching]
         gaps = [z - (ground.height_at(x, y) if ground else 0.0) for x, y, z in feet.tolist()]
         if gaps:
             gap = statistics.median(gaps) - robot.legs[0].foot_radius

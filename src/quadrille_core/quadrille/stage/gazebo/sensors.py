@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -14,12 +16,14 @@ from quadrille.motion.dynamic.vectors import GRAVITY
 from quadrille.stage.gazebo.settings import gazebo_settings
 from quadrille.stage.gazebo.wire import Report
 
+DRAWN_AHEAD = 64  # readings whose noise is drawn at once
+
 
 class Sensors:
     """One body's IMU and joint encoders, which add noise to Gazebo's reports."""
 
     def __init__(self, rng: np.random.Generator, report: Report) -> None:
-        noise, self._rng = gazebo_settings().noise, rng
+        noise = gazebo_settings().noise
         imu = np.repeat([noise.tilt, noise.gyroscope, noise.accelerometer], 3)
         joints = np.repeat([noise.joint_position, noise.joint_velocity, noise.joint_effort], 12)
         self._deviations = np.concatenate((imu, joints))
@@ -28,34 +32,45 @@ class Sensors:
         self._biases[3:9] = rng.normal(0.0, biases)
         self._yaw_drift = noise.yaw_drift
         self._velocity = report.state.velocity.copy()
+        self._draws: Iterator[Array] = itertools.chain.from_iterable(
+            rng.standard_normal((DRAWN_AHEAD, len(self._biases) + 1)) for _ in itertools.count()
+        )
 
     def read(self, report: Report, period: float) -> Sense:
         """The accelerometer gives the mean over the `period` since the last reading."""
-        state, draws = report.state, self._rng.standard_normal(len(self._biases) + 1)
-        self._biases[2] += self._yaw_drift * math.sqrt(period) * draws.item(-1)
-        noise = self._biases + self._deviations * draws[:-1]
-        imu = _imu(
-            state.orientation, state.angular_velocity, state.velocity, self._velocity, period, noise
-        )
+        state = report.state
+        readings = _readings(
+            state.orientation, state.angular_velocity, state.velocity, self._velocity, period,
+            state.joint_position, state.joint_velocity, report.effort, self._biases,
+            self._deviations, self._yaw_drift, next(self._draws),
+        )  # fmt: skip
         self._velocity = state.velocity
-        joints = Joints(
-            state.joint_position + noise[9:21],
-            state.joint_velocity + noise[21:33],
-            report.effort + noise[33:],
-        )
-        return Sense(Imu(imu[:4], imu[4:7], imu[7:]), joints)
+        imu = Imu(readings[:4], readings[4:7], readings[7:10])
+        return Sense(imu, Joints(readings[10:22], readings[22:34], readings[34:]))
 
 
 @compiled
-def _imu(
-    orientation: Array, spin: Array, velocity: Array, before: Array, period: float, noise: Array
-) -> Array:
-    """The quaternion, the gyroscope and the accelerometer, end to end."""
-    trunk, readings = quaternion(orientation), np.empty(10)
+def _readings(
+    orientation: Array, spin: Array, velocity: Array, before: Array, period: float,
+    angles: Array, speeds: Array, efforts: Array, biases: Array, deviations: Array,
+    yaw_drift: float, noise: Array,
+) -> Array:  # fmt: skip
+    """The fields of an Imu and of Joints, end to end.
+
+    The `noise` comes standard, and is scaled in place. Its last number moves the yaw's bias on.
+    """
+    biases[2] += yaw_drift * math.sqrt(period) * noise[-1]
+    for index in range(len(biases)):
+        noise[index] = biases[index] + deviations[index] * noise[index]
+    trunk, readings = quaternion(orientation), np.empty(46)
     tilted = turned(turned(trunk, (1.0, 0.0, 0.0), noise[0]), (0.0, 1.0, 0.0), noise[1])
     vector, readings[3] = turned(tilted, (0.0, 0.0, 1.0), noise[2])
     put(readings, vector)
     put(readings[4:], add(unrotate(trunk, triple(spin)), triple(noise[3:]), 1.0))
     felt = add((0.0, 0.0, GRAVITY), add(triple(velocity), triple(before), -1.0), 1 / period)
     put(readings[7:], add(unrotate(trunk, felt), triple(noise[6:]), 1.0))
+    for joint in range(12):
+        readings[10 + joint] = angles[joint] + noise[9 + joint]
+        readings[22 + joint] = speeds[joint] + noise[21 + joint]
+        readings[34 + joint] = efforts[joint] + noise[33 + joint]
     return readings

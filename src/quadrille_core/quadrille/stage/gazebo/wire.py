@@ -98,26 +98,26 @@ class Wire:
     def servo(self, body: int, command: JointCommand) -> None:
         """Holds until the next command."""
         rows = command.position, command.velocity, command.torque
-        self._write(Opcode.SERVO, body, np.concatenate((*rows, command.stiffness, command.damping)))
+        self._write(Opcode.SERVO, body, *rows, command.stiffness, command.damping)
 
     def push(self, body: int, force: ArrayLike, steps: int) -> None:
         """Applies `force` [N, map frame] at the root link's centre of mass."""
-        self._write(Opcode.PUSH, body, np.append(force, steps))
+        self._write(Opcode.PUSH, body, force, steps)
 
     def grasp(self, body: int, holder: int, link: str) -> None:
         """Welds an object, as it lies, to a link of `holder`. Release it a step before."""
-        self._write(Opcode.GRASP, body, [holder], link)
+        self._write(Opcode.GRASP, body, holder, text=link)
 
     def release(self, body: int) -> None:
         self._write(Opcode.RELEASE, body)
 
     def step(self, steps: int) -> None:
         """Takes that many physics steps, and renews `reports`."""
-        self._write(Opcode.STEP, 0, [steps])
+        self._write(Opcode.STEP, 0, steps)
         self._server.send(b"".join(self._queue))
         self._queue.clear()
-        numbers = np.frombuffer(self._server.receive())[1:].copy()
-        if not math.isfinite(numbers.sum()):
+        numbers = np.frombuffer(bytearray(self._server.receive()))[1:]
+        if not math.isfinite(sum(numbers.tolist())):
             raise PhysicsError("Gazebo's physics diverged. Check the model's masses and inertias.")
         for body, joints in self._joint_counts.items():
             size = ROOT_NUMBERS + 3 * joints + 1
@@ -129,9 +129,10 @@ class Wire:
         self._write(Opcode.ADD, body, text="\n".join((*joints, "", description)))
         return body
 
-    def _write(self, verb: Opcode, body: int, numbers: ArrayLike = (), text: str = "") -> None:
-        values, encoded = np.asarray(numbers, dtype=np.float64), text.encode()
-        self._queue += (HEAD.pack(verb, body, values.size, len(encoded)), values.tobytes(), encoded)
+    def _write(self, verb: Opcode, body: int, *numbers: ArrayLike, text: str = "") -> None:
+        values = b"".join([np.asarray(part, float).tobytes() for part in numbers])
+        encoded = text.encode()
+        self._queue += (HEAD.pack(verb, body, len(values) // 8, len(encoded)), values, encoded)
 
 
 def _report(numbers: Array, joints: int) -> Report:
