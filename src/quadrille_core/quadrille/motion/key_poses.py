@@ -11,6 +11,7 @@ from pydantic import AfterValidator, Field
 
 from quadrille.data import Settings
 from quadrille.geometry import Array
+from quadrille.motion.dynamic.vectors import UP
 
 Path = Literal["straight", "arc", "clockwise", "anticlockwise"]
 Reference = Literal["target", "robot", "world"]
@@ -20,7 +21,6 @@ CHARACTERISTICS = ("path", "relative to", "rate", "until")  # the roles of a net
 ARRIVAL = "arrival"
 MOST_TIMES = 20
 KEYS_IN_AN_ARC, KEYS_IN_A_TURN = 6, 10
-UP = np.array([0.0, 0.0, 1.0])
 _UNTIL = re.compile(r"(?P<times>\d{1,9}) times?|(?P<metres>\d{1,9}(?:\.\d+)?) m")
 
 

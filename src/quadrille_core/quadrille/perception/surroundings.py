@@ -138,10 +138,10 @@ def _with_risers_as_ground(returns: Returns, flights: Sequence[Flight]) -> Retur
     labels = returns.labels.copy() if flights else returns.labels
     for flight in flights:
         along, across = flight.foot.inverse().apply(returns.points[:, :2]).T
-        risers = np.floor((along + ON_A_RISER) / flight.tread) + 1
-        on = (risers > 0) & (along < flight.run + flight.tread) & (abs(across) < flight.width / 2)
-        top = flight.base + flight.rise * np.minimum(risers, flight.steps) + ON_A_RISER
-        labels[on & (labels == ABOVE) & (returns.points[:, 2] < top)] = GROUND
+        on = (along >= -ON_A_RISER) & (along < flight.run + flight.tread)
+        odd = np.flatnonzero(on & (abs(across) < flight.width / 2) & (labels == ABOVE))
+        tops = np.array([flight.height(at + ON_A_RISER) for at in along[odd].tolist()])
+        labels[odd[returns.points[odd, 2] < tops + ON_A_RISER]] = GROUND
     return replace(returns, labels=labels)
 
 
