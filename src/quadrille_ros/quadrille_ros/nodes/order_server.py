@@ -8,10 +8,9 @@ from collections.abc import Callable
 from typing import Any
 
 from geometry_msgs.msg import PoseStamped
-from rclpy.action.server import ActionServer, CancelResponse, ServerGoalHandle
+from rclpy.action.server import ActionServer, CancelResponse, GoalEvent, ServerGoalHandle
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
-from rclpy.task import Future
 
 from quadrille.geometry import Pose2
 from quadrille.messages.orders import CancelOrder, Order, OrderStatus, Status
@@ -31,18 +30,24 @@ def go_to(order_id: str, goal: PoseStamped, locate: Locate = planar_pose) -> Ord
 
 
 class OrderServer(ABC):
-    """Base of the action servers that turn each goal into an order, and report on it."""
+    """Base of the action servers that turn each goal into an order, and report on it.
+
+    A goal's execute callback runs only once its order has ended. Jazzy's EventsExecutor would poll
+    one that awaited the end, and so take a whole core.
+    """
 
     def __init__(
         self, node: Node, host: Host, give: Callable[[Order], None], kind: Any, name: str
     ) -> None:
         self._host, self._give = host, give
-        self._goals: dict[str, tuple[ServerGoalHandle, Future]] = {}  # by order id
+        self._goals: dict[str, ServerGoalHandle] = {}  # by order id
+        self._last_reports: dict[str, OrderStatus] = {}  # of those whose result is yet to be sent
         self._server = ActionServer(
             node,
             kind,
             name,
-            self._perform,
+            self._end,
+            handle_accepted_callback=self._begin,
             cancel_callback=self._cancel,
             callback_group=ReentrantCallbackGroup(),
         )
@@ -58,20 +63,19 @@ class OrderServer(ABC):
     @abstractmethod
     def result(self, report: OrderStatus) -> Any: ...
 
-    async def _perform(self, goal: ServerGoalHandle) -> Any:
-        order_id, ended = _order_id(goal), Future()
+    def _begin(self, goal: ServerGoalHandle) -> None:
+        order_id = _order_id(goal)
+        self._goals[order_id] = goal
+        goal._update_state(GoalEvent.EXECUTE)  # `execute` would also run the callback
         try:
             order = self.order(order_id, goal.request)
         except MalformedError as error:
-            goal.abort()
-            return self.result(
-                OrderStatus(self._host.name, order_id, "", Status.REFUSED, str(error))
-            )
-        self._goals[order_id] = (goal, ended)
-        self._give(order)
-        if goal.is_cancel_requested:
-            self._cancel(goal)
-        report: OrderStatus = await ended
+            self._report(OrderStatus(self._host.name, order_id, "", Status.REFUSED, str(error)))
+        else:
+            self._give(order)
+
+    def _end(self, goal: ServerGoalHandle) -> Any:
+        report = self._last_reports.pop(_order_id(goal))
         if report.status is Status.DONE:
             goal.succeed()
         elif goal.is_cancel_requested:
@@ -88,9 +92,10 @@ class OrderServer(ABC):
         if report.id not in self._goals:
             return
         if report.status.ended:
-            self._goals.pop(report.id)[1].set_result(report)
+            self._last_reports[report.id] = report
+            self._server.notify_execute(self._goals.pop(report.id), self._end)
         else:
-            self._goals[report.id][0].publish_feedback(self.feedback(report))
+            self._goals[report.id].publish_feedback(self.feedback(report))
 
 
 def _order_id(goal: ServerGoalHandle) -> str:
