@@ -16,11 +16,16 @@ from multiprocessing.connection import wait
 from pathlib import Path
 
 from quadrille.agent.traffic.warm_up import warm_up
+from quadrille.body.model import load_model
+from quadrille.catalogue import kinds
 from quadrille.component import RobotContext
 from quadrille.errors import InputError
 from quadrille.navigation.planning_map import planning_map_of
-from quadrille.stage.inputs import footprint_of
+from quadrille.onboard.warm_up import read_ahead
+from quadrille.stage.options import RunOptions
+from quadrille.world.scenario import Scenario
 from quadrille_ros.arguments import parse, run_options, scenario_parser
+from quadrille_ros.nodes.parameters import meanings_of
 from quadrille_ros.processes import ROBOT_TITLE, end_with_parent
 from quadrille_ros.robot import read_quietly, serve
 
@@ -30,9 +35,7 @@ def main() -> None:
     parser.add_argument("--lifelines", type=int, nargs="+", help="a pipe for each robot to hold")
     arguments, _ = parse(parser)
     scenario, options = read_quietly(arguments.scenario), run_options(arguments)
-    warm_up()
-    for robot in scenario.robots:
-        planning_map_of(RobotContext.of(scenario, robot, None).site, footprint_of(robot))
+    _load_ahead(scenario, options)
     gc.freeze()  # a collection would write to every page, and so copy it
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # which ends the robots
     lifelines, robots = list(arguments.lifelines), []
@@ -50,6 +53,17 @@ def main() -> None:
     finally:
         for each in robots:
             each.kill()
+
+
+def _load_ahead(scenario: Scenario, options: RunOptions) -> None:
+    """Fills the caches that each robot would otherwise fill for itself."""
+    warm_up()
+    for robot in scenario.robots:
+        context = RobotContext.of(scenario, robot, options.rules_dir)
+        planning_map_of(context.site, load_model(robot.model).footprint)
+    read_ahead(context, kinds())
+    for name in kinds():
+        meanings_of(name)
 
 
 def _run(robot: str, work: Callable[[], None], others: list[int]) -> None:

@@ -13,7 +13,6 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from quadrille.errors import InputError
 from quadrille.geometry import Array, Point, Pose2
@@ -184,6 +183,8 @@ class FormationPlanner:
 
     def _march(self, here: Array, station: _Station) -> FormationMove | None:
         """The least sum of squares gives straight ways that do not cross."""
+        from scipy.optimize import linear_sum_assignment  # slow to import
+
         costs = np.square(here[:, None] - station.places[None]).sum(axis=2)
         places = station.places[linear_sum_assignment(costs)[1]]
         ways = [evenly(np.array(pair), GRAIN) for pair in zip(here, places, strict=True)]

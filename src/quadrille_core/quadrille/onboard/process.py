@@ -91,7 +91,8 @@ def sole_use(state: Path) -> Iterator[None]:
 
 def import_ahead(hardware: HardwareConfig) -> None:
     """Imports what is otherwise imported at its first use, when the robot may be in mid-stride."""
-    for module in ("scipy.interpolate", *["proxsuite"] * hardware.body_type.joint_control):
+    solvers = ["proxsuite"] * hardware.body_type.joint_control
+    for module in ("scipy.interpolate", "scipy.optimize", *solvers):
         try:
             importlib.import_module(module)
         except ImportError as error:

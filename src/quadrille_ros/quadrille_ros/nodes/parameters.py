@@ -31,9 +31,15 @@ def declare_settings(node: Node, role: str) -> None:
     node.add_on_set_parameters_callback(functools.partial(_set, node, live))
 
 
+@functools.cache
+def meanings_of(name: str) -> Meanings:
+    """Those of one settings file, read once, so that forked robots share them."""
+    return Meanings(name)
+
+
 def _parameters(name: str) -> Iterator[tuple[str, Any, ParameterDescriptor]]:
     typed = load_settings(name, kinds()[name]).model_dump(mode="json", by_alias=True)
-    meanings = Meanings(name)
+    meanings = meanings_of(name)
     for location in config_in_force().entries(name):
         value = functools.reduce(lambda section, key: section[str(key)], location[1:], typed)
         key, about = dotted(location), meanings.of(location)

@@ -8,7 +8,6 @@ import math
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.optimize import nnls
 
 from quadrille.body.model import RobotModel
 from quadrille.geometry import Array, ease
@@ -107,6 +106,8 @@ class Kneeling:
 
     def _bearing(self, knees: bool, front: bool) -> Array:
         """The torques that carry the robot on the rear feet, and on these."""
+        from scipy.optimize import nnls  # slow to import, and only the dynamic level needs it
+
         limbs, centre = self._body.limbs, self._body.centre_of_mass()
         supports = [(leg, np.zeros(3)) for leg in range(0 if front else 2, 4)]
         if knees:  # a knee's column and axis give the way from the foot to that knee
