@@ -21,6 +21,7 @@ CRATE = box("crate", 4, 3, 0.6, 1.2, 0.7, known=False)
 REACH = (0.65, 0.95)  # m from the crate's middle, to that of any cell that it touches
 
 
+@pytest.mark.ros
 @pytest.mark.launch_test
 @pytest.mark.skipif(
     "ros_gz_bridge" not in get_packages_with_prefixes(), reason="needs ros_gz_bridge"

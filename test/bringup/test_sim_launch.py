@@ -20,6 +20,7 @@ from support.listening import FEET, Listener
 from support.runs import quadrille
 
 
+@pytest.mark.ros
 @pytest.mark.launch_test
 @pytest.mark.skipif("ros_gz_sim" not in get_packages_with_prefixes(), reason="needs ros_gz_sim")
 def generate_test_description():

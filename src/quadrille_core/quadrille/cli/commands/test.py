@@ -5,6 +5,7 @@ from __future__ import annotations
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from typing import Annotated
 
@@ -13,9 +14,15 @@ import typer
 from quadrille.cli.output import NOT_DONE, say
 from quadrille.errors import InputError
 
-PYTHON = (sys.executable, "-m")
-
 Check = tuple[str, list[str]]  # its name and its command
+
+PYTHON = (sys.executable, "-m")
+PYTEST = (*PYTHON, "pytest")
+# Whole files go to each core in their own order, which ends with quick ones. xdist's would end with
+# those that have the fewest tests, however long they take, and so leave cores idle.
+SPREAD = ("-n", "auto", "--dist", "loadfile", "--no-loadscope-reorder")
+# These start processes that keep real time, so they run one at a time. They also wait a lot.
+OVER_ROS: Check = ("pytest over ROS", [*PYTEST, "-m", "ros"])
 
 
 def register(app: typer.Typer) -> None:
@@ -38,8 +45,12 @@ def run_tests(
     root = data_root()
     if not ((root / "test").is_dir() and (root / "pyproject.toml").is_file()):
         raise InputError("the tests are not installed. Run ./quadrille test in a checkout.")
-    checks = _static_checks(root) + _tests([_from_here(each) for each in context.args], quick)
-    failed = [name for name, command in checks if not _passes(name, command, root)]
+    arguments = [_from_here(each) for each in context.args]
+    checks = [*_static_checks(root), ("pytest", _pytest(arguments, quick))]
+    if quick or arguments:
+        failed = _failures(checks, root)
+    else:
+        failed = _failures_beside(OVER_ROS, checks, root)
     say(f"Failed: {', '.join(failed)}." if failed else "All checks passed.")
     raise typer.Exit(NOT_DONE if failed else 0)
 
@@ -58,16 +69,10 @@ def _static_checks(root: Path) -> list[Check]:
     ]
 
 
-def _tests(arguments: list[str], quick: bool) -> list[Check]:
-    """Those over ROS start processes that keep real time, so they get the machine to themselves."""
-    pytest, spread = [*PYTHON, "pytest"], ["-n", "auto", "--dist", "loadfile", "-m"]
+def _pytest(arguments: list[str], quick: bool) -> list[str]:
     if quick:
-        return [
-            ("pytest", [*pytest, *spread, "not ros and not gazebo", "@test/quick.txt", *arguments])
-        ]
-    if arguments:
-        return [("pytest", [*pytest, *arguments])]
-    return [("pytest", [*pytest, *spread, "not ros"]), ("pytest over ROS", [*pytest, "-m", "ros"])]
+        return [*PYTEST, *SPREAD, "-m", "not ros and not gazebo", "@test/quick.txt", *arguments]
+    return [*PYTEST, *arguments] if arguments else [*PYTEST, *SPREAD, "-m", "not ros"]
 
 
 def _from_here(argument: str) -> str:
@@ -75,6 +80,23 @@ def _from_here(argument: str) -> str:
     path, mark, name = argument.partition("::")
     is_path = "/" in path or path.endswith(".py") or path == "."
     return f"{Path(path).resolve()}{mark}{name}" if is_path and Path(path).exists() else argument
+
+
+def _failures(checks: list[Check], root: Path) -> list[str]:
+    """Runs them in turn, and gives the names of those that failed."""
+    return [name for name, command in checks if not _passes(name, command, root)]
+
+
+def _failures_beside(other: Check, checks: list[Check], root: Path) -> list[str]:
+    """The same, with another check that runs all the while. Its output is shown after theirs."""
+    name, command = other
+    with tempfile.TemporaryFile() as log:
+        with subprocess.Popen(command, cwd=root, stdout=log, stderr=log) as process:
+            failed = _failures(checks, root)
+            say(f"== {name}")
+        log.seek(0)
+        print(log.read().decode(errors="replace"), end="")
+    return [*failed, name] if process.returncode else failed
 
 
 def _passes(name: str, command: list[str], root: Path) -> bool:
