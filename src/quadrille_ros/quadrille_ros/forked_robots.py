@@ -26,8 +26,10 @@ from quadrille.stage.options import RunOptions
 from quadrille.world.scenario import Scenario
 from quadrille_ros.arguments import parse, run_options, scenario_parser
 from quadrille_ros.nodes.parameters import meanings_of
-from quadrille_ros.processes import ROBOT_TITLE, end_with_parent
+from quadrille_ros.processes import end_with_parent
 from quadrille_ros.robot import read_quietly, serve
+
+ROBOT_TITLE = "robot:"  # before its name, in what `ps` calls a robot
 
 
 def main() -> None:

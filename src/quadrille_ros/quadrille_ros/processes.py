@@ -15,7 +15,6 @@ if TYPE_CHECKING:  # the launch files import this module, without Quadrille's de
     from quadrille.stage.options import RunOptions
 
 RELAY = "tf-relay"  # no robot can have this name
-ROBOT_TITLE = "robot:"  # before its name, in what `ps` calls a forked robot
 LINGER = 2  # s; launch sends SIGTERM after 5
 
 # A robot's matrices are small, and threads that spin would take the cores from the other robots.

@@ -20,7 +20,7 @@ from quadrille.world.scenario import Scenario
 
 SUMMARY = "speed over ROS 2: four robots on the depot map, sixteen on a ring, and three idle"
 
-ROBOT_TITLE = "robot:"
+ROBOT_MODULE = "quadrille_ros.forked_robots"  # in the command line of each robot and their parent
 SETTLING = 0.4  # simulated s, by which every process is up
 
 
@@ -50,8 +50,8 @@ def _real_time_factor(what: str, scenario: Scenario, until: float, least: float 
 
 
 def _robots() -> list[psutil.Process]:
-    children = psutil.Process().children(recursive=True)
-    return [child for child in children if child.name().startswith(ROBOT_TITLE)]
+    (parent,) = (each for each in psutil.Process().children() if ROBOT_MODULE in each.cmdline())
+    return parent.children()
 
 
 def _idle(duration: float) -> Iterator[Figure]:
