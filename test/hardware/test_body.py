@@ -9,7 +9,7 @@ import pytest
 from quadrille.geometry import STILL, Pose2, Twist2
 from quadrille.messages.body import Odometry
 from quadrille.onboard.battery_gauge import BatteryGauge
-from quadrille.onboard.checks import Severity
+from quadrille.onboard.check_result import Severity
 from quadrille.onboard.motion_gauge import MotionGauge
 from support.rig import Base, Rig
 

@@ -10,7 +10,7 @@ from quadrille.geometry import Pose2, Twist2
 from quadrille.messages.body import Odometry
 from quadrille.messages.orders import Order
 from quadrille.messages.travel import Drive
-from quadrille.onboard.checks import Severity
+from quadrille.onboard.check_result import Severity
 from quadrille.onboard.journal import Journal
 from support.rig import START, Base, Rig
 

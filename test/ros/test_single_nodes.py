@@ -15,7 +15,7 @@ from rclpy.action import ActionClient
 from rclpy.task import Task
 
 from quadrille.messages.orders import CancelOrder, OrderStatus, Status
-from quadrille.onboard.checks import Check, Severity
+from quadrille.onboard.check_result import Check, Severity
 from quadrille_ros import network, topics
 from quadrille_ros.hardware.diagnostics import Diagnostics, read_checks
 from quadrille_ros.nodes.executor import ExecutorNode, PerformServer

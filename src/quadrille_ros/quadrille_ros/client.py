@@ -30,7 +30,7 @@ from quadrille.geometry import Pose2
 from quadrille.live.registry import POLL, Fleet, UnreachableError
 from quadrille.messages.orders import OrderStatus, Priority, RobotStatus, Status
 from quadrille.messages.rounds import Finding
-from quadrille.onboard.checks import Check
+from quadrille.onboard.check_result import Check
 from quadrille_ros import topics
 from quadrille_ros.convert import MalformedError, from_ros
 from quadrille_ros.hardware.diagnostics import read_checks

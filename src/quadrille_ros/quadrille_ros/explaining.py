@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from quadrille_msgs.srv import Explain
 from rclpy.node import Node
 
-from quadrille.agent.explainer import Explainer
 from quadrille.explain.inquiry import Answer
 from quadrille.live.registry import UnreachableError
 from quadrille_ros import topics
 from quadrille_ros.session import Session
+
+if TYPE_CHECKING:
+    from quadrille.agent.explainer import Explainer
 
 PATIENCE = 15.0  # s of wall time, to find the service and again to be answered
 

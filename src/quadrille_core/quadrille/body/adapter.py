@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from quadrille.body.readings import Command, Reading
 from quadrille.data import Settings
-from quadrille.world.scenario import RobotSpec, Scenario
+
+if TYPE_CHECKING:  # slow to import, and `stop` must not wait
+    from quadrille.world.scenario import RobotSpec, Scenario
 
 LAST_DOMAIN = 232  # DDS has no ports for more
 

@@ -11,7 +11,7 @@ from quadrille.cli.output import NOT_DONE, complain, say, show_table
 from quadrille.errors import InputError, unknown_name
 from quadrille.live.client import Client, HardwareClient, connect, find_fleets, only
 from quadrille.live.registry import UnreachableError
-from quadrille.onboard.checks import Check, Severity
+from quadrille.onboard.check_result import Check, Severity
 
 WORDS = {Severity.OK: "ok", Severity.WARNING: "warning", Severity.ERROR: "error"}
 

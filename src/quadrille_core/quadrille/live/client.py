@@ -17,7 +17,7 @@ from quadrille.messages.orders import OrderStatus, Priority, RobotStatus
 if TYPE_CHECKING:
     from quadrille.explain.inquiry import Answer
     from quadrille.messages.rounds import Finding
-    from quadrille.onboard.checks import Check
+    from quadrille.onboard.check_result import Check
 
 ENTRY_POINT_GROUP = "quadrille.clients"
 

@@ -4,38 +4,19 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from enum import IntEnum
 
 import numpy as np
 
 from quadrille.body.hardware_settings import hardware_settings
 from quadrille.geometry import Array, Pose2
 from quadrille.messages.body import NO_PAIRS, Scan
+from quadrille.onboard.check_result import Check, Severity
 from quadrille.onboard.fixed_returns import Box
 from quadrille.onboard.hardware_config import HardwareConfig
 from quadrille.onboard.kinds import SensorKind
 from quadrille.onboard.watchdog import Watchdog
 from quadrille.perception.field_of_view import FieldOfView
 from quadrille.world.power import battery_settings
-
-
-class Severity(IntEnum):
-    """How bad a Check's finding is, as in diagnostic_msgs. An error prevents arming."""
-
-    OK = 0
-    WARNING = 1
-    ERROR = 2
-
-
-@dataclass(frozen=True, slots=True)
-class Check:
-    """One finding about a real robot, with its severity and its remedy."""
-
-    name: str
-    severity: Severity
-    finding: str
-    remedy: str = ""
 
 
 def link(now: float, body: Watchdog, fault: str, hardware: HardwareConfig) -> Check:

@@ -21,7 +21,7 @@ from quadrille.messages.base import Message
 from quadrille.messages.body import Estimate, Extras, Joints, Level, Odometry
 from quadrille.messages.orders import RobotStatus, Stop
 from quadrille.onboard import checks
-from quadrille.onboard.checks import Check, Severity
+from quadrille.onboard.check_result import Check, Severity
 from quadrille.onboard.drives import JointDrive, VelocityDrive
 from quadrille.onboard.hardware_config import HardwareConfig
 from quadrille.onboard.interlock import Interlock

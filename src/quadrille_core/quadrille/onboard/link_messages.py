@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from quadrille.messages.base import Message
 from quadrille.messages.body import Estimate
-from quadrille.onboard.checks import Check
+from quadrille.onboard.check_result import Check
 
 Slot = tuple[type, str]  # a command's type and source: each replaces the last in its slot
 

@@ -17,6 +17,7 @@ from quadrille.messages.base import Message
 from quadrille.messages.body import Estimate, RangeScan, Scan
 from quadrille.messages.sensing import Cloud
 from quadrille.onboard import checks
+from quadrille.onboard.check_result import Check
 from quadrille.onboard.fixed_returns import FixedReturns
 from quadrille.perception.field_of_view import BIN_BEARINGS, BINS, bearing_bins, blind_sectors
 from quadrille.perception.levelling import BaseHeight, level
@@ -88,7 +89,7 @@ class RangeReader:
         trunk = matrix(0.0, 0.0, self._height, *self._tilt, 0.0)  # as perception will place it
         return [scan, Cloud(to_child(trunk, points), tuple(to_child(trunk, eye).tolist()))]
 
-    def checks(self) -> list[checks.Check]:
+    def checks(self) -> list[Check]:
         found = self._filter
         place = checks.place(found.pose, found.in_a_wall, found.explained, found.touches_a_wall)
         if self._blind is None:

@@ -8,7 +8,7 @@ from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.node import Node
 from std_msgs.msg import Header
 
-from quadrille.onboard.checks import Check, Severity
+from quadrille.onboard.check_result import Check, Severity
 from quadrille_ros import topics
 
 PERIOD = 1.0  # s

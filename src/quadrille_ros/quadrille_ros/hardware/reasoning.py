@@ -17,7 +17,7 @@ from quadrille.messages.body import Estimate
 from quadrille.messages.clock import Clock
 from quadrille.messages.orders import CancelOrder, Order, OrderStatus, Status, Stop
 from quadrille.onboard.channel import Channel
-from quadrille.onboard.checks import Check, Severity
+from quadrille.onboard.check_result import Check, Severity
 from quadrille.onboard.hardware_config import HardwareConfig
 from quadrille.onboard.journal import Journal
 from quadrille.onboard.latch import StopLatch

@@ -19,6 +19,7 @@ from quadrille.geometry import Array
 from quadrille.messages.base import Message
 from quadrille.messages.body import Estimate, RangeScan
 from quadrille.onboard import checks
+from quadrille.onboard.check_result import Check
 from quadrille.onboard.clouds import read_cloud
 from quadrille.onboard.hardware_config import HardwareConfig
 from quadrille.onboard.kinds import SensorKind
@@ -77,7 +78,7 @@ class Sensor:
         self.readings.feed(arrived, standard.seconds(message.header.stamp))
         return said
 
-    def checks(self, now: float) -> tuple[checks.Check, ...]:
+    def checks(self, now: float) -> tuple[Check, ...]:
         stream = checks.sensor(now, self.readings, self._problem, self._hardware)
         return (stream, *self._reader.checks())
 
