@@ -6,6 +6,7 @@ They then start in a fifth of the time, and share most of their memory.
 from __future__ import annotations
 
 import gc
+import importlib
 import os
 import signal
 import sys
@@ -58,7 +59,8 @@ def main() -> None:
 
 
 def _load_ahead(scenario: Scenario, options: RunOptions) -> None:
-    """Fills the caches that each robot would otherwise fill for itself."""
+    """Loads what each robot would otherwise load for itself, into memory of its own."""
+    importlib.import_module("scipy.interpolate")  # for the legs, from the first stride
     warm_up()
     for robot in scenario.robots:
         context = RobotContext.of(scenario, robot, options.rules_dir)
