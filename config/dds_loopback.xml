@@ -34,6 +34,7 @@
     </participant>
     <!-- A lost datagram holds up every robot until it is sent again, which by default takes 3 s. -->
     <data_writer profile_name="quadrille_writer" is_default_profile="true">
+      <topic><resourceLimitsQos><allocated_samples>1</allocated_samples></resourceLimitsQos></topic>
       <historyMemoryPolicy>PREALLOCATED_WITH_REALLOC</historyMemoryPolicy>
       <qos>
         <data_sharing><kind>OFF</kind></data_sharing>
@@ -42,5 +43,13 @@
         <heartbeatPeriod><sec>0</sec><nanosec>200000000</nanosec></heartbeatPeriod>
       </times>
     </data_writer>
+    <!-- By default each reader and writer starts with room for 100 samples. They grow as needed. -->
+    <data_reader profile_name="quadrille_reader" is_default_profile="true">
+      <topic><resourceLimitsQos><allocated_samples>1</allocated_samples></resourceLimitsQos></topic>
+      <historyMemoryPolicy>PREALLOCATED_WITH_REALLOC</historyMemoryPolicy>
+      <qos>
+        <data_sharing><kind>OFF</kind></data_sharing>
+      </qos>
+    </data_reader>
   </profiles>
 </dds>
