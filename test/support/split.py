@@ -39,14 +39,19 @@ class SplitAgent:
             said += self._from_reasoner(now, self._reasoner.deliver(now, message))
         return said
 
-    def tick(self, now):
-        said = self._from_reasoner(now, self._reasoner.tick(now))
+    def delivering(self, now, messages, said):
+        said += self.deliver(now, *messages)
+        yield
+
+    def ticking(self, now, said):
+        said += self._from_reasoner(now, self._reasoner.tick(now))
         for item in self._far.receive():
             if isinstance(item, NumberedCommand | Stop):
                 command = item if isinstance(item, Stop) else self._far_proxy.inward(item)
                 self.crossed.add(type(command))
                 said += self._from_locomotion(now, self._locomotion.deliver(now, command))
-        return said + self._from_locomotion(now, self._locomotion.tick(now))
+        said += self._from_locomotion(now, self._locomotion.tick(now))
+        yield
 
     def close(self):
         self._near.close()

@@ -15,8 +15,7 @@ EARLY = 1e-6  # s: rounding must not make a tick wait for the next frame
 class MessageBus:
     """Gives each message to every component that takes its type, until none is left.
 
-    Both methods return all that the components said, in order. One that raises an exception says
-    a ComponentFault instead, and the others go on.
+    A component that raises an exception says a ComponentFault instead, and the others go on.
     """
 
     def __init__(self, nodes: Iterable[Component]) -> None:
@@ -28,40 +27,55 @@ class MessageBus:
         self._due = {each: -math.inf for each in components if each.period < math.inf}
 
     def deliver(self, now: float, *messages: Message) -> list[Message]:
-        """Gives the messages to their handlers.
-
-        Each has its full effect before the next, so that an order cannot slip past a stop.
-        """
+        """Gives the messages to their handlers, and returns all that they said, in order."""
         said: list[Message] = []
-        for message in messages:
-            if len(spread := self._spread(now, [message])) > 1:
-                said += spread[1:]
+        for _ in self.delivering(now, messages, said):
+            pass
         return said
 
     def tick(self, now: float) -> list[Message]:
-        """Wakes the components that are due."""
+        """Wakes the components that are due, and returns all that they said, in order."""
         said: list[Message] = []
-        for component, due in self._due.items():
-            if now >= due:
-                self._due[component] = now + component.period - EARLY
-                spoken: list[Message] = []
-                try:
-                    spoken += component.tick(now)
-                except Exception as error:
-                    spoken.append(ComponentFault.of(type(component).__name__, error))
-                said += spoken and self._spread(now, spoken)
+        for _ in self.ticking(now, said):
+            pass
         return said
 
-    def _spread(self, now: float, messages: list[Message]) -> list[Message]:
-        """Those, and after them all that is said in answer."""
-        for message in messages:  # the list grows
-            for component, handler in self._handlers.get(type(message), ()):
+    def delivering(
+        self, now: float, messages: Iterable[Message], said: list[Message], unheard: int = 0
+    ) -> Iterator[None]:
+        """`deliver`, with a pause before each answer is passed on. It adds them to `said`.
+
+        Each message has its full effect before the next, so that an order cannot slip past a stop.
+        The last `unheard` of `said` have yet to be passed on.
+        """
+        handlers, passed = self._handlers, len(said) - unheard
+        for message in messages:
+            while True:
+                for component, handler in handlers.get(type(message), ()):
+                    try:
+                        said += handler(now, message)
+                    except Exception as error:
+                        if not isinstance(message, ComponentFault):
+                            said.append(ComponentFault.of(type(component).__name__, error, message))
+                if passed == len(said):
+                    break
+                message, passed = said[passed], passed + 1
+                if type(message) in handlers:
+                    yield
+
+    def ticking(self, now: float, said: list[Message]) -> Iterator[None]:
+        """`tick`, with a pause after each component. It adds what they say to `said`."""
+        for component, due in self._due.items():
+            if now >= due:
+                self._due[component], count = now + component.period - EARLY, len(said)
                 try:
-                    messages += handler(now, message)
+                    said += component.tick(now)
                 except Exception as error:
-                    if not isinstance(message, ComponentFault):
-                        messages.append(ComponentFault.of(type(component).__name__, error, message))
-        return messages
+                    said.append(ComponentFault.of(type(component).__name__, error))
+                if spoken := len(said) - count:
+                    for _ in self.delivering(now, (said[count],), said, spoken - 1):
+                        pass
+                yield
 
 
 def _with_children(components: Iterable[Component]) -> Iterator[Component]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from time import sleep
 from typing import Any, Protocol, TypeVar
 
@@ -68,7 +69,6 @@ class Host:
         self.actions = ActionRunner(sleep if self._clock.simulated else None)
         self._recalled = [self._clock, *storage.recall()]
         self._inbox: list[Message] = []
-        self._said: list[Message] = []
         self._logged = ""
         self._watchers: dict[type[Message], list[Callable[[Any], None]]] = defaultdict(list)
         self.watch(ComponentFault, self._log)
@@ -89,37 +89,40 @@ class Host:
 
     def step(self, time: float, given: Iterable[Message]) -> list[Message]:
         """Delivers `given` and all else that is due, then ticks. Returns what the agent said."""
-        self.begin(time, given)
-        return self.finish()
+        said: list[Message] = []
+        for _ in chain(self.sensing(time, given, said), self.thinking(said)):
+            pass
+        return said
 
-    def begin(self, time: float, given: Iterable[Message]) -> None:
-        """The first half of a step. A fleet in one process is quicker taken half by half."""
+    def sensing(self, time: float, given: Iterable[Message], said: list[Message]) -> Iterator[None]:
+        """The first half of a step, with pauses in which other robots of the process may run."""
         if not self._clock.simulated and (clock := wall_clock(self._clock)) is not self._clock:
             self._clock, self._recalled = clock, [*self._recalled, clock]
         self.time, given, self._recalled = time, [*self._recalled, *given], []
-        self._said = self._deliver(given)
+        self._show(given)
+        return self.agent.delivering(time + self._skew, given, said)
 
-    def finish(self) -> list[Message]:
-        now, said = self.time + self._skew, self._said
+    def thinking(self, said: list[Message]) -> Iterator[None]:
+        """The second half of a step, likewise."""
+        now, agent = self.time + self._skew, self.agent
         posted, self._inbox = self._inbox, []
         if posted := posted + self.radio.due(self.time):
-            said += self.agent.deliver(now, *posted)
+            said += agent.deliver(now, *posted)
+        yield
         if results := [*self._jobs.results(now), *self.actions.results()]:
-            said += self._deliver(results)
-        said += self.agent.tick(now)
-        for message in said:
-            if type(message) in self._watchers:
-                self.notify(message)
-        return said
+            self._show(results)
+            said += agent.deliver(now, *results)
+        yield from agent.ticking(now, said)
+        self._show(said)
 
     def notify(self, message: Message) -> None:
         for callback in self._watchers.get(type(message), ()):
             callback(message)
 
-    def _deliver(self, messages: list[Message]) -> list[Message]:
+    def _show(self, messages: list[Message]) -> None:
         for message in messages:
-            self.notify(message)
-        return self.agent.deliver(self.time + self._skew, *messages)
+            if type(message) in self._watchers:
+                self.notify(message)
 
     def _log(self, fault: ComponentFault) -> None:
         """One that comes at every step is logged once."""

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -65,11 +66,12 @@ class LocalTransport(Transport):
             self._propagate(time)
         for name, message in mail:
             self.hosts[name].post(message)
-        for name, sense in senses.items():
-            self.hosts[name].begin(time, (sense,))
+        said: dict[str, list[Message]] = {name: [] for name in senses}
+        _in_turns(self.hosts[name].sensing(time, (senses[name],), said[name]) for name in senses)
+        _in_turns(self.hosts[name].thinking(said[name]) for name in senses)
         reported: list[tuple[str, Message]] = []
-        for name in senses:
-            for message in self.hosts[name].finish():
+        for name, messages in said.items():
+            for message in messages:
                 if type(message) in REPORTED:
                     reported.append((name, message))
                 elif isinstance(message, Transmit):
@@ -83,11 +85,22 @@ class LocalTransport(Transport):
         bodies, names = self.stage.bodies, list(self.hosts)
         listeners = KDTree(np.array([bodies[name].truth[:2] for name in names]))
         origins = np.array([bodies[sender].truth[:2] for sender in sent])
-        in_range = listeners.query_ball_point(origins, self._range, return_sorted=True)
+        in_range = listeners.query_ball_point(origins, self._range)
         accepts = [host.radio.accept for host in self.hosts.values()]
-        for (sender, transmits), indices in zip(sent.items(), in_range, strict=True):
+        numbers = {name: number for number, name in enumerate(names)}
+        for (sender, transmits), near in zip(sent.items(), in_range, strict=True):
+            own = numbers.get(sender)
             for transmit in transmits:
-                to, payload = transmit.to, transmit.payload
-                for index in range(len(names)) if transmit.relayed else indices:
-                    if names[index] != sender and (to is None or to == names[index]):
-                        accepts[index](time, sender, payload)
+                hearers, payload = range(len(names)) if transmit.relayed else near, transmit.payload
+                if transmit.to is not None:
+                    number = numbers.get(transmit.to, -1)
+                    hearers = [number] if number in hearers else []
+                for number in hearers:
+                    if number != own:
+                        accepts[number](time, sender, payload)
+
+
+def _in_turns(steps: Iterable[Iterator[None]]) -> None:
+    """Runs each robot to its next pause in turn, which keeps the code in the CPU's cache."""
+    for _ in zip_longest(*steps):
+        pass
