@@ -23,6 +23,7 @@ LANE_ENDS = 0.3  # m short of a corridor's ends at which its lanes end
 PASSING_ENDS = LANE_ENDS + RAMP  # and within which two robots do not meet
 DOOR = 1.2  # m: a corridor goes on past an opening up to this wide
 PROBE = 0.3  # m between the cross-sections of a corridor that are tested
+ALIKE = 0.01  # m and rad within which two cross-sections are of one straight corridor
 ASKEW = 0.2  # m by which a straight corridor's middle may wander
 AXES = (0.0, 0.12, -0.12, 0.25, -0.25, 0.4, -0.4, 0.55, -0.55)  # rad off the heading
 STRAIGHT = 1.0  # m of a route that give its direction
@@ -116,7 +117,7 @@ def directions(points: Array, yaw: float) -> Array:
         while first > 0 or last < count - 1:
             first, last = (first, last + 1) if last < count - 1 else (first - 1, last)
             dx, dy = points[last, 0] - points[first, 0], points[last, 1] - points[first, 1]
-            if math.hypot(dx, dy) >= STRAIGHT:
+            if dx * dx + dy * dy >= STRAIGHT**2:
                 headings[i] = math.atan2(dy, dx)
                 break
     return headings
@@ -135,13 +136,24 @@ def run_one_way(mine: Array, theirs: Array) -> bool:
 
 
 @compiled
+def _nearest(rows: Array, x: float, y: float) -> tuple[int, float]:
+    """The row nearest that place, and how far off it is."""
+    nearest, least = 0, math.inf
+    for i in range(len(rows)):
+        squared = (rows[i, 0] - x) ** 2 + (rows[i, 1] - y) ** 2
+        if squared < least:
+            nearest, least = i, squared
+    return nearest, math.sqrt(least)
+
+
+@compiled
 def _axes(field: Clearance, lane: Lane, rows: Array, others: Array) -> Array:
     """Of the corridor at each of the rows near the others. NaN where there is none, or far off."""
     axes = np.full(len(rows), math.nan)
     for i, (x, y, heading) in enumerate(rows):
-        apart = np.hypot(others[:, 0] - x, others[:, 1] - y)
-        if apart.min() < RAMP + 2 * lane.most:
-            heading = others[apart.argmin(), 2] if math.isnan(heading) else heading
+        nearest, apart = _nearest(others, x, y)
+        if apart < RAMP + 2 * lane.most:
+            heading = others[nearest, 2] if math.isnan(heading) else heading
             axis, width, _ = corridor_at(field, lane, x, y, heading, LANE_ENDS)
             axes[i] = axis if width else math.nan
     return axes
@@ -150,8 +162,9 @@ def _axes(field: Clearance, lane: Lane, rows: Array, others: Array) -> Array:
 @compiled
 def _runs_straight(rows: Array, axes: Array, x: float, y: float, axis: float, side: float) -> bool:
     """Whether all those rows that are within a ramp's length of a place are in its corridor."""
+    turn_back = complex(math.cos(axis), -math.sin(axis))
     for i in range(len(rows)):
-        local = complex(rows[i, 0] - x, rows[i, 1] - y) * complex(math.cos(axis), -math.sin(axis))
+        local = complex(rows[i, 0] - x, rows[i, 1] - y) * turn_back
         near = abs(local.real) < RAMP and abs(local.imag) < side
         if near and not abs(math.sin(axes[i] - axis)) < BENT:
             return False
@@ -171,10 +184,10 @@ def shared_rows(
     my_axes = _axes(field, lane, mine, theirs) if shared.any() else their_axes
     for j in np.flatnonzero(shared):
         x, y, heading = theirs[j]
-        apart = np.hypot(mine[:, 0] - x, mine[:, 1] - y)
+        nearest, apart = _nearest(mine, x, y)
         shared[j] = (
-            apart.min() < 2 * lane.most + PROBE
-            and not sense * math.cos(heading - mine[apart.argmin(), 2]) < ALIGNED
+            apart < 2 * lane.most + PROBE
+            and not sense * math.cos(heading - mine[nearest, 2]) < ALIGNED
             and _runs_straight(mine, my_axes, x, y, their_axes[j], 2 * lane.most)
             and _runs_straight(theirs, their_axes, x, y, their_axes[j], 2 * lane.most)
         )
@@ -182,24 +195,52 @@ def shared_rows(
 
 
 @compiled
+def _corridors_along(field: Clearance, lane: Lane, poses: Array, extent: float) -> Array:
+    """Rows of the width of the corridor at each pose, its axis, and its middle's x and y.
+
+    Between two poses a PROBE apart that are in the same straight corridor, or in none, so are all.
+    """
+    found, first = np.empty((len(poses), 4)), -1
+    while first < len(poses) - 1:
+        last = min(first + round(PROBE / STRIDE), len(poses) - 1) if first >= 0 else 0
+        for i in range(last, first, -1):
+            x, y, heading = poses[i, 0], poses[i, 1], poses[i, 2]
+            alike = i < last and _is_same(found[first], found[last])
+            width, axis = found[last, 0], found[last, 1]
+            if alike:
+                middle = (found[last, 2] - x) * math.sin(axis) - (found[last, 3] - y) * math.cos(
+                    axis
+                )
+            else:
+                axis, width, middle = corridor_at(field, lane, x, y, heading, extent)
+            found[i, 0], found[i, 1] = width, axis
+            found[i, 2], found[i, 3] = x + middle * math.sin(axis), y - middle * math.cos(axis)
+        first = last
+    return found
+
+
+@compiled
+def _is_same(a: Array, b: Array) -> bool:
+    aside = (a[2] - b[2]) * math.sin(b[1]) - (a[3] - b[3]) * math.cos(b[1])
+    straight = max(abs(a[0] - b[0]), abs(a[1] - b[1]), abs(aside)) < ALIKE
+    return bool(straight or a[0] == b[0] == 0)
+
+
 def in_corridor(field: Clearance, lane: Lane, poses: Array) -> NDArray[np.bool_]:
-    inside = np.zeros(len(poses), np.bool_)
-    for i, (x, y, yaw) in enumerate(poses):
-        inside[i] = corridor_at(field, lane, x, y, yaw, 0.0)[1] > 0
-    return inside
+    return np.asarray(_corridors_along(field, lane, poses, 0.0)[:, 0] > 0)
 
 
 @compiled
 def _to_lane(field: Clearance, lane: Lane, barriers: Array, points: Array, yaw: float) -> Array:
     """From each point to the lane, or NaN where there is none."""
-    shifts = np.full((len(points), 2), math.nan)
+    shifts, poses = np.full((len(points), 2), math.nan), np.empty((len(points), 3))
     for i, heading in enumerate(directions(points, yaw)):
-        x, y = points[i]
-        axis, width, middle = corridor_at(field, lane, x, y, heading, LANE_ENDS)
-        shift = middle + lane_offset(lane, width)
-        dx, dy = shift * math.sin(axis), -shift * math.cos(axis)
-        if width > 0 and barrier_gap(barriers, x + dx, y + dy) >= 0:
-            shifts[i, 0], shifts[i, 1] = dx, dy
+        poses[i, 0], poses[i, 1], poses[i, 2] = points[i, 0], points[i, 1], heading
+    for i, (width, axis, x, y) in enumerate(_corridors_along(field, lane, poses, LANE_ENDS)):
+        offset = lane_offset(lane, width)
+        x, y = x + offset * math.sin(axis), y - offset * math.cos(axis)
+        if width > 0 and barrier_gap(barriers, x, y) >= 0:
+            shifts[i, 0], shifts[i, 1] = x - points[i, 0], y - points[i, 1]
     return shifts
 
 

@@ -49,7 +49,7 @@ def plan_crowd(
     for track in outsiders:
         path = problem.nodes_at(places_at(track.route, times + track.age))
         path[(times + track.age > track.route[-1, 0]) & (not track.parks)] = -1
-        book(graph, work.load, path, 1)
+        book(graph, work, path, 1)
     paths = np.empty((len(members), len(times)), np.int32)
     costs = retime(graph, walkers, problem.meant(), paths)
     effort = rules.effort * max(sum(not member.idle for member in members), 1)

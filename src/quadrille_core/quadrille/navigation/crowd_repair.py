@@ -32,18 +32,33 @@ SHUFFLED = 0.25  # share of groups in which the robot that is badly off need not
 
 
 @compiled
+def _meetings(graph: CrowdGraph, node: int, slot: int, path: Nodes, separation: float) -> int:
+    """The collisions with a path of a robot that is at that node in that slot."""
+    points, count = graph.points, 0
+    for other in range(max(slot - 1, 0), min(slot + 2, len(path))):
+        dx, dy = points[node, 0] - points[path[other], 0], points[node, 1] - points[path[other], 1]
+        if dx * dx + dy * dy < separation * separation:
+            for k in range(graph.near_starts[node], graph.near_starts[node + 1]):
+                count += graph.near[k] == path[other]
+    return count
+
+
+@compiled
 def first_collision(graph: CrowdGraph, a: Nodes, b: Nodes, separation: float) -> int:
     """The first slot of path a that collides with path b, or their length."""
-    points, slots = graph.points, len(a)
-    for slot in range(slots):
-        node = a[slot]
-        for other in range(max(slot - 1, 0), min(slot + 2, slots)):
-            dx, dy = points[node, 0] - points[b[other], 0], points[node, 1] - points[b[other], 1]
-            if dx * dx + dy * dy < separation * separation:
-                for k in range(graph.near_starts[node], graph.near_starts[node + 1]):
-                    if graph.near[k] == b[other]:
-                        return slot
-    return slots
+    for slot in range(len(a)):
+        if _meetings(graph, a[slot], slot, b, separation):
+            return slot
+    return len(a)
+
+
+@compiled
+def _booked_collisions(graph: CrowdGraph, work: Workspace, path: Nodes, separation: float) -> int:
+    """Of a path that is in the timetable, with the others."""
+    count = collisions(work.load, path)
+    for slot in range(len(path)):
+        count -= _meetings(graph, path[slot], slot, path, separation)
+    return count
 
 
 @compiled
@@ -59,28 +74,38 @@ def clear_until(graph: CrowdGraph, paths: Nodes, separation: float) -> Nodes:
 
 
 @compiled
-def _group(graph: CrowdGraph, paths: Nodes, robot: int, wish: Nodes, separation: float) -> Nodes:
-    """The robot, and some of those that the path it wishes for collides with."""
+def _group(
+    graph: CrowdGraph, work: Workspace, paths: Nodes, robot: int, wish: Nodes, separation: float
+) -> Nodes:
+    """The robot, and some of those in the timetable that the path it wishes for collides with."""
     group, count = np.full(GROUP, robot, np.int32), 1
+    slots = [slot for slot in range(len(wish)) if work.load[wish[slot], slot]]
     for other in np.random.permutation(len(paths)):
-        if other != robot and first_collision(graph, wish, paths[other], separation) < len(wish):
-            group[count], count = other, count + 1
-            if count == GROUP:
+        path = paths[other]
+        for slot in slots:
+            if other != robot and _meetings(graph, wish[slot], slot, path, separation):
+                group[count], count = other, count + 1
                 break
+        if count == GROUP:
+            break
     return group[:count]
 
 
 @compiled
 def _replan(
     graph: CrowdGraph, walkers: Walkers, work: Workspace, paths: Nodes, costs: Array, least: Array,
-    group: Nodes, price: float,
+    group: Nodes, price: float, out: int,
 ) -> None:  # fmt: skip
-    """Plans those robots again, in that order, and keeps the result if it is better."""
-    spare, stakes = -1e-6, walkers.stakes
+    """Plans those robots again, in that order, and keeps the result if it is better.
+
+    One of them is `out` of the timetable already.
+    """
+    spare, stakes = price * collisions(work.load, paths[out]) - 1e-6, walkers.stakes
     for robot in group:
-        book(graph, work.load, paths[robot], -1)
         spare += stakes[robot] * (costs[robot] - least[robot])
-        spare += price * collisions(work.load, paths[robot])
+        if robot != out:
+            book(graph, work, paths[robot], -1)
+            spare += price * collisions(work.load, paths[robot])
     new_paths, new_costs, done = paths[group], costs[group], 0
     for robot in group:
         bound, path = least[robot] + spare / stakes[robot], new_paths[done]
@@ -89,7 +114,7 @@ def _replan(
             break
         spare -= stakes[robot] * (new_costs[done] - least[robot])
         spare -= price * collisions(work.load, path)
-        book(graph, work.load, path, 1)
+        book(graph, work, path, 1)
         done += 1
     for k, robot in enumerate(group):
         if done == len(group):
@@ -98,8 +123,8 @@ def _replan(
                 paths[robot, slot] = new_paths[k, slot]
         else:
             if k < done:
-                book(graph, work.load, new_paths[k], -1)
-            book(graph, work.load, paths[robot], 1)
+                book(graph, work, new_paths[k], -1)
+            book(graph, work, paths[robot], 1)
 
 
 @compiled
@@ -117,34 +142,31 @@ def repair(
     for robot in range(count):
         least[robot] = search(graph, walkers, work, robot, 0.0, math.inf, wish)
     for robot in range(count):
-        book(graph, work.load, paths[robot], 1)
+        book(graph, work, paths[robot], 1)
     for robot in range(count - 1, -1, -1):
-        book(graph, work.load, paths[robot], -1)
-        amiss = collisions(work.load, paths[robot]) or costs[robot] > least[robot] + FORFEIT / 4
-        book(graph, work.load, paths[robot], 1)
-        if amiss:
-            _replan(graph, walkers, work, paths, costs, least, np.full(1, robot, np.int32), price)
+        collides = _booked_collisions(graph, work, paths[robot], separation)
+        if collides or costs[robot] > least[robot] + FORFEIT / 4:
+            book(graph, work, paths[robot], -1)
+            group = np.full(1, robot, np.int32)
+            _replan(graph, walkers, work, paths, costs, least, group, price, robot)
     work.counters[1] = 0
     regrets = np.zeros(count)
     while work.counters[1] < effort * (1 + OVERTIME):
         late = work.counters[1] >= effort
         price = PRICES[0] * (PRICES[1] / PRICES[0]) ** (work.counters[1] / effort)
         for robot in range(count):
-            book(graph, work.load, paths[robot], -1)
             delay = 0.0 if late else max(costs[robot] - least[robot], 0.0)
             regrets[robot] = delay * walkers.stakes[robot]
-            regrets[robot] += price * collisions(work.load, paths[robot])
-            book(graph, work.load, paths[robot], 1)
+            regrets[robot] += price * _booked_collisions(graph, work, paths[robot], separation)
         if regrets.max() < 1.0:
             break
         odds = np.cumsum(regrets)
         for _ in range(np.count_nonzero(regrets) // 4 + 1):
             robot = np.searchsorted(odds, np.random.random() * odds[-1])
-            book(graph, work.load, paths[robot], -1)
+            book(graph, work, paths[robot], -1)
             cheap = WISHFUL[0] * (WISHFUL[1] / WISHFUL[0]) ** np.random.random()
             search(graph, walkers, work, robot, cheap, math.inf, wish)
-            book(graph, work.load, paths[robot], 1)
-            group = _group(graph, paths, robot, wish, separation)
+            group = _group(graph, work, paths, robot, wish, separation)
             if np.random.random() < SHUFFLED:
                 np.random.shuffle(group)
-            _replan(graph, walkers, work, paths, costs, least, group, price)
+            _replan(graph, walkers, work, paths, costs, least, group, price, robot)

@@ -63,6 +63,7 @@ class Workspace(NamedTuple):
     """The timetable of the paths so far, and the search's memory."""
 
     load: NDArray[np.int16]  # [node, slot]: the collisions of a robot that is there then
+    spells: NDArray[np.int16]  # of each node's load, as `_find_spells` gives them, or else STALE
     excess: NDArray[np.float32]  # [node, slot]: the least cost of being there, less the time
     visit: NDArray[np.int64]  # the search that last saw each node
     counters: NDArray[np.int64]  # searches, and labels made
@@ -73,11 +74,13 @@ class Workspace(NamedTuple):
 
 NODE, WHEN, PARENT, JUMP, NEXT = range(5)
 COST, FINES, HEADING = range(3)
+STALE = -1
 
 
 def make_workspace(nodes: int, slots: int) -> Workspace:
     return Workspace(
         np.zeros((nodes, slots), np.int16),
+        np.full((nodes, slots + 3), STALE, np.int16),
         np.empty((nodes, slots), np.float32),
         np.zeros(nodes, np.int64),
         np.zeros(2, np.int64),
@@ -88,18 +91,40 @@ def make_workspace(nodes: int, slots: int) -> Workspace:
 
 
 @compiled
-def book(graph: CrowdGraph, load: NDArray[np.int16], path: Nodes, sign: int) -> None:
+def book(graph: CrowdGraph, work: Workspace, path: Nodes, sign: int) -> None:
     """Enters a path in the timetable, or with a `sign` of -1 takes it out. Node -1 is nowhere."""
-    slots, begin = len(path), 0
+    load, spells, slots, begin = work.load, work.spells, len(path), 0
     for end in range(1, slots + 1):
         if end < slots and path[end] == path[begin]:
             continue
         node = path[begin]
         for k in range(graph.near_starts[node], graph.near_starts[node + 1] if node >= 0 else 0):
-            row = load[graph.near[k]]
+            near = graph.near[k]
+            spells[near, 0] = STALE
             for slot in range(max(begin - 1, 0), min(end + 1, slots)):
-                row[slot] += sign * (min(slot + 2, end) - max(slot - 1, begin))
+                load[near, slot] += sign * (min(slot + 2, end) - max(slot - 1, begin))
         begin = end
+
+
+@compiled
+def _find_spells(load: NDArray[np.int16], spells: NDArray[np.int16], node: int) -> None:
+    """The slots at which each spell of a node's load begins and ends, then one beyond all."""
+    count, slots = 0, load.shape[1]
+    for slot in range(slots):
+        if (load[node, slot] != 0) != (count & 1):
+            spells[node, count], count = slot, count + 1
+    spells[node, count], spells[node, count + 1] = slots, 2 * slots
+    if count & 1:
+        spells[node, count + 1], spells[node, count + 2] = slots, 2 * slots
+
+
+@compiled
+def _clear_until(spells: NDArray[np.int16], node: int, slot: int) -> int:
+    """The last slot to which a node has no load after that one."""
+    k = 0
+    while spells[node, k + 1] <= slot + 1:
+        k += 2
+    return max(int(spells[node, k]) - 1, slot)
 
 
 @compiled
@@ -144,7 +169,7 @@ def search(
     link_starts, links, lengths, bearings = (
         graph.link_starts, graph.links, graph.lengths, graph.bearings,
     )  # fmt: skip
-    weights, slowness, visit = graph.weights, graph.slowness, work.visit
+    weights, slowness, visit, spells = graph.weights, graph.slowness, work.visit, work.spells
     start, goal, to_go = walkers.starts[robot], walkers.goals[robot], walkers.to_go[robot]
     pace, last = 1 / walkers.speeds[robot], load.shape[1] - 1
     work.counters[0] += 1
@@ -155,6 +180,7 @@ def search(
     labels[0, NEXT], buckets[0], bucket, count = -1, 0, 0, 1
     values[0, COST], values[0, FINES], values[0, HEADING] = 0.0, 0.0, walkers.headings[robot]
     visit[start] = number
+    _find_spells(load, spells, start)
     for slot in range(last + 1):
         excess[start, slot] = math.inf
     best, fines, winner, threshold = bound, 0.0, -1, math.inf
@@ -170,8 +196,12 @@ def search(
         if now < last and excess[node, now] < own - 1e-3:
             continue
         until = min(now, last)  # the last slot to which it can wait here, with none better off
-        while until < last and load[node, until + 1] == 0 and excess[node, until + 1] > own - 1e-3:
-            until += 1
+        beyond = _clear_until(spells, node, until) + 1
+        while until + 1 < beyond:  # while a node is clear, its excess only falls
+            middle = (until + beyond) // 2
+            until, beyond = (
+                (middle, beyond) if excess[node, middle] > own - 1e-3 else (until, middle)
+            )
         home = node == goal or goal < 0
         if home or until == last:
             fine = 0.0
@@ -204,13 +234,19 @@ def search(
                 visit[other] = number
                 for slot in range(last + 1):
                     excess[other, slot] = math.inf
-            for leave in range(until if stays else now, min(until, last - 1) + 1):
-                jump, there = leave + half + 1, leave + slots
-                if leave > now and not stays:  # it waits only for the next node to come free
-                    if jump > last:
+                if spells[other, 0] == STALE:
+                    _find_spells(load, spells, other)
+            for end in range(-1, 0 if stays else last + 2, 2):
+                leave = until if stays else now
+                if end > 0:  # it waits only for the next node to come free
+                    leave = spells[other, end] - half - 1
+                    if spells[other, end] > last:
                         break
-                    if load[other, jump] or not load[other, jump - 1]:
+                    if leave <= now:
                         continue
+                if leave > min(until, last - 1):
+                    break
+                jump, there = leave + half + 1, leave + slots
                 reached = cost + (leave - now) * SLOT + fare
                 reached += RESTART_COST if leave > now and not stays else 0.0
                 if reached + rest >= best:
@@ -222,10 +258,9 @@ def search(
                 spare, slot = reached - there * SLOT, min(there, last)
                 if reached + rest >= best or excess[other, slot] < spare + ALIKE:
                     continue
-                excess[other, slot] = spare
-                while slot < last and not load[other, slot + 1] and excess[other, slot + 1] > spare:
-                    slot += 1
-                    excess[other, slot] = spare
+                row = excess[other, slot : _clear_until(spells, other, slot) + 1]
+                for later in range(len(row)):
+                    row[later] = min(row[later], np.float32(spare))
                 place = min(max(int((reached + GREED * rest - floor) / BUCKET), 0), BUCKETS - 1)
                 labels[count, NODE], labels[count, WHEN] = other, there
                 labels[count, PARENT], labels[count, JUMP] = label, jump

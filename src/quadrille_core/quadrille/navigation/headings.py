@@ -73,34 +73,65 @@ def tight_samples(
 
 
 @compiled
-def _open_bins(
-    field: Clearance,
-    bodies: Array,
-    point: Array,
-    yaw: float,
-    size: tuple[float, float],
-    margin: float,
-) -> NDArray[np.bool_]:
-    pose = np.array([point[0], point[1], yaw])
-    open_bins = np.empty(BINS, np.bool_)
-    for b in range(BINS // 2):  # a footprint is the same turned about
-        pose[2] = yaw + b * BIN
-        open_bins[b] = open_bins[b + BINS // 2] = _pose_fits(field, bodies, pose, size, margin)
-    return open_bins
-
-
-@compiled
-def _pivot(cost: Array, pivots: NDArray[np.int16], open_bins: NDArray[np.bool_]) -> None:
+def _pivot(cost: Array, pivots: NDArray[np.int16], closed: Array) -> None:
     """Lets one sample's headings be reached by turning on the spot."""
     for sign in (1, -1):
         b = 0
         for step in range(2 * BINS):
             to = 0 if b + sign == BINS else BINS - 1 if b + sign < 0 else b + sign
-            if open_bins[to] and cost[b] + PIVOT_COST < cost[to]:
+            if not closed[to] and cost[b] + PIVOT_COST < cost[to]:
                 cost[to], pivots[to] = cost[b] + PIVOT_COST, pivots[b] + sign
             elif step >= BINS:
                 break
             b = to
+
+
+@compiled
+def _cheapest_bins(natural: Array, final: float, closed: Array) -> tuple[NDArray[np.int64], int]:
+    """The bins on arriving at and leaving each sample, and -1; or where all are `closed`."""
+    count, yaw = len(natural), natural[0]
+    cost, before = np.full(BINS, math.inf), np.empty(BINS + 4)  # with two more at each end
+    cost[0] = 0.0
+    turns, pivots = np.zeros((count, BINS), np.int8), np.zeros((count, BINS), np.int16)
+    bins = np.empty((count, 2), np.int64)
+    for i in range(count):
+        shut, turned = closed[i], turns[i]
+        if i:
+            for b in range(BINS):
+                before[b + 2] = cost[b]
+            for b in range(2):
+                before[b], before[BINS + 2 + b] = cost[BINS - 2 + b], cost[b]
+            first = (yaw - natural[i]) % (2 * math.pi)
+            for b in range(BINS):
+                off, best, chosen = abs(first + b * BIN - 2 * math.pi), before[b + 2], 0
+                best, chosen = _cheaper(best, chosen, before[b + 1], 1)
+                best, chosen = _cheaper(best, chosen, before[b + 3], -1)
+                best, chosen = _cheaper(best, chosen, before[b], 2)
+                best, chosen = _cheaper(best, chosen, before[b + 4], -2)
+                cost[b], turned[b] = best + min(off, 2 * math.pi - off) + shut[b], chosen
+        steep, reached = abs(cost[0] - cost[BINS - 1]) > PIVOT_COST, cost[0] < math.inf
+        for b in range(BINS - 1):
+            steep |= abs(cost[b] - cost[b + 1]) > PIVOT_COST
+            reached |= cost[b + 1] < math.inf
+        if not reached:
+            return bins, i
+        if steep:
+            _pivot(cost, pivots[i], shut)
+    b = int(cost.argmin()) if math.isnan(final) else round((final - yaw) / BIN) % BINS
+    if cost[b] == math.inf:
+        return bins, count - 1
+    for i in range(count - 1, -1, -1):
+        bins[i, 1] = b
+        b -= pivots[i, b % BINS]
+        bins[i, 0] = b
+        b -= turns[i, b % BINS]
+    return bins, -1
+
+
+@compiled
+def _cheaper(best: float, chosen: int, cost: float, turn: int) -> tuple[float, int]:
+    total = cost + TURN_COST * abs(turn)
+    return min(total, best), turn if total < best else chosen
 
 
 @compiled
@@ -116,39 +147,25 @@ def fitted_headings(
 ) -> tuple[Array, int]:
     """The headings nearest the natural ones that fit, on arriving at and leaving each sample.
 
-    The second result is -1, or the sample at which no heading fits.
+    The second result is -1, or the sample at which no heading fits. Fitting is the costly part, so
+    all of a sample's headings are tried only once one that was chosen there has failed.
     """
-    count, yaw = len(path), natural[0]
-    cost = np.full(BINS, math.inf)
-    cost[0] = 0.0
-    turns, pivots = np.zeros((count, BINS), np.int8), np.zeros((count, BINS), np.int16)
-    all_open, before = np.ones(BINS, np.bool_), np.empty(BINS + 4)  # with two more at each end
-    for i in range(count):
-        open_bins = all_open
-        if tight[i]:
-            open_bins = _open_bins(field, bodies, path[i], yaw, size, margins[i])
-        if i:
-            for b in range(-2, BINS + 2):
-                before[b + 2] = cost[b if b < BINS else b - BINS]
-            first = (yaw - natural[i]) % (2 * math.pi)
-            for b in range(BINS):
-                off = abs(first + b * BIN - 2 * math.pi)
-                off, best, chosen = min(off, 2 * math.pi - off), math.inf, 0
-                for turn in (0, 1, -1, 2, -2):
-                    total = before[b + 2 - turn] + TURN_COST * abs(turn)
-                    if total < best:
-                        best, chosen = total, turn
-                cost[b], turns[i, b] = best + off if open_bins[b] else math.inf, chosen
-        _pivot(cost, pivots[i], open_bins)
-        if cost.min() == math.inf:
-            return np.empty((0, 2)), i
-    b = int(cost.argmin()) if math.isnan(final) else round((final - yaw) / BIN) % BINS
-    if cost[b] == math.inf:
-        return np.empty((0, 2)), count - 1
-    bins = np.empty((count, 2))
-    for i in range(count - 1, -1, -1):
-        bins[i, 1] = b
-        b -= pivots[i, b % BINS]
-        bins[i, 0] = b
-        b -= turns[i, b % BINS]
+    yaw, pose, half = natural[0], np.empty(3), BINS // 2  # a footprint is the same turned about
+    closed = np.zeros((len(path), BINS))  # infinite where a heading is known not to fit
+    tried, settled = np.zeros((len(path), half), np.bool_), False
+    while not settled:
+        bins, stuck = _cheapest_bins(natural, final, closed)
+        if stuck >= 0:
+            return np.empty((0, 2)), stuck
+        settled = True
+        for i in np.flatnonzero(tight):
+            pose[0], pose[1] = path[i, 0], path[i, 1]
+            b, last = min(bins[i, 0], bins[i, 1]), max(bins[i, 0], bins[i, 1])
+            while b <= last:
+                k, b = b % half, b + 1
+                if not tried[i, k]:
+                    tried[i, k], pose[2] = True, yaw + k * BIN
+                    if not _pose_fits(field, bodies, pose, size, margins[i]):
+                        closed[i, k] = closed[i, k + half] = math.inf
+                        settled, last = False, b + half
     return yaw + (bins - bins[0, 0]) * BIN, -1
