@@ -58,10 +58,13 @@ class LinkTree:
 
     def moving(self, angles: Array) -> list[LinkTransform]:
         """One transform for each joint that moves. With `fixed`, they make the whole tree."""
-        half = angles[:, None] / 2
-        rotations = (np.cos(half) * self._unturned + np.sin(half) * self._half_turned).tolist()
-        pairs = zip(self._moving, rotations, strict=True)
+        pairs = zip(self._moving, self.rotations(angles).tolist(), strict=True)
         return [LinkTransform(*joint, tuple(rotation)) for joint, rotation in pairs]
+
+    def rotations(self, angles: Array) -> Array:
+        """The quaternions of `moving`, (..., 12, 4), for angles (..., 12)."""
+        half = angles[..., None] / 2
+        return np.asarray(np.cos(half) * self._unturned + np.sin(half) * self._half_turned)
 
     def poses(self, angles: Array) -> dict[str, Array]:
         """The (4, 4) `trunk_from_link` of every link."""

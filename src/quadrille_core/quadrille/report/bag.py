@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from quadrille.body.head import JOINTS
-from quadrille.body.links import LinkTransform
+from quadrille.body.links import LinkTransform, LinkTree
 from quadrille.body.model import RobotModel
 from quadrille.body.tree import TRUNK
 from quadrille.geometry import Array
@@ -59,18 +60,20 @@ class Bag:
             + [(MAP, f"objects/{name}") for name in objects]
             + _frames(limbs)
         )
+        self._limbs = _numbers(link for links in limbs.values() for link in links)
+        self._firsts = np.cumsum([0, *map(len, limbs.values())])  # each robot's first row of those
+        self._turned = np.zeros((len(models), len(JOINTS)))  # as `_limbs` has the heads
+        self._robots_of: dict[LinkTree, list[int]] = defaultdict(list)
+        for number, model in enumerate(models.values()):
+            self._robots_of[model.links].append(number)
         self._describe_robots()
 
     def add_shot(self, shot: FleetSnapshot) -> None:
         stamp, angles = round(shot.time * cdr.NANO), _rounded(shot.angles)
         heads = _rounded(shot.head_angles)
-        limbs = [
-            link.translation + link.rotation
-            for model, own, head in zip(self._models.values(), angles, heads.tolist(), strict=True)
-            for link in (*model.links.moving(own), *model.head.moving(*head))
-        ]
+        self._pose_limbs(angles, heads)
         placed = with_quaternions(np.concatenate([shot.trunks, shot.objects]))
-        numbers = np.concatenate([placed, limbs])
+        numbers = np.concatenate([placed, self._limbs])
         numbers[:, 3:] = numbers[:, 3:].astype(np.float32)  # still unit to tf2's tolerance
         self._file.write(self._tf, stamp, self._transforms.fill(stamp, numbers))
         for (channel, template), own in zip(self._joints, angles, strict=True):
@@ -87,6 +90,15 @@ class Bag:
     def close(self) -> None:
         self._file.close()
 
+    def _pose_limbs(self, angles: Array, heads: Array) -> None:
+        legs, models = np.arange(angles.shape[1]), list(self._models.values())
+        for links, robots in self._robots_of.items():
+            self._limbs[self._firsts[robots, None] + legs, 3:] = links.rotations(angles[robots])
+        for robot in np.flatnonzero((heads != self._turned).any(axis=1)).tolist():
+            rows = slice(self._firsts[robot] + len(legs), self._firsts[robot + 1])
+            self._limbs[rows] = _numbers(models[robot].head.moving(*heads[robot].tolist()))
+        self._turned = heads
+
     def _channel(self, topic: str, kind: str, qos: str = "") -> int:
         return self._file.channel(topic, kind, cdr.schema(kind), {"offered_qos_profiles": qos})
 
@@ -97,8 +109,8 @@ class Bag:
             self._channel(f"/{name}/robot_description", cdr.STRING, LATCHED): model.urdf
             for name, model in self._models.items()
         }
-        numbers = [link.translation + link.rotation for links in fixed.values() for link in links]
-        self._file.write(static, 0, cdr.transforms(_frames(fixed)).fill(0, np.array(numbers)))
+        numbers = _numbers(link for links in fixed.values() for link in links)
+        self._file.write(static, 0, cdr.transforms(_frames(fixed)).fill(0, numbers))
         for channel, urdf in descriptions.items():
             self._file.write(channel, 0, cdr.string(urdf))
 
@@ -133,6 +145,10 @@ def _frames(links: Mapping[str, Sequence[LinkTransform]]) -> list[tuple[str, str
         for name, own in links.items()
         for link in own
     ]
+
+
+def _numbers(links: Iterable[LinkTransform]) -> Array:
+    return np.array([link.translation + link.rotation for link in links]).reshape(-1, 7)
 
 
 def _rounded(numbers: Array) -> Array:
