@@ -82,7 +82,7 @@ sharing:                     # news of unmapped obstacles
 radio:                       # beacons
   neighbourhood: 20.0        # m; a peer that falls silent farther off has merely left
   busy_period: 0.24          # s between beacons while a peer is near enough to need answers
-  quiet_period: 0.48         # s between beacons with no peer that near
+  quiet_period: 0.48         # s between beacons with no peer that near, or if it and they are all parked
 
 negotiation:                 # settling who goes first
   horizon: 15.0              # s: the δt of the collision-course test

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 import shapely
 
-from quadrille.agent.traffic.neighbours import Neighbours, OwnState
+from quadrille.agent.traffic.neighbours import Neighbours
+from quadrille.agent.traffic.peer_table import OwnState
 from quadrille.geometry import Footprint, Pose2
 from quadrille.messages.traffic import Activity, Beacon, Echo
 from quadrille.navigation.guard import Guard

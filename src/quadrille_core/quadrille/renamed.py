@@ -35,15 +35,18 @@ agent.tendering > agent.auction Caller=Auctioneer Bidder=agent.bidder:Bidder
 agent.traffic.calls > agent.traffic.negotiation_client Call=NegotiationCall Calls=NegotiationClient
 agent.traffic.conditions PACES=agent.traffic.speeds:PACES
 agent.traffic.driver > agent.traffic.trajectory_manager Driver=TrajectoryManager
+    STRIDE=navigation.timed_routes:STRIDE
 agent.traffic.helm > agent.traffic.direct_control Helm=DirectControl
 agent.traffic.herald > agent.traffic.beacon_publisher Herald=BeaconPublisher
 agent.traffic.knot_leader Untied=JointPlanResult SENDING=agent.traffic.plan_leader:SENDING
     REPEAT_PERIOD=agent.traffic.plan_leader:REPEAT_PERIOD
 agent.traffic.lookout > agent.traffic.scan_monitor Lookout=ScanMonitor
 agent.traffic.mind > agent.traffic.state SLOWEST=agent.traffic.speeds:SLOWEST Mind=TrafficState
-agent.traffic.neighbours Self=OwnState
+agent.traffic.neighbours Self=OwnState IMMOBILE=agent.traffic.peer_table:IMMOBILE
 agent.traffic.pilot > agent.traffic.goal_manager Pilot=GoalManager
 agent.traffic.searcher > agent.traffic.route_client Pending=PendingSearch Searcher=RouteClient
+agent.traffic.traffic NOTED_STOP=agent.traffic.steering:NOTED_STOP
+    RESTING_TOLERANCE=agent.traffic.steering:RESTING_TOLERANCE
 agent.traffic.searches Request=RouteRequest Found=RouteResult
 bench.movingai FLEETS=bench.planners:FLEETS PLANNERS=bench.planners:PLANNERS
 body.solids transform_points=spatial:to_parent (a_from_b=parent_from_child)

@@ -85,15 +85,19 @@ class Executor(Component):
             self._last_ready = now
         elif self._book.open and now - self._last_ready > self._settings.patience:
             yield from self._give_up(now, estimate)
+        yield from self._run_orders(now, estimate) if self._book.open else ()
+        yield from self._runner.review_hold(now)
+        yield from self._report(now, estimate)
+
+    def _run_orders(self, now: float, estimate: Estimate) -> Iterator[Message]:
         runner = self._runner
         yield from runner.advance(now, lambda routine: routine.tick(now))
         queue = self._book.in_turn(now)
         if queue and estimate.ready and not runner.held_by:
             yield from self._take_turn(now, queue[0])
-        yield from runner.review_hold(now)
-        for entry, reason in held_up(self._book.in_turn(now) if queue else [], runner.suspended):
-            yield from runner.hand_back(now, entry, f"{self._name} is {reason}")
-        yield from self._report(now, estimate)
+        if any(entry.order.shared for entry in queue):
+            for entry, reason in held_up(self._book.in_turn(now), runner.suspended):
+                yield from runner.hand_back(now, entry, f"{self._name} is {reason}")
 
     def _take_turn(self, now: float, first: OpenOrder) -> Iterator[Message]:
         """Starts or resumes the order whose turn it is, once the running one is at a safe point."""
@@ -151,7 +155,7 @@ class Executor(Component):
 
     def _report(self, now: float, estimate: Estimate) -> Iterator[Message]:
         runner = self._runner
-        running = runner.running.context.order if runner.running else None
+        running = routine.context.order if (routine := runner.running) else None
         busy = bool(runner.current_or_next(now) or (runner.suspended and not runner.is_paused))
         work = Workload(self._cancellation.stopped, runner.held_by, busy, running, runner.step)
         if status := self._reporter.status(now, estimate, self._known.latest(OwnMotion), work):

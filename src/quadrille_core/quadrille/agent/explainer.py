@@ -185,7 +185,7 @@ class Explainer(Component):
         peers = (frozenset(traffic.negotiator.conflicts), self._yields_to(now))
         body = (self._load, path.estimate.fallen, self._vitals.gist(now))
         motion = (drive_of(path.estimate.skill), path.estimate.processes)
-        return (course, peers, self._step, body, motion, traffic.stopped)
+        return (course, peers, self._step, body, motion, traffic.holds.stopped)
 
     def _yields_to(self, now: float) -> tuple[str, ...]:
         """Those that won its last verdicts, for as long as its route makes room for them."""
@@ -206,7 +206,7 @@ class Explainer(Component):
         traffic, state = self._traffic, self._traffic.state
         self._said, self._arrival = self._gist(now), now + self._eta()
         route, speed = NO_ROUTE, 0.0
-        if not (state.path.finished or traffic.stopped):
+        if not (state.path.finished or traffic.holds.stopped):
             trajectory, stride = state.path.trajectory, self._settings.route_spacing / SAMPLE_TIME
             ahead = trajectory.poses[trajectory.index(state.path.progress) :, :2]
             route, speed = _corners(ahead, round(stride)), state.me.speed

@@ -83,8 +83,10 @@ class OrderBook:
 
     def in_turn(self, now: float) -> list[OpenOrder]:
         """The queued orders that are due: by priority, then any that has started, then by age."""
-        due = (e for e in self.open.values() if e.place is Custody.QUEUED and e.due <= now)
-        return sorted(due, key=lambda entry: (-entry.order.priority, entry.routine is None))
+        due = [e for e in self.open.values() if e.place is Custody.QUEUED and e.due <= now]
+        if len(due) > 1:
+            due.sort(key=lambda entry: (-entry.order.priority, entry.routine is None))
+        return due
 
     def close(self, report: OrderStatus) -> None:
         self.open.pop(report.id, None)
@@ -114,7 +116,7 @@ class OrderBook:
 def held_up(queue: list[OpenOrder], suspended: str) -> Iterator[tuple[OpenOrder, str]]:
     """The orders that another robot should take over, each with what this one is doing instead."""
     reason = suspended
-    for entry in queue if any(entry.can_be_returned for entry in queue) else ():
+    for entry in queue:
         if reason and entry.can_be_returned:
             yield entry, reason
         elif not reason and is_endless(entry.steps):

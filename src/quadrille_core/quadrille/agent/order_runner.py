@@ -54,7 +54,8 @@ class OrderRunner:
 
     @property
     def is_paused(self) -> bool:
-        return (self._known.latest(Standstill) or Standstill(False)).active
+        standstill = self._known.latest(Standstill)
+        return standstill is not None and standstill.active
 
     @property
     def has_a_leg_raised(self) -> bool:

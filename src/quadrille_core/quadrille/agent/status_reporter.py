@@ -6,7 +6,7 @@ import math
 from typing import NamedTuple
 
 from quadrille.agent.message_bus import EARLY
-from quadrille.geometry import Twist2
+from quadrille.geometry import STILL, Twist2
 from quadrille.messages.body import Estimate
 from quadrille.messages.orders import Order, PlanStep, RobotStatus
 from quadrille.messages.travel import OwnMotion
@@ -44,9 +44,10 @@ class StatusReporter:
         still = (work.stopped or not busy) and is_still(estimate.twist)
         state = (estimate.ready, work.stopped, still and not busy, estimate.level)
         doing = _doing(estimate, own_motion, work)
-        if now < self._due and (state, still, doing, id(work.step)) == self._reported:
+        gist = (state, still, doing, id(work.step))
+        if now < self._due and gist == self._reported:
             return None
-        self._reported = (state, still, doing, id(work.step))
+        self._reported = gist
         self._due = now + self._settings.status_period - EARLY
         battery = estimate.battery if self._has_battery else None
         pose, braking = estimate.map_from_trunk, work.stopped and not still
@@ -55,6 +56,8 @@ class StatusReporter:
 
 def is_still(twist: Twist2) -> bool:
     """Whether a body with that velocity counts as standing."""
+    if twist == STILL:
+        return True
     settings = executor_settings()
     return twist.speed < settings.still_speed and abs(twist.yaw_rate) < settings.still_yaw_rate
 

@@ -37,6 +37,7 @@ class TrajectoryFollower:
         self._abandoned = 0
         self.course = 0
         self.progress = 0.0
+        self._here, self._arc = Pose2(0.0, 0.0), 0.0  # of the reference
 
     def take(self, course: TrajectoryCommand) -> None:
         if course.id == self._abandoned:
@@ -45,7 +46,7 @@ class TrajectoryFollower:
             self._switch_to(Trajectory(course.poses))
             self.course = course.id
         elif self._trajectory is not None and course.poses is not self._trajectory.poses:
-            self._trajectory = Trajectory(course.poses)
+            self._follow(Trajectory(course.poses), self.progress)
         self._rest_error = min(self._tracking.rest_error, course.tolerance / 3)
         self._permit, self._speed_cap = course.permit, course.speed_cap
 
@@ -58,28 +59,26 @@ class TrajectoryFollower:
         trajectory = self._trajectory
         if trajectory is None:
             return STILL
-        here = trajectory.pose(self.progress)
-        dx, dy = here.x - map_from_trunk.x, here.y - map_from_trunk.y
-        turn = wrap(here.yaw - map_from_trunk.yaw)
+        (x, y, yaw), (trunk_x, trunk_y, trunk_yaw) = self._here, map_from_trunk
+        dx, dy, turn = x - trunk_x, y - trunk_y, wrap(yaw - trunk_yaw)
         error = math.hypot(dx, dy)
-        lag = max(self._tracking.lag, self._speed * period)  # or a run would keep on braking
-        self._advance(trajectory, period, lagging=error > lag)
+        if self.progress < trajectory.duration:
+            lag = max(self._tracking.lag, self._speed * period)  # or a run would keep on braking
+            self._advance(trajectory, period, lagging=error > lag)
+        else:
+            self._speed = 0.0
         if self._rests(max(error, abs(turn))):
             return STILL
-        there = trajectory.pose(self.progress)
+        next_x, next_y, next_yaw = self._here
         gain = min(self._tracking.position_gain, FASTEST_CORRECTION / (error + 1e-9))
-        vx, vy = (there.x - here.x) / period + gain * dx, (there.y - here.y) / period + gain * dy
-        yaw_rate = (there.yaw - here.yaw) / period + self._tracking.yaw_gain * turn
-        heading = map_from_trunk.yaw + yaw_rate * period / 2
+        vx, vy = (next_x - x) / period + gain * dx, (next_y - y) / period + gain * dy
+        yaw_rate = (next_yaw - yaw) / period + self._tracking.yaw_gain * turn
+        heading = trunk_yaw + yaw_rate * period / 2
         cos, sin = math.cos(heading), math.sin(heading)
         return Twist2(cos * vx + sin * vy, cos * vy - sin * vx, yaw_rate)
 
     def _advance(self, trajectory: Trajectory, period: float, lagging: bool) -> None:
-        if self.progress >= trajectory.duration:
-            self._speed = 0.0
-            return
-        braking = self._tracking.braking
-        arc = trajectory.arc_at(self.progress)
+        braking, arc = self._tracking.braking, self._arc
         permit = min(self._permit, self.horizon)
         room = max(trajectory.arc_at(permit) - arc, 0.0)
         slowest = max(self._speed - braking * period, 0.0)
@@ -93,10 +92,11 @@ class TrajectoryFollower:
         stoppable = math.sqrt(lead * lead + 2 * braking * room) - lead
         speed = min(speed, max(stoppable, self._speed - self._acceleration * period))
         progress = min(self.progress + period, trajectory.duration)
-        if trajectory.arc_at(progress) > arc + speed * period:
+        if (reached := trajectory.arc_at(progress)) > arc + speed * period:
             progress = max(trajectory.time_at(arc + speed * period), self.progress)
-        self.progress = progress
-        self._speed = (trajectory.arc_at(progress) - arc) / period
+            reached = trajectory.arc_at(progress)
+        self.progress, self._here, self._arc = progress, trajectory.pose(progress), reached
+        self._speed = (reached - arc) / period
 
     def _rests(self, error: float) -> bool:
         """With hysteresis, so that the noise of localisation does not keep the legs stepping."""
@@ -108,9 +108,13 @@ class TrajectoryFollower:
         """A new trajectory starts with a stretch of the old one, some of it already walked."""
         progress = 0.0
         if self._trajectory is not None and self._speed > 1e-6 and trajectory.last:
-            x, y, yaw = self._trajectory.pose(self.progress)
+            x, y, yaw = self._here
             first = trajectory.poses[0]
             moved = math.hypot(x - first[0], y - first[1], TURN_LEVER * wrap(yaw - first[2]))
             times = np.arange(min(REJOIN_ROWS, trajectory.last) + 1) * SAMPLE_TIME
             progress = float(np.interp(moved, trajectory.arc[: len(times)], times))
+        self._follow(trajectory, progress)
+
+    def _follow(self, trajectory: Trajectory, progress: float) -> None:
         self._trajectory, self.progress = trajectory, progress
+        self._here, self._arc = trajectory.pose(progress), trajectory.arc_at(progress)

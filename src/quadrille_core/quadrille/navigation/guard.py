@@ -45,12 +45,13 @@ def _first_touch(
     """
     reach = (math.hypot(*size) + math.hypot(*their_size)) / 2 + gap
     for i in range(len(poses)):
-        least_gap, least_distance = math.inf, math.inf
-        for other in claim:
-            distance = math.hypot(poses[i, 0] - other[0], poses[i, 1] - other[1])
-            least_distance = min(least_distance, distance)
-            if distance < reach:
-                least_gap = min(least_gap, footprint_gap(poses[i], size, other, their_size))
+        least_gap, least_squared = math.inf, math.inf
+        for k in range(len(claim)):
+            squared = (poses[i, 0] - claim[k, 0]) ** 2 + (poses[i, 1] - claim[k, 1]) ** 2
+            least_squared = min(least_squared, squared)
+            if squared < reach * reach:
+                least_gap = min(least_gap, footprint_gap(poses[i], size, claim[k], their_size))
+        least_distance = math.sqrt(least_squared)
         if i == 0:
             gap = min(gap, max(least_gap - 1e-9, 1e-9))
             close = least_distance < courtesy - already_close
@@ -70,12 +71,14 @@ def first_approach(
     A pose may be `slide` nearer than pose 0, but not within `no_slide` of the point.
     """
     length, width = size[0] / 2, size[1] / 2
-    first = len(poses)
-    for point in points:
-        limit = gap
+    first, reach = len(poses), math.hypot(length, width) + gap + slide
+    for k in range(len(points)):
+        limit, px, py = gap, points[k, 0], points[k, 1]
         for i in range(first):
             x, y, yaw = poses[i, 0], poses[i, 1], poses[i, 2]
-            distance = point_gap(point[0], point[1], x, y, yaw, length, width)
+            if (px - x) ** 2 + (py - y) ** 2 > reach * reach:
+                continue
+            distance = point_gap(px, py, x, y, yaw, length, width)
             if i == 0:
                 limit = min(gap, max(distance - slide, min(distance, no_slide)))
             elif distance < limit:
@@ -128,10 +131,9 @@ class Guard:
                 free = min(announced, held + self._free_rows(ahead, rival, rival.held))
             if free < wanted:
                 wanted, self.blocker = free, rival.robot
-            heard = max(
-                (last for beacon, last in self._asked if beacon <= rival.acknowledged), default=held
-            )
             if rival.acknowledged < math.inf:
+                answered = [last for beacon, last in self._asked if beacon <= rival.acknowledged]
+                heard = max(answered) if answered else held
                 granted = min(granted, heard)
                 if heard <= held < announced:
                     self.awaited.append(rival.robot)

@@ -28,6 +28,19 @@ def within(points: Array, poses: Array, radius: float) -> NDArray[np.bool_]:
 
 
 @compiled
+def placed(points: Array, x: float, y: float, yaw: float, radius: float) -> tuple[Array, Array]:
+    """The points of a frame at that pose on the map, and those of them within `radius` of it."""
+    cos, sin = math.cos(yaw), math.sin(yaw)
+    moved, near, count = np.empty((len(points), 2)), np.empty((len(points), 2)), 0
+    for i in range(len(points)):
+        ahead, left = points[i, 0], points[i, 1]
+        moved[i, 0], moved[i, 1] = x + cos * ahead - sin * left, y + sin * ahead + cos * left
+        if ahead * ahead + left * left < radius * radius:
+            near[count, 0], near[count, 1], count = moved[i, 0], moved[i, 1], count + 1
+    return moved, near[:count]
+
+
+@compiled
 def matches(
     points: Array, eye: Point, poses: Array, length: float, width: float, margin: float
 ) -> NDArray[np.bool_]:
@@ -45,7 +58,12 @@ def matches(
 
 @compiled
 def visible(
-    field: Clearance, eye: Point, reach: float, places: Array, returns: Array, depth: float
+    field: Clearance,
+    eye: Point,
+    reach: float,
+    places: Array,
+    returns: Array,
+    depth: float = 1.0,
 ) -> NDArray[np.bool_]:
     """Places in range, with no wall before them and no return more than `depth` before them."""
     seen = np.zeros(len(places), np.bool_)

@@ -6,7 +6,7 @@ import functools
 
 import numpy as np
 
-from quadrille.geometry import Array, Pose2
+from quadrille.geometry import Array, Point, Pose2
 from quadrille.messages.travel import SAMPLE_TIME
 
 TURN_LEVER = 0.25  # m of arc that a radian of yaw counts as, so that turning is motion too
@@ -26,6 +26,8 @@ class Trajectory:
         self.arc = arc_lengths(poses)
         self.last = len(poses) - 1
         self.duration = self.last * SAMPLE_TIME
+        self._final = Pose2(*poses[-1].tolist())
+        self.end: Point = self._final.position
 
     @classmethod
     def standing(cls, pose: Pose2) -> Trajectory:
@@ -36,20 +38,19 @@ class Trajectory:
         return min(int(time / SAMPLE_TIME + 1e-6), self.last)
 
     def pose(self, time: float) -> Pose2:
-        index = self.index(time)
-        x, y, yaw = self.poses[index].tolist()
-        if index == self.last:
-            return Pose2(x, y, yaw)
-        share = time / SAMPLE_TIME - index
-        x1, y1, yaw1 = self.poses[index + 1].tolist()
+        rows = time / SAMPLE_TIME
+        if (index := int(rows + 1e-6)) >= self.last:
+            return self._final
+        (x, y, yaw), (x1, y1, yaw1) = self.poses[index : index + 2].tolist()
+        share = rows - index
         return Pose2(x + (x1 - x) * share, y + (y1 - y) * share, yaw + (yaw1 - yaw) * share)
 
     def arc_at(self, time: float) -> float:
-        index = self.index(time)
+        rows = time / SAMPLE_TIME
+        if (index := int(rows + 1e-6)) >= self.last:
+            return self.arc.item(-1)
         before: float = self.arc.item(index)
-        if index == self.last:
-            return before
-        return before + (self.arc.item(index + 1) - before) * (time / SAMPLE_TIME - index)
+        return before + (self.arc.item(index + 1) - before) * (rows - index)
 
     def time_at(self, arc: float) -> float:
         """The latest time at which no more than `arc` has been covered."""

@@ -31,8 +31,9 @@ class OrderRoutine(SequenceRoutine):
 
     def note(self, said: Iterable[Message]) -> Iterator[Message]:
         """Keeps track of what it has said. A new task is announced before its messages."""
-        started = (message.step for message in said if isinstance(message, StepStarted))
-        self.repeatable &= all(map(is_repeatable, started))
+        for message in said:
+            if isinstance(message, StepStarted):
+                self.repeatable &= is_repeatable(message.step)
         if self.index > self._task:
             self._task, order = self.index, self.context.order
             harmless = is_repeatable(self._steps[self.index])

@@ -13,9 +13,9 @@ BEACON_AGE = 0.4  # s for which a peer may have walked since its last beacon
 
 def bodies_of(neighbours: Neighbours) -> Array:
     """Rows of x, y, yaw, half length and half width."""
-    rows = []
+    rows: list[float] = []
     for peer in neighbours.peers.values():
-        beacon = peer.beacon
+        beacon, (length, width) = peer.beacon, peer.beacon.footprint
         margin = MARGIN + (0.0 if peer.standing else beacon.speed * BEACON_AGE)
-        rows.append((*beacon.pose, *(side / 2 + margin for side in beacon.footprint)))
+        rows += (*beacon.pose, length / 2 + margin, width / 2 + margin)
     return np.array(rows, float).reshape(-1, 5)

@@ -10,7 +10,8 @@ import numpy as np
 
 from quadrille.agent.traffic.closures import Closures
 from quadrille.agent.traffic.journey import Attempt, Journey
-from quadrille.agent.traffic.neighbours import Neighbours, OwnState, Peer
+from quadrille.agent.traffic.neighbours import Neighbours
+from quadrille.agent.traffic.peer_table import OwnState, Peer
 from quadrille.agent.traffic.people_barriers import Row, body_rows, passing_margin
 from quadrille.agent.traffic.people_rules import PeopleRules
 from quadrille.agent.traffic.scan_monitor import ScanMonitor
@@ -133,7 +134,7 @@ def _cause(peer: Peer) -> Cause:
 def _stranger(neighbours: Neighbours, point: Point, words: str) -> Cause:
     """A sensed body is a thing like any other, unless a lost peer has yet to be found."""
     patience = settings().negotiation.patience
-    lost = [peer for peer in neighbours.peers.values() if peer.lost and not peer.seen]
+    lost = [peer for peer in neighbours.lost if not peer.seen]
     if not lost:
         return Cause(words, patience=patience)
     likely = min(lost, key=lambda peer: math.dist(peer.beacon.pose.position, point))

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from quadrille.agent.message_bus import EARLY
 from quadrille.agent.traffic.knot_member import KnotMember
 from quadrille.agent.traffic.negotiator import Negotiator
-from quadrille.agent.traffic.neighbours import Peer
+from quadrille.agent.traffic.peer_table import Peer
 from quadrille.agent.traffic.state import TrafficState
 from quadrille.messages.base import Transmit
 from quadrille.messages.traffic import Activity, Beacon, Echo
@@ -34,12 +34,18 @@ class BeaconPublisher:
         news += (self._member.knot, state.me.docking, state.closures.news)
         if (
             news != self._news
-            or since >= (radio.busy_period if close else radio.quiet_period)
+            or since >= radio.quiet_period
+            or (since >= radio.busy_period and self._needs_answers(activity, close))
             or state.path.short
             or any(peer.is_short for peer in close)
         ):
             self._sent, self._news = now, news
             yield Transmit(self._beacon(now, activity, stuck, crowded, close))
+
+    def _needs_answers(self, activity: Activity, close: list[Peer]) -> bool:
+        """Whether it or a close peer may be asking for ground. Parked robots ask for none."""
+        parked = activity is Activity.IDLE and self._state.path.finished
+        return any(not (parked and peer.parked) for peer in close)
 
     def _beacon(
         self, now: float, activity: Activity, stuck: bool, crowded: bool, close: list[Peer]
@@ -63,7 +69,7 @@ class BeaconPublisher:
             held=held,
             route=state.path.route(now),
             revising=self._negotiator.revising,
-            echoes=tuple(Echo(p.name, p.beacon.boot, p.beacon.sequence) for p in close),
+            echoes=tuple([Echo(p.name, p.beacon.boot, p.beacon.sequence) for p in close]),
             stuck=stuck,
             knot=self._member.knot,
             knot_progress=self._member.walked,

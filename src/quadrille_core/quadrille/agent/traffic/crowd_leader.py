@@ -9,7 +9,7 @@ import numpy as np
 
 from quadrille.agent.traffic.knot_member import KnotMember
 from quadrille.agent.traffic.negotiator import Negotiator
-from quadrille.agent.traffic.neighbours import Peer
+from quadrille.agent.traffic.peer_table import Peer
 from quadrille.agent.traffic.plan_leader import JointPlanResult, PlanLeader
 from quadrille.agent.traffic.state import TrafficState
 from quadrille.agent.traffic.verdicts import ranked

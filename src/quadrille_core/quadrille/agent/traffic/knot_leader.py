@@ -8,7 +8,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from quadrille.agent.traffic.neighbours import Peer
+from quadrille.agent.traffic.peer_table import Peer
 from quadrille.agent.traffic.plan_leader import JointPlanResult, PlanLeader
 from quadrille.agent.traffic.state import TrafficState
 from quadrille.geometry import Array, Footprint

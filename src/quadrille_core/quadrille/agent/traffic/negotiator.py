@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from quadrille.agent.traffic.journey import Route
 from quadrille.agent.traffic.negotiation_client import NegotiationClient
-from quadrille.agent.traffic.neighbours import Peer, on_collision_course
+from quadrille.agent.traffic.neighbours import on_collision_course
+from quadrille.agent.traffic.peer_table import Peer
 from quadrille.agent.traffic.route_client import PendingSearch, RouteClient
 from quadrille.agent.traffic.searches import Purpose, RouteResult
 from quadrille.agent.traffic.state import TrafficState
@@ -79,8 +80,8 @@ class Negotiator:
         if len(route) > 1:
             state.neighbours.share_plan("")
         found = {
-            name: time
-            for name, peer in peers.items()
+            peer.name: time
+            for peer in (peers.values() if len(route) > 1 else state.neighbours.travelling())
             if (time := self._conflict(now, route, peer, EVERYWHERE)) < math.inf
         }
         state.passing.review(now, route, state.journey.goto is None, found)
@@ -91,12 +92,8 @@ class Negotiator:
 
     def threats(self, now: float) -> dict[str, float]:
         """Seconds until each conflict with a peer that will not give way."""
-        route, peers = self._state.path.route(now), self._state.neighbours.peers
-        return {
-            name: self._conflict(now, route, peer, EVERYWHERE)
-            for name, peer in peers.items()
-            if peer.has_the_way
-        }
+        route, peers = self._state.path.route(now), self._state.neighbours.outside_plan()
+        return {p.name: self._conflict(now, route, p, EVERYWHERE) for p in peers if p.has_the_way}
 
     def _conflict(self, now: float, route: Array, peer: Peer, absent: NDArray[np.bool_]) -> float:
         """Seconds until the two routes come too near, other than at the peer's `absent` rows."""

@@ -8,7 +8,8 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import NDArray
 
-from quadrille.agent.traffic.neighbours import SPARE_GAP, Neighbours, OwnState, Peer
+from quadrille.agent.traffic.neighbours import SPARE_GAP, Neighbours
+from quadrille.agent.traffic.peer_table import OwnState, Peer
 from quadrille.agent.traffic.shared_obstacles import SharedObstacles
 from quadrille.geometry import Array, Point, Pose2
 from quadrille.messages.traffic import Activity, Beacon

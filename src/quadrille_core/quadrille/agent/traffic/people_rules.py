@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from quadrille.agent.message_bus import EARLY
-from quadrille.agent.traffic.neighbours import OwnState
+from quadrille.agent.traffic.peer_table import OwnState
 from quadrille.agent.traffic.trajectory_manager import TrajectoryManager
 from quadrille.component import RobotContext
 from quadrille.geometry import Array

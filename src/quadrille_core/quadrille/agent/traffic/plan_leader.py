@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from quadrille.agent.traffic.neighbours import Peer
+from quadrille.agent.traffic.peer_table import Peer
 from quadrille.agent.traffic.state import TrafficState
 from quadrille.geometry import Footprint
 from quadrille.messages.base import Job, Message, Transmit

@@ -9,19 +9,19 @@ from collections.abc import Collection
 import numpy as np
 
 from quadrille.agent.message_bus import EARLY
-from quadrille.agent.traffic.neighbours import Neighbours, OwnState, Peer
+from quadrille.agent.traffic.neighbours import Neighbours
+from quadrille.agent.traffic.peer_table import OwnState, Peer
 from quadrille.geometry import Array, Point, Pose2
 from quadrille.messages.base import Message
 from quadrille.messages.body import Scan
 from quadrille.navigation.clearance import Clearance, clearances
 from quadrille.navigation.outlines import BESIDE, NOBODY, ON, owners
 from quadrille.navigation.people_tracker import OFF_WALLS, PeopleTracker, Sweep
-from quadrille.navigation.scan_geometry import extents, matches, visible, within
+from quadrille.navigation.scan_geometry import extents, matches, placed, visible, within
 from quadrille.navigation.settings import settings
 from quadrille.perception.field_of_view import FieldOfView
 
 NOTHING: Array = np.empty((0, 2))
-ORIGIN: Array = np.zeros((1, 2))
 LIKELY = 0.75  # of the returns on a lost peer's best pose, with which another pose may be its own
 EARLIER_SCANS = 8  # the oldest is what motion is judged against
 LONGEST_BODY = 1.5  # m from a peer's pose to a return that may be its own
@@ -64,17 +64,16 @@ class ScanMonitor:
         return ()
 
     def look(self, now: float, scan: Scan, map_from_trunk: Pose2) -> None:
-        lost = [peer for peer in self._neighbours.peers.values() if peer.lost]
-        points = map_from_trunk.apply(scan.points) if len(scan.points) else NOTHING
+        lost, (x, y, yaw) = self._neighbours.lost, map_from_trunk
+        radius = math.inf if lost or self._remembered else self._watched
+        everything, points = placed(scan.points, float(x), float(y), float(yaw), radius)
         self.view = FieldOfView(scan, map_from_trunk)
-        self._scans.append((self._me.position, points))
+        self._scans.append((self._me.position, everything))
         self._time, self.reach = now, scan.range - self._rules.fringe
-        farthest = scan.range
-        if len(points) and not (lost or self._remembered):
-            points = points[within(scan.points, ORIGIN, farthest := self._watched)]
-        labels = self._owners(points, farthest)
-        self.returns, self.strange = points, points[labels < BESIDE]
-        if (labels < ON).any() or self.tracker.bodies or now >= self._sweep_due:
+        labels = self._owners(points, min(radius, scan.range))
+        doubtful = min(labels.tolist(), default=ON) < ON
+        self.returns, self.strange = points, points[labels < BESIDE] if doubtful else NOTHING
+        if doubtful or self.tracker.bodies or now >= self._sweep_due:
             self._sweep(now)
             points = self.returns = self._less_people(points)
             self.strange = self._less_people(self.strange)
@@ -133,20 +132,17 @@ class ScanMonitor:
         """How surely each is a peer's. None is farther than `farthest` from this robot."""
         now, guard = self._time, self._guard
         reach, unheard = farthest + LONGEST_BODY, guard.silence + guard.latest_message
-        peers = [
-            peer
-            for peer in (self._neighbours.within(reach, unheard) if len(points) else ())
-            if peer.apart < reach + peer.beacon.speed * (now - peer.heard + guard.latest_message)
-            and peer.trusted(now)
-        ]
-        if not peers:
+        claims, rows = [], list[float]()
+        for peer in self._neighbours.within(reach, unheard) if len(points) else ():
+            speed, age = peer.beacon.speed, now - peer.heard
+            if peer.apart < reach + speed * (age + guard.latest_message) and peer.trusted(now):
+                claims.append(peer.claim)
+                rows += (len(peer.claim), *peer.beacon.footprint, speed * age)
+        if not claims:
             return np.zeros(len(points), np.int8)
-        claims = np.concatenate([peer.claim for peer in peers])
-        rows = [
-            (len(p.claim), *p.beacon.footprint, p.beacon.speed * (now - p.heard)) for p in peers
-        ]
         margins = (self._rules.explained, self._rules.match + self._me.tolerance)
-        return owners(points, claims, np.array(rows, float), *margins)
+        peers = np.array(rows, float).reshape(-1, 4)
+        return owners(points, np.concatenate(claims), peers, *margins)
 
     def _sweep(self, now: float) -> None:
         """Shows the tracker the whole of the last scan."""
@@ -213,7 +209,7 @@ class ScanMonitor:
         """A wall stays put, and is larger than a robot unless the whole fleet is accounted for."""
         if not (self.has_depth and len(strange)):
             return np.zeros(len(strange), bool)
-        rules, peers, now = self._rules, self._neighbours.peers, self._time
+        rules, now = self._rules, self._time
         largest = max(rules.largest_robot, 2 * self._me.footprint.radius + rules.match)
         eye, earlier = self._scans[0]
         moved = strange[visible(self._field, eye, self.reach, strange, earlier, -rules.moved)]
@@ -223,7 +219,7 @@ class ScanMonitor:
         walls = ~within(strange, self._motion, largest)
         if not self._fleet_heard:
             walls &= extents(strange, self._me.position, rules.link, rules.link_growth) > largest
-        for peer in (peer for peer in peers.values() if peer.lost):
+        for peer in self._neighbours.lost:
             walls &= ~within(strange, peer.claim, peer.beacon.footprint.radius + rules.match)
         return walls
 

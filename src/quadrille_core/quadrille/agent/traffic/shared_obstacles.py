@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from quadrille.agent.traffic.glimpses import Glimpses
-from quadrille.agent.traffic.neighbours import OwnState
+from quadrille.agent.traffic.peer_table import OwnState
 from quadrille.agent.traffic.scan_monitor import ScanMonitor
 from quadrille.geometry import Array, Point
 from quadrille.messages.base import Transmit

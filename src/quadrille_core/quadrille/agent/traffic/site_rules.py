@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from quadrille.agent.traffic.closures import Closures
-from quadrille.agent.traffic.neighbours import OwnState
+from quadrille.agent.traffic.peer_table import OwnState
 from quadrille.geometry import Array
 from quadrille.messages.travel import SAMPLE_TIME
 from quadrille.navigation.planning_map import PlanningMap

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from quadrille.agent.traffic.neighbours import Peer
+from quadrille.agent.traffic.peer_table import Peer
 from quadrille.geometry import Array
 from quadrille.messages.stairs import SeenTerrain
 from quadrille.navigation.guard import Guard, Rival

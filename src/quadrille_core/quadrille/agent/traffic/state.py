@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from quadrille.agent.traffic.barriers import Barriers, gather_barriers
 from quadrille.agent.traffic.closures import Closures
 from quadrille.agent.traffic.journey import Journey
-from quadrille.agent.traffic.neighbours import Neighbours, OwnState
+from quadrille.agent.traffic.neighbours import Neighbours
 from quadrille.agent.traffic.passing import Passing
+from quadrille.agent.traffic.peer_table import OwnState
 from quadrille.agent.traffic.people_rules import PeopleRules
 from quadrille.agent.traffic.scan_monitor import ScanMonitor
 from quadrille.agent.traffic.shared_obstacles import SharedObstacles

@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Generator, Iterator
-
-import numpy as np
+from collections.abc import Generator, Iterable, Iterator
 
 from quadrille.agent.traffic.beacon_publisher import BeaconPublisher
 from quadrille.agent.traffic.conditions import Conditions
 from quadrille.agent.traffic.direct_control import DirectControl
 from quadrille.agent.traffic.goal_manager import GoalManager
+from quadrille.agent.traffic.holds import Holds
 from quadrille.agent.traffic.joint_planning import JointPlanning
 from quadrille.agent.traffic.lane_keeper import LaneKeeper
 from quadrille.agent.traffic.negotiator import Negotiator
+from quadrille.agent.traffic.peer_table import Arrival
 from quadrille.agent.traffic.plan_leader import JointPlanResult
 from quadrille.agent.traffic.route_client import RouteClient
 from quadrille.agent.traffic.searches import Purpose, RouteResult
 from quadrille.agent.traffic.state import TrafficState
+from quadrille.agent.traffic.steering import SteeringPolicy
 from quadrille.agent.traffic.stepping_aside import SteppingAside
-from quadrille.agent.traffic.trajectory_manager import Mover, Steering
+from quadrille.agent.traffic.trajectory_manager import Mover
 from quadrille.component import Component, Handler, RobotContext
 from quadrille.limits import limits
 from quadrille.messages.base import Message
@@ -55,10 +56,6 @@ from quadrille.messages.travel import (
     SpeedLimit,
 )
 from quadrille.navigation.settings import settings
-from quadrille.navigation.shapes import footprint_gap
-
-NOTED_STOP = 0.5  # s for which the guard holds a robot before that is recorded
-RESTING_TOLERANCE = 0.1  # m
 
 
 class Traffic(Component):
@@ -79,11 +76,9 @@ class Traffic(Component):
         self._direct = DirectControl(state)
         self._conditions = Conditions(state, self._goals)
         self._beacons = BeaconPublisher(state, self.negotiator, self._member)
-        self.stopped = self.paused = False
-        self._hold = Hold(False)
+        self.holds = Holds(state, self._direct)
+        self._steering = SteeringPolicy(state, self.holds, self._direct, self._routes)
         self._own_motion = False
-        self._released_at = math.inf  # while beacons from before the stop may still be about
-        self._stop_noted = math.inf
 
     def handlers(self) -> dict[type[Message], Handler]:
         return {
@@ -93,7 +88,7 @@ class Traffic(Component):
             Cloud: self.scans.note_depth,
             Stop: self.stop,
             Standstill: self.pause,
-            Hold: self.hold,
+            Hold: self.holds.take,
             Locate: self.locate,
             Goto: self.go,
             CancelGoto: self.cancel,
@@ -118,29 +113,12 @@ class Traffic(Component):
         }
 
     @property
-    def able(self) -> bool:
-        """Whether the robot can be moved."""
-        return self.state.path.estimate.ready and not (
-            self.stopped or self.busy or self._direct.active
-        )
-
-    @property
-    def busy(self) -> bool:
-        """Whether it keeps its place for now. A Hold lapses while it has somewhere to go."""
-        holding = self._hold.active or self._released_at < math.inf
-        return self.paused or (holding and self.state.journey.goto is None)
-
-    @property
     def _is_free(self) -> bool:
         """Whether it chooses its own route."""
-        return self.able and not (self._member.engaged or self._aside.active)
+        return self.holds.able and not (self._member.engaged or self._aside.active)
 
     def look(self, now: float, scan: Scan) -> tuple[()]:
         self.scans.look(now, scan, self.state.path.estimate.map_from_trunk)
-        return ()
-
-    def hold(self, now: float, hold: Hold) -> tuple[()]:
-        self._hold = hold
         return ()
 
     def locate(self, now: float, locate: Locate) -> list[Message]:
@@ -159,9 +137,9 @@ class Traffic(Component):
             yield from self._goals.tick(now)
 
     def follow(self, now: float, follow: FollowPath) -> Iterator[Message]:
-        if self.stopped or self._direct.driving:
+        if self.holds.stopped or self._direct.driving:
             yield GotoResult(
-                follow.id, False, "it is stopped" if self.stopped else "it is being driven"
+                follow.id, False, "it is stopped" if self.holds.stopped else "it is being driven"
             )
             return
         if not self._direct.active:
@@ -173,7 +151,7 @@ class Traffic(Component):
             yield from self._steer(now)
 
     def drive(self, now: float, drive: Drive) -> Iterator[Message]:
-        if not self.stopped and all(map(math.isfinite, drive.twist)):
+        if not self.holds.stopped and all(map(math.isfinite, drive.twist)):
             yield from self._direct.take_drive(now, drive)
 
     def cancel(self, now: float, cancel: CancelGoto) -> Iterator[Message]:
@@ -190,45 +168,40 @@ class Traffic(Component):
 
     def stop(self, now: float, stop: Stop) -> Iterator[Message]:
         """Locomotion has dropped the trajectory, and the robot stays wherever it comes to rest."""
-        latched = stop.latched
-        if latched or self.stopped:
+        if stop.latched or self.holds.stopped:
             yield from self._direct.abandon("it was stopped")
             self._member.leave(now)
             self._routes.forget()
-            if not latched:
+            if not stop.latched:
                 self.state.path.rest()
-                self._released_at = now
             self.state.settle(now)
             self._goals.leave_zones(False)
-        self.stopped = latched
+        self.holds.set_stop(now, stop.latched)
 
     def pause(self, now: float, standstill: Standstill) -> Iterator[Message]:
         """A journey or a FollowPath is kept, and goes on afterwards. A Drive is still obeyed."""
-        self.paused = standstill.active
+        self.holds.paused = standstill.active
         if self.state.path.located:
             yield from self._steer(now)
 
-    def hear(self, now: float, beacon: Beacon) -> list[Message]:
-        said: list[Message] = []
-        known = len(self.neighbours.peers)
-        regained = self.neighbours.hear(now, beacon)
-        if regained or len(self.neighbours.peers) > known:
+    def hear(self, now: float, beacon: Beacon) -> Iterable[Message]:
+        arrival = self.neighbours.hear(now, beacon)
+        return self._take_news(now, beacon, arrival) if arrival or beacon.zones else ()
+
+    def _take_news(self, now: float, beacon: Beacon, arrival: Arrival | None) -> Iterator[Message]:
+        if arrival:
             self.scans.forget()
-        if regained:
-            said.append(
-                self.state.decision(
-                    now, "guard", "a lost peer is heard", "trust its claims", [beacon.robot]
-                )
-            )
+        if arrival is Arrival.REGAINED:
+            rule, action = "a lost peer is heard", "trust its claims"
+            yield self.state.decision(now, "guard", rule, action, [beacon.robot])
         if beacon.zones and beacon.zones != self.state.closures.news.states:
-            said += self._conditions.hear_of_zones(now, beacon.zones)
-        return said
+            yield from self._conditions.hear_of_zones(now, beacon.zones)
 
     def answer(self, now: float, request: Negotiate) -> Iterator[Message]:
         return self.negotiator.answer(now, request, self._is_free and not self.state.path.climbing)
 
     def join(self, now: float, plan: JointPlan) -> Iterator[Message]:
-        if self.able and not (self._aside.active or self.state.path.climbing):
+        if self.holds.able and not (self._aside.active or self.state.path.climbing):
             yield from self._joint.hear(now, plan)
 
     def take_plan(self, now: float, result: JointPlanResult) -> Iterator[Message]:
@@ -258,29 +231,21 @@ class Traffic(Component):
         state.me.position = path.estimate.map_from_trunk.position
         state.me.tolerance = self._settings.guard.tolerance[path.estimate.level]
         self._routes.tread()
-        if now - self._released_at > self._settings.guard.silence:
-            self._released_at = math.inf
+        self.holds.review(now)
         for peer in state.neighbours.review(now):
-            silence = now - peer.heard
-            yield state.decision(
-                now,
-                "guard",
-                "a peer is lost",
-                "keep off its last claim",
-                [peer.name],
-                silence=silence,
-            )
+            rule, action = "a peer is lost", "keep off its last claim"
+            yield state.decision(now, "guard", rule, action, [peer.name], silence=now - peer.heard)
         yield from self._conditions.share_obstacles(now)
-        yield from state.people.review(now, path, state.journey.goto is None, self.able)
+        yield from state.people.review(now, path, state.journey.goto is None, self.holds.able)
         stuck = False
         if self._direct.active and path.estimate.ready:
             yield from self._be_steered(now)
-        elif not self.able:
+        elif not self.holds.able:
             self._stay(now)
         else:
             stuck = yield from self._travel(now)
         yield from self._steer(now)
-        own_motion = self.able and (self._goals.moves_unasked or self._member.may_move)
+        own_motion = self.holds.able and (self._goals.moves_unasked or self._member.may_move)
         if own_motion != self._own_motion:
             self._own_motion = own_motion
             yield OwnMotion(own_motion, "making room" if own_motion else "")
@@ -304,11 +269,11 @@ class Traffic(Component):
         self._member.leave(now)
         self._routes.forget()
         self.negotiator.rest()
-        if self.busy and not self.stopped:
+        if self.holds.busy and not self.holds.stopped:
             path.brake()
         elif not path.finished and path.estimate.twist.speed > 0.02 and path.estimate.ready:
             return  # locomotion is braking, inside the claim
-        if path.moved or not (path.finished or self.busy):
+        if path.moved or not (path.finished or self.holds.busy):
             path.rest()
         if state.journey.goto is None:
             state.settle(now)
@@ -331,53 +296,15 @@ class Traffic(Component):
             negotiator.find_conflicts(now)
             yield from self._lanes.tick(now)
             yield from negotiator.tick(now, crowding.is_hopeful(now))
-        stuck = self._joint.is_stuck(now) and not (self._stairs_taken or self.state.path.climbing)
+        on_stairs = self._steering.stairs_taken or self.state.path.climbing
+        stuck = self._joint.is_stuck(now) and not on_stairs
         crowding.review(now, stuck)
         stuck &= not crowding.is_hopeful(now)
         yield from self._joint.lead(now, stuck)
         return stuck
 
     def _steer(self, now: float) -> Iterator[Message]:
-        state, path = self.state, self.state.path
-        if self.stopped:
-            return
-        follow, goto = self._direct.follow, state.journey.goto
-        people, slowing = state.people.limit(now, path, routed=not self._direct.active)
-        yield from slowing
-        state.me.docking = follow.docking if follow else self._hold.docking if self.busy else ""
-        tolerance = follow.tolerance if follow else goto.tolerance if goto else RESTING_TOLERANCE
-        steering = Steering(
-            self._mover,
-            max(state.journey.speed, state.speeds.cruise),
-            0.0 if self._frozen else min(state.speeds.limit, self._docking_speed()),
-            tolerance,
-            self._routes.fork_row(now),
-            people,
-        )
-        unseen_cap = path.unseen_cap
-        if (course := path.steer(now, self.neighbours, self.scans, steering)) is not None:
-            yield course
-        if path.unseen_cap < unseen_cap:
-            rule = "the way is out of the sensor's view"
-            yield state.decision(now, "guard", rule, "feel its way", speed=path.unseen_cap)
-        if now - path.blocked_since > NOTED_STOP and self._stop_noted != path.blocked_since:
-            self._stop_noted = path.blocked_since
-            yield self._stop_decision(now)
-
-    def _stop_decision(self, now: float) -> Message:
-        state, blocker = self.state, self.state.path.blocker
-        if state.path.hindrance and state.path.hindrance.kind:
-            return state.decision(now, "people", "they always have the way", "stop", who=blocker)
-        peers = [blocker] if blocker in state.neighbours.peers else []
-        rule = "the ground ahead is not cleared"
-        if self._stairs_taken:
-            rule = f"robots take {self._stairs_taken} in turn"
-        return state.decision(now, "guard", rule, "stop", peers, blocker=blocker)
-
-    @property
-    def _stairs_taken(self) -> str:
-        """The flight that the peer which holds it up is on, in words."""
-        return self.state.stairs.holder(self.neighbours.peers.get(self.state.path.blocker))
+        return self._steering.steer(now, self._mover)
 
     @property
     def _mover(self) -> Mover:
@@ -388,25 +315,11 @@ class Traffic(Component):
         knotted = self._member.walking and not self._member.rolling
         return Mover.MANOEUVRE if knotted or self._goals.backing else Mover.ROUTE
 
-    @property
-    def _frozen(self) -> bool:
-        return self.paused and not self._direct.driving
-
-    def _docking_speed(self) -> float:
-        state, guard = self.state, self._settings.guard
-        peer = state.neighbours.peers.get(state.me.docking)
-        if peer is None or not len(peer.claim):
-            return math.inf
-        pose = np.array(state.path.estimate.map_from_trunk)
-        gap = footprint_gap(pose, (*state.me.footprint,), peer.claim[0], (*peer.beacon.footprint,))
-        room = max(gap - state.neighbours.gap(peer) - guard.gap, 0.0)
-        return math.sqrt(guard.docking_speed**2 + self._settings.tracking.braking * room)
-
     def _activity(self) -> Activity:
-        if self._direct.active and self.state.path.estimate.ready and not self._frozen:
+        if self._direct.active and self.state.path.estimate.ready and not self.holds.frozen:
             return Activity.STEERED
-        if not self.able:
-            return Activity.BUSY if self.busy and not self.stopped else Activity.FIXED
+        if not self.holds.able:
+            return Activity.BUSY if self.holds.busy and not self.holds.stopped else Activity.FIXED
         if self._aside.active:
             return Activity.STEERED
         if self._member.walking or self._member.rolling:

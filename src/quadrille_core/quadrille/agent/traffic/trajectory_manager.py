@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quadrille.agent.traffic.neighbours import Neighbours, OwnState
+from quadrille.agent.traffic.neighbours import Neighbours
+from quadrille.agent.traffic.peer_table import OwnState
 from quadrille.agent.traffic.scan_monitor import ScanMonitor
 from quadrille.agent.traffic.site_rules import SiteRules
 from quadrille.agent.traffic.stair_turns import StairTurns
@@ -21,7 +22,7 @@ from quadrille.navigation.people_tracker import TrackedBody
 from quadrille.navigation.separation import Limit, separation
 from quadrille.navigation.settings import settings
 from quadrille.navigation.shaping import StartState, stopping
-from quadrille.navigation.tracks import ROW_TIME
+from quadrille.navigation.timed_routes import ANY_TIME, expected_route, sampled_route
 from quadrille.navigation.trajectory import TURN_LEVER, Trajectory, arc_lengths
 
 STANDING = 0.02  # m/s
@@ -30,7 +31,6 @@ LONGEST_DELAY = 3.0  # s by which a robot that is held up says that it will be l
 SQUEEZE_WAIT = 1.5  # s
 SQUEEZE = 0.0  # m of slack between turning circles, once it has been held up for that long
 SHORT_TIME = 0.9  # s
-STRIDE = round(ROW_TIME / SAMPLE_TIME)
 
 
 class Mover(Enum):
@@ -64,7 +64,8 @@ class TrajectoryManager:
         self.located = False  # until locomotion first says where the robot is
         self.course = course
         self._sent: TrajectoryCommand | None = None
-        self._before = 0.0  # progress one frame ago
+        self.progress = self._before = 0.0  # s along the trajectory, now and one frame ago
+        self.row, self.finished = 0, True
         self._old_claim: Array | None = None  # until locomotion has left the last trajectory
         self.blocked_since = math.inf
         self.blocker = ""
@@ -82,10 +83,11 @@ class TrajectoryManager:
         self.trajectory = trajectory
         self.guard = Guard(self._me.footprint, trajectory, held)
         self.course += 1
-        self.progress = self._before = progress
+        self._before = progress
+        self._move_to(progress)
         self.fenced = False  # whether what holds it up is a closed area
         self.stop_row = trajectory.last
-        self._due: Array | None = None
+        self._due = ANY_TIME
         self._as_planned = False
 
     def expect(self, due: Array | None = None) -> None:
@@ -108,21 +110,17 @@ class TrajectoryManager:
     def observe(self, estimate: Estimate) -> None:
         self.estimate, self.located = estimate, True
         if estimate.course == self.course:
-            self._before, self.progress = self.progress, estimate.progress
-            self._old_claim = None
+            self._before, self._old_claim = self.progress, None
+            if estimate.progress != self.progress:
+                self._move_to(estimate.progress)
 
-    @property
-    def row(self) -> int:
-        return self.trajectory.index(self.progress)
-
-    @property
-    def finished(self) -> bool:
-        return self.progress >= self.trajectory.duration - 1e-6
+    def _move_to(self, progress: float) -> None:
+        self.progress, self.row = progress, self.trajectory.index(progress)
+        self.finished = progress >= self.trajectory.duration - 1e-6
 
     @property
     def end(self) -> Point:
-        x, y, _ = self.trajectory.poses[-1].tolist()
-        return (x, y)
+        return self.trajectory.end
 
     @property
     def astray(self) -> bool:
@@ -213,6 +211,7 @@ class TrajectoryManager:
         """Keeps the trajectory and its claim up to `row`, and goes on with `poses`."""
         self.trajectory = Trajectory(np.vstack([self.trajectory.poses[: row + 1], poses]))
         self.guard.splice(self.trajectory, row)
+        self._move_to(self.progress)
         self.stop_row, self._sent = self.trajectory.last, None
 
     def brake(self) -> None:
@@ -268,7 +267,7 @@ class TrajectoryManager:
                 self.climbing = crossing.gate < row and guard.held >= crossing.end
             else:
                 guard.extend(target, rivals)
-            self._note_answers(now, neighbours)
+            neighbours.await_answers(now, guard.awaited)
             permit = self._clear_of_returns(row, guard.held, scans)
             blocker = "a body in its sight" if permit < guard.held else guard.blocker
             if people.body is not None and yielding <= permit:
@@ -296,15 +295,6 @@ class TrajectoryManager:
         if mover is not Mover.ROUTE:
             return None
         return SQUEEZE if now < self._squeezing_until else self._settings.negotiation.slack / 3
-
-    def _note_answers(self, now: float, neighbours: Neighbours) -> None:
-        """A peer that goes on owing an answer does not hear us, and is no longer waited for."""
-        awaited = self.guard.awaited
-        for name, peer in neighbours.peers.items():
-            if name in awaited:
-                peer.awaited_since = min(peer.awaited_since, now)
-            elif peer.awaited_since < math.inf and peer.trusted(now):
-                peer.awaited_since = math.inf
 
     def _clear_of_returns(self, row: int, held: int, scans: ScanMonitor) -> int:
         if not len(scans.returns) or held <= row:
@@ -339,28 +329,12 @@ class TrajectoryManager:
 
     def route(self, now: float) -> Array:
         """The timed route for a beacon. A robot that is held up expects to be for as long again."""
-        row, poses = self.row, self.trajectory.poses
-        if (self._as_planned or self._due is not None) and not self.finished:
-            return self._expected_route(now)
-        end = max(self.stop_row, row)
-        horizon = row + round(self._settings.negotiation.route_horizon / SAMPLE_TIME) + 2 * STRIDE
-        rows = np.arange(row, min(end, horizon) + STRIDE, STRIDE)
-        rows[-1] = min(rows[-1], end)
+        row, poses, rules = self.row, self.trajectory.poses, self._settings
+        horizon = rules.negotiation.route_horizon
+        if (self._as_planned or len(self._due)) and not self.finished:
+            horizon = rules.crowds.horizon if self._as_planned else horizon
+            return expected_route(poses[row:], self._due[row:], now, horizon, self._as_planned)
+        last = max(self.stop_row, row)
         delay = min(now - self.blocked_since, LONGEST_DELAY) if self.blocker else 0.0
-        route = np.empty((len(rows), 3))
-        route[:, 0] = rows * SAMPLE_TIME + (delay - min(self.progress, end * SAMPLE_TIME))
-        route[:, 1:] = poses[rows, :2]
-        return route
-
-    def _expected_route(self, now: float) -> Array:
-        poses, rules = self.trajectory.poses[self.row :], self._settings
-        reached = np.arange(len(poses)) * SAMPLE_TIME
-        if self._due is not None and self._as_planned:
-            reached = np.maximum.accumulate(self._due[self.row :]) - now
-        elif self._due is not None:
-            lateness = self._due[self.row + 1 :] - now - reached[1:]
-            reached[1:] += np.maximum.accumulate(np.maximum(lateness, 0.0))
-        horizon = rules.crowds.horizon if self._as_planned else rules.negotiation.route_horizon
-        end = max(min(reached[-1], horizon + 2 * ROW_TIME), reached[0])
-        times = np.minimum(np.arange(reached[0], end + ROW_TIME, ROW_TIME), end)
-        return np.column_stack([times, *(np.interp(times, reached, poses[:, k]) for k in (0, 1))])
+        start = delay - min(self.progress, last * SAMPLE_TIME)
+        return sampled_route(poses, row, last, horizon, start)

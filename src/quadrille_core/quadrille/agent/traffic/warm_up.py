@@ -18,9 +18,10 @@ from quadrille.navigation.manoeuvres import Surrounds, reachable, way_to
 from quadrille.navigation.outlines import chains, fit_circle, outline_gaps, owners
 from quadrille.navigation.planning_map import planning_map_of
 from quadrille.navigation.routing import Router, Trip
-from quadrille.navigation.scan_geometry import extents, matches, visible, within
+from quadrille.navigation.scan_geometry import extents, matches, placed, visible, within
 from quadrille.navigation.shapes import NO_BARRIERS, footprint_gap, point_gap
 from quadrille.navigation.shaping import PathOptions, StartState
+from quadrille.navigation.timed_routes import ANY_TIME, expected_route, sampled_route
 from quadrille.navigation.tracks import EVERYWHERE, Track, first_conflict
 from quadrille.navigation.trajectory import Trajectory
 from quadrille.world.scenario import Site
@@ -49,6 +50,9 @@ def warm_up() -> None:
     footprint_gap(start[0], size, route[0], size)
     point_gap(*goal, 0.0, 0.0, 0.0, 0.0, 0.0)
     within(points, poses, 1.0)
+    placed(points, 0.0, 0.0, 0.0, 1.0)
+    sampled_route(poses, 0, 0, 1.0, 0.0)
+    expected_route(poses, ANY_TIME, 0.0, 1.0, False)
     matches(points, goal, poses, *size, 0.1)
     visible(planning_map.field, goal, 1.0, points, points, 0.1)
     extents(points, goal, 0.1, 0.0)
