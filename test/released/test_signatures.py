@@ -19,10 +19,6 @@ DELETED = {(row[0], name[1:]) for row in rows("names.txt") for name in row if na
 CHANGED = {
     "quadrille.agent.traffic.barriers.gather_barriers",
     "quadrille.agent.traffic.lookout.matches",
-    "quadrille.api.Outcome",
-    "quadrille.cli.commands.run.demo",
-    "quadrille.cli.commands.run.run",
-    "quadrille.cli.commands.up.up",
     "quadrille.messages.body.Estimate",
     "quadrille.stage.transport.Transport.start",
 }

@@ -13,6 +13,7 @@ import numpy as np
 import shapely
 
 from quadrille.catalogue import check_config, open_scenario
+from quadrille.component import robot_named
 from quadrille.data import restoring_settings
 from quadrille.errors import InputError, unknown_name
 from quadrille.geometry import Array, Footprint, Point, Pose2
@@ -54,7 +55,7 @@ class Outcome:
     decisions: tuple[Decision, ...]
     times: Array  # s, of each frame
     tracks: Mapping[str, Array]  # for each robot, a row of x, y and yaw at each of `times`
-    footprints: Mapping[str, Footprint]
+    footprints: Mapping[str, Footprint] = field(default_factory=dict)  # under the run's settings
     people: Mapping[str, Array] = field(default_factory=dict)  # as `tracks`
 
     @property
@@ -92,7 +93,7 @@ class Outcome:
         return least
 
     def footprint(self, robot: str) -> Footprint:
-        return self.footprints[robot]
+        return self.footprints.get(robot) or footprint_of(robot_named(self.scenario, robot))
 
     def _track(self, robot: str) -> Array:
         if robot not in self.tracks:

@@ -149,7 +149,7 @@ def add_verbs(words: Mapping[str, Sequence[str]]) -> None:
 
 
 def is_lexicon_file(document: Document) -> bool:
-    keys = {key.lower() for key in document.data} if isinstance(document.data, dict) else set()
+    keys = document.top_level.keys()
     return "robots" not in keys and not keys.isdisjoint(LexiconFile.model_fields)
 
 

@@ -35,10 +35,10 @@ def run(
     transport: TransportOption = None,
     seed: SeedOption = 0,
     rules: RulesOption = None,
-    config: ConfigOption = None,
     level: LevelOption = LevelChoice.AUTO,
     real_time_factor: RealTimeOption = None,
     video: VideoOption = None,
+    config: ConfigOption = None,
 ) -> None:
     """Run a scenario until every order has ended.
 
@@ -60,9 +60,9 @@ def demo(
     transport: TransportOption = None,
     seed: SeedOption = 0,
     rules: RulesOption = None,
-    config: ConfigOption = None,
     real_time_factor: RealTimeOption = None,
     video: VideoOption = None,
+    config: ConfigOption = None,
 ) -> None:
     """Run the bundled scenario, and say where its report is.
 

@@ -29,12 +29,12 @@ def up(
     transport: TransportOption = None,
     seed: SeedOption = 0,
     rules: RulesOption = None,
-    config: ConfigOption = None,
     level: LevelOption = LevelChoice.AUTO,
     real_time_factor: RealTimeOption = 1.0,
     console: ConsoleOption = True,
     listen: ListenOption = None,
     video: VideoOption = None,
+    config: ConfigOption = None,
 ) -> None:
     """Run a scenario in real time, and stay up for the console, status, tell, ask and stop.
 
