@@ -74,6 +74,21 @@ def test_urgency_counts_in_traffic_on_the_way_to_a_robot_or_an_object(tmp_path, 
     }
 
 
+@pytest.mark.parametrize(
+    ("text", "waits", "rule"),
+    [("charge asap", False, "rush goes first"), ("charge", True, "the awaited task goes first")],
+)
+def test_a_charge_that_is_urgent_or_awaited_has_the_right_of_way(tmp_path, text, waits, rule):
+    orders = [order("ada", "go to (9, 3)"), order("bo", text)]
+    orders += [order("ada", "sit", after="bo")] * waits
+    robots = [robot("ada", 3, 3), robot("bo", 8, 3, 3.14, battery={"charge": 0.7})]
+    site = {"places": {"dock": [1, 3]}, "chargers": ["dock"]}
+    scenario = write_scenario(tmp_path, robots, orders, time_limit=4, **site)
+    records = run_scenario(scenario, tmp_path / "out", level=Level.KEYFRAME)
+    verdicts = [d for d in records.decisions if d["ruleset"] == "priority"]
+    assert {(d["rule"], d["facts"]["winner"]) for d in verdicts} == {(rule, "bo")}
+
+
 def test_an_interrupted_walk_to_a_robot_sets_off_again(tmp_path):
     orders = [order("ada", "go to bo"), at(2, "wait 1 s", priority="rush")]
     robots = [robot("ada", 1, 1), robot("bo", 7, 1)]

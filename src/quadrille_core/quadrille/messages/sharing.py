@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from quadrille.messages.base import Message
+from quadrille.messages.orders import Priority
 
 
 class Standing(IntEnum):
@@ -37,6 +38,8 @@ class Charge(Message):
     charger: str = ""
     speed: float | None = None  # m/s on the way
     gait: str = ""
+    awaited_by: tuple[str, ...] = ()  # as for a Goto
+    priority: Priority = Priority.NORMAL
 
 
 @dataclass(frozen=True, slots=True)

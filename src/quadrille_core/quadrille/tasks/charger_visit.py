@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from enum import Enum, auto
 
 from quadrille.component import RobotContext
@@ -107,9 +108,13 @@ class ChargerVisit:
             yield from self._stand()
         elif self.progress is Progress.STANDING:
             self.progress, self.doing = Progress.GOING, f"going to {charger} to charge"
-            self._request, goal, asked = next(self._ids), self._places[charger], self.asked
-            speed, gait = (asked.speed, asked.gait) if asked else (None, "")
-            yield Goto(self._request, goal.position, goal.yaw, speed, gait=gait)
+            yield self._set_off()
+
+    def _set_off(self) -> Goto:
+        self._request = next(self._ids)
+        goal, asked = self._places[self.charger], self.asked or Charge(0)
+        goto = Goto(self._request, goal.position, goal.yaw, asked.speed, gait=asked.gait)
+        return replace(goto, awaited_by=asked.awaited_by, priority=asked.priority)
 
     def _choose(self, now: float, charge: float, ways: dict[str, float]) -> str:
         """The nearest of those with the shortest queue. It changes only for one that is free."""

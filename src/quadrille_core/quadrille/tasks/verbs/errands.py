@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from quadrille.language.refusal import RefusalError
 from quadrille.language.slots import Slots
@@ -41,8 +41,10 @@ class Recharger(Routine[Recharge]):
     hears = (Charged,)
 
     def start(self, now: float) -> Iterator[Message]:
-        self._request, going = next(self.context.request_ids), self.step.going
-        yield Charge(self._request, self.step.charger, going.speed, going.gait)
+        self._request = next(self.context.request_ids)
+        going, order = self.step.going, self.context.order
+        charge = Charge(self._request, self.step.charger, going.speed, going.gait)
+        yield replace(charge, awaited_by=order.awaited_by, priority=order.priority)
 
     def tick(self, now: float) -> tuple[()]:
         self.progress = min(self.context.estimate.battery / battery_settings().full, 1.0)
