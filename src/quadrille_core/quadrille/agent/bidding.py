@@ -85,11 +85,8 @@ class Estimator:
         for entry in ahead:
             done = entry.routine.progress if entry.routine else 0.0
             work.append(effort_of(entry.steps, work[-1].end, scene, done))
-        own, concept, estimate = (
-            effort_of(steps, work[-1].end, scene),
-            known.concept,
-            known.latest(Estimate),
-        )
+        own = effort_of(steps, work[-1].end, scene)
+        concept, estimate = known.concept, known.latest(Estimate)
         charge = estimate.battery if estimate else 1.0
         return steps, {
             "priority": tender.priority.name.lower(),

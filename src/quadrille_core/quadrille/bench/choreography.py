@@ -39,8 +39,7 @@ class _Watcher(Observer):
     def on_frame(self, run: Run) -> None:
         self.times.append(run.time)
         for name, body in run.stage.bodies.items():
-            truth = body.truth
-            self.poses[name].append((truth.x, truth.y, truth.z, truth.roll, truth.pitch, truth.yaw))
+            self.poses[name].append(body.truth)
 
     def on_message(self, run: Run, robot: str, message: Message) -> None:
         if isinstance(message, Decision) and message.ruleset == "script":

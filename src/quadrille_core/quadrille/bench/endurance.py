@@ -70,4 +70,4 @@ def measure(quick: bool) -> Iterator[Figure]:
 
 def _has_ended(run: Run, order: str) -> bool:
     record = run.operator.orders.get((ROBOT, order))
-    return record is not None and record.status not in (Status.QUEUED, Status.RUNNING)
+    return record is not None and record.status.ended

@@ -14,7 +14,7 @@ from quadrille.messages.body import Level
 ANYONE, EVERYONE = "anyone", "everyone"  # in place of a robot's name
 ON_REQUEST = "cancelled on request"
 HELD = "held, to "  # begins the reason of a timed order that is not yet due
-LOADED, UNLOADED = "loaded", "unloaded"  # the orders with which a person confirms those
+LOADED, UNLOADED = "loaded", "unloaded"  # the orders with which a person says that it is so
 LOADING = "loading"  # the ruleset of the Decision that records such a word
 
 

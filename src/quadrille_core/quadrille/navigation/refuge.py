@@ -118,11 +118,8 @@ def _manoeuvre(
     planning_map: PlanningMap, areas: Sequence[ClosedArea], trip: Trip, refuge: Refuge
 ) -> Array | None:
     """Backing, side-stepping and turning between the true outlines of people and peers."""
-    start, footprint, field = (
-        trip.start_state.prefix[-1],
-        planning_map.footprint,
-        planning_map.field,
-    )
+    start = trip.start_state.prefix[-1]
+    footprint, field = planning_map.footprint, planning_map.field
     size, margin = (footprint.length, footprint.width), settings().routes.squeeze_margin
     space, points = settings().people.space + CLEAR / 2, [np.empty((0, 4))]
     for outline, wanted in [*((each, space) for each in refuge.people), *refuge.robots]:

@@ -66,6 +66,5 @@ def route_ahead(route: Array, trunk: Array) -> Array:
 
 def spoken(decision: Decision) -> tuple[str, float]:
     """The words of a `speech` decision, and when they end."""
-    return str(decision.facts.get("text", "")), decision.t + float(
-        decision.facts.get("duration", 0)
-    )
+    facts = decision.facts
+    return str(facts.get("text", "")), decision.t + float(facts.get("duration", 0))

@@ -59,16 +59,14 @@ class DirectControl:
         self._wanted, self._drive_ends = self._within_limits(drive.twist), now + DRIVE_LIFE
 
     def has(self, request: int) -> bool:
-        return any(
-            follow.id == request for follow in (*self._waiting, *(g for g, _ in self._following))
-        )
+        return any(follow.id == request for follow in self._paths())
 
     def abandon(self, reason: str, cancelled: int | None = None) -> Iterator[Message]:
         """Brakes, and fails every path that it has been given.
 
         As with a Goto, the one that was `cancelled` gets no result.
         """
-        for follow in (*(follow for follow, _ in self._following), *self._waiting):
+        for follow in self._paths():
             if follow.id != cancelled:
                 yield GotoResult(follow.id, False, reason)
         if self.active:
@@ -91,6 +89,9 @@ class DirectControl:
             yield GotoResult(self._following.popleft()[0].id, True)
         if self._following and (problem := self._hindrance(now)):
             yield from self.abandon(problem)
+
+    def _paths(self) -> list[FollowPath]:
+        return [*(follow for follow, _ in self._following), *self._waiting]
 
     def _hindrance(self, now: float) -> str:
         """Why the path is given up. Unlike a route, it cannot be made to lead round or out."""
