@@ -8,6 +8,7 @@ import pytest
 from quadrille.geometry import Pose2, Twist2
 from quadrille.messages.body import Level
 from quadrille.messages.travel import Drive, FollowPath, Hold, Obstruction, Pace, SpeedLimit
+from quadrille.motion.settings import locomotion_settings
 from support.runs import Records, box, open_run, robot, write_scenario
 from support.sites import go
 
@@ -47,6 +48,17 @@ def test_a_drive_is_followed_and_lapses(tmp_path):
     assert speed_at(records, "ada", 6) == pytest.approx(0.5, abs=0.02)
     assert records.tracks["ada"].yaw[-1] == pytest.approx(2.1, abs=0.4)
     assert speed_at(records, "ada", 13.5) < 0.01
+
+
+def test_a_drive_beyond_the_top_speed_is_held_to_it_and_peers_are_told_no_more(tmp_path):
+    def script(run):
+        drive(run, "ada", Twist2(50.0), 8)
+        heard = run.transport.hosts["bo"].agent.reasoner.traffic.state.neighbours.peers["ada"]
+        assert heard.beacon.speed == pytest.approx(top)
+
+    top = locomotion_settings().top_speed
+    records = play(tmp_path, [robot("ada", 1, 2), robot("bo", 18, 7)], script, floor=[40, 8])
+    assert speed_at(records, "ada", 6.5) == pytest.approx(top, abs=0.02)
 
 
 def test_a_drive_stops_short_of_a_wall_and_can_back_away(tmp_path):

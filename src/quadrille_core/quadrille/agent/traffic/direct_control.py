@@ -161,10 +161,10 @@ class DirectControl:
         return "a wall is in the way at ({:.1f}, {:.1f})".format(*pose[:2])
 
     def _within_limits(self, twist: Twist2) -> Twist2:
-        motion, top = limits().motion, self._state.context.robot.speed or math.inf
+        motion, speeds = limits().motion, self._state.speeds
         crab = motion.crab_speed * settings().tracking.headroom
         vx, vy = max(twist.vx, -crab), min(max(twist.vy, -crab), crab)
-        scale = min(min(top, self._state.speeds.limit) / (math.hypot(vx, vy) + 1e-9), 1.0)
+        scale = min(min(speeds.top, speeds.limit) / (math.hypot(vx, vy) + 1e-9), 1.0)
         return Twist2(
             vx * scale, vy * scale, min(max(twist.yaw_rate, -motion.yaw_rate), motion.yaw_rate)
         )

@@ -20,7 +20,7 @@ class Speeds:
         self._speed = robot.speed
         self.limit = math.inf
         self.style = RouteStyle()
-        self._top = top_speed(robot)
+        self.top = top_speed(robot)
         self._limits: dict[str, SpeedLimit] = {}
         self._pace = 1.0
 
@@ -32,7 +32,7 @@ class Speeds:
         """The speed at which to plan that journey."""
         cruise = max([self.cruise * self.style.pace, *(it.least for it in self._limits.values())])
         asked = goto.speed if goto is not None and goto.speed else cruise
-        return max(min(asked * self._pace, self._top, self.limit), SLOWEST)
+        return max(min(asked * self._pace, self.top, self.limit), SLOWEST)
 
     def set_limit(self, limit: SpeedLimit) -> None:
         self._limits[limit.source] = limit
