@@ -174,8 +174,8 @@ def test_the_commands_and_the_camera_reach_the_fleet(tmp_path):
         assert state["stopped"] == [False, True]
 
 
-def people_rules_firing(served):
-    rules = served.call("state", robot="ada")["rules"]["people"]
+def rules_firing(served, ruleset="people"):
+    rules = served.call("state", robot="ada")["rules"][ruleset]
     return {rule["name"] for rule in rules if rule["firing"]}
 
 
@@ -190,31 +190,42 @@ def test_a_later_decision_about_people_hides_no_rule_that_has_just_fired(tmp_pat
             (0.2, "they always have the way", "stop"),  # the guard's, which is in no file
         ]:
             served.console.on_message(run, "ada", Decision(time, "ada", "people", rule, action))
-        assert people_rules_firing(served) == {"someone is near", "someone crosses its way"}
+        assert rules_firing(served) == {"someone is near", "someone crosses its way"}
 
 
-def people_rules_at(served, time):
+def rules_at(served, time, ruleset="people"):
     served.run.step_to(time - 0.2)
     served.call("state")  # the console takes snapshots only for a page that watches
     served.run.step_to(time)
-    return people_rules_firing(served)
+    return rules_firing(served, ruleset)
 
 
 def test_a_rule_shows_as_firing_for_as_long_as_it_slows_the_robot(tmp_path):
     site = {"floor": [14, 4], "obstacles": [], "people": [{"name": "pat", "path": [[3.5, 0.6]]}]}
     served = Served(tmp_path, Access(port=0), [order("ada", "go to (13, 3)")], **site)
     with served.run:
-        assert people_rules_at(served, 6) == {"someone is near"}
+        assert rules_at(served, 6) == {"someone is near"}
         (rule,) = [r for r in served.call("state", robot="ada")["rules"]["people"] if r["firing"]]
         assert rule["last"] < 2
-        assert people_rules_at(served, 16) == set()
+        assert rules_at(served, 16) == set()
 
 
 def test_a_rule_shows_as_firing_for_as_long_as_the_robot_waits_by_it(tmp_path):
     people = [{"name": "pat", "path": [[4, 2]]}]
     served = Served(tmp_path, Access(port=0), [order("ada", "go to dock")], people=people)
     with served.run:
-        assert "someone is in the only way" in people_rules_at(served, 15)
+        assert "someone is in the only way" in rules_at(served, 15)
+
+
+def test_an_obstacle_rule_shows_as_firing_for_as_long_as_it_slows_the_robot(tmp_path):
+    gravel = {"name": "gravel", "rough": [6, 4, 0.04], "at": [6, 2]}
+    orders = [order("ada", "go to (13, 3)")]
+    served = Served(tmp_path, Access(port=0), orders, floor=[14, 4], obstacles=[gravel])
+    with served.run:
+        assert rules_at(served, 7, "obstacles") == {"rough ground"}
+        rules = served.call("state", robot="ada")["rules"]["obstacles"]
+        assert [rule["last"] < 3 for rule in rules if rule["firing"]] == [True]
+        assert rules_at(served, 30, "obstacles") == set()
 
 
 def test_a_saved_rule_file_takes_effect_and_a_broken_one_leaves_the_old_rules(tmp_path):

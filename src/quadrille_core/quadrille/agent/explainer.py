@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import shapely
 
+from quadrille.agent.sensing.obstacle_rules import ObstacleRules
 from quadrille.agent.traffic.journey import Route
 from quadrille.agent.traffic.traffic import Traffic
 from quadrille.agent.vitals import Vitals
@@ -50,7 +51,9 @@ class Explainer(Component):
     `answer` only reads, so another thread may call it, and the fleet may be paused.
     """
 
-    def __init__(self, context: RobotContext, traffic: Traffic) -> None:
+    def __init__(
+        self, context: RobotContext, traffic: Traffic, obstacles: ObstacleRules | None = None
+    ) -> None:
         self._context, self._traffic, self._settings = context, traffic, explain_settings().outlook
         self.period = self._settings.period
         self.memory, self.fleet, self.now = Memory(context.robot.name), context.fleet, 0.0
@@ -59,7 +62,7 @@ class Explainer(Component):
         self._grips: dict[str, Transform] = {}
         self._published = PublishedFrames()
         self._order = self._step = ""
-        self._vitals = Vitals(context, traffic.state)
+        self._vitals = Vitals(context, traffic.state, obstacles)
         self._recent: deque[tuple[float, Estimate, dict[str, Pose2]]] = deque(maxlen=2)
         self._said: tuple[object, ...] = ()
         self._arrival, self._horizon = 0.0, settings().negotiation.horizon

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+from quadrille.agent.sensing.obstacle_rules import ObstacleRules
 from quadrille.agent.traffic.state import TrafficState
 from quadrille.component import RobotContext
 from quadrille.explain import condition
@@ -19,7 +20,10 @@ HELD_UP = 1.0  # s for which the guard must hold a robot before it counts as blo
 class Vitals:
     """The source of an outlook's facts about battery, distance, hold-ups and zones."""
 
-    def __init__(self, context: RobotContext, state: TrafficState) -> None:
+    def __init__(
+        self, context: RobotContext, state: TrafficState, obstacles: ObstacleRules | None = None
+    ) -> None:
+        self._obstacles = obstacles
         self._state, self._zones = state, tuple(context.site.zones)
         self._has_battery = context.robot.battery is not None
         self._place: Point | None = None
@@ -66,8 +70,10 @@ class Vitals:
     def _hold_up(self, now: float) -> dict[str, FactValue]:
         path, journey = self._state.path, self._state.journey
         barred = journey.goto is not None and journey.barred_since < math.inf
-        rules = sorted(self._state.people.in_force(now, barred))
-        facts: dict[str, FactValue] = {f"{condition.PEOPLE_RULE}{rule}": True for rule in rules}
+        rules = [condition.rule_fact("people", r) for r in self._state.people.in_force(now, barred)]
+        for rule in self._obstacles.in_force(now) if self._obstacles else ():
+            rules.append(condition.rule_fact("obstacles", rule))
+        facts: dict[str, FactValue] = dict.fromkeys(sorted(rules), True)
         if barred:
             return facts | {condition.BARRED: True}
         blocked = path.blocker and now - path.blocked_since > HELD_UP

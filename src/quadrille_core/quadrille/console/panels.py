@@ -11,7 +11,7 @@ import numpy as np
 
 from quadrille.console.orders import LISTED_ORDERS
 from quadrille.errors import InputError
-from quadrille.explain.condition import PEOPLE_RULE
+from quadrille.explain.condition import rule_fact
 from quadrille.explain.reasons import latest
 from quadrille.explain.wording import action_words
 from quadrille.messages.base import Decision
@@ -100,8 +100,7 @@ def _firing(stem: str, made: list[Decision], outlook: Outlook, now: float) -> se
         return {decision.rule for decision in latest(made) if outlook.speed}
     if stem == "priority":  # a verdict holds until the next, while the conflict lasts
         return {decision.rule for decision in latest(made if outlook.conflicts else recent)}
-    firing = {decision.rule for decision in recent}  # each person or obstacle has rules of its own
-    if stem == "people":  # whose rules are recorded only as they begin to fire
-        keys = (key for key in outlook.facts if key.startswith(PEOPLE_RULE))
-        firing |= {key.removeprefix(PEOPLE_RULE) for key in keys}
+    prefix = rule_fact(stem, "")  # rules on people and obstacles are recorded only as they begin
+    firing = {key.removeprefix(prefix) for key in outlook.facts if key.startswith(prefix)}
+    firing |= {decision.rule for decision in recent}
     return firing

@@ -16,7 +16,6 @@ CHARGED = "charged"  # s at which the charge last rose
 WALKED = "walked"  # m since its software started
 BLOCKER = "blocker"  # what the guard stops it for
 BARRED = "barred"  # true while it waits for a route to open
-PEOPLE_RULE = "people."  # before the name of each rule about people that is in force
 ZONE = "zone."  # before a zone's name: OPEN, CLOSED or AVOIDED
 OPEN, CLOSED, AVOIDED = "open", "closed", "avoided"
 
@@ -122,3 +121,8 @@ def _last_failure(inquiry: Inquiry) -> str:
         return ""
     time, order = taken[-1]
     return f'"{order.text}" failed at {seconds(time)}: {order.reason.rstrip(".")}.'
+
+
+def rule_fact(ruleset: str, rule: str) -> str:
+    """The name of the fact that a rule about people or obstacles is in force."""
+    return f"{ruleset}.{rule}"

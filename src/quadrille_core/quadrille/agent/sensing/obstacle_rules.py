@@ -89,6 +89,10 @@ class ObstacleRules:
         self.peering, self._surroundings.observed.brinks = False, NO_POINTS
         return self.limit_to(math.inf)
 
+    def in_force(self, now: float) -> set[str]:
+        """The rules that are acting on the ground ahead. Any thread may ask."""
+        return {rule for (rule, _), time in self._fired.copy().items() if now - time <= LINGERING}
+
     def limit_to(self, speed: float) -> list[Message]:
         if speed == self._limit:
             return []

@@ -55,7 +55,7 @@ class Perception(Component):
         self._optics, self._settings = optics_of(self._model), sensing_settings()
         self.surroundings = Surroundings(context.site, self._model, lambda: bodies_of(neighbours))
         self._view_limiter = ViewLimiter(self.surroundings)
-        self._obstacle_rules = ObstacleRules(context, self._model, self.surroundings)
+        self.obstacle_rules = ObstacleRules(context, self._model, self.surroundings)
         self._requests = SensorRequests(self._optics)
         self._retreat = Retreat(context.robot.name, self._model.footprint, context.site)
         self._estimate: Estimate | None = None
@@ -248,12 +248,12 @@ class Perception(Component):
             return []
         self._reviewed = now
         plain = not (len(surroundings.heights.patches) or surroundings.ground.surprising)
-        reach = self._obstacle_rules.ahead(limiter.speed) + self._model.footprint.length
+        reach = self.obstacle_rules.ahead(limiter.speed) + self._model.footprint.length
         if plain or limiter.touching or self._bare_for() > reach:
-            return self._obstacle_rules.rest()
+            return self.obstacle_rules.rest()
         level, map_from_odom = self._body.level, self._body.map_from_odom
         said = list(
-            self._obstacle_rules.review(now, limiter.poses, limiter.speed, level, map_from_odom)
+            self.obstacle_rules.review(now, limiter.poses, limiter.speed, level, map_from_odom)
         )
         if (news := list(surroundings.walls.news())) or len(surroundings.observed.brinks):
             said += [*news, *limiter.update()]
@@ -282,7 +282,7 @@ class Perception(Component):
         stride = frames.stride[level]
         if self._fine or (len(self.surroundings.heights.patches) and level is Level.DYNAMIC):
             stride = 2 * frames.fine_stride if level is Level.KEYFRAME else frames.fine_stride
-        if peering := self._obstacle_rules.peering:
+        if peering := self.obstacle_rules.peering:
             stride = frames.fine_stride / 2
         pose, held = self._pose, limiter.held
         due = since > (2 * REST if held else frames.idle_period)
@@ -321,7 +321,7 @@ class Perception(Component):
             self._view_limiter.distance + frames.stride[level]
         )
         needed = math.ceil(2 * math.tan(self._optics.settings.vertical_fov / 2) / spacing)
-        if self._obstacle_rules.peering:
+        if self.obstacle_rules.peering:
             needed = frames.most_rows
         fine = self._fine or (self._has_edges and bool(self._pans))  # stairs may be far off
         rows = max(frames.fine_rows if fine else frames.rows[level], min(needed, frames.most_rows))
