@@ -154,7 +154,8 @@ class Flocking(Show[Flock]):
         poses = following.glide.poses
         speed = float(np.hypot(*np.diff(poses[:, :2], axis=0).T).max()) / SAMPLE_TIME
         x, y, yaw = poses[-1].tolist()
-        self._goto = Goto(next(self.context.request_ids), (x, y), yaw, max(speed, LEAST_SPEED))
+        request, priority = next(self.context.request_ids), self.context.order.priority
+        self._goto = Goto(request, (x, y), yaw, max(speed, LEAST_SPEED), priority=priority)
         self._arrived = self.holds_ground = False
         yield from (*following.cancel(), SpeedLimit(SOURCE, math.inf), self._goto)
         yield self.decision(SOURCE, "the plan cannot be kept", "replan alone to its place", why=why)
