@@ -183,7 +183,7 @@ def _attach(
 
 def _shape(solid: Solid) -> Any:
     if solid.mesh is not None:
-        return _hull(np.array(coal.MeshLoader().load(str(solid.mesh), solid.size).vertices()))
+        return _hull(solid.points())
     x, y, z = solid.size.tolist()
     if solid.kind == "box":
         return coal.Box(x, y, z)
