@@ -1,4 +1,4 @@
-"""What four trotting robots cost, against Gazebo alone holding them standing."""
+"""What four trotting robots cost, against Gazebo alone with their servos set once."""
 
 from __future__ import annotations
 
@@ -61,7 +61,7 @@ def measure(quick: bool) -> Iterator[Figure]:
     require_gazebo()
     scenario, duration = four_abreast(), 8.0 if quick else 30.0
     alone, (own, gazebo) = bare(scenario, duration), whole_stack(scenario, duration)
-    yield Figure("bare Gazebo, four standing", alone, "CPU s/s")
+    yield Figure("bare Gazebo, four at rest", alone, "CPU s/s")
     yield Figure("four trotting: stage and robots", own, "CPU s/s")
     yield Figure("four trotting: Gazebo", gazebo, "CPU s/s")
     ratio = (own + gazebo) / alone

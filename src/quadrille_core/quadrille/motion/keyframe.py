@@ -59,7 +59,7 @@ class KeyframeMechanism(PosingMechanism):
 
     def __init__(self, model: RobotModel, start: Pose2, handover: Handover | None = None) -> None:
         super().__init__(model, start, handover)
-        self._scripts = keyframe_settings()
+        self._scripts, self._feet = keyframe_settings(), model.standing_feet.tolist()
 
     def act(self, intent: Intent, period: float) -> Actuation:
         twist, clock, trunk_controller = intent.twist, self.clock, self._trunk_controller
@@ -83,7 +83,7 @@ class KeyframeMechanism(PosingMechanism):
         limbs: Sequence[LimbCommand | None],
     ) -> Array:
         feet = self.model.standing_feet if stride is None else self._stepping(*stride)
-        feet = feet + np.array([0.0, 0.0, lift])
+        feet = feet + np.array([0.0, 0.0, lift]) if lift else feet
         if offset is not NO_OFFSET:
             feet = feet_under(self.model, offset, feet)
         return self._solve(feet, limbs)
@@ -91,20 +91,19 @@ class KeyframeMechanism(PosingMechanism):
     def _stepping(
         self, script: GaitScript, gait: Gait, phase: float, twist: Twist2, pace: float
     ) -> Array:
-        phases = np.add(gait.offsets, phase) % 1
-        reach, lift = _spline(script)(np.interp(phases, (0, gait.duty, 1), (0, 1, 2))).T
-        feet = self.model.standing_feet.copy()
-        x, y, _ = self.model.standing_feet.T
-        stance, sideways = gait.stance_time / pace, twist.vy + twist.yaw_rate * x
-        feet[:, 0] += reach * stance * (twist.vx - twist.yaw_rate * y)
-        feet[:, 1] = [narrowed(*leg, stance) for leg in zip(y, sideways, strict=True)]
-        feet[:, 1] += reach * stance * sideways
-        feet[:, 2] += lift * self._swing_height(gait, pace)
-        return feet
+        phases, duty = [(offset + phase) % 1 for offset in gait.offsets], gait.duty
+        keys = _spline(script)([p / duty if p < duty else 2 - (1 - p) / (1 - duty) for p in phases])
+        (vx, vy, yaw_rate), stance = twist, gait.stance_time / pace
+        height, feet = self._swing_height(gait, pace), []
+        for (x, y, z), (reach, lift) in zip(self._feet, keys.tolist(), strict=True):
+            forward, sideways = vx - yaw_rate * y, vy + yaw_rate * x
+            y = narrowed(y, sideways, stance) + reach * stance * sideways
+            feet.append((x + reach * stance * forward, y, z + lift * height))
+        return np.array(feet)
 
 
 @functools.cache
-def _spline(script: GaitScript) -> Callable[[Array], Array]:
+def _spline(script: GaitScript) -> Callable[[Sequence[float]], Array]:
     """Reach and lift, through a stance from 0 to 1 and a swing from 1 to 2.
 
     These cubics never overshoot, so no foot digs in.
@@ -115,4 +114,4 @@ def _spline(script: GaitScript) -> Callable[[Array], Array]:
     times = np.concatenate([stance[:, 0], 1 + swing[:, 0]])
     keys = np.concatenate([stance, swing])[:, 1:]
     cyclic = PchipInterpolator(np.r_[times - 2, times, times + 2], np.tile(keys, (3, 1)))
-    return cast(Callable[[Array], Array], cyclic)
+    return cast(Callable[[Sequence[float]], Array], cyclic)

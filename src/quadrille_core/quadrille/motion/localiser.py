@@ -35,7 +35,9 @@ class Localiser:
 
     @property
     def map_from_odom(self) -> Pose2:
-        return self.map_from_trunk.compose(self._odom_from_trunk.inverse())
+        (x, y, yaw), (odom_x, odom_y, odom_yaw) = self.map_from_trunk, self._odom_from_trunk
+        origin = complex(x, y) - complex(odom_x, odom_y) * cmath.rect(1.0, yaw - odom_yaw)
+        return Pose2(origin.real, origin.imag, wrap(yaw - odom_yaw))
 
     def advance(self, odom_from_trunk: Pose2, period: float) -> None:
         """Follows the odometry over the last `period` seconds."""
