@@ -23,6 +23,7 @@ Bits = NDArray[np.uint64]
 SLOT = 0.25  # s of time in each bit of a node's timetable
 WORDS = 4
 SLOTS = 64 * WORDS  # the last slot stands for all later time
+ALL = np.uint64(2**64 - 1)
 INTERVALS = 8  # kept for each node
 GREED = 1.03  # on the heuristic: far fewer states, for a route at most this much slower
 RESTART_TIME = 0.4  # s lost in speeding up again after a wait
@@ -52,24 +53,22 @@ def _mark(
     low, high = min(max(int(begin / SLOT + 0.5), 0), SLOTS - 2), SLOTS - 1
     if end < math.inf:
         high = min(int(end / SLOT - 0.5), SLOTS - 2)
-    mask = np.zeros(WORDS, np.uint64)
-    for slot in range(low, max(high, low) + 1):
-        mask[slot >> 6] |= np.uint64(1) << np.uint64(slot & 63)
-    size, cells, count = roadmap.spacing, roadmap.cells, len(roadmap.points)
+    high, size, cells, points = max(high, low), roadmap.spacing, roadmap.cells, roadmap.points
     x, y = at[0] - roadmap.x, at[1] - roadmap.y
     top, right = int((y + radius) / size) + 1, int((x + radius) / size) + 1
-    for row in range(max(int((y - radius) / size), 0), min(top, cells.shape[0])):
-        for column in range(max(int((x - radius) / size), 0), min(right, cells.shape[1])):
-            node = cells[row, column]
-            if node >= 0:
-                dx, dy = roadmap.points[node, 0] - at[0], roadmap.points[node, 1] - at[1]
-                if dx * dx + dy * dy < radius * radius:
-                    for word in range(WORDS):
-                        table[node, word] |= mask[word]
-    for node, point in ((count, query.start), (count + 1, query.goal)):
-        if math.hypot(point[0] - at[0], point[1] - at[1]) < radius:
-            for word in range(WORDS):
-                table[node, word] |= mask[word]
+    for word in range(low >> 6, (high >> 6) + 1):
+        mask = ALL << np.uint64(max(low - 64 * word, 0))
+        mask &= ALL >> np.uint64(max(64 * word + 63 - high, 0))
+        for row in range(max(int((y - radius) / size), 0), min(top, cells.shape[0])):
+            for column in range(max(int((x - radius) / size), 0), min(right, cells.shape[1])):
+                node = cells[row, column]
+                if node >= 0:
+                    dx, dy = points[node, 0] - at[0], points[node, 1] - at[1]
+                    if dx * dx + dy * dy < radius * radius:
+                        table[node, word] |= mask
+        for node, point in ((len(points), query.start), (len(points) + 1, query.goal)):
+            if (point[0] - at[0]) ** 2 + (point[1] - at[1]) ** 2 < radius * radius:
+                table[node, word] |= mask
 
 
 @compiled
@@ -177,10 +176,13 @@ def earliest_way(
                 continue
             dx, dy = points[other, 0] - points[node, 0], points[other, 1] - points[node, 1]
             length = math.sqrt(dx * dx + dy * dy)
+            pace = slowness[other] if other < start else slowness[node] if node < start else 1.0
+            walk = length * pace / query.speed
+            if counts[other] == 1 and arrival[other, 0] <= time + walk:
+                continue
             direction = math.atan2(dy, dx) if length > 0.03 else heading[node, k]
             turn = abs((direction - heading[node, k] + math.pi) % (2 * math.pi) - math.pi)
-            pace = slowness[other] if other < start else slowness[node] if node < start else 1.0
-            walk = length * pace / query.speed + TURN_TIME * max(turn - FREE_TURN, 0.0)
+            walk += TURN_TIME * max(turn - FREE_TURN, 0.0)
             rest = 0.0 if other == goal else GREED * max(to_go[other] - query.within, 0.0)
             for j in range(counts[other]):
                 leave = max(time, intervals[other, j, 0] - walk / 2)
