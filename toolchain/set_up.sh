@@ -129,7 +129,8 @@ colcon_build() {
   shift
   mkdir -p "$folder"
   cmp -s "$root/toolchain/wheel_includes.cmake" "$includes" || cp "$root/toolchain/wheel_includes.cmake" "$includes"
-  (cd "$folder" && colcon build --merge-install --metas "$root/colcon.meta" \
+  # By itself colcon has make keep to one job under load, which these builds cause each other.
+  (cd "$folder" && MAKEFLAGS=${MAKEFLAGS--j$(nproc)} colcon build --merge-install --metas "$root/colcon.meta" \
     --event-handlers console_direct+ "$@" --cmake-args --no-warn-unused-cli -DBUILD_TESTING=OFF \
     "-DCMAKE_PROJECT_INCLUDE=$includes")
 }
@@ -155,21 +156,57 @@ compile() {
 
 compile_kernels() {
   mkdir "$1"
-  PYTHONPATH=$root/src/quadrille_core python "$root/toolchain/compile_kernels.py"
+  python "$root/toolchain/compile_kernels.py"
 }
 
-# use_compiled PACKAGE...: each is rebuilt when any of its files changes. All are built at once,
-# beside Numba's kernels, since each build has long stretches that use one core.
-use_compiled() {
-  local package folder folders=() job jobs=() status=0
+# The packages in Python are linked to this clone, so they are rebuilt only when files come or go.
+linked_folder() {
+  local layout manifests
+  layout=$(cd "$root" && find launch urdf config rules -type f ! -name '*.pyc' | LC_ALL=C sort)
+  mapfile -t manifests < <(cd "$root" && find src -maxdepth 2 \
+    \( -name setup.py -o -name setup.cfg -o -name package.xml -o -name CMakeLists.txt \))
+  echo "$cache/linked/$(digest "$pins $root $layout" "${manifests[@]}")"
+}
+
+# link FOLDER
+link() {
+  local manifest packages=()
+  for manifest in "$root"/src/*/package.xml; do
+    case $manifest in */quadrille_msgs/package.xml | */quadrille_gazebo/package.xml) continue ;; esac
+    packages+=("${manifest%/*}")
+  done
+  colcon_build "$1" --symlink-install --paths "${packages[@]}"
+}
+
+use_linked() {
+  local manifest
+  use_install_space "$1/install"
+  for manifest in "$1"/build/*/setup.py; do
+    prepend PYTHONPATH "${manifest%/*}"
+  done
+  prepend PATH "$1/install/bin"
+}
+
+link_and_compile_kernels() {
+  local folder
+  once "$1" "building the workspace" link "$1"
+  use_linked "$1"
+  folder=$cache/kernels/$(digest "$pins $root" toolchain/compile_kernels.py)
+  once "$folder" "compiling the inner loops" compile_kernels "$folder"
+}
+
+# use_workspace PACKAGE...: those are compiled, each again when any of its files changes. All is
+# built at once, beside Numba's kernels, since each build has long stretches that use one core.
+use_workspace() {
+  local package folder folders=() linked job jobs=() status=0
   for package in "$@"; do
     [[ -d $root/$package ]] || continue
     folder=$cache/compiled/${package##*/}-$(digest "$pins" "$package" colcon.meta toolchain/wheel_includes.cmake)
     interruptible once "$folder" "compiling ${package##*/}" compile "$folder" "$root/$package" &
     folders+=("$folder") jobs+=($!)
   done
-  folder=$cache/kernels/$(digest "$pins $root" toolchain/compile_kernels.py)
-  interruptible once "$folder" "compiling the inner loops" compile_kernels "$folder" &
+  linked=$(linked_folder)
+  interruptible link_and_compile_kernels "$linked" &
   for job in "${jobs[@]}" $!; do
     wait "$job" || status=$?
   done
@@ -177,26 +214,7 @@ use_compiled() {
   for folder in "${folders[@]}"; do
     use_install_space "$folder/install"
   done
-}
-
-# The other packages are linked to this clone, so they are rebuilt only when files come or go.
-use_linked() {
-  local layout folder manifest manifests=() packages=()
-  for manifest in "$root"/src/*/package.xml; do
-    case $manifest in */quadrille_msgs/package.xml | */quadrille_gazebo/package.xml) continue ;; esac
-    packages+=("${manifest%/*}")
-  done
-  layout=$(cd "$root" && find launch urdf config rules -type f ! -name '*.pyc' | LC_ALL=C sort)
-  mapfile -t manifests < <(cd "$root" && find src -maxdepth 2 \
-    \( -name setup.py -o -name setup.cfg -o -name package.xml -o -name CMakeLists.txt \))
-  folder=$cache/linked/$(digest "$pins $root $layout" "${manifests[@]}")
-  once "$folder" "building the workspace" \
-    colcon_build "$folder" --symlink-install --paths "${packages[@]}"
-  use_install_space "$folder/install"
-  for manifest in "$folder"/build/*/setup.py; do
-    prepend PYTHONPATH "${manifest%/*}"
-  done
-  prepend PATH "$folder/install/bin"
+  use_linked "$linked"
 }
 
 set_up() {
@@ -212,6 +230,5 @@ set_up() {
   [[ -e $cache/env/$pins/.complete ]] || say "setting up in $cache, once. It takes some minutes."
   once "$cache/env/$pins" "installing ROS 2, Gazebo and Pinocchio" make_environment "$cache/env/$pins"
   use_environment "$cache/env/$pins"
-  use_compiled toolchain/tf2_msgs src/quadrille_msgs src/quadrille_gazebo
-  use_linked
+  use_workspace toolchain/tf2_msgs src/quadrille_msgs src/quadrille_gazebo
 }

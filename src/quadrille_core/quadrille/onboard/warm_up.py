@@ -8,7 +8,7 @@ from contextlib import suppress
 import numpy as np
 
 from quadrille.agent.agent import Agent
-from quadrille.agent.traffic.warm_up import warm_up_crowds
+from quadrille.agent.traffic.warm_up import warm_up_joint_plans
 from quadrille.body.model import load_model
 from quadrille.component import RobotContext
 from quadrille.data import Settings, load_settings
@@ -47,7 +47,7 @@ def warm_up_reasoner(agent: Agent) -> None:
     with suppress(InputError):
         agent.planner.preview("turn left")  # loads the lexicon
     _run_route_kernels(planning_map_of(site, load_model(robot.model).footprint))
-    warm_up_crowds()
+    warm_up_joint_plans()
     if robot.joint_control:
         arm = arm_of(robot.model, 0)
         follow(arm, arm.terms(packed(())), arm.rest, np.zeros(3))

@@ -64,13 +64,15 @@ def warm_up() -> None:
     round_it = Surrounds(planning_map.field, 1.2, NO_BARRIERS, np.empty((0, 4)), size)
     found = reachable(round_it, np.array([2.0, 1.5, 0.0]))
     way_to(round_it, found, len(found.poses) // 2 + 1)
-    plan_jointly(planning_map, [Member("", (1.0, 1.0), goal, False)], NO_BARRIERS, 1.0, 0)
 
 
 @functools.cache
-def warm_up_crowds() -> None:
-    """The kernels of a crowd's plan, which most simulations never need."""
-    planning_map = planning_map_of(Site(floor=(4.0, 3.0)), Footprint(0.7, 0.3), COARSENESS)
+def warm_up_joint_plans() -> None:
+    """The kernels of knots and crowds. Few simulations need them, and their clocks can wait."""
+    site, footprint = Site(floor=(4.0, 3.0)), Footprint(0.7, 0.3)
+    member = Member("", (1.0, 1.0), (3.0, 1.0), False)
+    plan_jointly(planning_map_of(site, footprint), [member], NO_BARRIERS, 1.0, 0)
+    planning_map = planning_map_of(site, footprint, COARSENESS)
     walker = Walker("", Pose2(1.0, 1.0), (3.0, 1.0), 0.6, False, 1.0, np.array([[0.0, 1.0, 1.0]]))
     plan_crowd(
         planning_map, [walker], [Track("", walker.route + 1, 0.0, 0.0, False)], NO_BARRIERS, 1.0, 0
