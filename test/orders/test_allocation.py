@@ -7,8 +7,10 @@ from collections import Counter
 import pytest
 
 from quadrille.errors import InputError
+from quadrille.messages.base import Decision
 from quadrille.messages.body import Level
 from quadrille.messages.orders import CancelOrder, Stop
+from quadrille.stage.observer import Observer
 from quadrille.stage.orders_to_anyone import OrderToAnyone
 from support.promises import strayed
 from support.runs import Records, box, open_run, order, robot, run_scenario, write_scenario
@@ -211,6 +213,20 @@ def test_a_stop_ends_an_order_that_is_between_two_winners(tmp_path):
         live.step_to(9)
     records = Records(scenario, tmp_path / "out")
     assert records.statuses == ["cancelled"] and strayed(records.tracks["ada"], 0) < 0.02
+
+
+def test_an_order_ends_if_a_stop_reaches_its_winner_before_the_award(tmp_path):
+    class StopAtAward(Observer):
+        def on_message(self, run, robot, message):
+            if isinstance(message, Decision) and message.action == "give the order to bo":
+                run.announce(Stop(True))
+
+    robots = [robot("ada", 9, 5), robot("bo", 2, 1)]
+    scenario = write_scenario(tmp_path, robots, [order("anyone", "go to (1, 1)")])
+    with open_run(scenario, None, [StopAtAward()], stay_up=True) as live:
+        live.step_to(5)
+        (record,) = live.result().orders
+        assert (record.status, record.reason) == ("cancelled", "bo was stopped")
 
 
 def test_a_peer_s_pause_is_not_obeyed_again_after_a_restart(tmp_path):

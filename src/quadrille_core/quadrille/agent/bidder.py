@@ -117,7 +117,8 @@ class Bidder(Component):
     def _take(self, now: float, tender: Tender, held: _Held) -> Iterator[Message]:
         held.report = self._lapsed(tender)
         if held.report is not None:
-            yield from [held.report] * (tender.caller == self._name)  # else the caller reports it
+            if held.report.status.ended or tender.caller == self._name:
+                yield held.report  # whoever gave the order believes only a robot's own word
             return
         if not tender.epoch:
             yield HaltsObeyed((*self._halts_obeyed, tender.id)[-REMEMBERED_HALTS:])
