@@ -147,9 +147,11 @@ def test_the_radio_reaches_those_in_range_one_frame_later(tmp_path):
                 heard.extend((now, name, m) for m in messages if isinstance(m, Hello))
                 return []
 
-            speech = [Transmit(to_all), Transmit(to_bo, "bo")] * (name == "ada")
-            host.agent.deliver = deliver
-            host.agent.tick = lambda now, speech=speech: speech * (now == 0)
+            def ticking(now, said, name=name):
+                said += [Transmit(to_all), Transmit(to_bo, "bo")] * (name == "ada" and now == 0)
+                yield
+
+            host.agent.deliver, host.agent.ticking = deliver, ticking
         run.step_to(0.2)
     assert heard == [(0.04, "bo", to_all), (0.04, "bo", to_bo), (0.04, "cy", to_all)]
 

@@ -21,7 +21,7 @@ _compiling: list[Path] = []
 
 def compiled(function: Function) -> Function:
     """The function in machine code, compiled at its first call and kept on disk."""
-    dispatcher: Any = numba.njit(cache=True, nogil=True, no_cfunc_wrapper=True)(function)
+    dispatcher: Any = numba.njit(cache=True, nogil=True)(function)
     if hasattr(dispatcher, "stats"):  # not under NUMBA_DISABLE_JIT
         cache = Path(dispatcher.stats.cache_path)
         dispatcher.compile = _one_process_at_a_time(cache)(dispatcher.compile)
