@@ -1,6 +1,7 @@
 """An order is done only if it was, all its words count, and a failure names its cause."""
 
 import json
+import math
 import os
 import subprocess
 
@@ -15,7 +16,7 @@ from quadrille.tasks.steps import Task, inner_steps
 from support.browser import needs_chromium, open_page
 from support.orders import forecast, plan_of
 from support.rig import Base, Rig
-from support.runs import COMMAND, box, order, robot, run_scenario, write_scenario
+from support.runs import COMMAND, box, open_run, order, robot, run_scenario, write_scenario
 from support.sites import go
 
 PLACES = {"shelves": [8, 5], "dock": [8, 1]}
@@ -228,3 +229,13 @@ def test_the_report_opens_for_each_way_that_an_order_can_end(tmp_path):
 def test_a_slant_is_not_taken_for_a_side_step():
     with pytest.raises(InputError, match="slightly"):
         decompose("walk 2 m slightly left", forecast())
+
+
+def test_a_robot_that_waits_aside_does_not_say_that_it_is_nearly_there(tmp_path):
+    robots = [robot("ada", 1, 3, priority="rush"), robot("bo", 4, 4.5)]
+    orders = [order(name, "go to (9, 3)") for name in ("ada", "bo")]
+    with open_run(write_scenario(tmp_path, robots, orders), level=Level.KEYFRAME) as run:
+        for time in range(1, 16):
+            run.step_to(time)
+            left = math.dist(run.stage.poses()["bo"].position, (9, 3)) / math.dist((4, 4.5), (9, 3))
+            assert run.result().orders[1].progress < 1 - left + 0.1

@@ -166,6 +166,8 @@ class GoalManager:
             remaining = path.trajectory.length_after(path.progress)
             if self.at_goal:
                 journey.note_distance(now, remaining)
+            else:  # it is to wait aside, short of its goal
+                remaining += math.dist(path.end, journey.goal)
             remaining = remaining or math.dist(self._state.me.position, journey.goal)
             yield GotoProgress(journey.goto.id, remaining, path.trajectory.duration - path.progress)
         elif journey.goto is not None:
