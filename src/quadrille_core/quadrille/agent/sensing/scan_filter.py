@@ -7,7 +7,6 @@ import math
 from collections import deque
 
 import numpy as np
-from numpy.typing import NDArray
 
 from quadrille.body.hardware_settings import hardware_settings
 from quadrille.body.model import RobotModel
@@ -26,7 +25,6 @@ REMEMBERED_POSES = 25
 FEWEST_RETURNS = 10  # from which to judge whether the map fits
 NEAR = 1.5  # m within which a Scan keeps the returns that are on the map
 CLIMBING = 0.12  # rad of pitch
-CELLS_A_ROW, NO_CELL = 1_000_000_007, -(2**63)
 SETTLING = 1.2  # s after a climb for which earlier scans are of another height
 
 
@@ -113,7 +111,7 @@ class ScanFilter(Component):
     def _filter(
         self, points: Array, reach: float, then: Pose2, pose: Pose2, blind: Array = NO_PAIRS
     ) -> Scan:
-        reach, poses = min(reach, self._settings.range), tuple(map(float, then + pose))
+        reach, poses = min(reach, self._settings.range), tuple(map(float, (*then, *pose)))
         left, mapped, seen, explained = _unexplained(
             self._field, self._patches, points, reach, poses, self._margins
         )
@@ -142,16 +140,6 @@ def ray_ends(first: float, step: float, ranges: Array, greatest: float) -> Array
 
 
 @compiled
-def _is_first(cells: NDArray[np.int64], cell: int) -> bool:
-    """Enters a cell in a hash table, which is several times quicker than Numba's set."""
-    at = cell % len(cells)
-    while cells[at] != NO_CELL and cells[at] != cell:
-        at = (at + 1) % len(cells)
-    first, cells[at] = cells[at] == NO_CELL, cell
-    return bool(first)
-
-
-@compiled
 def _unexplained(
     walls: Clearance, patches: Array, points: Array, reach: float, poses: tuple[float, ...],
     margins: tuple[float, ...],
@@ -167,11 +155,11 @@ def _unexplained(
     raised = known_surface(patches, eye.real, eye.imag)[0] + rise
     left, seen, explained = np.empty_like(points), 0, 0
     mapped, near = np.empty_like(points), 0
-    cells, count = np.full(2 * len(points) + 1, NO_CELL), 0
+    cells: set[tuple[int, int]] = set()
     for index in range(len(points)):
         x, y = points[index, 0], points[index, 1]
         length = math.sqrt(x * x + y * y)
-        if not length <= reach or (abs(x) <= own_length and abs(y) <= own_width):
+        if length > reach or (abs(x) <= own_length and abs(y) <= own_width):
             continue
         seen += 1
         spot, slack = eye + facing * complex(x, y), margin + growth * length
@@ -184,7 +172,9 @@ def _unexplained(
                 spot = (spot - here) * turn_back
                 mapped[near, 0], mapped[near, 1], near = spot.real, spot.imag, near + 1
             continue
-        if _is_first(cells, round(x / cell) * CELLS_A_ROW + round(y / cell)):
+        count = len(cells)
+        cells.add((round(x / cell), round(y / cell)))
+        if len(cells) > count:
             spot = (spot - here) * turn_back
-            left[count, 0], left[count, 1], count = spot.real, spot.imag, count + 1
-    return left[:count], mapped[:near], seen, explained
+            left[count, 0], left[count, 1] = spot.real, spot.imag
+    return left[: len(cells)], mapped[:near], seen, explained
