@@ -17,12 +17,12 @@ from multiprocessing.connection import wait
 from pathlib import Path
 
 from quadrille.agent.traffic.warm_up import warm_up
-from quadrille.body.model import load_model
 from quadrille.catalogue import kinds
 from quadrille.component import RobotContext
 from quadrille.errors import InputError
 from quadrille.navigation.planning_map import planning_map_of
 from quadrille.onboard.warm_up import read_ahead
+from quadrille.stage.inputs import footprint_of
 from quadrille.stage.options import RunOptions
 from quadrille.world.scenario import Scenario
 from quadrille_ros.arguments import parse, run_options, scenario_parser
@@ -64,7 +64,7 @@ def _load_ahead(scenario: Scenario, options: RunOptions) -> None:
     warm_up()
     for robot in scenario.robots:
         context = RobotContext.of(scenario, robot, options.rules_dir)
-        planning_map_of(context.site, load_model(robot.model).footprint)
+        planning_map_of(context.site, footprint_of(robot))
     read_ahead(context, kinds())
     for name in kinds():
         meanings_of(name)

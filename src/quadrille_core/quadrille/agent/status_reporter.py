@@ -6,7 +6,7 @@ import math
 from typing import NamedTuple
 
 from quadrille.agent.message_bus import EARLY
-from quadrille.geometry import STILL, Twist2
+from quadrille.geometry import Twist2
 from quadrille.messages.body import Estimate
 from quadrille.messages.orders import Order, PlanStep, RobotStatus
 from quadrille.messages.travel import OwnMotion
@@ -56,8 +56,6 @@ class StatusReporter:
 
 def is_still(twist: Twist2) -> bool:
     """Whether a body with that velocity counts as standing."""
-    if twist == STILL:
-        return True
     settings = executor_settings()
     return twist.speed < settings.still_speed and abs(twist.yaw_rate) < settings.still_yaw_rate
 

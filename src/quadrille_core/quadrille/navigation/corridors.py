@@ -208,9 +208,7 @@ def _corridors_along(field: Clearance, lane: Lane, poses: Array, extent: float) 
             alike = i < last and _is_same(found[first], found[last])
             width, axis = found[last, 0], found[last, 1]
             if alike:
-                middle = (found[last, 2] - x) * math.sin(axis) - (found[last, 3] - y) * math.cos(
-                    axis
-                )
+                middle = _to_middle(found[last], x, y)
             else:
                 axis, width, middle = corridor_at(field, lane, x, y, heading, extent)
             found[i, 0], found[i, 1] = width, axis
@@ -220,9 +218,15 @@ def _corridors_along(field: Clearance, lane: Lane, poses: Array, extent: float) 
 
 
 @compiled
+def _to_middle(corridor: Array, x: float, y: float) -> float:
+    """How far to the right of that place the middle of a row of `_corridors_along` is."""
+    axis = corridor[1]
+    return float((corridor[2] - x) * math.sin(axis) - (corridor[3] - y) * math.cos(axis))
+
+
+@compiled
 def _is_same(a: Array, b: Array) -> bool:
-    aside = (a[2] - b[2]) * math.sin(b[1]) - (a[3] - b[3]) * math.cos(b[1])
-    straight = max(abs(a[0] - b[0]), abs(a[1] - b[1]), abs(aside)) < ALIKE
+    straight = max(abs(a[0] - b[0]), abs(a[1] - b[1]), abs(_to_middle(b, a[2], a[3]))) < ALIKE
     return bool(straight or a[0] == b[0] == 0)
 
 

@@ -38,19 +38,18 @@ class Trajectory:
         return min(int(time / SAMPLE_TIME + 1e-6), self.last)
 
     def pose(self, time: float) -> Pose2:
-        rows = time / SAMPLE_TIME
-        if (index := int(rows + 1e-6)) >= self.last:
+        if (index := self.index(time)) == self.last:
             return self._final
         (x, y, yaw), (x1, y1, yaw1) = self.poses[index : index + 2].tolist()
-        share = rows - index
+        share = time / SAMPLE_TIME - index
         return Pose2(x + (x1 - x) * share, y + (y1 - y) * share, yaw + (yaw1 - yaw) * share)
 
     def arc_at(self, time: float) -> float:
-        rows = time / SAMPLE_TIME
-        if (index := int(rows + 1e-6)) >= self.last:
-            return self.arc.item(-1)
+        index = self.index(time)
         before: float = self.arc.item(index)
-        return before + (self.arc.item(index + 1) - before) * (rows - index)
+        if index == self.last:
+            return before
+        return before + (self.arc.item(index + 1) - before) * (time / SAMPLE_TIME - index)
 
     def time_at(self, arc: float) -> float:
         """The latest time at which no more than `arc` has been covered."""

@@ -41,7 +41,7 @@ class Neighbours(PeerTable):
     def is_in_plan(self, peer: Peer) -> bool:
         """Whether the peer keeps to the same rolling plan, which settles who goes first."""
         beacon = peer.beacon
-        return beacon.knot in self._plan and (beacon.rolling or len(beacon.route) == 1)
+        return beacon.knot in self._plan and (beacon.rolling or peer.standing)
 
     def outside_plan(self) -> list[Peer]:
         """The peers that do not keep to its rolling plan."""
@@ -150,4 +150,5 @@ class Neighbours(PeerTable):
     def close(self) -> list[Peer]:
         """Those that may be waiting for our acknowledgement."""
         reach = self._settings.guard.gap + ECHO_MARGIN + self._me.speed * ECHO_TIME
-        return [peer for peer in self.approaching(reach, ECHO_TIME) if not peer.lost]
+        near = self.within(reach, ECHO_TIME)
+        return [p for p in near if not p.lost and p.apart <= reach + p.beacon.speed * ECHO_TIME]

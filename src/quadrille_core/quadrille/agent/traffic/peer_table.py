@@ -71,7 +71,7 @@ class Peer:
 
     @property
     def parked(self) -> bool:
-        return self.beacon.activity is Activity.IDLE and len(self.beacon.route) == 1
+        return self.beacon.activity is Activity.IDLE and self.standing
 
     @property
     def is_short(self) -> bool:
@@ -103,7 +103,7 @@ class PeerTable:
 
     def travelling(self) -> list[Peer]:
         """The peers whose routes lead anywhere."""
-        return [peer for peer in self.peers.values() if len(peer.beacon.route) > 1]
+        return [peer for peer in self.peers.values() if not peer.standing]
 
     def hear(self, now: float, beacon: Beacon) -> Arrival | None:
         """Takes a beacon, unless a later one came first."""
@@ -187,12 +187,6 @@ class PeerTable:
             peers = [peer for peer in self.peers.values() if peer.apart <= farthest + self._walked]
             self._measure(peers)
         return [peer for peer in peers if peer.apart <= farthest]
-
-    def approaching(self, distance: float, time: float) -> list[Peer]:
-        """Those that, at their own speeds, could be within that distance in that time."""
-        return [
-            p for p in self.within(distance, time) if p.apart <= distance + p.beacon.speed * time
-        ]
 
     def _measure(self, peers: Iterable[Peer]) -> None:
         x, y = self._me.position

@@ -296,8 +296,8 @@ class Traffic(Component):
             negotiator.find_conflicts(now)
             yield from self._lanes.tick(now)
             yield from negotiator.tick(now, crowding.is_hopeful(now))
-        on_stairs = self._steering.stairs_taken or self.state.path.climbing
-        stuck = self._joint.is_stuck(now) and not on_stairs
+        steering, path = self._steering, self.state.path
+        stuck = self._joint.is_stuck(now) and not (steering.stairs_taken or path.climbing)
         crowding.review(now, stuck)
         stuck &= not crowding.is_hopeful(now)
         yield from self._joint.lead(now, stuck)
